@@ -1,0 +1,133 @@
+#include "importer.h"
+
+#include <libavutil/hwcontext.h>
+#include <libavutil/pixdesc.h>
+
+#include "hwctx/pool.h"
+
+/* Smallest first, and by name since older versions lack some. */
+static const char *const preferred_formats[] = {
+    "rgb0", "bgr0", "rgba", "bgra", "yuv420p", "nv12",         "p010",         "p012",      "p016",
+    "nv16", "p210", "p212", "p216", "yuv444p", "yuv444p10msb", "yuv444p12msb", "yuv444p16", "yuva420p"};
+
+enum AVPixelFormat stored_format(AVBufferRef *device, enum AVPixelFormat format)
+{
+    format = without_implied_range(format);
+    Layout content;
+    layout_of(format, &content);
+    enum AVPixelFormat best = AV_PIX_FMT_NONE;
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(preferred_formats); i++) {
+        const enum AVPixelFormat candidate = av_get_pix_fmt(preferred_formats[i]);
+        Layout container;
+        /* RGB deeper than 8 bits goes into 4:4:4 planes, as G, B and R. */
+        if ((best == AV_PIX_FMT_NONE || candidate == format) && layout_of(candidate, &container) &&
+            layout_holds(&container, &content) && container.rgb == (content.rgb && content.depth == 8) &&
+            gpu_format_is_native(device, candidate))
+            best = candidate;
+    }
+    return best == AV_PIX_FMT_NONE ? format : best;
+}
+
+Video stored_video(const Video *video, enum AVPixelFormat stored)
+{
+    Video result = *video;
+    result.format = stored;
+    if (video_matrix(video) == AVCOL_SPC_RGB)
+        result.matrix = AVCOL_SPC_RGB;
+    if (video_is_full_range(video))
+        result.range = AVCOL_RANGE_JPEG;
+    return result;
+}
+
+static bool is_local(const GpuStream *owner, const AVBufferRef *frames)
+{
+    return frames && gpu_frames_device(frames)->data == owner->device->data;
+}
+
+int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frames, const Video *video,
+                  AVBufferRef **pool)
+{
+    *pool = frames;
+    if (is_local(owner, frames))
+        return 0;
+    const enum AVPixelFormat origin = frames ? gpu_pool_origin(frames) : video->format;
+    if (!importer->pool || importer->pool_source != video->format || gpu_pool_origin(importer->pool) != origin ||
+        !gpu_pool_fits(importer->pool, owner->device, gpu_frames_format(importer->pool), video->width, video->height)) {
+        const enum AVPixelFormat format = frames ? video->format : stored_format(owner->device, video->format);
+        const int status =
+            gpu_pool_create(&importer->pool, owner->device, format, video->width, video->height, owner->log);
+        if (status < 0)
+            return status;
+        importer->pool_source = video->format;
+        gpu_pool_set_origin(importer->pool, origin);
+    }
+    *pool = importer->pool;
+    return 0;
+}
+
+/* Crop fields travel with the frame, so all of it is imported. */
+static Video whole_video(const AVFrame *frame)
+{
+    Video video = video_of_frame(frame);
+    video.width = frame->width;
+    video.height = frame->height;
+    return video;
+}
+
+/* Where chroma has to grow, the original samples stay among the new ones, for a download to pick out again. */
+static int repack(Importer *importer, const AVFrame *frame, const GpuPicture *stored)
+{
+    GpuStream *stream = &importer->upload.stream;
+    GpuPicture staged = {.format = frame->format, .width = frame->width, .height = frame->height};
+    int status = gpu_scratch_assign(stream, &importer->staging, &staged);
+    if (status < 0 || (status = gpu_upload_copy(&importer->upload, &staged, frame)) < 0)
+        return status;
+
+    Pass pass = {.in = whole_video(frame)};
+    pass.out = stored_video(&pass.in, stored->format);
+    pass.kernel = site_across(pass.in.siting) == 0 ? RESAMPLE_BICUBIC : RESAMPLE_NEAREST;
+    return pass_run(&importer->runner, stream, &pass, &staged, stored);
+}
+
+static int import(Importer *importer, const AVFrame *frame, AVFrame **imported)
+{
+    const Video original = whole_video(frame);
+    AVBufferRef *pool;
+    int status = importer_pool(importer, &importer->upload.stream, frame->hw_frames_ctx, &original, &pool);
+    if (status < 0 || (status = gpu_upload_begin(&importer->upload, pool, frame->width, frame->height, imported)) < 0)
+        return status;
+    const GpuPicture stored = gpu_picture_of(*imported);
+    status = stored.format == without_implied_range(frame_sample_format(frame))
+                 ? gpu_upload_copy(&importer->upload, &stored, frame)
+                 : repack(importer, frame, &stored);
+    if ((status = gpu_end(&importer->upload.stream, status)) < 0 ||
+        (status = av_frame_copy_props(*imported, frame)) < 0)
+        return status;
+
+    const Video video = stored_video(&original, stored.format);
+    (*imported)->colorspace = video.matrix;
+    (*imported)->color_range = video.range;
+    return 0;
+}
+
+int importer_run(Importer *importer, const GpuStream *owner, int priority, AVFrame **frame)
+{
+    if (is_local(owner, (*frame)->hw_frames_ctx))
+        return 0;
+    GpuStream *stream = &importer->upload.stream;
+    AVFrame *imported = NULL;
+    int status = stream->device ? 0 : gpu_stream_open(stream, owner->device, priority, owner->log);
+    if (status >= 0 && (status = import(importer, *frame, &imported)) < 0)
+        av_frame_free(&imported);
+    av_frame_free(frame);
+    *frame = imported;
+    return status;
+}
+
+void importer_free(Importer *importer)
+{
+    pass_runner_free(&importer->runner, &importer->upload.stream);
+    gpu_buffer_free(&importer->upload.stream, &importer->staging.buffer);
+    gpu_upload_close(&importer->upload);
+    av_buffer_unref(&importer->pool);
+}

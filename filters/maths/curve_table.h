@@ -1,0 +1,15 @@
+/* Functions of 0 to 1 as tables of straight pieces, in the two spacings that kernels/colour.h describes. */
+#pragma once
+
+#include "kernels/colour.h"
+
+typedef double CurveFunction(const void *context, double x);
+
+typedef struct CurvePiece {
+    float offset, slope;
+} CurvePiece;
+
+void tabulate_evenly(CurveFunction *function, const void *context, CurvePiece pieces[EVEN_CURVE_PIECES]);
+
+/* For linear light, where the darkest octaves matter as much as the brightest. */
+void tabulate_by_octaves(CurveFunction *function, const void *context, CurvePiece pieces[OCTAVE_CURVE_PIECES]);

@@ -1,0 +1,118 @@
+#include "matrix.h"
+
+#include <libavutil/csp.h>
+
+static Matrix diagonal(const double values[3])
+{
+    return (Matrix){{{values[0], 0, 0}, {0, values[1], 0}, {0, 0, values[2]}}};
+}
+
+static void transform(const Matrix *matrix, const double in[3], double out[3])
+{
+    for (int i = 0; i < 3; i++)
+        out[i] = matrix->at[i][0] * in[0] + matrix->at[i][1] * in[1] + matrix->at[i][2] * in[2];
+}
+
+Matrix matrix_identity(void)
+{
+    return diagonal((const double[]){1, 1, 1});
+}
+
+Matrix matrix_product(Matrix left, Matrix right)
+{
+    Matrix product = {0};
+    for (int i = 0; i < 27; i++)
+        product.at[i / 9][i / 3 % 3] += left.at[i / 9][i % 3] * right.at[i % 3][i / 3 % 3];
+    return product;
+}
+
+static double cofactor(const Matrix *matrix, int row, int column)
+{
+    const double *next = matrix->at[(row + 1) % 3];
+    const double *last = matrix->at[(row + 2) % 3];
+    return next[(column + 1) % 3] * last[(column + 2) % 3] - next[(column + 2) % 3] * last[(column + 1) % 3];
+}
+
+Matrix matrix_inverse(Matrix matrix)
+{
+    double determinant = 0;
+    for (int i = 0; i < 3; i++)
+        determinant += matrix.at[0][i] * cofactor(&matrix, 0, i);
+    Matrix inverse;
+    for (int i = 0; i < 9; i++)
+        inverse.at[i / 3][i % 3] = cofactor(&matrix, i % 3, i / 3) / determinant;
+    return inverse;
+}
+
+bool matrix_from_rgb(enum AVColorSpace model, Matrix *matrix)
+{
+    if (model == AVCOL_SPC_RGB) {
+        *matrix = matrix_identity();
+        return true;
+    }
+    if (model == AVCOL_SPC_YCGCO) {
+        *matrix = (Matrix){{{0.25, 0.5, 0.25}, {-0.25, 0.5, -0.25}, {0.5, 0, -0.5}}};
+        return true;
+    }
+    const AVLumaCoefficients *luma = av_csp_luma_coeffs_from_avcsp(model);
+    if (!luma || model == AVCOL_SPC_BT2020_CL)
+        return false;
+    const double red = av_q2d(luma->cr);
+    const double blue = av_q2d(luma->cb);
+    const double green = 1 - red - blue;
+    *matrix = (Matrix){{{red, green, blue},
+                        {red / (2 * blue - 2), green / (2 * blue - 2), 0.5},
+                        {0.5, green / (2 * red - 2), blue / (2 * red - 2)}}};
+    return true;
+}
+
+static void chromaticity(AVCIExy point, double xyz[3])
+{
+    xyz[0] = av_q2d(point.x);
+    xyz[1] = av_q2d(point.y);
+    xyz[2] = 1 - xyz[0] - xyz[1];
+}
+
+static void unit_luminance(AVCIExy point, double xyz[3])
+{
+    chromaticity(point, xyz);
+    xyz[0] /= xyz[1];
+    xyz[2] /= xyz[1];
+    xyz[1] = 1;
+}
+
+/* Bradford's chromatic adaptation. */
+static Matrix adapt_to_d65(const double white[3])
+{
+    const Matrix cones = {{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
+    double d65[3];
+    double from[3];
+    double to[3];
+    unit_luminance(av_csp_primaries_desc_from_id(AVCOL_PRI_BT709)->wp, d65);
+    transform(&cones, white, from);
+    transform(&cones, d65, to);
+    const Matrix gains = diagonal((const double[]){to[0] / from[0], to[1] / from[1], to[2] / from[2]});
+    return matrix_product(matrix_inverse(cones), matrix_product(gains, cones));
+}
+
+bool matrix_to_xyz(enum AVColorPrimaries primaries, Matrix *matrix)
+{
+    const AVColorPrimariesDesc *described = av_csp_primaries_desc_from_id(primaries);
+    if (!described)
+        return false;
+    const AVCIExy corners[] = {described->prim.r, described->prim.g, described->prim.b};
+    Matrix directions;
+    for (int i = 0; i < 3; i++) {
+        double xyz[3];
+        chromaticity(corners[i], xyz);
+        for (int row = 0; row < 3; row++)
+            directions.at[row][i] = xyz[row];
+    }
+    double white[3];
+    double amounts[3];
+    unit_luminance(described->wp, white);
+    const Matrix inverse = matrix_inverse(directions);
+    transform(&inverse, white, amounts);
+    *matrix = matrix_product(adapt_to_d65(white), matrix_product(directions, diagonal(amounts)));
+    return true;
+}

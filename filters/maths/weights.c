@@ -1,0 +1,167 @@
+#include "weights.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+#include <libavutil/common.h>
+#include <libavutil/mem.h>
+
+#define NEGLIGIBLE 1e-9
+#define FIXED_ONE 4294967296.0
+
+static double triangle(double x)
+{
+    return 1 - x;
+}
+
+static double catmull_rom(double x)
+{
+    return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : 0.5 * (1 - x) * (2 - x) * (2 - x);
+}
+
+static double lanczos3(double x)
+{
+    const double angle = M_PI * x;
+    return x < NEGLIGIBLE ? 1 : 3 * sin(angle) * sin(angle / 3) / (angle * angle);
+}
+
+/* The natural cubic spline through six samples. Past the first sample, each piece is the last one times -1/6. */
+static double spline36(double x)
+{
+    const double t = x - floor(x);
+    if (x < 1)
+        return (1 - t) * (1 + t * (206 - 247 * t) / 209);
+    return t * (1 - t) * (26 - 19 * t) * (x < 2 ? -6 : 1) / 209;
+}
+
+static const struct {
+    double (*shape)(double distance);
+    double radius;
+} kernels[RESAMPLE_KERNEL_COUNT] = {
+    [RESAMPLE_BILINEAR] = {triangle, 1},
+    [RESAMPLE_BICUBIC] = {catmull_rom, 2},
+    [RESAMPLE_LANCZOS] = {lanczos3, 3},
+    [RESAMPLE_SPLINE36] = {spline36, 3},
+};
+
+/* The input pixels that an output pixel reads, before they are folded into the picture. */
+typedef struct Reach {
+    int first, last;
+} Reach;
+
+static double centre_of(const WeightsSpec *spec, int pixel)
+{
+    return spec->start + pixel * spec->step;
+}
+
+static double weight_at(const WeightsSpec *spec, int pixel, int input)
+{
+    const double distance = fabs(input - centre_of(spec, pixel));
+    if (spec->kernel == RESAMPLE_NEAREST)
+        return 1;
+    if (spec->kernel == RESAMPLE_AREA)
+        return fmax(fmin(0.5 * (spec->step + 1) - distance, fmin(spec->step, 1)), 0);
+    const double x = distance / fmax(spec->step, 1);
+    return x < kernels[spec->kernel].radius ? kernels[spec->kernel].shape(x) : 0;
+}
+
+static Reach reach_of(const WeightsSpec *spec, int pixel)
+{
+    const double centre = centre_of(spec, pixel);
+    if (spec->kernel == RESAMPLE_NEAREST) {
+        /* A tie goes up when shrinking, as in other scalers, and down when growing, so that pixels repeat in pairs. */
+        const int nearest = (int)floor(centre + 0.5 + (spec->step > 1 ? NEGLIGIBLE : -NEGLIGIBLE));
+        return (Reach){nearest, nearest};
+    }
+    const double radius =
+        spec->kernel == RESAMPLE_AREA ? 0.5 * (spec->step + 1) : kernels[spec->kernel].radius * fmax(spec->step, 1);
+    Reach reach = {(int)ceil(centre - radius), (int)floor(centre + radius)};
+    while (reach.first < reach.last && fabs(weight_at(spec, pixel, reach.first)) < NEGLIGIBLE)
+        reach.first++;
+    while (reach.first < reach.last && fabs(weight_at(spec, pixel, reach.last)) < NEGLIGIBLE)
+        reach.last--;
+    return reach;
+}
+
+/* Shrinking reflects about the edge pixel, the only rule that does not turn fine stripes into a bright or dark border.
+ * Growing repeats it, or the picture would visibly turn back on itself. */
+static int fold(const WeightsSpec *spec, int input)
+{
+    const int last = spec->in_pixels - 1;
+    if (spec->step <= 1 || !kernels[spec->kernel].shape || !last)
+        return av_clip(input, 0, last);
+    const int phase = abs(input) % (2 * last);
+    return phase <= last ? phase : 2 * last - phase;
+}
+
+static Reach group_reach(const WeightsSpec *spec, int group)
+{
+    const int pixels = RESAMPLE_GROUP / spec->out_period;
+    Reach all = {INT_MAX, INT_MIN};
+    for (int pixel = group * pixels; pixel < FFMIN((group + 1) * pixels, spec->out_pixels); pixel++) {
+        const Reach reach = reach_of(spec, pixel);
+        all = (Reach){FFMIN(all.first, reach.first), FFMAX(all.last, reach.last)};
+    }
+    return all;
+}
+
+static int64_t unclamped_start(const ResampleAxis *axis, int group)
+{
+    return (axis->origin + group * axis->advance) >> 32;
+}
+
+/* Finds the evenly advancing window that holds every group's reach. */
+static void place_window(const WeightsSpec *spec, ResampleAxis *axis)
+{
+    const int pixels = RESAMPLE_GROUP / spec->out_period;
+    *axis = (ResampleAxis){.origin = INT64_MAX,
+                           .advance = llrint(spec->step * pixels * FIXED_ONE),
+                           .stride = spec->in_period,
+                           .groups = (spec->out_pixels + pixels - 1) / pixels};
+    for (int group = 0; group < axis->groups; group++) {
+        const int64_t latest = (group_reach(spec, group).first + INT64_C(1)) * (int64_t)FIXED_ONE - 1;
+        axis->origin = FFMIN(axis->origin, latest - group * axis->advance);
+    }
+    int64_t width = 1;
+    for (int group = 0; group < axis->groups; group++) {
+        const int64_t needed = group_reach(spec, group).last + 1 - unclamped_start(axis, group);
+        width = FFMAX(width, needed);
+    }
+    width = FFMIN(width, spec->in_pixels);
+    axis->last_start = spec->in_pixels - (int)width;
+    axis->span = (int)width * spec->in_period;
+}
+
+/* `row` has room for the window's pixels. */
+static void write_pixel(const WeightsSpec *spec, const ResampleAxis *axis, int pixel, double *row, float *weights)
+{
+    const int group = pixel * spec->out_period / RESAMPLE_GROUP;
+    const int start = (int)av_clip64(unclamped_start(axis, group), 0, axis->last_start);
+    const Reach reach = reach_of(spec, pixel);
+    double total = 0;
+    for (int input = reach.first; input <= reach.last; input++) {
+        const double weight = weight_at(spec, pixel, input);
+        row[fold(spec, input) - start] += weight;
+        total += weight;
+    }
+    for (int tap = 0; tap < axis->span; tap++) {
+        float *outputs = weights + ((size_t)tap * axis->groups * RESAMPLE_GROUP + (size_t)pixel * spec->out_period);
+        for (int i = 0; i < spec->out_period; i++)
+            outputs[i] = (float)(row[tap / spec->in_period] / total * spec->mix[i][tap % spec->in_period]);
+    }
+    for (int i = 0; i < axis->span / spec->in_period; i++)
+        row[i] = 0;
+}
+
+float *weights_build(const WeightsSpec *spec, ResampleAxis *axis)
+{
+    place_window(spec, axis);
+    float *weights = av_mallocz(weights_size(axis));
+    double *row = av_calloc(axis->span / spec->in_period, sizeof(*row));
+    for (int pixel = 0; weights && row && pixel < spec->out_pixels; pixel++)
+        write_pixel(spec, axis, pixel, row, weights);
+    if (!row)
+        av_freep(&weights);
+    av_free(row);
+    return weights;
+}

@@ -1,0 +1,117 @@
+#include "image.h"
+
+#include <libavutil/common.h>
+
+double site_across(enum AVChromaLocation siting)
+{
+    return siting == AVCHROMA_LOC_CENTER || siting == AVCHROMA_LOC_TOP || siting == AVCHROMA_LOC_BOTTOM ? 0.5 : 0;
+}
+
+static double site_down(enum AVChromaLocation siting)
+{
+    if (siting == AVCHROMA_LOC_TOP || siting == AVCHROMA_LOC_TOPLEFT)
+        return 0;
+    return siting == AVCHROMA_LOC_BOTTOM || siting == AVCHROMA_LOC_BOTTOMLEFT ? 1 : 0.5;
+}
+
+static Axis axis_of(int start, int extent, int shift, double site)
+{
+    const int first = start >> shift;
+    return (Axis){.count = AV_CEIL_RSHIFT(start + extent, shift) - first,
+                  .spacing = 1 << shift,
+                  .origin = (first << shift) - start + 0.5 + (shift ? site : 0),
+                  .extent = extent};
+}
+
+static void set_levels(Component *component, const Layout *layout, bool colour_difference, bool full_range)
+{
+    const double unit = 1 << (layout->depth + layout->shift - 8);
+    if (colour_difference)
+        component->zero = 128 * unit;
+    else
+        component->zero = full_range ? 0 : 16 * unit;
+    if (full_range)
+        component->scale = ((1 << layout->depth) - 1) << layout->shift;
+    else
+        component->scale = (colour_difference ? 224 : 219) * unit;
+}
+
+Image image_of(const GpuPicture *picture, const Video *video, int left, int top)
+{
+    Image image = {.model = video_matrix(video)};
+    const Layout *layout = &image.layout;
+    layout_of(picture->format, &image.layout);
+    const bool rgb_in_yuv_planes = image.model == AVCOL_SPC_RGB && !layout->rgb;
+
+    for (int i = 0; i < 4; i++) {
+        Component *component = &image.components[i];
+        const int stored = rgb_in_yuv_planes && i != ALPHA ? (i + 2) % 3 : i;
+        const bool chroma = i == 1 || i == 2;
+        const int shift_x = chroma ? layout->chroma_shift_x : 0;
+        const int shift_y = chroma ? layout->chroma_shift_y : 0;
+        component->x = axis_of(left, video->width, shift_x, site_across(video->siting));
+        component->y = axis_of(top, video->height, shift_y, site_down(video->siting));
+        set_levels(component, layout, chroma && image.model != AVCOL_SPC_RGB, i == ALPHA || video_is_full_range(video));
+
+        const int plane = component->plane = layout->components[stored].plane;
+        const int step = layout->components[stored].step;
+        const int64_t offset = (int64_t)(top >> shift_y) * picture->pitches[plane] + (int64_t)(left >> shift_x) * step +
+                               layout->components[stored].offset;
+        if (step)
+            component->grid = (SampleGrid){picture->planes[plane] + offset, picture->pitches[plane], step};
+    }
+    return image;
+}
+
+Image image_field(const Image *image, int field)
+{
+    Image result = *image;
+    for (int i = 0; i < 4; i++) {
+        Component *component = &result.components[i];
+        component->grid.address += (int64_t)field * component->grid.pitch;
+        component->grid.pitch *= 2;
+        component->y.count = (component->y.count + 1 - field) / 2;
+        component->y.origin += field * component->y.spacing;
+        component->y.spacing *= 2;
+    }
+    return result;
+}
+
+bool image_has(const Image *image, int component)
+{
+    return component == ALPHA ? image->layout.has_alpha : component == 0 || image->layout.has_chroma;
+}
+
+static bool same_axis(const Axis *a, const Axis *b)
+{
+    return a->count == b->count && a->spacing == b->spacing && a->origin == b->origin && a->extent == b->extent;
+}
+
+bool same_sites(const Component *a, const Component *b)
+{
+    return same_axis(&a->x, &b->x) && same_axis(&a->y, &b->y);
+}
+
+Quantiser image_quantiser(const Image *image, bool dither)
+{
+    const Layout *layout = &image->layout;
+    /* At 16 bits a float's own error would show through the dither, and nothing is there to hide. */
+    return (Quantiser){(float)((1 << layout->depth) - 1), layout->shift, layout->bytes, dither && layout->depth < 16};
+}
+
+uint32_t image_mask(const Image *image)
+{
+    const uint32_t sample = ((1U << image->layout.depth) - 1) << image->layout.shift;
+    return image->layout.bytes == 1 ? UINT32_MAX : sample << 16 | sample;
+}
+
+Coding image_coding(const Image *image, int component)
+{
+    const double highest = ((1 << image->layout.depth) - 1) << image->layout.shift;
+    return (Coding){image->components[component].scale / highest, image->components[component].zero / highest};
+}
+
+bool grid_is_aligned(const SampleGrid *grid)
+{
+    return grid->address % VECTOR_ALIGNMENT == 0 && grid->pitch % VECTOR_ALIGNMENT == 0;
+}

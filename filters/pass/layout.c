@@ -1,0 +1,103 @@
+#include "layout.h"
+
+#include <libavutil/avstring.h>
+#include <libavutil/pixdesc.h>
+
+static bool is_addressable(const AVPixFmtDescriptor *descriptor)
+{
+    const uint64_t refused = AV_PIX_FMT_FLAG_BE | AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BITSTREAM |
+                             AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_BAYER | AV_PIX_FMT_FLAG_FLOAT;
+    if (!descriptor || descriptor->flags & refused || descriptor->nb_components == 2 || !descriptor->nb_components ||
+        av_strstart(descriptor->name, "xyz", NULL) || descriptor->log2_chroma_w > 1 ||
+        descriptor->log2_chroma_h > descriptor->log2_chroma_w)
+        return false;
+    const AVComponentDescriptor *first = &descriptor->comp[0];
+    for (int i = 0; i < descriptor->nb_components; i++) {
+        if (descriptor->comp[i].depth != first->depth || descriptor->comp[i].shift != first->shift)
+            return false;
+    }
+    return first->depth >= 8 && first->depth + first->shift <= 16;
+}
+
+bool layout_of(enum AVPixelFormat format, Layout *layout)
+{
+    const AVPixFmtDescriptor *descriptor = av_pix_fmt_desc_get(format);
+    *layout = (Layout){0};
+    if (!is_addressable(descriptor))
+        return false;
+    *layout = (Layout){.depth = descriptor->comp[0].depth,
+                       .shift = descriptor->comp[0].shift,
+                       .bytes = descriptor->comp[0].depth > 8 ? 2 : 1,
+                       .chroma_shift_x = descriptor->log2_chroma_w,
+                       .chroma_shift_y = descriptor->log2_chroma_h,
+                       .rgb = descriptor->flags & AV_PIX_FMT_FLAG_RGB,
+                       .has_chroma = descriptor->nb_components >= 3,
+                       .has_alpha = descriptor->nb_components == 4};
+    int offsets = 0;
+    for (int i = 0; i < descriptor->nb_components; i++) {
+        layout->components[i].plane = descriptor->comp[i].plane;
+        layout->components[i].offset = descriptor->comp[i].offset;
+        layout->components[i].step = descriptor->comp[i].step;
+        offsets += descriptor->comp[i].offset;
+    }
+    if (descriptor->nb_components == 3 && layout->components[0].step == 4 * layout->bytes) {
+        layout->components[ALPHA].offset = (0 + 1 + 2 + 3) * layout->bytes - offsets;
+        layout->components[ALPHA].step = layout->components[0].step;
+    }
+    return true;
+}
+
+bool layout_holds(const Layout *container, const Layout *content)
+{
+    return container->depth >= content->depth && container->has_alpha >= content->has_alpha &&
+           (!content->has_chroma || (container->has_chroma && container->chroma_shift_x <= content->chroma_shift_x &&
+                                     container->chroma_shift_y <= content->chroma_shift_y));
+}
+
+enum AVPixelFormat without_implied_range(enum AVPixelFormat format)
+{
+    switch (format) {
+    case AV_PIX_FMT_YUVJ420P:
+        return AV_PIX_FMT_YUV420P;
+    case AV_PIX_FMT_YUVJ422P:
+        return AV_PIX_FMT_YUV422P;
+    case AV_PIX_FMT_YUVJ444P:
+        return AV_PIX_FMT_YUV444P;
+    default:
+        return format;
+    }
+}
+
+static bool is_planar_yuv(const Layout *layout)
+{
+    return !layout->rgb && !layout->shift && layout->components[0].step == layout->bytes &&
+           layout->components[1].step == layout->bytes;
+}
+
+enum AVPixelFormat planar_equivalent(enum AVPixelFormat format)
+{
+    Layout layout;
+    if (!layout_of(format, &layout) || layout.rgb || is_planar_yuv(&layout))
+        return format;
+    for (const AVPixFmtDescriptor *descriptor = NULL; (descriptor = av_pix_fmt_desc_next(descriptor));) {
+        Layout other;
+        if (layout_of(av_pix_fmt_desc_get_id(descriptor), &other) && is_planar_yuv(&other) &&
+            layout_holds(&other, &layout) && layout_holds(&layout, &other))
+            return av_pix_fmt_desc_get_id(descriptor);
+    }
+    return format;
+}
+
+enum AVPixelFormat nearest_addressable_format(enum AVPixelFormat format)
+{
+    const AVPixFmtDescriptor *source = av_pix_fmt_desc_get(format);
+    if (!source)
+        return AV_PIX_FMT_YUV420P;
+    enum AVPixelFormat best = AV_PIX_FMT_NONE;
+    for (const AVPixFmtDescriptor *descriptor = NULL; (descriptor = av_pix_fmt_desc_next(descriptor));) {
+        if (is_addressable(descriptor))
+            best = av_find_best_pix_fmt_of_2(best, av_pix_fmt_desc_get_id(descriptor), format,
+                                             source->nb_components % 2 == 0, NULL);
+    }
+    return best;
+}

@@ -1,0 +1,33 @@
+/* Pixel formats as data. No other code knows one format from another. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <libavutil/pixfmt.h>
+
+#define ALPHA 3
+
+typedef struct Layout {
+    int depth, shift, bytes; /* the same for every component */
+    int chroma_shift_x, chroma_shift_y;
+    bool rgb, has_chroma, has_alpha;
+    /* Y, U, V or R, G, B, then alpha or a packed pixel's padding. One that is absent has a step of 0. */
+    struct {
+        int plane, offset, step;
+    } components[4];
+} Layout;
+
+/* False for a format that kernels cannot address: floats, palettes, bit fields, big-endian, 4:1:1 and the like. */
+bool layout_of(enum AVPixelFormat format, Layout *layout);
+
+/* Whether `container` has at least the depth, chroma and alpha of `content`. */
+bool layout_holds(const Layout *container, const Layout *content);
+
+/* The yuvj formats carry full range in their name. This gives the plain format, or `format` itself. */
+enum AVPixelFormat without_implied_range(enum AVPixelFormat format);
+
+/* The fully planar YUV format with the same depth, chroma and alpha, or `format` itself. */
+enum AVPixelFormat planar_equivalent(enum AVPixelFormat format);
+
+/* The format that FFmpeg would convert an unaddressable one to; yuv420p for AV_PIX_FMT_NONE. */
+enum AVPixelFormat nearest_addressable_format(enum AVPixelFormat format);

@@ -1,0 +1,27 @@
+/* The stage of a pass that makes each output plane on its own: a launch of the convert kernel for planes that keep
+ * their size, and one of the resample kernel for the rest. It also takes RGB to YUV, which is only a weighted sum. */
+#pragma once
+
+#include "filters/maths/weights.h"
+#include "hwctx/memory.h"
+#include "image.h"
+
+typedef struct WeightsTable {
+    WeightsSpec spec;
+    ResampleAxis axis;
+    GpuBuffer buffer;
+} WeightsTable;
+
+/* The weights of the last run, across and down for each plane. Starts zeroed. */
+typedef struct PlaneStage {
+    WeightsTable tables[4][2];
+} PlaneStage;
+
+/* Whether the stage can write this layout. It cannot write packed YUV or three-sample pixels. */
+bool plane_stage_writes(const Layout *layout);
+
+/* The two images have the same model, or `in` is RGB. */
+int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const Image *out, ResampleKernel kernel,
+                    bool dither);
+
+void plane_stage_free(PlaneStage *stage, GpuStream *stream);

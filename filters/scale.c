@@ -1,0 +1,148 @@
+/* scale_cuvf: size, format, matrix and range. */
+#include <string.h>
+
+#include "common/options.h"
+#include "common/output_size.h"
+#include "common/pass_filter.h"
+#include "plugin/frames.h"
+
+#define FROM_FLAGS (-1)
+#define FROM_FRAME (-1)
+
+typedef struct Scale {
+    PassFilter base;
+    SizeOptions size;
+    char *flags;
+    int algorithm;
+    int interlaced;
+    enum AVPixelFormat format;
+    int in_matrix, out_matrix, in_range, out_range;
+    int dither;
+    ResampleKernel kernel;
+} Scale;
+
+#define STATE Scale
+static const AVOption options[] = {
+    OPTION_STRING("w", size.width, NULL, "output width", RUNTIME),
+    OPTION_STRING("width", size.width, NULL, "output width", RUNTIME),
+    OPTION_STRING("h", size.height, NULL, "output height", RUNTIME),
+    OPTION_STRING("height", size.height, NULL, "output height", RUNTIME),
+    OPTION_STRING("flags", flags, NULL, "resampling kernel, as swscale flags"),
+    OPTION(BOOL, "interl", interlaced, "scale by field; -1 for frames flagged as interlaced", .min = FROM_FRAME,
+           .max = 1),
+    OPTION_STRING("size", size.size, NULL, "output size"),
+    OPTION_STRING("s", size.size, NULL, "output size"),
+    OPTION_CHOICE("in_color_matrix", in_matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL,
+                  "input matrix"),
+    OPTION_CHOICE("out_color_matrix", out_matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL,
+                  "output matrix"),
+    CHOICE("matrix", "auto", AVCOL_SPC_UNSPECIFIED),
+    MATRIX_CHOICES("matrix"),
+    OPTION_CHOICE("in_range", in_range, "range", AVCOL_RANGE_UNSPECIFIED, 0, AVCOL_RANGE_JPEG, "input range"),
+    OPTION_CHOICE("out_range", out_range, "range", AVCOL_RANGE_UNSPECIFIED, 0, AVCOL_RANGE_JPEG, "output range"),
+    CHOICE("range", "auto", AVCOL_RANGE_UNSPECIFIED),
+    CHOICE("range", "unknown", AVCOL_RANGE_UNSPECIFIED),
+    RANGE_CHOICES("range"),
+    OPTION_CHOICE("force_original_aspect_ratio", size.fit, "fit", FIT_EXACT, 0, FIT_AROUND, "keep the input's shape"),
+    CHOICE("fit", "disable", FIT_EXACT),
+    CHOICE("fit", "decrease", FIT_INSIDE),
+    CHOICE("fit", "increase", FIT_AROUND),
+    OPTION_INT("force_divisible_by", size.divisor, 1, 1, 256, "with force_original_aspect_ratio, round to a multiple"),
+    OPTION_BOOL("reset_sar", size.square_pixels, 0, "make pixels square"),
+    OPTION_FORMAT("format", format, AV_PIX_FMT_NONE, "output format"),
+    OPTION_CHOICE("interp_algo", algorithm, "kernel", FROM_FLAGS, FROM_FLAGS, RESAMPLE_KERNEL_COUNT - 1,
+                  "resampling kernel"),
+    CHOICE("kernel", "nearest", RESAMPLE_NEAREST),
+    CHOICE("kernel", "bilinear", RESAMPLE_BILINEAR),
+    CHOICE("kernel", "bicubic", RESAMPLE_BICUBIC),
+    CHOICE("kernel", "lanczos", RESAMPLE_LANCZOS),
+    CHOICE("kernel", "spline36", RESAMPLE_SPLINE36),
+    CHOICE("kernel", "area", RESAMPLE_AREA),
+    DITHER_OPTION(dither),
+    COMMON_OPTIONS,
+};
+
+/* Those without a kernel ask for accuracy, which is always given. */
+static const struct {
+    const char *name;
+    int kernel;
+} known_flags[] = {
+    {"neighbor", RESAMPLE_NEAREST},  {"nearest", RESAMPLE_NEAREST},   {"fast_bilinear", RESAMPLE_BILINEAR},
+    {"bilinear", RESAMPLE_BILINEAR}, {"bicubic", RESAMPLE_BICUBIC},   {"lanczos", RESAMPLE_LANCZOS},
+    {"spline", RESAMPLE_SPLINE36},   {"spline36", RESAMPLE_SPLINE36}, {"area", RESAMPLE_AREA},
+    {"accurate_rnd", FROM_FLAGS},    {"full_chroma_int", FROM_FLAGS}, {"full_chroma_inp", FROM_FLAGS},
+    {"bitexact", FROM_FLAGS},
+};
+
+static int apply_flag(const Scale *scale, const char *name, size_t length, bool removed, int *kernel)
+{
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(known_flags); i++) {
+        const int named = known_flags[i].kernel;
+        if (strlen(known_flags[i].name) != length || strncmp(known_flags[i].name, name, length) != 0)
+            continue;
+        if (named == FROM_FLAGS || removed)
+            return 0;
+        if (*kernel != FROM_FLAGS && *kernel != named)
+            return FILTER_ERROR(scale, "More than one kernel is named in flags and interp_algo: keep one.");
+        *kernel = named;
+        return 0;
+    }
+    return FILTER_ERROR(scale,
+                        "The flag '%.*s' is not supported: use neighbor, bilinear, bicubic, lanczos, spline or area.",
+                        (int)length, name);
+}
+
+static int init(void *state, PassOutput *output)
+{
+    Scale *scale = state;
+    int kernel = scale->algorithm;
+    for (const char *rest = scale->flags; rest && *rest;) {
+        const bool removed = *rest == '-';
+        rest += removed || *rest == '+';
+        const size_t length = strcspn(rest, "+-");
+        const int status = apply_flag(scale, rest, length, removed, &kernel);
+        if (status < 0)
+            return status;
+        rest += length;
+    }
+    scale->kernel = kernel == FROM_FLAGS ? RESAMPLE_BICUBIC : (ResampleKernel)kernel;
+    output->format = scale->format;
+    output->matrix = scale->out_matrix;
+    output->range = scale->out_range;
+    return size_options_check(state, &scale->size);
+}
+
+static int shape(void *state, Pass *pass)
+{
+    const Scale *scale = state;
+    pass->kernel = scale->kernel;
+    pass->dither = scale->dither;
+
+    /* An override says what the samples really are. By default they are converted to what they claim to be. */
+    const bool is_yuv = video_matrix(&pass->in) != AVCOL_SPC_RGB;
+    if (is_yuv && scale->in_range != AVCOL_RANGE_UNSPECIFIED) {
+        if (pass->out.range == AVCOL_RANGE_UNSPECIFIED)
+            pass->out.range = video_is_full_range(&pass->in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+        pass->in.range = scale->in_range;
+    }
+    if (is_yuv && scale->in_matrix != AVCOL_SPC_UNSPECIFIED) {
+        if (pass->out.matrix == AVCOL_SPC_UNSPECIFIED)
+            pass->out.matrix = pass->in.matrix;
+        pass->in.matrix = scale->in_matrix;
+    }
+    return size_options_apply(state, &scale->size, &pass->in, &pass->out);
+}
+
+static int describe(void *state, const AVFrame *frame, Pass *pass)
+{
+    const Scale *scale = state;
+    pass->by_field = scale->interlaced == FROM_FRAME ? frame_is_interlaced(frame) : scale->interlaced;
+    return 0;
+}
+
+const PassFilterType scale_filter = {
+    PASS_FILTER("scale_cuvf", "Change size, format, matrix and range on the GPU.", options, 0),
+    .init = init,
+    .shape = shape,
+    .describe = describe,
+};

@@ -1,0 +1,135 @@
+#include "device.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include <libavutil/hwcontext.h>
+#include <libavutil/hwcontext_cuda.h>
+#include <libavutil/log.h>
+
+#define MAX_DEVICES 64
+
+static pthread_mutex_t defaults_lock = PTHREAD_MUTEX_INITIALIZER;
+static AVBufferRef *defaults[MAX_DEVICES];
+
+static const AVCUDADeviceContext *cuda_of(const AVBufferRef *device)
+{
+    return ((const AVHWDeviceContext *)device->data)->hwctx;
+}
+
+bool gpu_device_is_cuda(const AVBufferRef *device)
+{
+    return device && ((const AVHWDeviceContext *)device->data)->type == AV_HWDEVICE_TYPE_CUDA;
+}
+
+static void release_defaults(void)
+{
+    pthread_mutex_lock(&defaults_lock);
+    for (int i = 0; i < MAX_DEVICES; i++)
+        av_buffer_unref(&defaults[i]);
+    pthread_mutex_unlock(&defaults_lock);
+}
+
+static int create_default(int ordinal, void *log)
+{
+    char name[16];
+    snprintf(name, sizeof(name), "%d", ordinal);
+    const int status = av_hwdevice_ctx_create(&defaults[ordinal], AV_HWDEVICE_TYPE_CUDA, name, NULL, 0);
+    if (status < 0) {
+        av_log(log, AV_LOG_ERROR, "Cannot open GPU %d: %s. Check its free memory and compute mode with nvidia-smi.\n",
+               ordinal, av_err2str(status));
+        return status;
+    }
+    /* Registered after the driver has started, so it runs before the driver shuts down. */
+    atexit(release_defaults);
+    return 0;
+}
+
+int gpu_device_default(AVBufferRef **device, int ordinal, void *log)
+{
+    int count = 0;
+    int status = driver_load(log);
+    if (status < 0 || (status = DRIVER_CALL(log, cuDeviceGetCount, &count)) < 0)
+        return status;
+    if (ordinal >= count || ordinal >= MAX_DEVICES) {
+        av_log(log, AV_LOG_ERROR, "There is no GPU %d: the driver shows %d, numbered from 0. See cuvf info.\n", ordinal,
+               count);
+        return AVERROR(ENODEV);
+    }
+    pthread_mutex_lock(&defaults_lock);
+    status = defaults[ordinal] ? 0 : create_default(ordinal, log);
+    *device = defaults[ordinal];
+    pthread_mutex_unlock(&defaults_lock);
+    return status;
+}
+
+int gpu_device_ordinal(const AVBufferRef *device, void *log)
+{
+    CUdevice ordinal = 0;
+    int status = driver_load(log);
+    if (status < 0 || (status = gpu_device_enter(device, log)) < 0)
+        return status;
+    status = gpu_device_leave(DRIVER_CALL(log, cuCtxGetDevice, &ordinal), log);
+    return status < 0 ? status : ordinal;
+}
+
+CUcontext gpu_device_context(const AVBufferRef *device)
+{
+    return cuda_of(device)->cuda_ctx;
+}
+
+CUstream gpu_device_stream(const AVBufferRef *device)
+{
+    return cuda_of(device)->stream;
+}
+
+int gpu_device_enter(const AVBufferRef *device, void *log)
+{
+    return DRIVER_CALL(log, cuCtxPushCurrent, gpu_device_context(device));
+}
+
+int gpu_device_leave(int status, void *log)
+{
+    CUcontext previous;
+    const int popped = driver.cuCtxPopCurrent(&previous);
+    return status < 0 || popped == DRIVER_OK ? status : driver_check(log, popped, "cuCtxPopCurrent");
+}
+
+bool gpu_device_enter_to_free(const AVBufferRef *device)
+{
+    return driver.cuCtxPushCurrent(gpu_device_context(device)) == DRIVER_OK;
+}
+
+void gpu_device_leave_after_freeing(bool entered)
+{
+    CUcontext previous;
+    if (entered)
+        driver.cuCtxPopCurrent(&previous);
+}
+
+int gpu_devices_print(FILE *out)
+{
+    if (driver_problem()) {
+        fprintf(out, "driver: none. %s\n", driver_problem());
+        return 0;
+    }
+    int version = 0;
+    int count = 0;
+    driver.cuDriverGetVersion(&version);
+    driver.cuDeviceGetCount(&count);
+    fprintf(out, "driver: CUDA %d.%d\n", version / 1000, version % 1000 / 10);
+    for (int i = 0; i < count; i++) {
+        CUdevice device = 0;
+        char name[128] = "unknown";
+        int major = 0;
+        int minor = 0;
+        size_t bytes = 0;
+        driver.cuDeviceGet(&device, i);
+        driver.cuDeviceGetName(name, sizeof(name), device);
+        driver.cuDeviceGetAttribute(&major, ATTRIBUTE_MAJOR, device);
+        driver.cuDeviceGetAttribute(&minor, ATTRIBUTE_MINOR, device);
+        driver.cuDeviceTotalMem(&bytes, device);
+        fprintf(out, "device %d: %s, sm_%d%d, %zu MiB\n", i, name, major, minor, bytes >> 20);
+    }
+    return count;
+}

@@ -1,0 +1,34 @@
+/* FFmpeg's CUDA devices: finding, creating and entering them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include <libavutil/buffer.h>
+
+#include "driver.h"
+
+bool gpu_device_is_cuda(const AVBufferRef *device);
+
+/* cuvf's own device for a GPU. It lasts as long as the process, so that an encoder outlives a rebuilt graph.
+ * The reference is borrowed. */
+int gpu_device_default(AVBufferRef **device, int ordinal, void *log);
+
+/* The number of the GPU that a device is on, or an AVERROR. */
+int gpu_device_ordinal(const AVBufferRef *device, void *log);
+
+CUcontext gpu_device_context(const AVBufferRef *device);
+
+/* The stream on which decoder, encoder and stock filters work. */
+CUstream gpu_device_stream(const AVBufferRef *device);
+
+/* Makes the context current. Only a success is followed by gpu_device_leave(), which returns the first error. */
+int gpu_device_enter(const AVBufferRef *device, void *log);
+int gpu_device_leave(int status, void *log);
+
+/* The same for freeing, which carries on and says nothing when the context is lost. */
+bool gpu_device_enter_to_free(const AVBufferRef *device);
+void gpu_device_leave_after_freeing(bool entered);
+
+/* Lists the driver and its GPUs. Returns how many GPUs there are. */
+int gpu_devices_print(FILE *out);

@@ -1,0 +1,23 @@
+/* Loads the CUDA driver and words its errors. */
+#pragma once
+
+#include "driver_api.h"
+
+#define DRIVER_FIELD(name, suffix, parameters) int(*name) parameters; // NOLINT(bugprone-macro-parentheses)
+typedef struct Driver {
+    DRIVER_CALLS(DRIVER_FIELD)
+} Driver;
+
+/* Every driver call goes through this table. It is filled by the first successful driver_load(). */
+extern Driver driver;
+
+/* Loads and initialises the driver, once. Returns NULL, or why there is no usable GPU and what to do about it. */
+const char *driver_problem(void);
+
+/* As driver_problem(), but logs the reason and returns an AVERROR. */
+int driver_load(void *log);
+
+/* Returns 0 for success. Otherwise logs one line about `action` and returns an AVERROR. */
+int driver_check(void *log, int status, const char *action);
+
+#define DRIVER_CALL(log, name, ...) driver_check(log, driver.name(__VA_ARGS__), #name)

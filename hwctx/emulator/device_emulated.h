@@ -1,0 +1,182 @@
+/* The host back end of kernels/device.cuh. */
+#pragma once
+
+#include <cmath>
+#include <cstring>
+
+#include "runtime.h"
+
+static EmulatedThread *emulated;
+
+#define DEVICE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL_BY(count)
+#define SHARED(type, name, count)     \
+    static const char name##_tag = 0; \
+    type *const name = static_cast<type *>(emulated->shared_memory(&name##_tag, sizeof(type) * (count)))
+
+#define EMULATED_KERNEL(name, Params, threads)                                         \
+    static void name##_body(const Params &params);                                     \
+    static void name##_run(EmulatedThread *thread, const void *params)                 \
+    {                                                                                  \
+        emulated = thread;                                                             \
+        name##_body(*static_cast<const Params *>(params));                             \
+    }                                                                                  \
+    extern "C" __attribute__((visibility("default")))                                  \
+    const EmulatedKernel cuvf_emulated_##name = {name##_run, sizeof(Params), threads}; \
+    static void name##_body(const Params &params)
+#define KERNEL(name, Params, threads, blocks) EMULATED_KERNEL(name, Params, threads)
+
+DEVICE int thread_x()
+{
+    return emulated->thread_x;
+}
+
+DEVICE int thread_y()
+{
+    return emulated->thread_y;
+}
+
+DEVICE int block_x()
+{
+    return emulated->block_x;
+}
+
+DEVICE int block_y()
+{
+    return emulated->block_y;
+}
+
+DEVICE int grid_width()
+{
+    return emulated->grid_width;
+}
+
+DEVICE void barrier()
+{
+    emulated->barrier();
+}
+
+DEVICE uint32_t shuffle(uint32_t value, int lane)
+{
+    return emulated->shuffle(value, lane);
+}
+
+DEVICE float as_float(uint32_t bits)
+{
+    return __builtin_bit_cast(float, bits);
+}
+
+DEVICE uint32_t as_bits(float value)
+{
+    return __builtin_bit_cast(uint32_t, value);
+}
+
+/* As on the GPU, a NaN loses to a number. */
+DEVICE float smaller(float a, float b)
+{
+    return a < b || std::isnan(b) ? a : b;
+}
+
+DEVICE float larger(float a, float b)
+{
+    return a > b || std::isnan(b) ? a : b;
+}
+
+DEVICE float saturate(float value)
+{
+    return value > 0 ? (value < 1 ? value : 1) : 0;
+}
+
+DEVICE float fast_log2(float value)
+{
+    return std::log2(value);
+}
+
+DEVICE float fast_exp2(float value)
+{
+    return value < -126 ? 0 : std::exp2(value);
+}
+
+DEVICE float fast_reciprocal(float value)
+{
+    return 1 / value;
+}
+
+DEVICE uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector)
+{
+    const uint64_t bytes = static_cast<uint64_t>(high) << 32 | low;
+    uint32_t result = 0;
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        const uint32_t nibble = selector >> 4 * i & 15;
+        const uint32_t byte = bytes >> 8 * (nibble & 7) & 0xFF;
+        result |= (nibble & 8 ? (byte >> 7) * 0xFF : byte) << 8 * i;
+    }
+    return result;
+}
+
+/* The same values as on the GPU, without subnormals, which some CPUs are a hundred times slower at. */
+DEVICE float raw_sample(uint32_t value)
+{
+    return static_cast<float>(value);
+}
+
+DEVICE float raw_weight(float weight)
+{
+    return static_cast<float>(weight * 0x1p-149);
+}
+
+DEVICE uint32_t raw_index(float x, uint32_t intervals)
+{
+    return as_bits(x * static_cast<float>(intervals) + 0x1p23F) & 0x7FFFFF;
+}
+
+/* The host address of a valid access, or null. */
+static inline void *accessible(DeviceAddress address, size_t size, bool write)
+{
+    const EmulatedRegion &region = emulated->allowed[emulated_region_slot(address)];
+    const bool known = address >= region.begin && address + size <= region.end && address % size == 0;
+    return known || emulated->check_access(address, size, write) ? reinterpret_cast<void *>(address) : nullptr;
+}
+
+template <typename T>
+DEVICE T load(DeviceAddress address)
+{
+    T value = {};
+    if (const void *memory = accessible(address, sizeof(T), false))
+        std::memcpy(&value, memory, sizeof(T));
+    return value;
+}
+
+template <typename T>
+DEVICE void store(DeviceAddress address, T value)
+{
+    if (void *memory = accessible(address, sizeof(T), true))
+        std::memcpy(memory, &value, sizeof(T));
+}
+
+template <int Bytes>
+DEVICE uint32_t load_unsigned(DeviceAddress address)
+{
+    return Bytes == 1 ? load<uint8_t>(address) : Bytes == 2 ? load<uint16_t>(address) : load<uint32_t>(address);
+}
+
+template <int Bytes>
+DEVICE void store_unsigned(DeviceAddress address, uint32_t value)
+{
+    if (void *memory = accessible(address, Bytes, true))
+        std::memcpy(memory, &value, Bytes);
+}
+
+DEVICE void atomic_add(DeviceAddress address, uint64_t value)
+{
+    store(address, load<uint64_t>(address) + value);
+}
+
+DEVICE Floats4 texture_2d(uint64_t texture, float x, float y)
+{
+    Floats4 texel = {};
+    emulated->sample_texture(texture, x, y, texel.value);
+    return texel;
+}

@@ -1,0 +1,109 @@
+/* State that the emulator's files share. One lock guards all of it, and is held while kernels run. */
+#pragma once
+
+#include "control.h"
+#include "hwctx/driver_api.h"
+#include "runtime.h"
+
+#define EXPORT __attribute__((visibility("default")))
+#define EMULATOR_PROTOTYPE(name, suffix, parameters) EXPORT int name##suffix parameters;
+DRIVER_CALLS(EMULATOR_PROTOTYPE)
+
+#define MAX_DEVICES 8
+#define TEXTURE_ALIGNMENT 512
+#define POISON 0xA5
+
+typedef struct Settings {
+    long devices;
+    long memory; /* MiB on each device */
+    long pinned; /* MiB in all */
+    long driver; /* as cuDriverGetVersion gives it */
+} Settings;
+extern Settings settings;
+
+typedef enum Kind { CONTEXT, STREAM, EVENT, MODULE, TEXTURE, DEVICE_MEMORY, PINNED_MEMORY } Kind;
+
+typedef struct Context Context;
+typedef struct Stream Stream;
+
+/* The head of everything that the driver hands out. */
+typedef struct Object {
+    struct Object *next;
+    Kind kind;
+    Context *context;
+} Object;
+extern Object *objects;
+
+struct Context {
+    Object object;
+    int device;
+    int fault; /* sticky, as on hardware */
+    Stream *legacy;
+};
+
+typedef struct Allocation {
+    Object object;
+    uint8_t *data;
+    size_t size;
+} Allocation;
+
+/* calls.c: the frame around every driver call. */
+typedef enum Needs {
+    NEEDS_NOTHING,
+    NEEDS_CONTEXT,
+    FREES, /* needs a context too, but does its work even when it fails */
+    ALWAYS_WORKS,
+} Needs;
+
+int call_begin(const char *name, Needs needs, int *deferred);
+int call_end(int status, int deferred);
+
+/* Evaluates `body` under the lock, unless the call is refused or chosen to fail. */
+#define RETURN_CALL(needs, body)                                \
+    int deferred = DRIVER_OK;                                   \
+    const int refusal = call_begin(__func__, needs, &deferred); \
+    return call_end(refusal ? refusal : (body), deferred)
+
+/* Reports a misuse on stderr and returns `status`. */
+__attribute__((format(printf, 2, 3))) int complain(int status, const char *format, ...);
+
+/* Whether a call was made to fail, after which a missing context is no longer the caller's mistake. */
+bool failure_injected(void);
+
+/* objects.c */
+void *object_create(Kind kind, size_t size, Context *context);
+void *object_find(Kind kind, const void *handle);
+void object_destroy(Object *object);
+int object_release(Kind kind, const void *handle);
+
+/* context.c */
+Context *current_context(void);
+
+/* memory.c */
+Allocation *allocation_at(uint64_t address, size_t size);
+void allocation_dispose(Allocation *allocation);
+size_t bytes_allocated(Kind kind, int device);
+
+/* stream.c */
+typedef void Work(void *data);
+Stream *stream_create(Context *context, bool blocking, int priority);
+int stream_resolve(CUstream handle, Stream **stream);
+void stream_enqueue(Stream *stream, Work *work, void *data); /* frees `data` after the work */
+int stream_finish(Stream *stream);
+void finish_everything(void);
+
+/* grid.c */
+typedef struct Launch {
+    Context *context;
+    const EmulatedKernel *kernel;
+    char name[64];
+    int grid_x, grid_y, block_x, block_y;
+    _Alignas(16) uint8_t params[];
+} Launch;
+void run_grid(void *launch);
+
+/* texture.c */
+bool texture_sample(const Context *context, uint64_t handle, float x, float y, float *texel);
+
+/* The emulator cannot go on without memory. */
+void *must_allocate(size_t size);

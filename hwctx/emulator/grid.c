@@ -1,0 +1,204 @@
+/* Runs a kernel, a block at a time. Each thread runs until it ends or has to wait for others. */
+#include <string.h>
+
+#include "emulator.h"
+#include "fiber.h"
+
+#define MAX_THREADS 1024
+#define WARP 32
+#define SHARED_BYTES (48 << 10)
+#define MAX_SHARED_ARRAYS 8
+#define SHARED_GUARD_BYTES 256
+#define SHARED_POISON 0xFF /* a NaN, as floats */
+
+typedef enum State { READY, AT_BARRIER, AT_SHUFFLE, ENDED } State;
+
+typedef struct Thread {
+    State state;
+    Fiber *fiber;
+    uint32_t offered, received;
+    int lane;
+} Thread;
+
+static const Launch *launch;
+static EmulatedThread runtime;
+static Thread threads[MAX_THREADS];
+static Thread *running;
+
+/* A thread that ends without waiting hands its fiber to the next. */
+static Fiber *idle_fibers[MAX_THREADS];
+static int idle_count;
+
+static struct {
+    _Alignas(16) uint8_t memory[SHARED_BYTES + MAX_SHARED_ARRAYS * (SHARED_GUARD_BYTES + 16)];
+    struct {
+        const void *declaration;
+        size_t offset, size;
+    } arrays[MAX_SHARED_ARRAYS];
+    int count;
+    size_t used, declared;
+} shared;
+
+static void fault(int status, const char *what)
+{
+    if (!launch->context->fault)
+        launch->context->fault = complain(status, "kernel %s, block (%d, %d), thread (%d, %d): %s", launch->name,
+                                          runtime.block_x, runtime.block_y, runtime.thread_x, runtime.thread_y, what);
+}
+
+static bool check_access(uint64_t address, size_t size, bool write)
+{
+    const Allocation *allocation = allocation_at(address, size);
+    if (!allocation) {
+        fault(DRIVER_ILLEGAL_ADDRESS, write ? "write out of bounds" : "read out of bounds");
+    } else if (allocation->object.kind == DEVICE_MEMORY && allocation->object.context != launch->context) {
+        fault(DRIVER_ILLEGAL_ADDRESS, "access to memory of another context");
+    } else if (address % size) {
+        fault(DRIVER_MISALIGNED_ADDRESS, "misaligned access");
+    } else {
+        const uint64_t begin = (uint64_t)allocation->data;
+        runtime.allowed[emulated_region_slot(address)] = (EmulatedRegion){begin, begin + allocation->size};
+        return true;
+    }
+    return false;
+}
+
+static void sample_texture(uint64_t texture, float x, float y, float *texel)
+{
+    if (!texture_sample(launch->context, texture, x, y, texel))
+        fault(DRIVER_ILLEGAL_ADDRESS, "bad texture");
+}
+
+static void *shared_memory(const void *declaration, size_t size)
+{
+    for (int i = 0; i < shared.count; i++) {
+        if (shared.arrays[i].declaration == declaration)
+            return shared.memory + shared.arrays[i].offset;
+    }
+    if (shared.count == MAX_SHARED_ARRAYS || shared.declared + size > SHARED_BYTES) {
+        fault(DRIVER_LAUNCH_FAILED, "too much shared memory");
+        return shared.memory;
+    }
+    uint8_t *array = memset(shared.memory + shared.used, SHARED_POISON, size + SHARED_GUARD_BYTES);
+    shared.arrays[shared.count].declaration = declaration;
+    shared.arrays[shared.count].offset = shared.used;
+    shared.arrays[shared.count++].size = size;
+    shared.declared += size;
+    shared.used += (size + SHARED_GUARD_BYTES + 15) / 16 * 16;
+    return array;
+}
+
+static void release_shared_memory(void)
+{
+    for (int i = 0; i < shared.count; i++) {
+        const uint8_t *guard = shared.memory + shared.arrays[i].offset + shared.arrays[i].size;
+        if (guard[0] != SHARED_POISON || memcmp(guard, guard + 1, SHARED_GUARD_BYTES - 1) != 0)
+            fault(DRIVER_ILLEGAL_ADDRESS, "write past a shared array");
+    }
+    shared.count = 0;
+    shared.used = shared.declared = 0;
+}
+
+static void stop(State state)
+{
+    running->state = state;
+    fiber_yield(running->fiber);
+}
+
+static void barrier(void)
+{
+    stop(AT_BARRIER);
+}
+
+static uint32_t shuffle(uint32_t value, int lane)
+{
+    running->offered = value;
+    running->lane = lane & (WARP - 1);
+    stop(AT_SHUFFLE);
+    return running->received;
+}
+
+static void fiber_body(void)
+{
+    for (;;) {
+        launch->kernel->run(&runtime, launch->params);
+        stop(ENDED);
+    }
+}
+
+static void resume(int index)
+{
+    running = &threads[index];
+    runtime.thread_x = index % launch->block_x;
+    runtime.thread_y = index / launch->block_x;
+    if (!running->fiber)
+        running->fiber = idle_count ? idle_fibers[--idle_count] : fiber_create(fiber_body);
+    fiber_resume(running->fiber);
+    if (running->state == ENDED) {
+        idle_fibers[idle_count++] = running->fiber;
+        running->fiber = NULL;
+    }
+}
+
+/* Returns whether any of the warp's threads was waiting to shuffle. */
+static bool complete_shuffle(Thread *warp, int size)
+{
+    int waiting = 0;
+    for (int i = 0; i < size; i++)
+        waiting += warp[i].state == AT_SHUFFLE;
+    if (waiting && waiting < WARP)
+        fault(DRIVER_LAUNCH_FAILED, "only part of a warp reached a shuffle");
+    for (int i = 0; waiting && i < size; i++) {
+        if (warp[i].state == AT_SHUFFLE) {
+            warp[i].received = warp[warp[i].lane].offered;
+            warp[i].state = READY;
+        }
+    }
+    return waiting;
+}
+
+/* Blocks take turns to run their threads backwards, so that a missing barrier shows whichever way it points. */
+static void run_block(bool backwards)
+{
+    const int count = launch->block_x * launch->block_y;
+    const int warps = (count + WARP - 1) / WARP;
+    for (int i = 0; i < count; i++)
+        threads[i].state = READY;
+
+    for (bool waiting = true; waiting;) {
+        for (int step = 0; step < warps; step++) {
+            const int first = (backwards ? warps - 1 - step : step) * WARP;
+            const int size = count - first < WARP ? count - first : WARP;
+            do {
+                for (int i = 0; i < size; i++) {
+                    const int index = first + (backwards ? size - 1 - i : i);
+                    if (threads[index].state == READY)
+                        resume(index);
+                }
+            } while (complete_shuffle(threads + first, size));
+        }
+        waiting = false;
+        for (int i = 0; i < count; i++) {
+            if (threads[i].state == AT_BARRIER) {
+                threads[i].state = READY;
+                waiting = true;
+            }
+        }
+    }
+    release_shared_memory();
+}
+
+void run_grid(void *queued)
+{
+    launch = queued;
+    runtime = (EmulatedThread){.grid_width = launch->grid_x,
+                               .check_access = check_access,
+                               .shared_memory = shared_memory,
+                               .barrier = barrier,
+                               .shuffle = shuffle,
+                               .sample_texture = sample_texture};
+    for (runtime.block_y = 0; runtime.block_y < launch->grid_y; runtime.block_y++) {
+        for (runtime.block_x = 0; runtime.block_x < launch->grid_x && !launch->context->fault; runtime.block_x++)
+            run_block((runtime.block_x + runtime.block_y) % 2);
+    }
+}

@@ -1,0 +1,117 @@
+/* Allocations: poisoned when new, with a guard zone on either side. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "emulator.h"
+
+#define GUARD_BYTES TEXTURE_ALIGNMENT
+#define GUARD 0x5C
+
+Allocation *allocation_at(uint64_t address, size_t size)
+{
+    for (Object *object = objects; object; object = object->next) {
+        if (object->kind != DEVICE_MEMORY && object->kind != PINNED_MEMORY)
+            continue;
+        Allocation *allocation = (Allocation *)object;
+        const uint64_t offset = address - (uint64_t)allocation->data;
+        if (offset < allocation->size && size <= allocation->size - offset)
+            return allocation;
+    }
+    return NULL;
+}
+
+size_t bytes_allocated(Kind kind, int device)
+{
+    size_t bytes = 0;
+    for (const Object *object = objects; object; object = object->next) {
+        if (object->kind == kind && (device < 0 || object->context->device == device))
+            bytes += ((const Allocation *)object)->size;
+    }
+    return bytes;
+}
+
+void allocation_dispose(Allocation *allocation)
+{
+    uint8_t *block = allocation->data - GUARD_BYTES;
+    for (size_t i = 0; i < GUARD_BYTES; i++) {
+        if (block[i] != GUARD || allocation->data[allocation->size + i] != GUARD) {
+            complain(0, "something wrote outside an allocation of %zu bytes", allocation->size);
+            break;
+        }
+    }
+    free(block);
+}
+
+static size_t bytes_available(Kind kind)
+{
+    const size_t limit = (size_t)(kind == DEVICE_MEMORY ? settings.memory : settings.pinned) << 20;
+    const size_t used = bytes_allocated(kind, kind == DEVICE_MEMORY ? current_context()->device : -1);
+    return used < limit ? limit - used : 0;
+}
+
+static int allocate(Kind kind, size_t size, void *result)
+{
+    void *block;
+    if (!size)
+        return complain(DRIVER_INVALID_VALUE, "an allocation of no bytes");
+    if (size > bytes_available(kind) || posix_memalign(&block, TEXTURE_ALIGNMENT, GUARD_BYTES + size + GUARD_BYTES))
+        return DRIVER_OUT_OF_MEMORY;
+    Allocation *allocation = object_create(kind, sizeof(*allocation), current_context());
+    allocation->data = (uint8_t *)block + GUARD_BYTES;
+    allocation->size = size;
+    memset(block, GUARD, GUARD_BYTES);
+    memset(allocation->data, POISON, size);
+    memset(allocation->data + size, GUARD, GUARD_BYTES);
+    memcpy(result, &allocation->data, sizeof(allocation->data));
+    return DRIVER_OK;
+}
+
+static int release(Kind kind, uint64_t address)
+{
+    Allocation *allocation = allocation_at(address, 1);
+    if (!allocation || (uint64_t)allocation->data != address || allocation->object.kind != kind)
+        return complain(DRIVER_INVALID_VALUE, "freeing what was not allocated");
+    object_destroy(&allocation->object);
+    return DRIVER_OK;
+}
+
+static int report_memory(size_t *available, size_t *total)
+{
+    *available = bytes_available(DEVICE_MEMORY);
+    *total = (size_t)settings.memory << 20;
+    return DRIVER_OK;
+}
+
+int cuMemGetInfo_v2(size_t *available, size_t *total)
+{
+    RETURN_CALL(NEEDS_CONTEXT, report_memory(available, total));
+}
+
+int cuMemAlloc_v2(CUdeviceptr *address, size_t bytes)
+{
+    RETURN_CALL(NEEDS_CONTEXT, allocate(DEVICE_MEMORY, bytes, address));
+}
+
+int cuMemAllocPitch_v2(CUdeviceptr *address, size_t *pitch, size_t row_bytes, size_t rows, unsigned access)
+{
+    const bool valid = access == 4 || access == 8 || access == 16;
+    /* Always wider than asked, so that code which takes the width for the pitch goes wrong. */
+    *pitch = (row_bytes / TEXTURE_ALIGNMENT + 1) * TEXTURE_ALIGNMENT;
+    RETURN_CALL(NEEDS_CONTEXT, valid ? allocate(DEVICE_MEMORY, *pitch * rows, address) : DRIVER_INVALID_VALUE);
+}
+
+int cuMemFree_v2(CUdeviceptr address)
+{
+    RETURN_CALL(FREES, release(DEVICE_MEMORY, address));
+}
+
+int cuMemHostAlloc(void **memory, size_t bytes, unsigned flags)
+{
+    (void)flags;
+    RETURN_CALL(NEEDS_CONTEXT, allocate(PINNED_MEMORY, bytes, memory));
+}
+
+int cuMemFreeHost(void *memory)
+{
+    RETURN_CALL(FREES, release(PINNED_MEMORY, (uint64_t)memory));
+}

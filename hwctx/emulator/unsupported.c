@@ -1,0 +1,38 @@
+/* FFmpeg refuses a driver that lacks these symbols, although nothing that the emulator can run calls them. */
+#include "emulator.h"
+
+#define UNSUPPORTED(name)                                                           \
+    EXPORT int name(void);                                                          \
+    int name(void)                                                                  \
+    {                                                                               \
+        RETURN_CALL(NEEDS_NOTHING, complain(DRIVER_NOT_SUPPORTED, "not emulated")); \
+    }
+
+UNSUPPORTED(cuArray3DCreate_v2)
+UNSUPPORTED(cuArrayCreate_v2)
+UNSUPPORTED(cuArrayDestroy)
+UNSUPPORTED(cuCtxSetLimit)
+UNSUPPORTED(cuCtxSynchronize)
+UNSUPPORTED(cuDeviceComputeCapability)
+UNSUPPORTED(cuDevicePrimaryCtxReset)
+UNSUPPORTED(cuGLGetDevices_v2)
+UNSUPPORTED(cuGraphicsGLRegisterImage)
+UNSUPPORTED(cuGraphicsMapResources)
+UNSUPPORTED(cuGraphicsResourceGetMappedPointer_v2)
+UNSUPPORTED(cuGraphicsSubResourceGetMappedArray)
+UNSUPPORTED(cuGraphicsUnmapResources)
+UNSUPPORTED(cuGraphicsUnregisterResource)
+UNSUPPORTED(cuLinkAddData)
+UNSUPPORTED(cuLinkComplete)
+UNSUPPORTED(cuLinkCreate)
+UNSUPPORTED(cuLinkDestroy)
+UNSUPPORTED(cuMemAllocManaged)
+UNSUPPORTED(cuMemcpy)
+UNSUPPORTED(cuMemcpy2D_v2)
+UNSUPPORTED(cuMemcpyAsync)
+UNSUPPORTED(cuMemcpyDtoDAsync_v2)
+UNSUPPORTED(cuMemcpyDtoD_v2)
+UNSUPPORTED(cuMemcpyDtoH_v2)
+UNSUPPORTED(cuMemcpyHtoD_v2)
+UNSUPPORTED(cuModuleGetGlobal)
+UNSUPPORTED(cuStreamAddCallback)

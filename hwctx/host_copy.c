@@ -1,0 +1,126 @@
+#include "host_copy.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include <libavutil/cpu.h>
+
+#include "picture.h"
+
+#define MAX_HELPERS 11
+#define SLICE_BYTES (256 << 10)
+
+typedef struct Copy {
+    struct Copy *next;
+    AVFrame *to;
+    const AVFrame *from;
+    PlaneSizes sizes;
+    int slices, taken, finished;
+} Copy;
+
+static struct {
+    pthread_mutex_t membership; /* held while helpers start and stop */
+    pthread_t helpers[MAX_HELPERS];
+    int helper_count;
+    int users;
+
+    pthread_mutex_t lock;
+    pthread_cond_t work, done;
+    Copy *copies; /* those with slices that nobody has taken */
+    bool stopping;
+} team = {.membership = PTHREAD_MUTEX_INITIALIZER,
+          .lock = PTHREAD_MUTEX_INITIALIZER,
+          .work = PTHREAD_COND_INITIALIZER,
+          .done = PTHREAD_COND_INITIALIZER};
+
+static void copy_slice(const Copy *copy, int slice)
+{
+    for (int plane = 0; plane < copy->sizes.count; plane++) {
+        const int64_t rows = copy->sizes.rows[plane];
+        for (int64_t y = rows * slice / copy->slices; y < rows * (slice + 1) / copy->slices; y++)
+            memcpy(copy->to->data[plane] + y * copy->to->linesize[plane],
+                   copy->from->data[plane] + y * copy->from->linesize[plane], copy->sizes.row_bytes[plane]);
+    }
+}
+
+/* Called, and returns, with the lock held. */
+static void take_slice(Copy *copy)
+{
+    const int slice = copy->taken++;
+    if (copy->taken == copy->slices) {
+        Copy **place = &team.copies;
+        while (*place != copy)
+            place = &(*place)->next;
+        *place = copy->next;
+    }
+    pthread_mutex_unlock(&team.lock);
+    copy_slice(copy, slice);
+    pthread_mutex_lock(&team.lock);
+    if (++copy->finished == copy->slices)
+        pthread_cond_broadcast(&team.done);
+}
+
+static void *help(void *unused)
+{
+    pthread_mutex_lock(&team.lock);
+    while (!team.stopping) {
+        if (team.copies)
+            take_slice(team.copies);
+        else
+            pthread_cond_wait(&team.work, &team.lock);
+    }
+    pthread_mutex_unlock(&team.lock);
+    return unused;
+}
+
+static void set_stopping(bool stopping)
+{
+    pthread_mutex_lock(&team.lock);
+    team.stopping = stopping;
+    pthread_cond_broadcast(&team.work);
+    pthread_mutex_unlock(&team.lock);
+}
+
+void host_copy_join(void)
+{
+    pthread_mutex_lock(&team.membership);
+    if (!team.users++) {
+        const int wanted = FFMIN(av_cpu_count() - 1, MAX_HELPERS);
+        while (team.helper_count < wanted && !pthread_create(&team.helpers[team.helper_count], NULL, help, NULL))
+            team.helper_count++;
+    }
+    pthread_mutex_unlock(&team.membership);
+}
+
+void host_copy_leave(void)
+{
+    pthread_mutex_lock(&team.membership);
+    if (!--team.users) {
+        set_stopping(true);
+        while (team.helper_count)
+            pthread_join(team.helpers[--team.helper_count], NULL);
+        set_stopping(false);
+    }
+    pthread_mutex_unlock(&team.membership);
+}
+
+void host_copy_frame(AVFrame *to, const AVFrame *from)
+{
+    Copy copy = {.to = to, .from = from, .sizes = plane_sizes(from->format, from->width, from->height)};
+    int64_t bytes = 0;
+    for (int i = 0; i < copy.sizes.count; i++)
+        bytes += (int64_t)copy.sizes.row_bytes[i] * copy.sizes.rows[i];
+    copy.slices = (int)FFMAX(bytes / SLICE_BYTES, 1);
+
+    pthread_mutex_lock(&team.lock);
+    copy.next = team.copies;
+    team.copies = &copy;
+    if (copy.slices > 2)
+        pthread_cond_broadcast(&team.work);
+    while (copy.taken < copy.slices)
+        take_slice(&copy);
+    while (copy.finished < copy.slices)
+        pthread_cond_wait(&team.done, &team.lock);
+    pthread_mutex_unlock(&team.lock);
+}

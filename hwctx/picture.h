@@ -1,0 +1,30 @@
+/* Planes in GPU memory, whether they belong to a frame or to scratch. */
+#pragma once
+
+#include <libavutil/frame.h>
+
+#include "kernels/abi.h"
+
+typedef struct GpuPicture {
+    enum AVPixelFormat format;
+    int width, height;
+    DeviceAddress planes[4];
+    int pitches[4];
+} GpuPicture;
+
+typedef struct PlaneSizes {
+    int count;
+    int row_bytes[4];
+    int rows[4];
+} PlaneSizes;
+
+GpuPicture gpu_picture_of(const AVFrame *frame);
+
+/* The layout of a frame's samples, whether it is a CUDA frame or a software one. */
+enum AVPixelFormat frame_sample_format(const AVFrame *frame);
+
+/* Of a frames context. The device is borrowed. */
+AVBufferRef *gpu_frames_device(const AVBufferRef *frames);
+enum AVPixelFormat gpu_frames_format(const AVBufferRef *frames);
+
+PlaneSizes plane_sizes(enum AVPixelFormat format, int width, int height);

@@ -1,0 +1,100 @@
+#include "stream.h"
+
+#include <libavutil/error.h>
+#include <libavutil/log.h>
+
+int gpu_stream_open(GpuStream *stream, AVBufferRef *device, int priority, void *log)
+{
+    int status = driver_load(log);
+    if (status < 0)
+        return status;
+    *stream = (GpuStream){.device = av_buffer_ref(device), .log = log};
+    if (!stream->device || !(stream->modules = gpu_modules_acquire(gpu_device_context(device)))) {
+        status = AVERROR(ENOMEM);
+    } else if ((status = gpu_device_enter(device, log)) >= 0) {
+        status = DRIVER_CALL(log, cuStreamCreateWithPriority, &stream->handle, CU_STREAM_NON_BLOCKING, priority);
+        status = gpu_device_leave(status, log);
+    }
+    if (status < 0)
+        gpu_stream_close(stream);
+    return status;
+}
+
+void gpu_stream_close(GpuStream *stream)
+{
+    if (!stream->device)
+        return;
+    const bool entered = gpu_device_enter_to_free(stream->device);
+    if (stream->handle) {
+        driver.cuStreamSynchronize(stream->handle);
+        driver.cuStreamDestroy(stream->handle);
+    }
+    gpu_event_free(&stream->device_reached);
+    gpu_event_free(&stream->work_done);
+    gpu_modules_release(&stream->modules);
+    gpu_device_leave_after_freeing(entered);
+    av_buffer_unref(&stream->device);
+    *stream = (GpuStream){0};
+}
+
+int gpu_event_record(CUevent *event, CUstream stream, void *log)
+{
+    const int status = *event ? 0 : DRIVER_CALL(log, cuEventCreate, event, CU_EVENT_DISABLE_TIMING);
+    return status < 0 ? status : DRIVER_CALL(log, cuEventRecord, *event, stream);
+}
+
+void gpu_event_free(CUevent *event)
+{
+    if (*event)
+        driver.cuEventDestroy(*event);
+    *event = NULL;
+}
+
+int gpu_stream_follow(CUstream waiter, CUstream leader, CUevent *event, void *log)
+{
+    const int status = gpu_event_record(event, leader, log);
+    return status < 0 ? status : DRIVER_CALL(log, cuStreamWaitEvent, waiter, *event, 0);
+}
+
+int gpu_begin(GpuStream *stream)
+{
+    int status = gpu_device_enter(stream->device, stream->log);
+    if (status < 0)
+        return status;
+    status = gpu_stream_follow(stream->handle, gpu_device_stream(stream->device), &stream->device_reached, stream->log);
+    return status < 0 ? gpu_device_leave(status, stream->log) : 0;
+}
+
+int gpu_end(GpuStream *stream, int status)
+{
+    if (status >= 0)
+        status = gpu_stream_follow(gpu_device_stream(stream->device), stream->handle, &stream->work_done, stream->log);
+    /* The caller is about to free frames that queued work may still use. */
+    if (status < 0)
+        driver.cuStreamSynchronize(stream->handle);
+    return gpu_device_leave(status, stream->log);
+}
+
+int gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuGrid grid, const void *params)
+{
+    GpuFunction function;
+    int status = gpu_modules_find(stream->modules, kernel, &function, stream->log);
+    if (status < 0)
+        return status;
+
+    const int threads = grid.threads_x * grid.threads_y;
+    if (threads > function.max_threads) {
+        av_log(stream->log, AV_LOG_ERROR,
+               "Kernel %s cannot run %d threads in a block: with %d registers a thread, it allows at most %d.\n",
+               kernel->name, threads, function.registers, function.max_threads);
+        return AVERROR(EINVAL);
+    }
+    void *arguments[] = {(void *)params};
+    status = driver.cuLaunchKernel(function.handle, grid.blocks_x, grid.blocks_y, 1, grid.threads_x, grid.threads_y, 1,
+                                   0, stream->handle, arguments, NULL);
+    if (status == DRIVER_OK)
+        return 0;
+    char action[96];
+    snprintf(action, sizeof(action), "Launching kernel %s", kernel->name);
+    return driver_check(stream->log, status, action);
+}

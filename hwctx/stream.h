@@ -1,0 +1,51 @@
+/* A filter's own stream, and the fences that order it against the device's stream.
+ *
+ * Frames carry no fence: they may arrive unfinished, and a buffer may be recycled with work pending. So get the
+ * inputs and every output buffer first, then gpu_begin(), queue the work, gpu_end(), and only then let frames go.
+ */
+#pragma once
+
+#include "device.h"
+#include "modules.h"
+
+typedef struct GpuStream {
+    AVBufferRef *device;
+    void *log;
+    CUstream handle;
+    CUevent device_reached; /* recorded on the device's stream */
+    CUevent work_done;      /* recorded on ours */
+    GpuModules *modules;
+} GpuStream;
+
+typedef struct GpuGrid {
+    int blocks_x, blocks_y;
+    int threads_x, threads_y;
+} GpuGrid;
+
+static inline int blocks_for(int items, int items_per_block)
+{
+    return (items + items_per_block - 1) / items_per_block;
+}
+
+/* A lower `priority` runs sooner; the driver clamps it to the GPU's range. A failure leaves the stream closed. */
+int gpu_stream_open(GpuStream *stream, AVBufferRef *device, int priority, void *log);
+
+/* Waits for queued work. Safe on a zeroed or closed stream. */
+void gpu_stream_close(GpuStream *stream);
+
+/* Enters the context and waits, on the GPU, for what the device's stream holds. Only a success needs gpu_end(). */
+int gpu_begin(GpuStream *stream);
+
+/* Makes the device's stream wait for ours, even after a failure, and leaves the context. Returns the first error. */
+int gpu_end(GpuStream *stream, int status);
+
+/* The rest need the context to be current. */
+int gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuGrid grid, const void *params);
+
+/* Records `event` on `stream`, and creates it on first use. */
+int gpu_event_record(CUevent *event, CUstream stream, void *log);
+
+/* Makes `waiter` wait for all that `leader` holds now. */
+int gpu_stream_follow(CUstream waiter, CUstream leader, CUevent *event, void *log);
+
+void gpu_event_free(CUevent *event);

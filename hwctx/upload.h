@@ -1,0 +1,34 @@
+/* Brings frames onto a device: from software frames through pinned memory, or from another context. */
+#pragma once
+
+#include "memory.h"
+#include "pinned.h"
+
+#define UPLOAD_SLOTS 2
+
+/* Starts zeroed. Open `stream` before use. */
+typedef struct GpuUpload {
+    GpuStream stream;
+
+    PinnedPool pinned;
+    struct {
+        AVFrame *frame;
+        CUevent copied;
+    } slots[UPLOAD_SLOTS];
+    int next_slot;
+    bool has_helpers;
+
+    AVFrame *spare;
+
+    AVBufferRef *peer;
+    CUevent peer_reached;
+} GpuUpload;
+
+/* Stands in for getting a frame from `pool` and calling gpu_begin(); gpu_end() follows as usual. The stream waits only
+ * for what the device's stream held one frame ago, when the buffer was set aside, so copies overlap kernels. */
+int gpu_upload_begin(GpuUpload *upload, AVBufferRef *pool, int width, int height, AVFrame **frame);
+
+/* Queues a copy of a software frame or another context's CUDA frame, which may be freed at once. */
+int gpu_upload_copy(GpuUpload *upload, const GpuPicture *to, const AVFrame *from);
+
+void gpu_upload_close(GpuUpload *upload);

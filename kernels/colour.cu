@@ -1,0 +1,282 @@
+/* Variants: CHROMA_SHIFT_X and CHROMA_SHIFT_Y give the subsampling. */
+#include "colour.h"
+#include "colour_ops.cuh"
+#include "samples.cuh"
+
+#ifndef COLOUR_BLOCKS
+#define COLOUR_BLOCKS 8
+#endif
+
+static constexpr int columns = COLOUR_COLUMNS;
+static constexpr int rows = COLOUR_ROWS;
+static constexpr bool subsampled = CHROMA_SHIFT_X != 0;
+static constexpr int chroma_columns = columns >> CHROMA_SHIFT_X;
+static constexpr int chroma_rows = rows >> CHROMA_SHIFT_Y;
+
+/* A thread's pixels: its luma sites, then its chroma sites if they are elsewhere. */
+static constexpr int first_chroma_site = subsampled ? columns * rows : 0;
+static constexpr int site_count = first_chroma_site + chroma_columns * chroma_rows;
+typedef Pixel Sites[site_count];
+
+DEVICE bool is_planar(int packing)
+{
+    return packing == PACKING_PLANAR || packing == PACKING_SEMI_PLANAR;
+}
+
+/* Reads one component at the thread's luma sites, repeating the last column and row past the picture. */
+template <int Bytes>
+DEVICE void read_component(const ColourParams &params, int component, bool vector, int x, int y, float zero,
+                           float (&values)[rows][columns])
+{
+    const SampleGrid &grid = params.in[component];
+    UNROLL
+    for (int row = 0; row < rows; row++) {
+        const DeviceAddress start = row_address(grid, smaller(y + row, params.height - 1));
+        Run<Bytes, columns> run;
+        if (vector && x + columns <= params.width) {
+            run = load_run<Bytes, columns>(start + x * Bytes);
+        } else {
+            uint32_t samples[columns];
+            UNROLL
+            for (int i = 0; i < columns; i++)
+                samples[i] = load_unsigned<Bytes>(start + smaller(x + i, params.width - 1) * grid.step);
+            run = make_run<Bytes>(samples);
+        }
+        UNROLL
+        for (int i = 0; i < columns; i++)
+            values[row][i] = float_from(run_sample(run, i, params.in_mask), zero);
+    }
+}
+
+/* The thread's chroma samples with a border of one in each subsampled direction. */
+static constexpr int patch_rows = chroma_rows + 2 * CHROMA_SHIFT_Y;
+static constexpr int patch_columns = chroma_columns + 2;
+typedef float ChromaPatch[2][patch_rows][patch_columns];
+
+template <int Bytes, bool Paired>
+DEVICE void read_chroma_patch(const ColourParams &params, int x, int y, ChromaPatch &patch)
+{
+    const int last_column = (params.width - 1) >> CHROMA_SHIFT_X;
+    UNROLL
+    for (int row = 0; row < patch_rows; row++) {
+        const int line = clamp((y >> CHROMA_SHIFT_Y) + row - CHROMA_SHIFT_Y, 0, params.chroma_height - 1);
+        UNROLL
+        for (int i = 0; i < patch_columns; i++) {
+            const uint32_t column = i == 0 ? larger(x / 2 - 1, 0) : smaller(x / 2 + i - 1, last_column);
+            const DeviceAddress start = row_address(params.in[1], line);
+            Run<Bytes, 2> pair;
+            if constexpr (Paired) {
+                pair = load_run<Bytes, 2>(start + static_cast<uint64_t>(column) * 2 * Bytes);
+            } else {
+                const uint32_t offset = column * params.in[1].step;
+                pair = make_run<Bytes, 2>({load_unsigned<Bytes>(start + offset),
+                                           load_unsigned<Bytes>(row_address(params.in[2], line) + offset)});
+            }
+            patch[0][row][i] = float_from(run_sample(pair, 0, params.in_mask), params.zero[1]);
+            patch[1][row][i] = float_from(run_sample(pair, 1, params.in_mask), params.zero[2]);
+        }
+    }
+}
+
+/* Linear interpolation to the first or second pixel of those that share the `own` sample. */
+DEVICE float interpolate(float before, float own, float after, float site, int pixel)
+{
+    return pixel == 0 ? own + (before - own) * (0.5F * site) : own + (after - own) * (0.5F - 0.5F * site);
+}
+
+DEVICE void spread_chroma(const ColourParams &params, const float (&patch)[patch_rows][patch_columns], int component,
+                          Sites &sites)
+{
+    UNROLL
+    for (int row = 0; row < rows; row++) {
+        const int own_row = (row >> CHROMA_SHIFT_Y) + CHROMA_SHIFT_Y;
+        float line[patch_columns];
+        UNROLL
+        for (int i = 0; i < patch_columns; i++) {
+            line[i] = patch[own_row][i];
+            if (CHROMA_SHIFT_Y)
+                line[i] = interpolate(patch[own_row - CHROMA_SHIFT_Y][i], line[i], patch[own_row + CHROMA_SHIFT_Y][i],
+                                      params.site_y, row % 2);
+        }
+        UNROLL
+        for (int i = 0; i < columns; i++) {
+            const int own = i / 2 + 1;
+            sites[row * columns + i].value[component] =
+                interpolate(line[own - 1], line[own], line[own + 1], params.site_x, i % 2);
+            sites[first_chroma_site + (row >> CHROMA_SHIFT_Y) * chroma_columns + i / 2].value[component] =
+                patch[own_row][own];
+        }
+    }
+}
+
+template <int Bytes>
+DEVICE void read_sites(const ColourParams &params, int x, int y, Sites &sites)
+{
+    UNROLL
+    for (int component = 0; component < (subsampled ? 1 : 3); component++) {
+        const bool vector = component == 0 ? is_planar(params.in_packing) : params.in_packing == PACKING_PLANAR;
+        float values[rows][columns] = {};
+        if (component == 0 || params.in[component].address)
+            read_component<Bytes>(params, component, vector, x, y, params.zero[component], values);
+        UNROLL
+        for (int i = 0; i < rows * columns; i++)
+            sites[i].value[component] = values[i / columns][i % columns];
+    }
+    if constexpr (subsampled) {
+        ChromaPatch patch;
+        if (params.in_packing == PACKING_SEMI_PLANAR)
+            read_chroma_patch<Bytes, true>(params, x, y, patch);
+        else
+            read_chroma_patch<Bytes, false>(params, x, y, patch);
+        spread_chroma(params, patch[0], 1, sites);
+        spread_chroma(params, patch[1], 2, sites);
+
+        UNROLL
+        for (int i = 0; i < chroma_rows * chroma_columns; i++) {
+            const Pixel *top = sites + (i / chroma_columns << CHROMA_SHIFT_Y) * columns + i % chroma_columns * 2;
+            const Pixel *bottom = top + CHROMA_SHIFT_Y * columns;
+            sites[first_chroma_site + i].value[0] =
+                0.25F * ((top[0].value[0] + top[1].value[0]) + (bottom[0].value[0] + bottom[1].value[0]));
+        }
+    }
+}
+
+/* The output codes of one component at `Count` adjacent sites, the first of which is sample (x, y). */
+template <int Count>
+DEVICE void leave(const ColourParams &params, int component, const Pixel *sites, int x, int y, uint32_t (&codes)[Count])
+{
+    const float *row = params.leave[component];
+    UNROLL
+    for (int i = 0; i < Count; i++) {
+        const float *pixel = sites[i].value;
+        const float value = row[3] + row[0] * pixel[0] + row[1] * pixel[1] + row[2] * pixel[2];
+        codes[i] = quantise(params.quantiser, value, dither_threshold(params.quantiser, x + i, y));
+    }
+}
+
+DEVICE void alpha_codes(const ColourParams &params, int x, int y, uint32_t (&codes)[columns])
+{
+    const SampleGrid &grid = params.in[3];
+    UNROLL
+    for (int i = 0; i < columns; i++) {
+        const DeviceAddress address = row_address(grid, y) + smaller(x + i, params.width - 1) * grid.step;
+        uint32_t alpha = 0;
+        if (grid.address)
+            alpha = (params.in_bytes == 1 ? load_unsigned<1>(address) : load_unsigned<2>(address)) & params.in_mask;
+        codes[i] = quantise(params.quantiser, float_from(alpha, 0) * params.alpha_gain + params.alpha_bias,
+                            dither_threshold(params.quantiser, x + i, y));
+    }
+}
+
+template <int Bytes, int Count>
+DEVICE void write_component(const ColourParams &params, int component, bool vector, int x, int y, int available,
+                            const uint32_t (&codes)[Count])
+{
+    const SampleGrid &grid = params.out[component];
+    store_codes<Bytes>(row_address(grid, y) + static_cast<uint32_t>(x * grid.step), grid.step, vector, available, codes,
+                       params.quantiser.shift);
+}
+
+DEVICE void write_packed_row(const ColourParams &params, const Pixel *sites, int x, int y)
+{
+    uint32_t codes[4][columns];
+    UNROLL
+    for (int component = 0; component < 3; component++)
+        leave(params, component, sites, x, y, codes[component]);
+    alpha_codes(params, x, y, codes[3]);
+
+    uint32_t pixels[columns];
+    UNROLL
+    for (int i = 0; i < columns; i++)
+        pixels[i] = pick_bytes(make_run<1, 4>({codes[0][i], codes[1][i], codes[2][i], codes[3][i]}).word[0], 0,
+                               params.out_order);
+    /* The first byte of the row is wherever the first component is, rounded down to the alignment. */
+    const DeviceAddress start = (row_address(params.out[0], y) & ~DeviceAddress{3}) + x * params.out[0].step;
+    UNROLL
+    for (int i = 0; i < columns; i += 4) {
+        if (params.out_packing == PACKING_4_BYTES) {
+            store(start + 4 * i, Words4{{pixels[i], pixels[i + 1], pixels[i + 2], pixels[i + 3]}});
+        } else {
+            store_unsigned<4>(start + 3 * i, pick_bytes(pixels[i], pixels[i + 1], 0x4210));
+            store_unsigned<4>(start + 3 * i + 4, pick_bytes(pixels[i + 1], pixels[i + 2], 0x5421));
+            store_unsigned<4>(start + 3 * i + 8, pick_bytes(pixels[i + 2], pixels[i + 3], 0x6542));
+        }
+    }
+}
+
+template <int Bytes>
+DEVICE void write_chroma_row(const ColourParams &params, const Pixel *sites, int x, int y)
+{
+    const int available = ((params.width + CHROMA_SHIFT_X) >> CHROMA_SHIFT_X) - x;
+    uint32_t first[chroma_columns];
+    uint32_t second[chroma_columns];
+    leave(params, 1, sites, x, y, first);
+    leave(params, 2, sites, x, y, second);
+    if (params.out_packing == PACKING_SEMI_PLANAR) {
+        uint32_t pairs[2 * chroma_columns];
+        UNROLL
+        for (int i = 0; i < 2 * chroma_columns; i++)
+            pairs[i] = i % 2 ? second[i / 2] : first[i / 2];
+        store_codes<Bytes>(row_address(params.out[1], y) + static_cast<uint32_t>(x * 2 * Bytes), Bytes, true,
+                           2 * available, pairs, params.quantiser.shift);
+    } else {
+        write_component<Bytes>(params, 1, params.out_packing == PACKING_PLANAR, x, y, available, first);
+        write_component<Bytes>(params, 2, params.out_packing == PACKING_PLANAR, x, y, available, second);
+    }
+}
+
+template <int Bytes>
+DEVICE void write_sites(const ColourParams &params, int x, int y, const Sites &sites)
+{
+    const bool packed =
+        !subsampled && Bytes == 1 && params.out_packing >= PACKING_3_BYTES && x + columns <= params.width;
+    UNROLL
+    for (int row = 0; row < rows; row++) {
+        if (y + row >= params.height)
+            break;
+        if (packed) {
+            write_packed_row(params, sites + row * columns, x, y + row);
+            continue;
+        }
+        uint32_t codes[columns];
+        leave(params, 0, sites + row * columns, x, y + row, codes);
+        write_component<Bytes>(params, 0, is_planar(params.out_packing), x, y + row, params.width - x, codes);
+        if (params.out[3].address) {
+            alpha_codes(params, x, y + row, codes);
+            write_component<Bytes>(params, 3, is_planar(params.out_packing), x, y + row, params.width - x, codes);
+        }
+    }
+    UNROLL
+    for (int row = 0; row < chroma_rows; row++) {
+        const int line = (y >> CHROMA_SHIFT_Y) + row;
+        if (!packed && params.out[1].address && line < params.chroma_height)
+            write_chroma_row<Bytes>(params, sites + first_chroma_site + row * chroma_columns, x >> CHROMA_SHIFT_X,
+                                    line);
+    }
+}
+
+KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, COLOUR_BLOCKS)
+{
+    const int x = (block_x() * COLOUR_THREADS_X + thread_x()) * columns;
+    const int y = (block_y() * COLOUR_THREADS_Y + thread_y()) * rows;
+    if (x >= params.width || y >= params.height)
+        return;
+
+    Sites sites;
+    if (params.in_bytes == 1)
+        read_sites<1>(params, x, y, sites);
+    else
+        read_sites<2>(params, x, y, sites);
+
+    map_pixels(sites, [&](Pixel p) {
+        return Pixel{{dot(params.enter[0], p), dot(params.enter[1], p), dot(params.enter[2], p)}};
+    });
+    UNROLL_BY(1)
+    for (int i = 0; i < params.op_count; i++)
+        apply_op(params.ops[i], sites);
+
+    if (params.quantiser.bytes == 1)
+        write_sites<1>(params, x, y, sites);
+    else
+        write_sites<2>(params, x, y, sites);
+}

@@ -1,0 +1,197 @@
+/* The GPU back end of device.cuh. It is written in PTX so that clang needs none of the toolkit's headers. */
+#pragma once
+
+#if defined(__clang__) && !defined(__NVCC__)
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __shared__ __attribute__((shared))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define DEVICE_REGISTER(clang, nvcc) __nvvm_read_ptx_sreg_##clang()
+#define DEVICE_INTRINSIC(clang, nvcc) clang
+#else
+#define DEVICE_REGISTER(clang, nvcc) nvcc
+#define DEVICE_INTRINSIC(clang, nvcc) nvcc
+#endif
+
+#define DEVICE static __device__ __forceinline__
+#define DEVICE_PRAGMA(text) _Pragma(#text)
+#define UNROLL DEVICE_PRAGMA(unroll)
+#define UNROLL_BY(count) DEVICE_PRAGMA(unroll count)
+#define SHARED(type, name, count) __shared__ type name[count]
+#define KERNEL(name, Params, threads, blocks) \
+    extern "C" __global__ void __launch_bounds__(threads, blocks) name(const Params params)
+
+DEVICE int thread_x()
+{
+    return DEVICE_REGISTER(tid_x, threadIdx.x);
+}
+
+DEVICE int thread_y()
+{
+    return DEVICE_REGISTER(tid_y, threadIdx.y);
+}
+
+DEVICE int block_x()
+{
+    return DEVICE_REGISTER(ctaid_x, blockIdx.x);
+}
+
+DEVICE int block_y()
+{
+    return DEVICE_REGISTER(ctaid_y, blockIdx.y);
+}
+
+DEVICE int grid_width()
+{
+    return DEVICE_REGISTER(nctaid_x, gridDim.x);
+}
+
+DEVICE void barrier()
+{
+    __syncthreads();
+}
+
+/* The value that `lane` passed. The whole warp must call it. */
+DEVICE uint32_t shuffle(uint32_t value, int lane)
+{
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+    return value;
+}
+
+DEVICE float as_float(uint32_t bits)
+{
+    return DEVICE_INTRINSIC(__builtin_bit_cast(float, bits), __uint_as_float(bits));
+}
+
+DEVICE uint32_t as_bits(float value)
+{
+    return DEVICE_INTRINSIC(__builtin_bit_cast(uint32_t, value), __float_as_uint(value));
+}
+
+DEVICE float saturate(float value)
+{
+    return DEVICE_INTRINSIC(__nvvm_saturate_f, __saturatef)(value);
+}
+
+DEVICE float smaller(float a, float b)
+{
+    return DEVICE_INTRINSIC(__builtin_fminf, fminf)(a, b);
+}
+
+DEVICE float larger(float a, float b)
+{
+    return DEVICE_INTRINSIC(__builtin_fmaxf, fmaxf)(a, b);
+}
+
+#define DEVICE_APPROXIMATION(name, instruction)                                 \
+    DEVICE float name(float value)                                              \
+    {                                                                           \
+        float result;                                                           \
+        asm(instruction ".approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value)); \
+        return result;                                                          \
+    }
+DEVICE_APPROXIMATION(fast_log2, "lg2")
+DEVICE_APPROXIMATION(fast_exp2, "ex2")
+DEVICE_APPROXIMATION(fast_reciprocal, "rcp")
+
+/* Each nibble of `selector` picks one of the eight bytes of high:low. */
+DEVICE uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector)
+{
+    uint32_t result;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector));
+    return result;
+}
+
+/* A small integer's bits are a subnormal float, which the GPU multiplies at full speed. */
+DEVICE float raw_sample(uint32_t value)
+{
+    return as_float(value);
+}
+
+DEVICE float raw_weight(float weight)
+{
+    return weight;
+}
+
+/* x * intervals, rounded. A product that lands among the subnormals has that integer for its bits. */
+DEVICE uint32_t raw_index(float x, uint32_t intervals)
+{
+    return as_bits(x * as_float(intervals));
+}
+
+DEVICE void load_into(DeviceAddress address, uint32_t &value)
+{
+    asm("ld.global.nc.u32 %0, [%1];" : "=r"(value) : "l"(address));
+}
+
+DEVICE void load_into(DeviceAddress address, Words2 &value)
+{
+    asm("ld.global.nc.v2.u32 {%0, %1}, [%2];" : "=r"(value.word[0]), "=r"(value.word[1]) : "l"(address));
+}
+
+DEVICE void load_into(DeviceAddress address, Words4 &value)
+{
+    asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+        : "=r"(value.word[0]), "=r"(value.word[1]), "=r"(value.word[2]), "=r"(value.word[3])
+        : "l"(address));
+}
+
+/* Reads memory that nothing writes during the launch. */
+template <typename T>
+DEVICE T load(DeviceAddress address)
+{
+    T value;
+    load_into(address, value);
+    return value;
+}
+
+/* Reads an unsigned integer of 1, 2 or 4 bytes. */
+template <int Bytes>
+DEVICE uint32_t load_unsigned(DeviceAddress address)
+{
+    uint32_t value;
+    if (Bytes == 1)
+        asm("ld.global.nc.u8 %0, [%1];" : "=r"(value) : "l"(address));
+    else if (Bytes == 2)
+        asm("ld.global.nc.u16 %0, [%1];" : "=r"(value) : "l"(address));
+    else
+        load_into(address, value);
+    return value;
+}
+
+template <int Bytes>
+DEVICE void store_unsigned(DeviceAddress address, uint32_t value)
+{
+    if (Bytes == 1)
+        asm volatile("st.global.u8 [%0], %1;" ::"l"(address), "r"(value));
+    else if (Bytes == 2)
+        asm volatile("st.global.u16 [%0], %1;" ::"l"(address), "r"(value));
+    else
+        asm volatile("st.global.u32 [%0], %1;" ::"l"(address), "r"(value));
+}
+
+DEVICE void store(DeviceAddress address, Words2 value)
+{
+    asm volatile("st.global.v2.u32 [%0], {%1, %2};" ::"l"(address), "r"(value.word[0]), "r"(value.word[1]));
+}
+
+DEVICE void store(DeviceAddress address, Words4 value)
+{
+    asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(value.word[0]), "r"(value.word[1]),
+                 "r"(value.word[2]), "r"(value.word[3]));
+}
+
+DEVICE void atomic_add(DeviceAddress address, uint64_t value)
+{
+    asm volatile("red.global.add.u64 [%0], %1;" ::"l"(address), "l"(value));
+}
+
+DEVICE Floats4 texture_2d(uint64_t texture, float x, float y)
+{
+    Floats4 texel;
+    asm("tex.2d.v4.f32.f32 {%0, %1, %2, %3}, [%4, {%5, %6}];"
+        : "=f"(texel.value[0]), "=f"(texel.value[1]), "=f"(texel.value[2]), "=f"(texel.value[3])
+        : "l"(texture), "f"(x), "f"(y));
+    return texel;
+}

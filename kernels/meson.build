@@ -1,0 +1,104 @@
+# Name: source, then the macros that select the variant. Each costs JIT time on a GPU that has no cubin.
+kernel_sets = {
+  'product': {
+    'colour_420': [files('colour.cu'), '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1'],
+    'colour_422': [files('colour.cu'), '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0'],
+    'colour_444': [files('colour.cu'), '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0'],
+    'convert': [files('convert.cu')],
+    'resample_8': [files('resample.cu'), '-DSAMPLE_BYTES=1'],
+    'resample_16': [files('resample.cu'), '-DSAMPLE_BYTES=2'],
+    'resample_wide': [files('resample.cu'), '-DSAMPLE_BYTES=0'],
+  },
+  'bench': {'plain_copy': [files('../tools/bench/plain_copy.cu')]},
+}
+if get_option('tests')
+  kernel_sets += {'tests': {'probe': [files('../tests/support/probe.cu')]}}
+endif
+
+choice = get_option('kernel_compiler')
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: choice in ['nvcc', 'both'])
+clang = find_program('clang', required: choice in ['clang', 'both'])
+use_nvcc = nvcc.found() and choice != 'clang'
+use_clang = clang.found() and choice != 'nvcc'
+if not use_nvcc and not use_clang
+  error('The kernels need clang or nvcc. Install either.')
+endif
+
+kernel_flags = ['-std=c++17', '-I' + meson.project_source_root()]
+cubin_flags = []
+cubin_names = []
+if use_nvcc
+  oldest = run_command(nvcc, '--list-gpu-arch', check: true).stdout().split()[0]
+  known = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+  foreach capability : get_option('cubins')
+    if 'sm_' + capability in known
+      cubin_flags += '-gencode=arch=@0@,code=sm_@1@'.format(oldest, capability)
+      cubin_names += 'sm_' + capability
+    endif
+  endforeach
+  nvcc_command = [nvcc, kernel_flags, get_option('werror') ? ['-Werror=all-warnings'] : [], '-MD', '-MF', '@DEPFILE@']
+  ptx_command = [nvcc_command, '-ptx', '-arch=' + oldest]
+  kernel_targets = 'PTX for @0@ (nvcc)'.format(oldest.replace('compute', 'sm'))
+endif
+if use_clang
+  # This PTX runs on the cards and drivers that newer toolkits have dropped.
+  ptx_command = [
+    [clang, kernel_flags, '-x', 'cuda', '-S', '-O3', '--cuda-device-only', '--cuda-gpu-arch=sm_50'],
+    ['-nocudainc', '-nocudalib', '--cuda-path=/nonexistent', '-ffreestanding'],
+    ['-Xclang', '-target-feature', '-Xclang', '+ptx60'],
+    ['-Wall', '-Wno-unused-function', '-Wno-pass-failed', get_option('werror') ? ['-Werror'] : []],
+    ['-MD', '-MF', '@DEPFILE@'],
+  ]
+  kernel_targets = 'PTX for sm_50 (clang)'
+endif
+if cubin_names.length() > 0
+  kernel_targets += ', cubins for ' + ' '.join(cubin_names)
+endif
+summary('kernels', kernel_targets)
+
+embed = find_program('embed.sh')
+embedded = {}
+emulated = {}
+foreach set, kernels : kernel_sets
+  sources = []
+  host_builds = []
+  foreach name, recipe : kernels
+    defines = ['-DKERNEL_NAME=' + name]
+    foreach i : range(1, recipe.length())
+      defines += recipe[i]
+    endforeach
+
+    images = [
+      custom_target(
+        input: recipe[0],
+        output: name + '.ptx',
+        depfile: name + '.ptx.d',
+        command: [ptx_command, defines, '@INPUT@', '-o', '@OUTPUT@'],
+      ),
+    ]
+    if cubin_flags.length() > 0
+      images += custom_target(
+        input: recipe[0],
+        output: name + '.fatbin',
+        depfile: name + '.fatbin.d',
+        command: [nvcc_command, '-fatbin', cubin_flags, defines, '@INPUT@', '-o', '@OUTPUT@'],
+      )
+    endif
+    sources += custom_target(input: images, output: name + '.c', command: [embed, '@OUTPUT@', name, '@INPUT@'])
+
+    # The emulator checks kernels' accesses itself, and ThreadSanitizer cannot follow its fibers.
+    host_builds += static_library(
+      'emulated_' + name,
+      'emulated.cpp',
+      cpp_args: [defines, '-DCUVF_EMULATED', '-DKERNEL_SOURCE="@0@"'.format(recipe[0][0]), '-g1', '-fno-sanitize=thread'],
+      include_directories: includes,
+      gnu_symbol_visibility: 'hidden',
+      build_by_default: false,
+    )
+  endforeach
+  embedded += {set: sources}
+  emulated += {set: host_builds}
+endforeach
+
+embedded_kernels = embedded['product']
+emulated_kernels = emulated['product']

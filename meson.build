@@ -1,0 +1,87 @@
+project(
+  'cuvf',
+  'c',
+  'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized', 'b_lundef=false'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wmissing-prototypes',
+    '-Wno-missing-field-initializers',
+    # Option tables override their macros' defaults.
+    '-Wno-override-init',
+    '-Wno-initializer-overrides',
+  ),
+  language: 'c',
+)
+
+avfilter = dependency('libavfilter', version: '>= 8.44', include_type: 'system')
+avutil = dependency('libavutil', version: '>= 57.28', include_type: 'system')
+nv_headers = dependency('ffnvcodec', include_type: 'system')
+system_libraries = [dependency('threads'), cc.find_library('m'), cc.find_library('dl', required: false)]
+avfilter_major = avfilter.version().split('.')[0]
+
+includes = include_directories('.', 'include')
+emulator_install_dir = get_option('libdir') / 'cuvf' / 'emulator'
+
+subdir('kernels')
+subdir('hwctx')
+subdir('hwctx/emulator')
+subdir('filters')
+subdir('plugin')
+
+# A sanitizer's runtime has to be loaded before anything else, which a stock ffmpeg does not do for us.
+sanitizer_runtime = ''
+foreach name, library : {'address': 'libasan.so', 'thread': 'libtsan.so'}
+  if get_option('b_sanitize').contains(name)
+    sanitizer_runtime = run_command(cc.cmd_array(), '-print-file-name=' + library, check: true).stdout().strip()
+  endif
+endforeach
+
+config = configuration_data()
+config.set_quoted('CUVF_VERSION', meson.project_version())
+config.set_quoted('CUVF_KERNEL_TARGETS', kernel_targets)
+config.set_quoted('CUVF_BINDIR', get_option('prefix') / get_option('bindir'))
+config.set_quoted('CUVF_LIBDIR', get_option('prefix') / get_option('libdir'))
+config.set_quoted('CUVF_SANITIZER_RUNTIME', sanitizer_runtime)
+configure_file(output: 'build_config.h', configuration: config)
+
+core_dependencies = [avfilter, avutil, nv_headers, system_libraries]
+core_library = static_library(
+  'cuvf-core',
+  plugin_sources,
+  filter_sources,
+  hwctx_sources,
+  embedded_kernels,
+  include_directories: includes,
+  dependencies: core_dependencies,
+  gnu_symbol_visibility: 'hidden',
+)
+# For the benchmark and the tests, which reach inside.
+core = declare_dependency(link_whole: core_library, include_directories: includes, dependencies: core_dependencies)
+
+# The soname carries libavfilter's major, so builds for several FFmpegs install side by side.
+libcuvf = shared_library('cuvf', dependencies: core, soversion: avfilter_major, install: true)
+install_headers('include/cuvf.h')
+import('pkgconfig').generate(
+  name: 'cuvf',
+  description: 'CUDA video filters for stock FFmpeg',
+  libraries: ['-L${libdir}', '-lcuvf'],
+  requires: ['libavfilter', 'libavutil'],
+)
+
+subdir('tools')
+# Declared here so that they land at the top of the build folder.
+launcher = executable('cuvf', launcher_sources, dependencies: system_libraries, install: true)
+bench = executable('cuvf-bench', bench_sources, dependencies: core, install: true)
+
+if get_option('tests')
+  subdir('tests')
+endif

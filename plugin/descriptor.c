@@ -1,0 +1,190 @@
+/* No filter has an activate callback: libavfilter's default scheduler drives them through their pads. */
+#include "descriptor.h"
+
+#include <libavutil/mem.h>
+
+#include "neighbours.h"
+#include "stand_ins.h"
+#include "stock.h"
+
+#define INPUT_NAME_SIZE 12
+
+static int init(AVFilterContext *context)
+{
+    Filter *filter = context->priv;
+    filter->type = ((const Descriptor *)context->filter)->type;
+    filter->log = context;
+    filter->input_count = (int)context->nb_inputs;
+    return filter->type->ops->init ? filter->type->ops->init(filter) : 0;
+}
+
+static void uninit(AVFilterContext *context)
+{
+    Filter *filter = context->priv;
+    if (filter->type && filter->type->ops->uninit)
+        filter->type->ops->uninit(filter);
+    stand_ins_free(&filter->stand_ins);
+}
+
+static int query_configurations(const AVFilterContext *context, void *input_configurations, void *output_configurations)
+{
+    Filter *filter = context->priv;
+    FormatOffer inputs = {0};
+    FormatOffer output = {.matrix = AVCOL_SPC_UNSPECIFIED, .range = AVCOL_RANGE_UNSPECIFIED};
+    stand_ins_free(&filter->stand_ins);
+    int status = stand_ins_create(&filter->stand_ins);
+    if (status < 0 || (status = filter->type->ops->offer(filter, &inputs, &output)) < 0 ||
+        (status = link_offer(filter->log, &inputs, false, input_configurations, output_configurations)) < 0)
+        return status;
+    return link_offer(filter->log, &output, true, input_configurations, output_configurations);
+}
+
+static int query_context(AVFilterContext *context)
+{
+    return query_configurations(context, NULL, NULL);
+}
+
+static int configure(AVFilterLink *link)
+{
+    Filter *filter = link->src->priv;
+    LinkInfo inputs[FILTER_MAX_INPUTS] = {0};
+    int status = 0;
+    for (int i = 0; status >= 0 && i < filter->input_count; i++) {
+        inputs[i] = link_read(filter->stand_ins, link->src->inputs[i]);
+        status = apply_upstream_crop(filter->stand_ins, link->src->inputs[i], &inputs[i]);
+    }
+    const LinkInfo negotiated = link_read(filter->stand_ins, link);
+    LinkInfo output = inputs[0];
+    output.format = negotiated.format;
+    output.matrix = negotiated.matrix;
+    output.range = negotiated.range;
+    output.frames = NULL;
+    if (status < 0 || (status = filter->type->ops->configure(filter, inputs, &output)) < 0)
+        return status;
+    return link_write(filter->stand_ins, link, &output);
+}
+
+static int receive(AVFilterLink *link, AVFrame *frame)
+{
+    Filter *filter = link->dst->priv;
+    return filter->type->ops->receive(filter, pad_index(link->dst->input_pads, link->dstpad), frame);
+}
+
+static int request(AVFilterLink *link)
+{
+    Filter *filter = link->src->priv;
+    return filter->type->ops->request(filter);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libavfilter's
+static int command(AVFilterContext *context, const char *name, const char *value, char *reply, int size, int flags)
+{
+    (void)reply, (void)size, (void)flags;
+    Filter *filter = context->priv;
+    if (!av_opt_find(filter, name, NULL, AV_OPT_FLAG_RUNTIME_PARAM, 0))
+        return AVERROR(ENOSYS);
+
+    uint8_t *previous = NULL;
+    int status = av_opt_get(filter, name, 0, &previous);
+    if (status >= 0 && ((status = av_opt_set(filter, name, value, 0)) < 0 ||
+                        (status = filter->type->ops->options_changed(filter)) < 0)) {
+        av_opt_set(filter, name, (const char *)previous, 0);
+        filter->type->ops->options_changed(filter);
+    }
+    av_free(previous);
+    return status;
+}
+
+static PrivatePad input_pad(const char *name)
+{
+    return (PrivatePad){.name = name, .type = AVMEDIA_TYPE_VIDEO, .receive = receive};
+}
+
+void descriptor_build(Descriptor *descriptor, const FilterType *type)
+{
+    const bool dynamic = type->flags & FILTER_DYNAMIC_INPUTS;
+    *descriptor = (Descriptor){
+        .filter = {.name = type->name,
+                   .description = type->description,
+                   .inputs = dynamic ? NULL : descriptor->inputs,
+                   .outputs = &descriptor->output,
+                   .class = &descriptor->class,
+                   .flags = (dynamic ? AVFILTER_FLAG_DYNAMIC_INPUTS : 0) |
+                            (type->flags & FILTER_TIMELINE ? AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL : 0),
+                   .input_count = dynamic ? 0 : 1 + !!type->input_names[1],
+                   .output_count = 1,
+                   .query_kind = private_filter(stock()->avfilter_get_by_name("format"))->query_kind,
+                   .init = init,
+                   .uninit = uninit,
+                   .state_size = (int)type->size,
+                   .internal_flags = SETS_OWN_FRAMES_CONTEXT,
+                   .command = type->ops->options_changed ? command : NULL},
+        .type = type,
+        .class = {.class_name = type->name,
+                  .item_name = av_default_item_name,
+                  .option = type->options,
+                  .version = LIBAVUTIL_VERSION_INT,
+                  .category = AV_CLASS_CATEGORY_FILTER},
+        .inputs = {input_pad(type->input_names[0] ? type->input_names[0] : "default"), input_pad(type->input_names[1])},
+        .output = {.name = "default",
+                   .type = AVMEDIA_TYPE_VIDEO,
+                   .request = type->ops->request ? request : NULL,
+                   .configure = configure},
+    };
+    if (descriptor->filter.query_kind == QUERY_CONTEXT)
+        descriptor->filter.query.context = query_context;
+    else
+        descriptor->filter.query.configurations = query_configurations;
+#ifdef AVFILTER_FLAG_HWDEVICE
+    descriptor->filter.flags |= AVFILTER_FLAG_HWDEVICE;
+#endif
+}
+
+Filter *our_filter(const AVFilterContext *context)
+{
+    return private_filter(context->filter)->init == init ? context->priv : NULL;
+}
+
+int filter_add_inputs(Filter *filter, int count)
+{
+    AVFilterContext *context = filter->log;
+    /* The names follow the pads in one block, which libavfilter frees. */
+    PrivatePad *pads = av_calloc(count, sizeof(*pads) + INPUT_NAME_SIZE);
+    context->input_pads = (AVFilterPad *)pads;
+    context->inputs = av_calloc(count, sizeof(AVFilterLink *));
+    if (!pads || !context->inputs)
+        return AVERROR(ENOMEM);
+    for (int i = 0; i < count; i++) {
+        char *name = (char *)(pads + count) + (ptrdiff_t)i * INPUT_NAME_SIZE;
+        snprintf(name, INPUT_NAME_SIZE, "input%d", (uint8_t)i);
+        pads[i] = input_pad(name);
+    }
+    context->nb_inputs = filter->input_count = count;
+    return 0;
+}
+
+bool filter_is_disabled(const Filter *filter)
+{
+    return ((const AVFilterContext *)filter->log)->is_disabled;
+}
+
+AVBufferRef *filter_user_device(const Filter *filter)
+{
+    return ((const AVFilterContext *)filter->log)->hw_device_ctx;
+}
+
+void filter_drop_link_side_data(Filter *filter, bool (*is_stale)(enum AVFrameSideDataType type))
+{
+#if HAS_LINK_SIDE_DATA
+    AVFilterLink *link = ((AVFilterContext *)filter->log)->outputs[0];
+    for (int i = 0; i < link->nb_side_data;) {
+        const enum AVFrameSideDataType type = link->side_data[i]->type;
+        if (is_stale(type))
+            av_frame_side_data_remove(&link->side_data, &link->nb_side_data, type);
+        else
+            i++;
+    }
+#else
+    (void)filter, (void)is_stale;
+#endif
+}

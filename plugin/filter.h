@@ -1,0 +1,123 @@
+/* What a filter is, and what it may ask of the graph, in the same terms on every FFmpeg version. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <libavutil/frame.h>
+#include <libavutil/opt.h>
+
+#define FILTER_MAX_INPUTS 64
+#define OFFER_MAX_FORMATS 256
+
+typedef struct FilterType FilterType;
+typedef struct StandIns StandIns;
+
+/* The head of every filter's state, which starts zeroed but for the options' defaults. */
+typedef struct Filter {
+    const AVClass *class;
+    const FilterType *type;
+    void *log; /* for av_log() */
+    int input_count;
+    StandIns *stand_ins; /* plugin/'s own */
+} Filter;
+
+typedef struct LinkInfo {
+    int width, height;         /* of the visible picture, after a stock crop of CUDA frames */
+    enum AVPixelFormat format; /* AV_PIX_FMT_CUDA or a software format */
+    AVBufferRef *frames;       /* for CUDA frames; borrowed */
+    AVRational aspect, time_base, frame_rate;
+    enum AVColorSpace matrix; /* this and the range are unspecified before FFmpeg 7.0 */
+    enum AVColorRange range;
+} LinkInfo;
+
+/* What one side of a filter can carry. It starts empty. */
+typedef struct FormatOffer {
+    enum AVPixelFormat formats[OFFER_MAX_FORMATS];
+    int format_count;
+    /* For the output: if it converts, its matrix and range are these or, where unspecified, whatever is asked for
+     * downstream. Otherwise they are the input's. */
+    bool converts_colour;
+    enum AVColorSpace matrix;
+    enum AVColorRange range;
+} FormatOffer;
+
+/* All return 0 or an AVERROR. Those marked optional may be NULL. */
+typedef struct FilterOps {
+    /* Optional. May run for a trial instance too, so it only checks and parses options. */
+    int (*init)(Filter *filter);
+    /* Optional. Also runs if init failed or never ran. */
+    void (*uninit)(Filter *filter);
+    int (*offer)(Filter *filter, FormatOffer *inputs, FormatOffer *output);
+    /* Optional. The software format that stands for the output, given the one that stands for the first input. */
+    enum AVPixelFormat (*predict_format)(const Filter *filter, enum AVPixelFormat input);
+    /* `output` has the negotiated format, matrix and range, and the rest of the first input. */
+    int (*configure)(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
+    /* Takes the frame, also on failure. */
+    int (*receive)(Filter *filter, int input, AVFrame *frame);
+    /* Optional for one input. Output is wanted, or an input has ended: it is called until each ended input has been
+     * seen through filter_input_ended() or filter_request(). AVERROR_EOF ends the output. */
+    int (*request)(Filter *filter);
+    /* Optional. An option flagged AV_OPT_FLAG_RUNTIME_PARAM has changed; after a failure it is changed back. */
+    int (*options_changed)(Filter *filter);
+} FilterOps;
+
+enum FilterFlags {
+    FILTER_TIMELINE = 1,        /* takes enable= and looks at filter_is_disabled() */
+    FILTER_DYNAMIC_INPUTS = 2,  /* init calls filter_add_inputs() */
+    FILTER_SOFTWARE_OUTPUT = 4, /* every other filter puts out CUDA frames */
+};
+
+struct FilterType {
+    const char *name;
+    const char *description;
+    const AVOption *options;
+    size_t size; /* of the state */
+    unsigned flags;
+    const char *input_names[2]; /* none for a single input */
+    const FilterOps *ops;
+};
+
+/* The product's filters, ending with NULL. */
+extern const FilterType *const builtin_filters[];
+
+static inline void offer_format(FormatOffer *offer, enum AVPixelFormat format)
+{
+    for (int i = 0; i < offer->format_count; i++) {
+        if (offer->formats[i] == format)
+            return;
+    }
+    if (offer->format_count < OFFER_MAX_FORMATS)
+        offer->formats[offer->format_count++] = format;
+}
+
+/* Logs one line under the filter's name and gives AVERROR(EINVAL). */
+#define FILTER_ERROR(filter, format, ...) \
+    (av_log(((const Filter *)(filter))->log, AV_LOG_ERROR, format "\n", ##__VA_ARGS__), AVERROR(EINVAL))
+
+int filter_add_inputs(Filter *filter, int count);
+
+/* Passes a frame on, and takes it also on failure. */
+int filter_send(Filter *filter, AVFrame *frame);
+
+/* These three belong in FilterOps.request. filter_request() gives AVERROR_EOF once the input has ended. */
+int filter_request(Filter *filter, int input);
+bool filter_input_ended(Filter *filter, int input);
+int filter_close_output(Filter *filter, int64_t pts);
+
+bool filter_is_disabled(const Filter *filter);
+
+/* The device from -filter_hw_device, of any type, or NULL; borrowed. It is known from configure on. */
+AVBufferRef *filter_user_device(const Filter *filter);
+
+/* Changes the output link of a running graph. */
+int filter_update_output(Filter *filter, const LinkInfo *output);
+
+/* In configure: takes side data that the filter makes untrue off the output link. */
+void filter_drop_link_side_data(Filter *filter, bool (*is_stale)(enum AVFrameSideDataType type));
+
+/* In offer: the software format that stands for what will reach the first input, or AV_PIX_FMT_NONE. It is a guess,
+ * since nothing is negotiated yet. */
+enum AVPixelFormat filter_guess_input_format(Filter *filter);
+
+/* Whether a filter of this name is anywhere downstream. */
+bool filter_feeds(const Filter *filter, const char *name);

@@ -1,0 +1,175 @@
+/* Fits a graph's CUDA outputs to what the ffmpeg tool asks of them, just before the graph is configured.
+ *
+ * The tool appends a software scale for -s and after a rebuild, and a `format` for -colorspace and -color_range.
+ * Neither can convert CUDA frames, so a scale_cuvf does. It also holds a rebuilt graph to the size and format that the
+ * encoder was opened with, which FFmpeg does not do for the layout of CUDA frames, nor 9.0 for their size.
+ */
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+
+#include <libavfilter/buffersink.h>
+#include <libavutil/avstring.h>
+#include <libavutil/hwcontext.h>
+#include <libavutil/mem.h>
+#include <libavutil/pixdesc.h>
+
+#include "neighbours.h"
+#include "registry.h"
+#include "relink.h"
+#include "stock.h"
+
+#define MAX_REMEMBERED 256
+
+typedef struct FirstOutput {
+    char sink_name[32];
+    int width, height;
+    enum AVPixelFormat format;
+} FirstOutput;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static FirstOutput first_outputs[MAX_REMEMBERED];
+static int first_output_count;
+static bool autoscale_option_given;
+
+/* The graph does not show whether the tool left its scaler out for -noautoscale. glibc passes constructors argv. */
+__attribute__((constructor)) static void read_command_line(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++)
+        autoscale_option_given |=
+            av_strstart(argv[i], "-noautoscale", NULL) || av_strstart(argv[i], "-autoscale", NULL);
+}
+
+/* Only in the tool does a sink's name stand for one encoder throughout the process. */
+static bool is_tool_output(const AVFilterContext *sink)
+{
+    return av_strstart(program_invocation_short_name, "ffmpeg", NULL) && sink->name &&
+           av_strstart(sink->name, "out_", NULL);
+}
+
+static const FirstOutput *first_output_of(const AVFilterContext *sink)
+{
+    const FirstOutput *found = NULL;
+    pthread_mutex_lock(&lock);
+    for (int i = 0; is_tool_output(sink) && i < first_output_count; i++) {
+        if (!strcmp(first_outputs[i].sink_name, sink->name))
+            found = &first_outputs[i];
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+static void remember(AVFilterContext *sink)
+{
+    const AVBufferRef *frames = av_buffersink_get_hw_frames_ctx(sink);
+    if (!frames || !is_tool_output(sink) || first_output_of(sink))
+        return;
+    pthread_mutex_lock(&lock);
+    if (first_output_count < MAX_REMEMBERED) {
+        FirstOutput *output = &first_outputs[first_output_count++];
+        *output = (FirstOutput){.width = av_buffersink_get_w(sink),
+                                .height = av_buffersink_get_h(sink),
+                                .format = ((const AVHWFramesContext *)frames->data)->sw_format};
+        av_strlcpy(output->sink_name, sink->name, sizeof(output->sink_name));
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* Appends ":name=value" if a stock filter's option is set. Returns whether it is. */
+static bool copy_option(AVFilterContext *from, const char *name, char *arguments, size_t size)
+{
+    uint8_t *value = NULL;
+    const bool set = av_opt_get(from->priv, name, 0, &value) >= 0 && value && *value;
+    if (set && arguments)
+        av_strlcatf(arguments, size, ":%s=%s", name, value);
+    av_free(value);
+    return set;
+}
+
+static bool is_tool_scaler(const AVFilterContext *context)
+{
+    return is_stock_filter(context, "scale") && context->name && av_strstart(context->name, "scaler_out_", NULL);
+}
+
+static int fit_output(AVFilterContext *sink)
+{
+    bool asks_for_colour = false;
+    AVFilterLink *link = sink->inputs[0];
+    if (is_stock_filter(link->src, "trim"))
+        link = link->src->inputs[0];
+    if (is_stock_filter(link->src, "format")) {
+        asks_for_colour =
+            copy_option(link->src, "color_spaces", NULL, 0) || copy_option(link->src, "color_ranges", NULL, 0);
+        link = link->src->inputs[0];
+    }
+    AVFilterContext *software_scaler = is_tool_scaler(link->src) ? link->src : NULL;
+    const FirstOutput *first = first_output_of(sink);
+    if (!software_scaler && !first && !asks_for_colour)
+        return 0;
+
+    char arguments[256] = "";
+    if (software_scaler) {
+        copy_option(software_scaler, "w", arguments, sizeof(arguments));
+        copy_option(software_scaler, "h", arguments, sizeof(arguments));
+        copy_option(software_scaler, "flags", arguments, sizeof(arguments));
+    } else if (first && !autoscale_option_given) {
+        av_strlcatf(arguments, sizeof(arguments), ":w=%d:h=%d", first->width, first->height);
+    }
+    if (first)
+        av_strlcatf(arguments, sizeof(arguments), ":format=%s", av_get_pix_fmt_name(first->format));
+
+    char name[64];
+    snprintf(name, sizeof(name), "scale_cuvf_%s", sink->name ? sink->name : "out");
+    AVFilterContext *scaler;
+    const int status =
+        create_our_filter(sink->graph, registry_find("scale_cuvf"), name, arguments + !!arguments[0], &scaler);
+    if (status < 0)
+        return status;
+    if (!software_scaler)
+        return insert_filter(link, scaler);
+    replace_filter(software_scaler, scaler);
+    return 0;
+}
+
+static bool is_our_cuda_output(const AVFilterContext *context)
+{
+    return is_stock_filter(context, "buffersink") && carries_our_cuda_frames(context->inputs[0]);
+}
+
+static bool has_our_filters(const AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        if (our_filter(graph->filters[i]))
+            return true;
+    }
+    return false;
+}
+
+INTERPOSED int avfilter_graph_config(AVFilterGraph *graphctx, void *log_ctx)
+{
+    AVFilterGraph *graph = graphctx;
+    if (stock_mismatch() || !has_our_filters(graph))
+        return stock()->avfilter_graph_config(graph, log_ctx);
+
+    const AVFilterContext *fitted = NULL;
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        /* An insertion moves this sink on by one. */
+        AVFilterContext *context = graph->filters[i];
+        if (context == fitted || !is_our_cuda_output(context))
+            continue;
+        const int status = fit_output(context);
+        if (status < 0)
+            return status;
+        fitted = context;
+    }
+
+    const int status = stock()->avfilter_graph_config(graph, log_ctx);
+    for (unsigned i = 0; status >= 0 && i < graph->nb_filters; i++) {
+        if (is_our_cuda_output(graph->filters[i]))
+            remember(graph->filters[i]);
+    }
+    if (status == AVERROR(ENOSYS) && fitted)
+        av_log(log_ctx, AV_LOG_ERROR,
+               "cuvf's filters put out CUDA frames: add hwdownload_cuvf before a CPU filter or encoder.\n");
+    return status;
+}

@@ -1,0 +1,71 @@
+/* The two private structs of libavfilter that cuvf relies on. self_check.c holds them against the running library. */
+#pragma once
+
+#include <libavfilter/avfilter.h>
+
+#if LIBAVFILTER_VERSION_MAJOR < 8 || LIBAVFILTER_VERSION_MAJOR > 12
+#error "cuvf knows FFmpeg 5.1 to 9.x"
+#endif
+
+#define HAS_INIT_DICTIONARY (LIBAVFILTER_VERSION_MAJOR == 8)
+#define HAS_SEGMENTS (LIBAVFILTER_VERSION_MAJOR >= 9)
+#define HAS_LINK_COLOUR (LIBAVFILTER_VERSION_MAJOR >= 10)
+#define HAS_LINK_SIDE_DATA (LIBAVFILTER_VERSION_MAJOR >= 11)
+#define HAS_SEPARATE_PUBLIC_FILTER (LIBAVFILTER_VERSION_MAJOR >= 11)
+
+typedef struct PrivatePad {
+    const char *name;
+    enum AVMediaType type;
+    int flags;
+    void *allocator;
+    int (*receive)(AVFilterLink *link, AVFrame *frame);
+    int (*request)(AVFilterLink *link);
+    int (*configure)(AVFilterLink *link);
+} PrivatePad;
+
+enum { QUERY_PASSTHROUGH, QUERY_CONTEXT, QUERY_CONFIGURATIONS };
+enum { SETS_OWN_FRAMES_CONTEXT = 1 };
+
+typedef struct PrivateFilter {
+    const char *name;
+    const char *description;
+    const PrivatePad *inputs;
+    const PrivatePad *outputs;
+    const AVClass *class;
+    int flags;
+#if HAS_SEPARATE_PUBLIC_FILTER
+    int public_padding;
+#endif
+    uint8_t input_count, output_count, query_kind;
+    int (*preinit)(AVFilterContext *context);
+    int (*init)(AVFilterContext *context);
+#if HAS_INIT_DICTIONARY
+    void *init_dictionary;
+#endif
+    void (*uninit)(AVFilterContext *context);
+    union {
+        int (*context)(AVFilterContext *context);
+        /* The arrays' contents changed within a major version, so they are only ever passed along. */
+        int (*configurations)(const AVFilterContext *context, void *inputs, void *outputs);
+    } query;
+    int state_size;
+    int internal_flags;
+    int (*command)(AVFilterContext *context, const char *name, const char *value, char *reply, int size, int flags);
+    int (*activate)(AVFilterContext *context);
+    void *spare[8];
+} PrivateFilter;
+
+static inline const PrivateFilter *private_filter(const AVFilter *filter)
+{
+    return (const PrivateFilter *)filter;
+}
+
+static inline AVFilterPad *pad_at(AVFilterPad *pads, int index)
+{
+    return (AVFilterPad *)((PrivatePad *)pads + index);
+}
+
+static inline int pad_index(const AVFilterPad *pads, const AVFilterPad *pad)
+{
+    return (int)((const PrivatePad *)pad - (const PrivatePad *)pads);
+}

@@ -1,0 +1,15 @@
+plugin_sources = files(
+  'api.c',
+  'descriptor.c',
+  'frames.c',
+  'graph_outputs.c',
+  'neighbours.c',
+  'parse_segment.c',
+  'parse_text.c',
+  'registry.c',
+  'relink.c',
+  'scanner.c',
+  'self_check.c',
+  'stand_ins.c',
+  'stock.c',
+)

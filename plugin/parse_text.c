@@ -1,0 +1,137 @@
+/* The avfilter_graph_parse*() family. The stock parser cannot see our names, so it builds the graph with a placeholder
+ * for each, which keeps its own label matching, and ours are then linked in their place. */
+#include <string.h>
+
+#include <libavutil/mem.h>
+
+#include "relink.h"
+#include "scanner.h"
+#include "stand_ins.h"
+#include "stock.h"
+
+typedef struct Parse {
+    AVFilterGraph *graph;
+    Scan scan;
+    char *rewritten;
+    const char *text; /* for the stock parser */
+} Parse;
+
+static int count_inputs(const Mention *mention)
+{
+    if (!(mention->descriptor->type->flags & FILTER_DYNAMIC_INPUTS))
+        return mention->descriptor->filter.input_count;
+    AVFilterContext *trial;
+    AVFilterGraph *graph = private_graph();
+    int result = graph ? create_our_filter(graph, mention->descriptor, mention->name, mention->arguments, &trial)
+                       : AVERROR(ENOMEM);
+    if (result >= 0)
+        result = (int)trial->nb_inputs;
+    avfilter_graph_free(&graph);
+    return result;
+}
+
+static int write_placeholder(AVBPrint *out, const char *text, const Mention *mention)
+{
+    (void)text;
+    const int inputs = count_inputs(mention);
+    if (inputs == 1)
+        av_bprintf(out, "null@cuvf_placeholder_%d", mention->ordinal);
+    else
+        av_bprintf(out, "concat@cuvf_placeholder_%d=n=%d", mention->ordinal, inputs);
+    return FFMIN(inputs, 0);
+}
+
+static int parse_begin(Parse *parse, AVFilterGraph *graph, const char *text)
+{
+    *parse = (Parse){.graph = graph, .text = text};
+    int status = stock_mismatch() ? 0 : scan_graph(text, &parse->scan);
+    if (status >= 0 && parse->scan.count) {
+        status = scan_rewrite(text, &parse->scan, write_placeholder, &parse->rewritten);
+        parse->text = parse->rewritten;
+    }
+    return status;
+}
+
+static void redirect(AVFilterInOut **list, const AVFilterContext *old, AVFilterContext *replacement)
+{
+    for (AVFilterInOut *end = list ? *list : NULL; end; end = end->next) {
+        if (end->filter_ctx == old)
+            end->filter_ctx = replacement;
+    }
+}
+
+static int swap_in(AVFilterGraph *graph, const Mention *mention, AVFilterInOut **inputs, AVFilterInOut **outputs)
+{
+    char name[128];
+    snprintf(name, sizeof(name), "null@cuvf_placeholder_%d", mention->ordinal);
+    AVFilterContext *placeholder = avfilter_graph_get_filter(graph, name);
+    snprintf(name, sizeof(name), "concat@cuvf_placeholder_%d", mention->ordinal);
+    if (!placeholder && !(placeholder = avfilter_graph_get_filter(graph, name)))
+        return AVERROR(EINVAL);
+
+    if (strchr(mention->name, '@'))
+        snprintf(name, sizeof(name), "%s", mention->name);
+    else
+        snprintf(name, sizeof(name), "Parsed_%s_%d", mention->name, mention->ordinal);
+    AVFilterContext *ours;
+    const int status = create_our_filter(graph, mention->descriptor, name, mention->arguments, &ours);
+    if (status < 0)
+        return status;
+    redirect(inputs, placeholder, ours);
+    redirect(outputs, placeholder, ours);
+    replace_filter(placeholder, ours);
+    return 0;
+}
+
+static int parse_end(Parse *parse, int status, AVFilterInOut **inputs, AVFilterInOut **outputs)
+{
+    const bool parsed = status >= 0;
+    for (int i = 0; status >= 0 && i < parse->scan.count; i++)
+        status = swap_in(parse->graph, &parse->scan.mentions[i], inputs, outputs);
+    if (parsed && status < 0) {
+        /* The stock functions leave an empty graph after a failure. */
+        while (parse->graph->nb_filters)
+            avfilter_free(parse->graph->filters[0]);
+        if (inputs)
+            avfilter_inout_free(inputs);
+        if (outputs)
+            avfilter_inout_free(outputs);
+    }
+    scan_free(&parse->scan);
+    av_free(parse->rewritten);
+    return status;
+}
+
+INTERPOSED int avfilter_graph_parse(AVFilterGraph *graph, const char *filters, AVFilterInOut *inputs,
+                                    AVFilterInOut *outputs, void *log_ctx)
+{
+    Parse parse;
+    int status = parse_begin(&parse, graph, filters);
+    if (status >= 0) {
+        status = stock()->avfilter_graph_parse(graph, parse.text, inputs, outputs, log_ctx);
+    } else {
+        avfilter_inout_free(&inputs);
+        avfilter_inout_free(&outputs);
+    }
+    return parse_end(&parse, status, NULL, NULL);
+}
+
+INTERPOSED int avfilter_graph_parse_ptr(AVFilterGraph *graph, const char *filters, AVFilterInOut **inputs,
+                                        AVFilterInOut **outputs, void *log_ctx)
+{
+    Parse parse;
+    int status = parse_begin(&parse, graph, filters);
+    if (status >= 0)
+        status = stock()->avfilter_graph_parse_ptr(graph, parse.text, inputs, outputs, log_ctx);
+    return parse_end(&parse, status, inputs, outputs);
+}
+
+INTERPOSED int avfilter_graph_parse2(AVFilterGraph *graph, const char *filters, AVFilterInOut **inputs,
+                                     AVFilterInOut **outputs)
+{
+    Parse parse;
+    int status = parse_begin(&parse, graph, filters);
+    if (status >= 0)
+        status = stock()->avfilter_graph_parse2(graph, parse.text, inputs, outputs);
+    return parse_end(&parse, status, inputs, outputs);
+}

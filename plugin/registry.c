@@ -1,0 +1,97 @@
+#include "registry.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "self_check.h"
+#include "stock.h"
+
+#define MAX_FILTERS 128
+/* Marks an av_filter_iterate() cursor that has passed the stock list. */
+#define IN_OUR_LIST ((uintptr_t)1 << (8 * sizeof(uintptr_t) - 1))
+
+static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
+static Descriptor descriptors[MAX_FILTERS];
+static atomic_size_t count;
+static char problem[256];
+
+static int append(const FilterType *type)
+{
+    pthread_mutex_lock(&adding);
+    const bool fits = count < MAX_FILTERS;
+    if (fits) {
+        descriptor_build(&descriptors[count], type);
+        count++;
+    }
+    pthread_mutex_unlock(&adding);
+    return fits ? 0 : AVERROR(ENOSPC);
+}
+
+static void start(void)
+{
+    const char *step = self_check();
+    if (step) {
+        snprintf(problem, sizeof(problem),
+                 "FFmpeg %s failed the self-check (%s). Use an unmodified FFmpeg 5.1 to 9.0, or update cuvf.",
+                 av_version_info(), step);
+        fprintf(stderr, "cuvf: filters are off: %s\n", problem);
+    }
+    for (size_t i = 0; !step && builtin_filters[i]; i++)
+        append(builtin_filters[i]);
+}
+
+const char *registry_problem(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (stock_mismatch())
+        return stock_mismatch();
+    pthread_once(&once, start);
+    return problem[0] ? problem : NULL;
+}
+
+const Descriptor *registry_find(const char *name)
+{
+    for (size_t i = 0; name && builtin_filters[i]; i++) {
+        if (!strcmp(builtin_filters[i]->name, name))
+            registry_problem();
+    }
+    for (size_t i = 0; name && i < count; i++) {
+        if (!strcmp(descriptors[i].type->name, name))
+            return &descriptors[i];
+    }
+    return NULL;
+}
+
+const Descriptor *registry_at(size_t index)
+{
+    return !registry_problem() && index < count ? &descriptors[index] : NULL;
+}
+
+int registry_add(const FilterType *type)
+{
+    if (registry_problem())
+        return AVERROR(ENOSYS);
+    return avfilter_get_by_name(type->name) ? AVERROR(EEXIST) : append(type);
+}
+
+INTERPOSED const AVFilter *avfilter_get_by_name(const char *name)
+{
+    const Descriptor *descriptor = registry_find(name);
+    return descriptor ? descriptor_filter(descriptor) : stock()->avfilter_get_by_name(name);
+}
+
+INTERPOSED const AVFilter *av_filter_iterate(void **opaque)
+{
+    if (!((uintptr_t)*opaque & IN_OUR_LIST)) {
+        const AVFilter *filter = stock()->av_filter_iterate(opaque);
+        if (filter)
+            return filter;
+        *opaque = (void *)IN_OUR_LIST;
+    }
+    const Descriptor *descriptor = registry_at((uintptr_t)*opaque & ~IN_OUR_LIST);
+    if (!descriptor)
+        return NULL;
+    *opaque = (void *)((uintptr_t)*opaque + 1);
+    return descriptor_filter(descriptor);
+}

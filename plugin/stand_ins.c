@@ -1,0 +1,205 @@
+#include "stand_ins.h"
+
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+#include <libavutil/bprint.h>
+#include <libavutil/mem.h>
+#include <libavutil/pixdesc.h>
+
+#include "stock.h"
+
+const AVFilter *request_donor(void)
+{
+    static const char *const names[] = {"reverse", "tile", "thumbnail"};
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(names); i++) {
+        const AVFilter *filter = stock()->avfilter_get_by_name(names[i]);
+        if (filter && !private_filter(filter)->activate && private_filter(filter)->outputs[0].request)
+            return filter;
+    }
+    return NULL;
+}
+
+AVFilterGraph *private_graph(void)
+{
+    AVFilterGraph *graph = avfilter_graph_alloc();
+    if (graph)
+        graph->thread_type = 0;
+    return graph;
+}
+
+int private_graph_add(AVFilterGraph *graph, const char *name, const char *arguments, AVFilterContext **filter)
+{
+    return avfilter_graph_create_filter(filter, stock()->avfilter_get_by_name(name), "cuvf", arguments, NULL, graph);
+}
+
+int stand_ins_create(StandIns **created)
+{
+    StandIns *s = *created = av_mallocz(sizeof(*s));
+    if (!s || !(s->graph = private_graph()))
+        return AVERROR(ENOMEM);
+    int status = private_graph_add(s->graph, "buffer", "video_size=1x1:pix_fmt=gray:time_base=1/1", &s->source);
+    if (status < 0 || (status = private_graph_add(s->graph, "buffersink", NULL, &s->sink)) < 0)
+        return status;
+    return private_graph_add(s->graph, request_donor()->name, NULL, &s->requester);
+}
+
+void stand_ins_free(StandIns **stand_ins)
+{
+    if (*stand_ins)
+        avfilter_graph_free(&(*stand_ins)->graph);
+    av_freep(stand_ins);
+}
+
+LinkInfo link_read(StandIns *stand_ins, AVFilterLink *link)
+{
+    AVFilterContext *sink = stand_ins->sink;
+    sink->inputs[0] = link;
+    const LinkInfo info = {
+        .width = link->w,
+        .height = link->h,
+        .format = link->format,
+        .frames = av_buffersink_get_hw_frames_ctx(sink),
+        .aspect = link->sample_aspect_ratio,
+        .time_base = link->time_base,
+        .frame_rate = av_buffersink_get_frame_rate(sink),
+#if HAS_LINK_COLOUR
+        .matrix = link->colorspace,
+        .range = link->color_range,
+#else
+        .matrix = AVCOL_SPC_UNSPECIFIED,
+        .range = AVCOL_RANGE_UNSPECIFIED,
+#endif
+    };
+    sink->inputs[0] = NULL;
+    return info;
+}
+
+int link_write(StandIns *stand_ins, AVFilterLink *link, const LinkInfo *info)
+{
+    AVBufferSrcParameters *parameters = av_buffersrc_parameters_alloc();
+    if (!parameters)
+        return AVERROR(ENOMEM);
+    parameters->width = info->width;
+    parameters->height = info->height;
+    parameters->time_base = info->time_base;
+    parameters->frame_rate = info->frame_rate;
+    parameters->hw_frames_ctx = info->frames;
+    int status = av_buffersrc_parameters_set(stand_ins->source, parameters);
+    av_free(parameters);
+    if (status < 0)
+        return status;
+
+    AVBufferRef *replaced = info->frames ? link_read(stand_ins, link).frames : NULL;
+    AVFilterContext *owner = link->src;
+    link->src = stand_ins->source;
+    status = private_filter(link->src->filter)->outputs[0].configure(link);
+    link->src = owner;
+    av_buffer_unref(&replaced);
+
+    link->sample_aspect_ratio = info->aspect;
+#if HAS_LINK_COLOUR
+    link->colorspace = info->matrix;
+    link->color_range = info->range;
+#endif
+    return status;
+}
+
+/* "Unknown" comes first, so that it is what a link gets when nothing asks for more. */
+static void describe_colours(AVBPrint *text, const FormatOffer *offer)
+{
+    const bool any_matrix = offer->matrix == AVCOL_SPC_UNSPECIFIED;
+    av_bprintf(text, ":color_spaces=%s", av_color_space_name(offer->matrix));
+    for (int matrix = 0; any_matrix && matrix < AVCOL_SPC_NB; matrix++) {
+        if (matrix != AVCOL_SPC_UNSPECIFIED && matrix != AVCOL_SPC_RESERVED && av_color_space_name(matrix))
+            av_bprintf(text, "|%s", av_color_space_name(matrix));
+    }
+    av_bprintf(text, ":color_ranges=%s%s", av_color_range_name(offer->range),
+               offer->range == AVCOL_RANGE_UNSPECIFIED ? "|tv|pc" : "");
+}
+
+static int query_as(AVFilterContext *format, const AVFilterContext *owner, bool on_output, void *inputs, void *outputs)
+{
+    AVFilterLink **own_inputs = format->inputs;
+    AVFilterLink **own_outputs = format->outputs;
+    format->inputs = owner->inputs;
+    format->outputs = owner->outputs;
+    format->nb_inputs = on_output ? 0 : owner->nb_inputs;
+    format->nb_outputs = on_output ? owner->nb_outputs : 0;
+
+    const PrivateFilter *type = private_filter(format->filter);
+    const int status = type->query_kind == QUERY_CONTEXT ? type->query.context(format)
+                                                         : type->query.configurations(format, inputs, outputs);
+    format->inputs = own_inputs;
+    format->outputs = own_outputs;
+    format->nb_inputs = format->nb_outputs = 1;
+    return status;
+}
+
+int link_offer(AVFilterContext *context, const FormatOffer *offer, bool on_output, void *inputs, void *outputs)
+{
+    AVBPrint text;
+    av_bprint_init(&text, 0, AV_BPRINT_SIZE_UNLIMITED);
+    for (int i = 0; i < offer->format_count; i++)
+        av_bprintf(&text, "%s%s", i ? "|" : "pix_fmts=", av_get_pix_fmt_name(offer->formats[i]));
+    if (HAS_LINK_COLOUR && offer->converts_colour)
+        describe_colours(&text, offer);
+
+    AVFilterContext *format = NULL;
+    AVFilterGraph *graph = ((Filter *)context->priv)->stand_ins->graph;
+    int status = av_bprint_is_complete(&text) ? private_graph_add(graph, "format", text.str, &format) : AVERROR(ENOMEM);
+    if (status >= 0)
+        status = query_as(format, context, on_output, inputs, outputs);
+    avfilter_free(format);
+    av_bprint_finalize(&text, NULL);
+    return status;
+}
+
+static AVFilterContext *context_of(const Filter *filter)
+{
+    return filter->log;
+}
+
+int filter_update_output(Filter *filter, const LinkInfo *output)
+{
+    return link_write(filter->stand_ins, context_of(filter)->outputs[0], output);
+}
+
+int filter_send(Filter *filter, AVFrame *frame)
+{
+    AVFilterContext *source = filter->stand_ins->source;
+    source->outputs[0] = context_of(filter)->outputs[0];
+    const int status = av_buffersrc_add_frame_flags(source, frame, AV_BUFFERSRC_FLAG_NO_CHECK_FORMAT);
+    source->outputs[0] = NULL;
+    av_frame_free(&frame);
+    return status;
+}
+
+int filter_close_output(Filter *filter, int64_t pts)
+{
+    AVFilterContext *source = filter->stand_ins->source;
+    source->outputs[0] = context_of(filter)->outputs[0];
+    const int status = av_buffersrc_close(source, pts, 0);
+    source->outputs[0] = NULL;
+    return status;
+}
+
+int filter_request(Filter *filter, int input)
+{
+    AVFilterContext *requester = filter->stand_ins->requester;
+    AVFilterLink stub = {.src = requester};
+    requester->inputs[0] = context_of(filter)->inputs[input];
+    const int status = private_filter(requester->filter)->outputs[0].request(&stub);
+    requester->inputs[0] = NULL;
+    return status;
+}
+
+/* The scheduler delivers every queued frame before it calls the request callback, so the peek finds none. */
+bool filter_input_ended(Filter *filter, int input)
+{
+    AVFilterContext *sink = filter->stand_ins->sink;
+    sink->inputs[0] = context_of(filter)->inputs[input];
+    const int status =
+        av_buffersink_get_frame_flags(sink, NULL, AV_BUFFERSINK_FLAG_NO_REQUEST | AV_BUFFERSINK_FLAG_PEEK);
+    sink->inputs[0] = NULL;
+    return status < 0 && status != AVERROR(EAGAIN);
+}

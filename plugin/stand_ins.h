@@ -1,0 +1,27 @@
+/* Link operations that libavfilter does not export. Each is done by lending the link, for one call, to a stock filter
+ * in a private graph that never runs. */
+#pragma once
+
+#include "filter.h"
+#include "layout.h"
+
+struct StandIns {
+    AVFilterGraph *graph;
+    AVFilterContext *source, *sink, *requester;
+};
+
+/* A stock filter whose request callback only forwards the request while it holds no frames, or NULL. */
+const AVFilter *request_donor(void);
+
+int stand_ins_create(StandIns **stand_ins);
+void stand_ins_free(StandIns **stand_ins);
+
+/* A graph without threads, or NULL. */
+AVFilterGraph *private_graph(void);
+int private_graph_add(AVFilterGraph *graph, const char *name, const char *arguments, AVFilterContext **filter);
+
+LinkInfo link_read(StandIns *stand_ins, AVFilterLink *link);
+int link_write(StandIns *stand_ins, AVFilterLink *link, const LinkInfo *info);
+
+/* Offers formats on the inputs of `context`, or on its output. The last two are the query callback's arguments. */
+int link_offer(AVFilterContext *context, const FormatOffer *offer, bool on_output, void *inputs, void *outputs);

@@ -1,0 +1,37 @@
+/* libavfilter's own versions of the functions that cuvf exports in their place. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "layout.h"
+
+#define INTERPOSED __attribute__((visibility("default")))
+
+#if HAS_SEGMENTS
+#define STOCK_SEGMENT_CALLS(X) \
+    X(avfilter_graph_segment_parse) X(avfilter_graph_segment_create_filters) X(avfilter_graph_segment_apply)
+#else
+#define STOCK_SEGMENT_CALLS(X)
+#endif
+
+#define STOCK_CALLS(X)          \
+    X(avfilter_get_by_name)     \
+    X(av_filter_iterate)        \
+    X(avfilter_graph_parse)     \
+    X(avfilter_graph_parse2)    \
+    X(avfilter_graph_parse_ptr) \
+    X(avfilter_graph_config)    \
+    STOCK_SEGMENT_CALLS(X)
+
+#define STOCK_FIELD(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
+typedef struct Stock {
+    STOCK_CALLS(STOCK_FIELD)
+} Stock;
+
+const Stock *stock(void);
+
+/* NULL, or why the running libavfilter is not the one that this build is for. It is logged when the library loads. */
+const char *stock_mismatch(void);
+
+/* Whether `context` is an instance of the stock filter `name`. */
+bool is_stock_filter(const AVFilterContext *context, const char *name);

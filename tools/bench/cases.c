@@ -1,0 +1,24 @@
+#include <stddef.h>
+
+#include "bench.h"
+
+const Case cases[] = {
+    {"scale-bicubic", "nv12", "scale_cuvf=iw/2:ih/2", "scale_cuda=iw/2:ih/2:interp_algo=bicubic", .must_peer = 2.5},
+    {"scale-lanczos", "nv12", "scale_cuvf=iw/2:ih/2:flags=lanczos", "scale_cuda=iw/2:ih/2:interp_algo=lanczos",
+     .must_peer = 4},
+    {"scale-p010", "p010", "scale_cuvf=iw/2:ih/2", "scale_cuda=iw/2:ih/2:interp_algo=bicubic"},
+    {"scale-thumbnail", "nv12", "scale_cuvf=426:240", "scale_cuda=426:240:interp_algo=bicubic"},
+    {"p010-to-nv12", "p010", "scale_cuvf=format=nv12", "scale_cuda=format=nv12", .must_floor = 1.4},
+    {"nv12-to-rgb0", "nv12", "scale_cuvf=format=rgb0"},
+    {"rgb0-to-nv12", "rgb0", "scale_cuvf=format=nv12"},
+    {"tonemap", "p010", "tonemap_cuvf", .must_floor = 5},
+    {"scale-tonemap", "p010", "scale_cuvf=iw/2:ih/2,tonemap_cuvf", "scale_cuda=iw/2:ih/2:format=nv12", .must_peer = 1},
+
+    {"download", "nv12", "hwdownload_cuvf", "hwdownload,format=nv12", .must_peer = 3.5, .floor = FLOOR_DOWNLOAD},
+    {"download-async", "nv12", "hwdownload_cuvf=async_depth=2", "hwdownload,format=nv12", .must_floor = 1 / 0.85,
+     .floor = FLOOR_DOWNLOAD},
+    {"upload", "nv12", "hwupload_cuvf", "hwupload", .must_peer = 2.5, .floor = FLOOR_UPLOAD},
+    {"up-scale-down", "nv12", "hwupload_cuvf,scale_cuvf=iw/2:ih/2,hwdownload_cuvf=async_depth=3",
+     "hwupload,scale_cuda=iw/2:ih/2,hwdownload,format=nv12", .floor = FLOOR_UPLOAD},
+    {NULL},
+};

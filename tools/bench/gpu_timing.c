@@ -1,0 +1,250 @@
+/* Times taken with GPU events, on a graph in this process. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <libavfilter/avfilter.h>
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+#include <libavutil/hwcontext.h>
+#include <libavutil/imgutils.h>
+#include <libavutil/mem.h>
+#include <libavutil/pixdesc.h>
+
+#include "bench.h"
+#include "hwctx/memory.h"
+#include "hwctx/pool.h"
+#include "plain_copy.h"
+
+#define ROTATION 16 /* frames, so that they do not sit in the L2 cache */
+#define BATCH 64    /* few enough to fit the launch queue */
+#define BATCHES 9
+#define IDLE_STEPS 400000
+
+DECLARE_GPU_KERNEL(plain_copy);
+
+typedef struct Rig {
+    const Case *measured;
+    AVBufferRef *device;
+    GpuStream stream;
+    CUevent start, end;
+    AVFrame *inputs[ROTATION], *outputs[ROTATION];
+    AVFilterGraph *graph;
+    AVFilterContext *source, *sink;
+    int64_t sent, received;
+    size_t in_bytes, out_bytes;
+    GpuBuffer copy_space;
+    void *pinned;
+} Rig;
+
+static size_t frame_bytes(const AVFrame *frame)
+{
+    return av_image_get_buffer_size(frame_sample_format(frame), frame->width, frame->height, 1);
+}
+
+static int make_input(Rig *rig, const Setup *setup, const uint8_t *data, AVBufferRef *pool, AVFrame **frame)
+{
+    AVFrame view = {.format = gpu_frames_format(pool), .width = setup->width, .height = setup->height};
+    av_image_fill_arrays(view.data, view.linesize, data, view.format, view.width, view.height, 1);
+    const bool is_pq = view.format == AV_PIX_FMT_P010;
+    view.color_trc = is_pq ? AVCOL_TRC_SMPTE2084 : AVCOL_TRC_BT709;
+    view.color_primaries = is_pq ? AVCOL_PRI_BT2020 : AVCOL_PRI_BT709;
+    view.colorspace = is_pq ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
+    view.extended_data = view.data;
+    if (rig->measured->floor == FLOOR_UPLOAD)
+        return (*frame = av_frame_clone(&view)) ? 0 : AVERROR(ENOMEM);
+    int status = gpu_pool_get(pool, view.width, view.height, frame, NULL);
+    if (status >= 0)
+        status = av_hwframe_transfer_data(*frame, &view, 0);
+    return status < 0 ? status : av_frame_copy_props(*frame, &view);
+}
+
+static int make_inputs(Rig *rig, const Setup *setup)
+{
+    /* Most cases share a format with the one before. */
+    static uint8_t *data;
+    static enum AVPixelFormat data_format = AV_PIX_FMT_NONE;
+    const enum AVPixelFormat format = av_get_pix_fmt(rig->measured->format);
+    rig->in_bytes = av_image_get_buffer_size(format, setup->width, setup->height, 1);
+    if (format != data_format) {
+        av_free(data);
+        data_format = AV_PIX_FMT_NONE;
+        data = av_malloc(rig->in_bytes * ROTATION);
+        if (!data || !read_source(setup, rig->measured, data, rig->in_bytes * ROTATION, ROTATION))
+            return AVERROR(EIO);
+        data_format = format;
+    }
+    AVBufferRef *pool = NULL;
+    int status = gpu_pool_create(&pool, rig->device, format, setup->width, setup->height, NULL);
+    for (int i = 0; status >= 0 && i < ROTATION; i++)
+        status = make_input(rig, setup, data + i * rig->in_bytes, pool, &rig->inputs[i]);
+    av_buffer_unref(&pool);
+    return status;
+}
+
+static int make_graph(Rig *rig)
+{
+    const AVFrame *first = rig->inputs[0];
+    AVBufferSrcParameters *parameters = av_buffersrc_parameters_alloc();
+    AVFilterInOut *inputs = NULL;
+    AVFilterInOut *outputs = NULL;
+    rig->graph = avfilter_graph_alloc();
+    rig->source = avfilter_graph_alloc_filter(rig->graph, avfilter_get_by_name("buffer"), "in");
+    parameters->format = first->format;
+    parameters->width = first->width;
+    parameters->height = first->height;
+    parameters->time_base = (AVRational){1, 25};
+    parameters->hw_frames_ctx = first->hw_frames_ctx;
+    int status = av_buffersrc_parameters_set(rig->source, parameters);
+    if (status >= 0 && (status = avfilter_init_str(rig->source, NULL)) >= 0 &&
+        (status = avfilter_graph_create_filter(&rig->sink, avfilter_get_by_name("buffersink"), "out", NULL, NULL,
+                                               rig->graph)) >= 0 &&
+        (status = avfilter_graph_parse2(rig->graph, rig->measured->filters, &inputs, &outputs)) >= 0 &&
+        (status = avfilter_link(rig->source, 0, inputs->filter_ctx, inputs->pad_idx)) >= 0 &&
+        (status = avfilter_link(outputs->filter_ctx, outputs->pad_idx, rig->sink, 0)) >= 0)
+        status = avfilter_graph_config(rig->graph, NULL);
+    av_free(parameters);
+    avfilter_inout_free(&inputs);
+    avfilter_inout_free(&outputs);
+    return status;
+}
+
+static int filter_one(Rig *rig)
+{
+    AVFrame *input = rig->inputs[rig->sent % ROTATION];
+    input->pts = rig->sent++;
+    int status = av_buffersrc_add_frame_flags(rig->source, input,
+                                              AV_BUFFERSRC_FLAG_KEEP_REF | AV_BUFFERSRC_FLAG_NO_CHECK_FORMAT);
+    AVFrame *output = av_frame_alloc();
+    if (status >= 0 && (status = av_buffersink_get_frame(rig->sink, output)) >= 0) {
+        /* Software frames are not held: pinned memory is bounded, and they are in no GPU cache. */
+        rig->out_bytes = frame_bytes(output);
+        if (output->hw_frames_ctx)
+            FFSWAP(AVFrame *, output, rig->outputs[rig->received % ROTATION]);
+        rig->received++;
+    }
+    av_frame_free(&output);
+    return status == AVERROR(EAGAIN) ? 0 : status;
+}
+
+static int launch_copy(Rig *rig, const PlainCopyParams *params)
+{
+    const int vectors = FFMAX(FFMAX(params->read_vectors, params->written_vectors), 1);
+    const GpuGrid grid = {blocks_for(vectors, PLAIN_COPY_THREADS * PLAIN_COPY_VECTORS), 1, PLAIN_COPY_THREADS, 1};
+    return gpu_launch(&rig->stream, &GPU_KERNEL(plain_copy), grid, params);
+}
+
+static size_t copy_slot_bytes(const Rig *rig)
+{
+    return FFALIGN(rig->in_bytes, 512) + FFALIGN(rig->out_bytes, 512);
+}
+
+static int copy_one(Rig *rig)
+{
+    const DeviceAddress from = rig->copy_space.address + rig->sent++ % ROTATION * copy_slot_bytes(rig);
+    CUstream stream = rig->stream.handle;
+    if (rig->measured->floor == FLOOR_UPLOAD)
+        return DRIVER_CALL(NULL, cuMemcpyHtoDAsync, from, rig->pinned, rig->in_bytes, stream);
+    if (rig->measured->floor == FLOOR_DOWNLOAD)
+        return DRIVER_CALL(NULL, cuMemcpyDtoHAsync, rig->pinned, from, rig->in_bytes, stream);
+    const PlainCopyParams params = {from, from + FFALIGN(rig->in_bytes, 512), (int)(rig->in_bytes / 16),
+                                    (int)(rig->out_bytes / 16)};
+    return launch_copy(rig, &params);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *times)
+{
+    qsort(times, BATCHES, sizeof(*times), compare_times);
+    return times[BATCHES / 2];
+}
+
+/* For kernels, the GPU is kept busy while a batch is queued, so that the events time the GPU and not the host. */
+static int time_batches(Rig *rig, int (*step)(Rig *rig), CUstream stream, double *gpu, double *host)
+{
+    double gpu_times[BATCHES];
+    double host_times[BATCHES];
+    for (int batch = 0; batch < BATCHES; batch++) {
+        const PlainCopyParams idle = {.to = rig->copy_space.address,
+                                      .idle_steps = rig->measured->floor == FLOOR_COPY ? IDLE_STEPS : 0};
+        int status = gpu_begin(&rig->stream);
+        if (status < 0 || (status = gpu_end(&rig->stream, launch_copy(rig, &idle))) < 0 ||
+            (status = DRIVER_CALL(NULL, cuEventRecord, rig->start, stream)) < 0)
+            return status;
+        const double began = seconds_now();
+        for (int i = 0; status >= 0 && i < BATCH; i++)
+            status = step(rig);
+        host_times[batch] = (seconds_now() - began) * 1e6 / BATCH;
+
+        float milliseconds;
+        if (status < 0 || (status = DRIVER_CALL(NULL, cuEventRecord, rig->end, stream)) < 0 ||
+            (status = DRIVER_CALL(NULL, cuEventSynchronize, rig->end)) < 0 ||
+            (status = DRIVER_CALL(NULL, cuEventElapsedTime, &milliseconds, rig->start, rig->end)) < 0)
+            return status;
+        gpu_times[batch] = milliseconds * 1e3 / BATCH;
+    }
+    *gpu = median(gpu_times);
+    *host = median(host_times);
+    return 0;
+}
+
+static double available_memory(void)
+{
+    size_t available = 0;
+    size_t total;
+    driver.cuMemGetInfo(&available, &total);
+    return (double)available;
+}
+
+static int measure(Rig *rig, const Setup *setup, GpuTimes *times)
+{
+    int status = make_inputs(rig, setup);
+    const double available = available_memory();
+    if (status < 0 || (status = make_graph(rig)) < 0)
+        return status;
+    for (int i = 0; status >= 0 && i < 3 * ROTATION; i++)
+        status = filter_one(rig);
+    if (status >= 0 && rig->outputs[0]) {
+        /* The driver hands memory out in steps of 2 MiB. */
+        const double frame = (double)FFALIGN(rig->outputs[0]->buf[0]->size, 2 << 20);
+        times->memory_frames = (available - available_memory()) / frame - (ROTATION + 1);
+    }
+
+    double ignored;
+    if (status < 0 ||
+        (status = gpu_buffer_reserve(&rig->stream, &rig->copy_space, ROTATION * copy_slot_bytes(rig))) < 0 ||
+        (status = DRIVER_CALL(NULL, cuMemHostAlloc, &rig->pinned, rig->in_bytes, 0)) < 0 ||
+        (status = DRIVER_CALL(NULL, cuEventCreate, &rig->start, 0)) < 0 ||
+        (status = DRIVER_CALL(NULL, cuEventCreate, &rig->end, 0)) < 0 ||
+        (status = time_batches(rig, filter_one, gpu_device_stream(rig->device), &times->gpu, &times->host)) < 0)
+        return status;
+    return time_batches(rig, copy_one, rig->stream.handle, &times->floor, &ignored);
+}
+
+GpuTimes time_on_gpu(const Setup *setup, const Case *measured)
+{
+    GpuTimes times = {NAN, NAN, NAN, NAN};
+    Rig rig = {.measured = measured};
+    if (gpu_device_default(&rig.device, 0, NULL) < 0 || gpu_device_enter(rig.device, NULL) < 0)
+        return times;
+    if (gpu_stream_open(&rig.stream, rig.device, 0, NULL) >= 0)
+        measure(&rig, setup, &times);
+
+    avfilter_graph_free(&rig.graph);
+    for (int i = 0; i < ROTATION; i++) {
+        av_frame_free(&rig.inputs[i]);
+        av_frame_free(&rig.outputs[i]);
+    }
+    if (rig.pinned)
+        driver.cuMemFreeHost(rig.pinned);
+    gpu_event_free(&rig.start);
+    gpu_event_free(&rig.end);
+    gpu_buffer_free(&rig.stream, &rig.copy_space);
+    gpu_stream_close(&rig.stream);
+    gpu_device_leave(0, NULL);
+    return times;
+}

@@ -1,0 +1,173 @@
+/* cuvf-bench: our time, the peer's and the floor, in one run. docs/performance.md explains the columns. */
+#include <fnmatch.h>
+#include <getopt.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <libavutil/parseutils.h>
+
+#include "bench.h"
+#include "cuvf.h"
+#include "hwctx/device.h"
+
+#define MAIN_JOB "scale_cuvf=1920:-2,tonemap_cuvf"
+#define MUST_OF_DECODER 0.97
+#define MUST_FIRST_FRAME_SECONDS 1.0
+#define MUST_OF_SLOWEST_STAGE 1.2
+
+static const char usage[] = "usage: cuvf-bench [OPTIONS] [CASE_PATTERN...]\n"
+                            "\n"
+                            "  --clip FILE     real footage instead of a test pattern; a long 4K HDR clip also\n"
+                            "                  times the main job from NVDEC (case nvdec)\n"
+                            "  --size WxH      input size (3840x2160)\n"
+                            "  --ffmpeg PATH   the ffmpeg to time (ffmpeg)\n"
+                            "  --seconds S     length of each ffmpeg run (1); 0 leaves them out\n"
+                            "  --list          print the cases\n";
+
+static char **patterns;
+static int missed;
+
+static bool wanted(const char *name)
+{
+    for (char **pattern = patterns; *pattern; pattern++) {
+        if (!fnmatch(*pattern, name, 0))
+            return true;
+    }
+    return !*patterns;
+}
+
+static void print_number(double value, int decimals)
+{
+    if (isnan(value))
+        printf(" %8s", "-");
+    else
+        printf(" %8.*f", decimals, value);
+}
+
+static void print_verdict(const char *target, double limit, double value, bool at_most)
+{
+    if (limit <= 0 || isnan(value))
+        return;
+    const bool met = at_most ? value <= limit : value >= limit;
+    printf("  %s %s %.3g: %s", target, at_most ? "<=" : ">=", limit, met ? "met" : "MISSED");
+    missed += !met;
+}
+
+static double run_case(const Setup *setup, const Case *measured)
+{
+    const GpuTimes times = time_on_gpu(setup, measured);
+    const double ours = setup->seconds > 0 ? time_in_ffmpeg(setup, measured, measured->filters) : NAN;
+    const double peer = setup->seconds > 0 && measured->peer ? time_in_ffmpeg(setup, measured, measured->peer) : NAN;
+    missed += isnan(times.gpu);
+
+    printf("%-22s", measured->name);
+    print_number(times.gpu, 1);
+    print_number(times.floor, 1);
+    print_number(times.gpu / times.floor, 2);
+    print_number(times.host, 1);
+    print_number(times.memory_frames, 1);
+    print_number(ours, 1);
+    print_number(peer, 1);
+    print_number(peer / ours, 2);
+    print_verdict("floor", measured->must_floor, times.gpu / times.floor, true);
+    print_verdict("peer", measured->must_peer, peer / ours, false);
+    printf("\n");
+    return times.gpu;
+}
+
+static void run_cases(const Setup *setup)
+{
+    printf("%-22s %8s %8s %8s %8s %8s %8s %8s %8s\n", "microseconds a frame", "gpu", "floor", "x floor", "host",
+           "scratch", "ffmpeg", "peer", "x faster");
+    double upload = NAN;
+    double chain = NAN;
+    for (const Case *measured = cases; measured->name; measured++) {
+        const double time = wanted(measured->name) ? run_case(setup, measured) : NAN;
+        upload = strcmp(measured->name, "upload") ? upload : time;
+        chain = strcmp(measured->name, "up-scale-down") ? chain : time;
+    }
+    if (!isnan(chain / upload)) {
+        printf("overlap: up-scale-down takes %.2f times its slowest stage, the upload.", chain / upload);
+        print_verdict("ratio", MUST_OF_SLOWEST_STAGE, chain / upload, true);
+        printf("\n");
+    }
+}
+
+static void run_decoder(const Setup *setup)
+{
+    const double alone = time_from_decoder(setup, "null");
+    const double job = time_from_decoder(setup, MAIN_JOB);
+    printf("nvdec: %.0f fps alone, %.0f fps with " MAIN_JOB ".", 1e6 / alone, 1e6 / job);
+    print_verdict("share", MUST_OF_DECODER, alone / job, false);
+    printf("\n");
+}
+
+static double best_first_frame(const Setup *setup, const char *filters)
+{
+    const Case hdr = {.format = "p010"};
+    double best = NAN;
+    for (int i = 0; i < 3; i++)
+        best = fmin(best, time_first_frame(setup, &hdr, filters));
+    return best;
+}
+
+static void run_first_frame(const Setup *setup)
+{
+    const double bare = best_first_frame(setup, "null");
+    const double extra = best_first_frame(setup, MAIN_JOB) - bare;
+    printf("first-frame: %.2f s more than the %.2f s of no filter, with no JIT cache.", extra, bare);
+    print_verdict("seconds", MUST_FIRST_FRAME_SECONDS, extra, true);
+    printf("\n");
+}
+
+static int list_cases(void)
+{
+    for (const Case *listed = cases; listed->name; listed++)
+        printf("%-22s %-8s %s\n", listed->name, listed->format, listed->filters);
+    printf("%-22s %-8s %s\n%-22s %-8s %s\n", "nvdec", "clip", MAIN_JOB, "first-frame", "p010", MAIN_JOB);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct option options[] = {{"clip", 1, NULL, 'c'},
+                                            {"size", 1, NULL, 'z'},
+                                            {"ffmpeg", 1, NULL, 'f'},
+                                            {"seconds", 1, NULL, 's'},
+                                            {"list", 0, NULL, 'l'},
+                                            {"help", 0, NULL, 'h'},
+                                            {0}};
+    char launcher[PATH_MAX] = "cuvf";
+    if (realpath("/proc/self/exe", launcher))
+        memcpy(strrchr(launcher, '/') + 1, "cuvf", sizeof("cuvf"));
+    Setup setup = {.ffmpeg = "ffmpeg", .launcher = launcher, .width = 3840, .height = 2160, .seconds = 1};
+    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        if (option == 'l')
+            return list_cases();
+        if (option == 'c')
+            setup.clip = optarg;
+        else if (option == 'f')
+            setup.ffmpeg = optarg;
+        else if (option == 's')
+            setup.seconds = strtod(optarg, NULL);
+        else if (option != 'z' || av_parse_video_size(&setup.width, &setup.height, optarg) < 0)
+            return fputs(usage, option == 'h' ? stdout : stderr) < 0 || option != 'h';
+    }
+    patterns = argv + optind;
+
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (driver_problem()) {
+        fprintf(stderr, "cuvf-bench needs a real GPU. %s\n", driver_problem());
+        return EXIT_FAILURE;
+    }
+    cuvf_print_info(stdout);
+    printf("input: %dx%d, %s\n\n", setup.width, setup.height, setup.clip ? setup.clip : "test pattern");
+    run_cases(&setup);
+    if (setup.seconds > 0 && setup.clip && wanted("nvdec"))
+        run_decoder(&setup);
+    if (setup.seconds > 0 && wanted("first-frame"))
+        run_first_frame(&setup);
+    return missed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

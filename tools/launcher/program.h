@@ -1,0 +1,14 @@
+/* Which FFmpeg a program runs on. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct Program {
+    char path[PATH_MAX];
+    bool is_static;
+    int avfilter_major; /* 0 for a script, or a program that loads FFmpeg later or never */
+} Program;
+
+/* Looks `name` up as the shell would. False if there is no such program. */
+bool program_inspect(const char *name, Program *program);
