@@ -28,13 +28,14 @@ nv_headers = dependency('ffnvcodec', include_type: 'system')
 system_libraries = [dependency('threads'), cc.find_library('m'), cc.find_library('dl', required: false)]
 avfilter_major = avfilter.version().split('.')[0]
 
+root = meson.project_source_root()
 includes = include_directories('.', 'include')
 emulator_install_dir = get_option('libdir') / 'cuvf' / 'emulator'
 
+subdir('filters')
 subdir('kernels')
 subdir('hwctx')
 subdir('hwctx/emulator')
-subdir('filters')
 subdir('plugin')
 
 # A sanitizer's runtime has to be loaded before anything else, which a stock ffmpeg does not do for us.
@@ -53,7 +54,7 @@ config.set_quoted('CUVF_LIBDIR', get_option('prefix') / get_option('libdir'))
 config.set_quoted('CUVF_SANITIZER_RUNTIME', sanitizer_runtime)
 configure_file(output: 'build_config.h', configuration: config)
 
-core_dependencies = [avfilter, avutil, nv_headers, system_libraries]
+core_dependencies = [avfilter, avutil, nv_headers, system_libraries, filter_dependencies]
 core_library = static_library(
   'cuvf-core',
   plugin_sources,
@@ -80,7 +81,7 @@ import('pkgconfig').generate(
 subdir('tools')
 # Declared here so that they land at the top of the build folder.
 launcher = executable('cuvf', launcher_sources, dependencies: system_libraries, install: true)
-bench = executable('cuvf-bench', bench_sources, dependencies: core, install: true)
+bench = executable('cuvf-bench', bench_sources, bench_cases, dependencies: core, install: true)
 
 if get_option('tests')
   subdir('tests')

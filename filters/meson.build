@@ -1,27 +1,41 @@
+# Each family of filters adds to these lists.
 filter_sources = files(
-  'table.c',
-
-  'hwdownload.c',
-  'hwupload.c',
-  'scale.c',
-  'tonemap.c',
-
   'common/gpu_filter.c',
   'common/importer.c',
   'common/output_size.c',
   'common/pass_filter.c',
-
   'maths/curve_table.c',
   'maths/matrix.c',
   'maths/tone_curve.c',
   'maths/transfer.c',
   'maths/weights.c',
+)
+filter_dependencies = []
+# NAME stands for `const FilterType NAME_filter` in the first, and `const PassFilterType NAME_filter` in the second.
+plain_filters = []
+pass_filters = []
+# A kernel's name: its source, then the macros that select the variant. Each costs JIT time where there is no cubin.
+kernel_recipes = {}
+filter_tests = []
+bench_cases = []
 
-  'pass/colour_stage.c',
-  'pass/colour_steps.c',
-  'pass/image.c',
-  'pass/layout.c',
-  'pass/pass.c',
-  'pass/plane_stage.c',
-  'pass/video.c',
+subdir('pass')
+subdir('convert')
+subdir('colour')
+subdir('transfer')
+
+declarations = []
+entries = []
+foreach name : pass_filters
+  declarations += 'extern const PassFilterType @0@_filter;'.format(name)
+  entries += '&@0@_filter.type,'.format(name)
+endforeach
+foreach name : plain_filters
+  declarations += 'extern const FilterType @0@_filter;'.format(name)
+  entries += '&@0@_filter,'.format(name)
+endforeach
+filter_sources += configure_file(
+  input: 'table.c.in',
+  output: 'table.c',
+  configuration: {'DECLARATIONS': '\n'.join(declarations), 'ENTRIES': ' '.join(entries)},
 )

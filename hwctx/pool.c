@@ -1,7 +1,8 @@
 #include "pool.h"
 
+#include <stdatomic.h>
+
 #include <libavutil/hwcontext.h>
-#include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
 
 #include "picture.h"
@@ -15,14 +16,28 @@ static void our_marker(AVHWFramesContext *frames)
     frames->user_opaque = NULL;
 }
 
-bool gpu_format_is_native(AVBufferRef *device, enum AVPixelFormat format)
+/* A running FFmpeg may know formats that its headers did not. */
+#define MAX_FORMATS 1024
+static atomic_bool native_formats[MAX_FORMATS];
+static atomic_bool native_formats_known;
+
+int gpu_formats_load(AVBufferRef *device)
 {
+    if (native_formats_known)
+        return 0;
     AVHWFramesConstraints *constraints = av_hwdevice_get_hwframe_constraints(device, NULL);
-    bool found = false;
-    for (int i = 0; constraints && constraints->valid_sw_formats[i] != AV_PIX_FMT_NONE; i++)
-        found |= constraints->valid_sw_formats[i] == format;
+    if (!constraints)
+        return AVERROR(ENOMEM);
+    for (const enum AVPixelFormat *format = constraints->valid_sw_formats; *format != AV_PIX_FMT_NONE; format++)
+        native_formats[*format % MAX_FORMATS] = true;
     av_hwframe_constraints_free(&constraints);
-    return found;
+    native_formats_known = true;
+    return 0;
+}
+
+bool gpu_format_is_native(enum AVPixelFormat format)
+{
+    return format >= 0 && format < MAX_FORMATS && native_formats[format];
 }
 
 /* Before FFmpeg 9.0 the chroma planes of a pool with an odd height overlap. */
@@ -51,7 +66,7 @@ int gpu_pool_create(AVBufferRef **pool, AVBufferRef *device, enum AVPixelFormat 
                     void *log)
 {
     pad_to_whole_chroma(format, &width, &height);
-    AVBufferRef *created = av_hwframe_ctx_alloc(device);
+    AVBufferRef *created = gpu_formats_load(device) < 0 ? NULL : av_hwframe_ctx_alloc(device);
     if (!created)
         return AVERROR(ENOMEM);
     AVHWFramesContext *frames = (AVHWFramesContext *)created->data;
@@ -60,7 +75,7 @@ int gpu_pool_create(AVBufferRef **pool, AVBufferRef *device, enum AVPixelFormat 
     frames->sw_format = format;
     frames->width = width;
     frames->height = height;
-    if (!gpu_format_is_native(device, format))
+    if (!gpu_format_is_native(format))
         stand_in_for_format(frames);
 
     const int status = av_hwframe_ctx_init(created);

@@ -7,8 +7,9 @@
 
 #define GPU_MAX_SIDE 16384
 
-/* Whether this FFmpeg's CUDA frames hold the format. */
-bool gpu_format_is_native(AVBufferRef *device, enum AVPixelFormat format);
+/* Learns which formats this FFmpeg's CUDA frames hold, for gpu_format_is_native(). */
+int gpu_formats_load(AVBufferRef *device);
+bool gpu_format_is_native(enum AVPixelFormat format);
 
 /* Makes a frames context for pictures of this size. `format` is native, or else has alpha: FFmpeg has few CUDA
  * formats with alpha (5.1 has no RGBA), so such pools are made although only cuvf's filters may accept them. */

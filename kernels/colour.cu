@@ -3,10 +3,6 @@
 #include "colour_ops.cuh"
 #include "samples.cuh"
 
-#ifndef COLOUR_BLOCKS
-#define COLOUR_BLOCKS 8
-#endif
-
 static constexpr int columns = COLOUR_COLUMNS;
 static constexpr int rows = COLOUR_ROWS;
 static constexpr bool subsampled = CHROMA_SHIFT_X != 0;
@@ -66,7 +62,7 @@ DEVICE void read_chroma_patch(const ColourParams &params, int x, int y, ChromaPa
             const DeviceAddress start = row_address(params.in[1], line);
             Run<Bytes, 2> pair;
             if constexpr (Paired) {
-                pair = load_run<Bytes, 2>(start + static_cast<uint64_t>(column) * 2 * Bytes);
+                pair = load_run<Bytes, 2>(indexed(start, column, 2 * Bytes));
             } else {
                 const uint32_t offset = column * params.in[1].step;
                 pair = make_run<Bytes, 2>({load_unsigned<Bytes>(start + offset),
@@ -142,56 +138,63 @@ DEVICE void read_sites(const ColourParams &params, int x, int y, Sites &sites)
 }
 
 /* The output codes of one component at `Count` adjacent sites, the first of which is sample (x, y). */
-template <int Count>
-DEVICE void leave(const ColourParams &params, int component, const Pixel *sites, int x, int y, uint32_t (&codes)[Count])
+template <int Bytes, int Count>
+DEVICE void leave(const ColourParams &params, int component, const Pixel *sites, int x, int y, Rounded (&codes)[Count])
 {
+    const Quantiser &quantiser = params.quantiser;
     const float *row = params.leave[component];
     UNROLL
     for (int i = 0; i < Count; i++) {
         const float *pixel = sites[i].value;
         const float value = row[3] + row[0] * pixel[0] + row[1] * pixel[1] + row[2] * pixel[2];
-        codes[i] = quantise(params.quantiser, value, dither_threshold(params.quantiser, x + i, y));
+        codes[i] = quantise(quantiser, value, column_term<Bytes>(quantiser, x + i), row_term<Bytes>(quantiser, y));
     }
 }
 
-DEVICE void alpha_codes(const ColourParams &params, int x, int y, uint32_t (&codes)[columns])
+template <int Bytes>
+DEVICE void alpha_codes(const ColourParams &params, int x, int y, Rounded (&codes)[columns])
 {
+    const Quantiser &quantiser = params.quantiser;
     const SampleGrid &grid = params.in[3];
-    UNROLL
-    for (int i = 0; i < columns; i++) {
-        const DeviceAddress address = row_address(grid, y) + smaller(x + i, params.width - 1) * grid.step;
-        uint32_t alpha = 0;
-        if (grid.address)
-            alpha = (params.in_bytes == 1 ? load_unsigned<1>(address) : load_unsigned<2>(address)) & params.in_mask;
-        codes[i] = quantise(params.quantiser, float_from(alpha, 0) * params.alpha_gain + params.alpha_bias,
-                            dither_threshold(params.quantiser, x + i, y));
+    uint32_t alpha[columns] = {};
+    if (grid.address) {
+        UNROLL
+        for (int i = 0; i < columns; i++) {
+            const DeviceAddress address = indexed(row_address(grid, y), smaller(x + i, params.width - 1), grid.step);
+            alpha[i] = params.in_bytes == 1 ? load_unsigned<1>(address) : load_unsigned<2>(address) & params.in_mask;
+        }
     }
+    UNROLL
+    for (int i = 0; i < columns; i++)
+        codes[i] = quantise(quantiser, float_from(alpha[i], 0) * params.alpha_gain + params.alpha_bias,
+                            column_term<Bytes>(quantiser, x + i), row_term<Bytes>(quantiser, y));
 }
 
 template <int Bytes, int Count>
 DEVICE void write_component(const ColourParams &params, int component, bool vector, int x, int y, int available,
-                            const uint32_t (&codes)[Count])
+                            const Rounded (&codes)[Count])
 {
     const SampleGrid &grid = params.out[component];
-    store_codes<Bytes>(row_address(grid, y) + static_cast<uint32_t>(x * grid.step), grid.step, vector, available, codes,
-                       params.quantiser.shift);
+    store_samples(indexed(row_address(grid, y), x, grid.step), grid.step, vector, available,
+                  pack_codes<Bytes>(codes, params.quantiser.shift));
 }
 
 DEVICE void write_packed_row(const ColourParams &params, const Pixel *sites, int x, int y)
 {
-    uint32_t codes[4][columns];
+    Rounded codes[4][columns];
     UNROLL
     for (int component = 0; component < 3; component++)
-        leave(params, component, sites, x, y, codes[component]);
-    alpha_codes(params, x, y, codes[3]);
+        leave<1>(params, component, sites, x, y, codes[component]);
+    alpha_codes<1>(params, x, y, codes[3]);
 
     uint32_t pixels[columns];
     UNROLL
-    for (int i = 0; i < columns; i++)
-        pixels[i] = pick_bytes(make_run<1, 4>({codes[0][i], codes[1][i], codes[2][i], codes[3][i]}).word[0], 0,
-                               params.out_order);
+    for (int i = 0; i < columns; i++) {
+        const Run<1, 4> in_order = pack_codes<1, 4>({codes[0][i], codes[1][i], codes[2][i], codes[3][i]}, 0);
+        pixels[i] = pick_bytes(in_order.word[0], 0, params.out_order);
+    }
     /* The first byte of the row is wherever the first component is, rounded down to the alignment. */
-    const DeviceAddress start = (row_address(params.out[0], y) & ~DeviceAddress{3}) + x * params.out[0].step;
+    const DeviceAddress start = indexed(row_address(params.out[0], y) & ~DeviceAddress{3}, x, params.out[0].step);
     UNROLL
     for (int i = 0; i < columns; i += 4) {
         if (params.out_packing == PACKING_4_BYTES) {
@@ -205,57 +208,67 @@ DEVICE void write_packed_row(const ColourParams &params, const Pixel *sites, int
 }
 
 template <int Bytes>
-DEVICE void write_chroma_row(const ColourParams &params, const Pixel *sites, int x, int y)
+DEVICE void write_chroma_row(const ColourParams &params, int packing, const Pixel *sites, int x, int y, int available)
 {
-    const int available = ((params.width + CHROMA_SHIFT_X) >> CHROMA_SHIFT_X) - x;
-    uint32_t first[chroma_columns];
-    uint32_t second[chroma_columns];
-    leave(params, 1, sites, x, y, first);
-    leave(params, 2, sites, x, y, second);
-    if (params.out_packing == PACKING_SEMI_PLANAR) {
-        uint32_t pairs[2 * chroma_columns];
+    Rounded first[chroma_columns];
+    Rounded second[chroma_columns];
+    leave<Bytes>(params, 1, sites, x, y, first);
+    leave<Bytes>(params, 2, sites, x, y, second);
+    if (packing == PACKING_SEMI_PLANAR) {
+        Rounded pairs[2 * chroma_columns];
         UNROLL
         for (int i = 0; i < 2 * chroma_columns; i++)
             pairs[i] = i % 2 ? second[i / 2] : first[i / 2];
-        store_codes<Bytes>(row_address(params.out[1], y) + static_cast<uint32_t>(x * 2 * Bytes), Bytes, true,
-                           2 * available, pairs, params.quantiser.shift);
+        write_component<Bytes>(params, 1, true, x, y, 2 * chroma_columns, pairs);
     } else {
-        write_component<Bytes>(params, 1, params.out_packing == PACKING_PLANAR, x, y, available, first);
-        write_component<Bytes>(params, 2, params.out_packing == PACKING_PLANAR, x, y, available, second);
+        write_component<Bytes>(params, 1, packing == PACKING_PLANAR, x, y, available, first);
+        write_component<Bytes>(params, 2, packing == PACKING_PLANAR, x, y, available, second);
     }
 }
 
-template <int Bytes>
+/* `Whole` is the usual case, which needs no tests: all of the block is in a semi-planar picture with no alpha. */
+template <int Bytes, bool Whole>
 DEVICE void write_sites(const ColourParams &params, int x, int y, const Sites &sites)
 {
-    const bool packed =
-        !subsampled && Bytes == 1 && params.out_packing >= PACKING_3_BYTES && x + columns <= params.width;
+    const int available = Whole ? columns : params.width - x;
+    const int packing = Whole ? PACKING_SEMI_PLANAR : available < columns ? PACKING_ANY : params.out_packing;
+    const bool packed = !subsampled && Bytes == 1 && packing >= PACKING_3_BYTES;
     UNROLL
     for (int row = 0; row < rows; row++) {
-        if (y + row >= params.height)
+        if (!Whole && y + row >= params.height)
             break;
         if (packed) {
             write_packed_row(params, sites + row * columns, x, y + row);
             continue;
         }
-        uint32_t codes[columns];
-        leave(params, 0, sites + row * columns, x, y + row, codes);
-        write_component<Bytes>(params, 0, is_planar(params.out_packing), x, y + row, params.width - x, codes);
-        if (params.out[3].address) {
-            alpha_codes(params, x, y + row, codes);
-            write_component<Bytes>(params, 3, is_planar(params.out_packing), x, y + row, params.width - x, codes);
+        Rounded codes[columns];
+        leave<Bytes>(params, 0, sites + row * columns, x, y + row, codes);
+        write_component<Bytes>(params, 0, is_planar(packing), x, y + row, available, codes);
+        if (!Whole && params.out[3].address) {
+            alpha_codes<Bytes>(params, x, y + row, codes);
+            write_component<Bytes>(params, 3, is_planar(packing), x, y + row, available, codes);
         }
     }
     UNROLL
     for (int row = 0; row < chroma_rows; row++) {
         const int line = (y >> CHROMA_SHIFT_Y) + row;
-        if (!packed && params.out[1].address && line < params.chroma_height)
-            write_chroma_row<Bytes>(params, sites + first_chroma_site + row * chroma_columns, x >> CHROMA_SHIFT_X,
-                                    line);
+        if (Whole || (!packed && params.out[1].address && line < params.chroma_height))
+            write_chroma_row<Bytes>(params, packing, sites + first_chroma_site + row * chroma_columns,
+                                    x >> CHROMA_SHIFT_X, line, (available + CHROMA_SHIFT_X) >> CHROMA_SHIFT_X);
     }
 }
 
-KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, COLOUR_BLOCKS)
+template <int Bytes>
+DEVICE void write_output(const ColourParams &params, int x, int y, const Sites &sites)
+{
+    if (subsampled && params.out_packing == PACKING_SEMI_PLANAR && x + columns <= params.width &&
+        y + rows <= params.height && (y + rows) >> CHROMA_SHIFT_Y <= params.chroma_height)
+        write_sites<Bytes, true>(params, x, y, sites);
+    else
+        write_sites<Bytes, false>(params, x, y, sites);
+}
+
+KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, 8)
 {
     const int x = (block_x() * COLOUR_THREADS_X + thread_x()) * columns;
     const int y = (block_y() * COLOUR_THREADS_Y + thread_y()) * rows;
@@ -268,15 +281,17 @@ KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, COLOUR_BLO
     else
         read_sites<2>(params, x, y, sites);
 
-    map_pixels(sites, [&](Pixel p) {
-        return Pixel{{dot(params.enter[0], p), dot(params.enter[1], p), dot(params.enter[2], p)}};
-    });
-    UNROLL_BY(1)
-    for (int i = 0; i < params.op_count; i++)
-        apply_op(params.ops[i], sites);
+    if (params.op_count) {
+        map_pixels(sites, [&](Pixel p) {
+            return saturated({{dot(params.enter[0], p), dot(params.enter[1], p), dot(params.enter[2], p)}});
+        });
+        UNROLL_BY(1)
+        for (int i = 0; i < params.op_count; i++)
+            apply_op(params.ops[i], sites);
+    }
 
     if (params.quantiser.bytes == 1)
-        write_sites<1>(params, x, y, sites);
+        write_output<1>(params, x, y, sites);
     else
-        write_sites<2>(params, x, y, sites);
+        write_output<2>(params, x, y, sites);
 }

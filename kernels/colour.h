@@ -20,13 +20,14 @@
 #define OCTAVE_CURVE_BITS 6     /* log2 of the pieces in an octave */
 #define OCTAVE_CURVE_PIECES ((OCTAVE_CURVE_OCTAVES << OCTAVE_CURVE_BITS) + 1)
 
+/* Signals are from 0 to 1 when they enter, and CURVE and POWER rely on their input being so. */
 enum ColourOpKind {
     COLOUR_OP_CURVE,      /* each component through an even curve */
     COLOUR_OP_LUMA_GAIN,  /* times luma ^ values[3]; values[0..2] weigh luma */
     COLOUR_OP_MATRIX,     /* values[0..8], by rows */
     COLOUR_OP_INTO_GAMUT, /* towards grey of the same luma until nothing is negative; values[0..2] weigh luma */
     COLOUR_OP_DESATURATE, /* towards grey as luma passes values[3]; values[0..2] weigh luma */
-    COLOUR_OP_TONE,       /* the largest component times values[0] through an octave curve; the others in step */
+    COLOUR_OP_TONE,       /* times an octave curve of the largest component * values[0], then clipped to 0..1 */
     COLOUR_OP_POWER,      /* x ^ values[0] */
     COLOUR_OP_POWER_TOE,  /* x < values[3] ? x * values[4] : values[1] * x ^ values[0] + values[2] */
 };
@@ -53,7 +54,7 @@ typedef struct ColourParams {
     float site_x, site_y; /* where chroma sits between the two pixels that share it, from 0 to 1 */
     float alpha_gain, alpha_bias;
     float zero[3]; /* the stored values of black */
-    float enter[3][3];
+    float enter[3][3]; /* used only if there are operations */
     float leave[3][4];
     int32_t op_count;
     int32_t unused;

@@ -33,13 +33,12 @@ DEVICE Pixel scaled(const Pixel &pixel, float gain)
 
 DEVICE float curve_piece(DeviceAddress table, uint32_t index, float x)
 {
-    const Words2 piece = load<Words2>(table + static_cast<uint64_t>(index) * sizeof(Words2));
+    const Words2 piece = load<Words2>(indexed(table, index, sizeof(Words2)));
     return as_float(piece.word[0]) + as_float(piece.word[1]) * x;
 }
 
 DEVICE float even_curve(DeviceAddress table, float x)
 {
-    x = saturate(x);
     return curve_piece(table, raw_index(x, EVEN_CURVE_INTERVALS), x);
 }
 
@@ -47,9 +46,8 @@ DEVICE float octave_curve(DeviceAddress table, float x)
 {
     constexpr int shift = 23 - OCTAVE_CURVE_BITS;
     constexpr uint32_t first = (127 - OCTAVE_CURVE_OCTAVES) << OCTAVE_CURVE_BITS;
-    x = saturate(x);
-    const uint32_t index = larger(static_cast<int>(as_bits(x) >> shift), static_cast<int>(first));
-    return curve_piece(table - first * sizeof(Words2), index, x);
+    x = saturate(x + 1.0F / (1 << OCTAVE_CURVE_OCTAVES));
+    return curve_piece(table - first * sizeof(Words2), as_bits(x) >> shift, x);
 }
 
 DEVICE Pixel into_gamut(const float *luma_weights, const Pixel &pixel)
@@ -67,15 +65,22 @@ DEVICE Pixel desaturated(const float *values, const Pixel &pixel)
     return scaled(pixel, kept, luma - luma * kept);
 }
 
-DEVICE Pixel tone_mapped(DeviceAddress table, float inverse_peak, const Pixel &pixel)
+DEVICE Pixel saturated(const Pixel &pixel)
 {
-    const float highest = larger(larger(pixel.value[0], pixel.value[1]), larger(pixel.value[2], tiny));
-    return scaled(pixel, octave_curve(table, highest * inverse_peak) * fast_reciprocal(highest));
+    return {{saturate(pixel.value[0]), saturate(pixel.value[1]), saturate(pixel.value[2])}};
+}
+
+DEVICE Pixel tone_mapped(DeviceAddress table, float scale, const Pixel &pixel)
+{
+    const float highest = larger(larger(pixel.value[0], pixel.value[1]), magnitude(pixel.value[2]));
+    return saturated(scaled(pixel, octave_curve(table, highest * scale)));
 }
 
 DEVICE float power_with_toe(const float *values, float x)
 {
-    return x < values[3] ? x * values[4] : values[1] * fast_power(x, values[0]) + values[2];
+    const float straight = x * values[4];
+    const float curved = saturate(values[1] * fast_power(x, values[0]) + values[2]);
+    return x < values[3] ? straight : curved;
 }
 
 template <int Count, typename Function>
@@ -129,10 +134,10 @@ DEVICE void apply_op(const ColourOp &op, Pixel (&pixels)[Count])
         map_pixels(pixels, [&](Pixel p) { return tone_mapped(op.table, values[0], p); });
         break;
     case COLOUR_OP_POWER:
-        map_components(pixels, [&](float x) { return fast_power(saturate(x), values[0]); });
+        map_components(pixels, [&](float x) { return fast_power(x, values[0]); });
         break;
     default:
-        map_components(pixels, [&](float x) { return power_with_toe(values, saturate(x)); });
+        map_components(pixels, [&](float x) { return power_with_toe(values, x); });
         break;
     }
 }

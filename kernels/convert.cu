@@ -20,15 +20,9 @@ DEVICE void convert_rows(const ConvertJob &job, int first, int top)
             runs[row] = gather_run<Bytes, CONVERT_SAMPLES>(source, first, smaller(top + row, last_row));
     }
 
-    UNROLL
-    for (int row = 0; row < CONVERT_ROWS; row++) {
-        float values[CONVERT_SAMPLES];
-        UNROLL
-        for (int i = 0; i < CONVERT_SAMPLES; i++)
-            values[i] = float_from(run_sample(runs[row], i, source.mask), 0) * job.gain[i % 4];
-        if (top + row <= last_row)
-            write_samples(job.target, first, top + row, values);
-    }
+    write_block<CONVERT_ROWS, CONVERT_SAMPLES>(job.target, first, top, [&](int row, int i) {
+        return float_from(run_sample(runs[row], i, source.mask), 0) * job.gain[i % 4];
+    });
 }
 
 KERNEL(KERNEL_NAME, ConvertParams, CONVERT_THREADS_X *CONVERT_THREADS_Y, 8)

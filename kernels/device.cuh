@@ -1,12 +1,13 @@
 /* The one header that kernels build on. It hides the differences between nvcc, clang, NVRTC and the emulator.
  *
- * Each back end supplies:
- *   KERNEL(name, Params, threads, blocks)  an entry point that sees `params`; `blocks` should fit one multiprocessor
+ * Each back end supplies these, which device_ptx.cuh describes:
+ *   KERNEL(name, Params, threads, blocks), an entry point that sees `params`; `blocks` should fit one multiprocessor
  *   SHARED(type, name, count), barrier(), shuffle()
  *   thread_x(), thread_y(), block_x(), block_y(), grid_width()
- *   load(), store(), load_unsigned(), store_unsigned(), atomic_add(), texture_2d()   global memory, by address
- *   saturate(), smaller(), larger(), fast_log2(), fast_exp2(), fast_reciprocal(), pick_bytes(), raw_index()
- *   raw_sample(), raw_weight()             their product is sample * weight * 2^-149, with no conversion instruction
+ *   load(), store(), load_unsigned(), store_unsigned(), atomic_add(), texture_2d(), indexed(), all by address
+ *   saturate(), smaller(), larger(), magnitude(), multiply_add_down(), fast_log2(), fast_exp2(), fast_reciprocal()
+ *   as_float(), as_bits(), pick_bytes(), raw_index()
+ *   raw_sample() and raw_weight(), whose product is sample * weight * 2^-149 with no conversion instruction
  */
 #pragma once
 

@@ -95,6 +95,24 @@ DEVICE_APPROXIMATION(fast_log2, "lg2")
 DEVICE_APPROXIMATION(fast_exp2, "ex2")
 DEVICE_APPROXIMATION(fast_reciprocal, "rcp")
 
+DEVICE float magnitude(float value)
+{
+    return DEVICE_INTRINSIC(__builtin_fabsf, fabsf)(value);
+}
+
+/* a * b + c, rounded down. */
+DEVICE float multiply_add_down(float a, float b, float c)
+{
+    return DEVICE_INTRINSIC(__nvvm_fma_rm_f, __fmaf_rd)(a, b, c);
+}
+
+/* base + index * size in one instruction, which compilers otherwise make two or three. */
+DEVICE DeviceAddress indexed(DeviceAddress base, uint32_t index, uint32_t size)
+{
+    asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(base) : "r"(index), "r"(size));
+    return base;
+}
+
 /* Each nibble of `selector` picks one of the eight bytes of high:low. */
 DEVICE uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector)
 {

@@ -1,18 +1,9 @@
-# Name: source, then the macros that select the variant. Each costs JIT time on a GPU that has no cubin.
 kernel_sets = {
-  'product': {
-    'colour_420': [files('colour.cu'), '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1'],
-    'colour_422': [files('colour.cu'), '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0'],
-    'colour_444': [files('colour.cu'), '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0'],
-    'convert': [files('convert.cu')],
-    'resample_8': [files('resample.cu'), '-DSAMPLE_BYTES=1'],
-    'resample_16': [files('resample.cu'), '-DSAMPLE_BYTES=2'],
-    'resample_wide': [files('resample.cu'), '-DSAMPLE_BYTES=0'],
-  },
-  'bench': {'plain_copy': [files('../tools/bench/plain_copy.cu')]},
+  'product': kernel_recipes,
+  'bench': {'plain_copy': [root / 'tools/bench/plain_copy.cu']},
 }
 if get_option('tests')
-  kernel_sets += {'tests': {'probe': [files('../tests/support/probe.cu')]}}
+  kernel_sets += {'tests': {'probe': [root / 'tests/support/probe.cu']}}
 endif
 
 choice = get_option('kernel_compiler')
@@ -90,7 +81,7 @@ foreach set, kernels : kernel_sets
     host_builds += static_library(
       'emulated_' + name,
       'emulated.cpp',
-      cpp_args: [defines, '-DCUVF_EMULATED', '-DKERNEL_SOURCE="@0@"'.format(recipe[0][0]), '-g1', '-fno-sanitize=thread'],
+      cpp_args: [defines, '-DCUVF_EMULATED', '-DKERNEL_SOURCE="@0@"'.format(recipe[0]), '-g1', '-fno-sanitize=thread'],
       include_directories: includes,
       gnu_symbol_visibility: 'hidden',
       build_by_default: false,

@@ -22,13 +22,16 @@ DEVICE int group_start(const ResampleAxis &axis, int group)
 
 DEVICE DeviceAddress group_weights(const ResampleAxis &axis, int group, int tap)
 {
-    return axis.weights + (static_cast<int64_t>(tap) * axis.groups + group) * sizeof(Floats4);
+    return indexed(axis.weights, group * axis.span + tap, sizeof(Floats4));
 }
 
 /* A cell holds four rows of one column. The swizzle spreads both phases' accesses over all banks. */
-DEVICE int cell_index(int column, int band)
+DEVICE Floats4 *cell_at(Floats4 *tile, uint32_t column, uint32_t band)
 {
-    return column * RESAMPLE_TILE_GROUPS_Y + (band ^ (column / RESAMPLE_RUN % RESAMPLE_TILE_GROUPS_Y));
+    constexpr uint32_t band_bits = (RESAMPLE_TILE_GROUPS_Y - 1) * sizeof(Floats4);
+    const uint32_t plain = (column * RESAMPLE_TILE_GROUPS_Y + band) * sizeof(Floats4);
+    const uint32_t swizzled = plain ^ (plain / (RESAMPLE_TILE_GROUPS_Y * RESAMPLE_RUN) & band_bits);
+    return reinterpret_cast<Floats4 *>(reinterpret_cast<char *>(tile) + swizzled);
 }
 
 template <int Bytes>
@@ -50,17 +53,16 @@ DEVICE void sum_rows(const ResampleJob &job, int first, int group, int begin, in
     const SampleSource &source = job.source;
     const int top = group_start(job.y, group);
     DeviceAddress weights = group_weights(job.y, group, begin);
-    const uint32_t weights_pitch = job.y.groups * sizeof(Floats4);
 
     if (!wide && source.contiguous && first + RESAMPLE_RUN <= source.count) {
         DeviceAddress row = row_address(source.lanes[0], top + begin) + first * Bytes;
         const int64_t pitch = source.lanes[0].pitch;
         UNROLL_BY(UNROLL_Y)
-        for (int tap = begin; tap < end; tap++, row += pitch, weights += weights_pitch)
+        for (int tap = begin; tap < end; tap++, row += pitch, weights += sizeof(Floats4))
             add_row(sums, load_run<Bytes, RESAMPLE_RUN>(row), source.mask, load_floats(weights));
     } else {
         UNROLL_BY(1)
-        for (int tap = begin; tap < end; tap++, weights += weights_pitch)
+        for (int tap = begin; tap < end; tap++, weights += sizeof(Floats4))
             add_row(sums, gather_run<Bytes, RESAMPLE_RUN>(source, first, top + tap), source.mask, load_floats(weights));
     }
 }
@@ -84,12 +86,14 @@ DEVICE void filter_down(const ResampleJob &job, Floats4 *tile, int first_group, 
         else
             sum_rows<2>(job, left + column, group, begin, end, sums);
 
-        Floats4 *cells = tile + cell_index(column, band);
+        Floats4 *cells = cell_at(tile, column, band);
         UNROLL
         for (int i = 0; i < RESAMPLE_RUN; i++) {
-            UNROLL
-            for (int row = 0; begin > 0 && row < group_size; row++)
-                sums[i].value[row] += cells[i * RESAMPLE_TILE_GROUPS_Y].value[row];
+            if (wide && begin > 0) {
+                UNROLL
+                for (int row = 0; row < group_size; row++)
+                    sums[i].value[row] += cells[i * RESAMPLE_TILE_GROUPS_Y].value[row];
+            }
             cells[i * RESAMPLE_TILE_GROUPS_Y] = sums[i];
         }
         begin = end;
@@ -97,19 +101,18 @@ DEVICE void filter_down(const ResampleJob &job, Floats4 *tile, int first_group, 
 }
 
 /* Adds what the tile, which starts at source sample `left`, gives to a block of four by four outputs. */
-DEVICE void filter_across(const ResampleJob &job, const Floats4 *tile, int left, int group, int band,
+DEVICE void filter_across(const ResampleJob &job, Floats4 *tile, int left, int group, int band,
                           float (&outputs)[group_size][group_size])
 {
     const int offset = group_start(job.x, group) + job.skipped - left;
     const int begin = wide ? larger(-offset, 0) : 0;
     const int end = wide ? smaller(RESAMPLE_TILE_SAMPLES - offset, job.x.span) : job.x.span;
     DeviceAddress address = group_weights(job.x, group, begin);
-    const uint32_t weights_pitch = job.x.groups * sizeof(Floats4);
 
     UNROLL_BY(UNROLL_X)
-    for (int tap = begin; tap < end; tap++, address += weights_pitch) {
+    for (int tap = begin; tap < end; tap++, address += sizeof(Floats4)) {
         const Floats4 weights = load_floats(address);
-        const Floats4 cell = tile[cell_index(static_cast<uint16_t>(offset + tap), band)];
+        const Floats4 cell = *cell_at(tile, offset + tap, band);
         UNROLL
         for (int row = 0; row < group_size; row++) {
             UNROLL
@@ -119,14 +122,11 @@ DEVICE void filter_across(const ResampleJob &job, const Floats4 *tile, int left,
     }
 }
 
-DEVICE void write_block(const SampleTarget &target, int group_x, int group_y,
-                        const float (&outputs)[group_size][group_size])
+DEVICE void write_outputs(const SampleTarget &target, int group_x, int group_y,
+                          const float (&outputs)[group_size][group_size])
 {
-    UNROLL
-    for (int row = 0; row < group_size; row++) {
-        if (group_y * group_size + row < target.rows)
-            write_samples(target, group_x * group_size, group_y * group_size + row, outputs[row]);
-    }
+    write_block<group_size, group_size>(target, group_x * group_size, group_y * group_size,
+                                        [&](int row, int i) { return outputs[row][i]; });
 }
 
 KERNEL(KERNEL_NAME, ResampleParams, RESAMPLE_THREADS, wide ? 2 : RESAMPLE_BLOCKS)
@@ -164,14 +164,14 @@ KERNEL(KERNEL_NAME, ResampleParams, RESAMPLE_THREADS, wide ? 2 : RESAMPLE_BLOCKS
             barrier();
         }
         if (has_rows && own_x < end_x)
-            write_block(job.target, own_x, first_y + band, totals);
+            write_outputs(job.target, own_x, first_y + band, totals);
     } else {
         filter_down(job, tile, first_y, left, right);
         barrier();
         for (int group = own_x; has_rows && group < end_x; group += RESAMPLE_THREADS / RESAMPLE_TILE_GROUPS_Y) {
             float outputs[group_size][group_size] = {};
             filter_across(job, tile, left, group, band, outputs);
-            write_block(job.target, group, first_y + band, outputs);
+            write_outputs(job.target, group, first_y + band, outputs);
         }
     }
 }

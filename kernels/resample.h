@@ -22,7 +22,7 @@
 
 /* Group g reads `span` samples, from clamp((origin + g * advance) >> 32, 0, last_start) * stride. */
 typedef struct ResampleAxis {
-    DeviceAddress weights; /* float[span][groups][RESAMPLE_GROUP] */
+    DeviceAddress weights; /* float[groups][span][RESAMPLE_GROUP] */
     int64_t origin;
     int64_t advance;
     int32_t last_start;

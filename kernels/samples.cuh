@@ -86,59 +86,114 @@ DEVICE Run<Bytes, Count> gather_run(const SampleSource &source, int first, int y
     return make_run<Bytes>(samples);
 }
 
-/* An 8x8 Bayer matrix is the exclusive or of a term for the column and a term for the row. */
-DEVICE uint32_t dither_threshold(const Quantiser &quantiser, int x, int y)
+/* Rounding adds a threshold, and a power of two that leaves the code in a known part of the float's bits. */
+template <int Bytes>
+struct Rounding {
+    static constexpr int fraction_bits = Bytes == 1 ? 8 : 7;
+    static constexpr uint32_t origin = (127 + 23 - fraction_bits) << 23;
+    static constexpr int bayer_shift = fraction_bits - 6;
+};
+
+/* An 8x8 Bayer matrix is the exclusive or of a term for the column and a term for the row. Its thresholds are half a
+ * step away from 0 and 1, so exact codes stay as they are, float error included. */
+template <int Bytes>
+DEVICE uint32_t column_term(const Quantiser &quantiser, int x)
 {
-    const uint32_t column = pick_bytes(0x28082000, 0x2A0A2202, x & 7);
-    const uint32_t row = pick_bytes(0x3C0C3000, 0x3F0F3303, y & 7);
-    const uint32_t keep = quantiser.dither ? 63 : 0;
-    return ((column ^ row) & keep) | (~keep & 32);
+    constexpr int shift = Rounding<Bytes>::bayer_shift;
+    return pick_bytes(0x28082000U << shift, 0x2A0A2202U << shift, x & 7) & (quantiser.dither ? 0xFF : 0);
 }
 
-/* Rounding to 1/64 of a code before the threshold is added leaves exact codes alone, float error included. Without
- * dither that first step rounds down, so that the two together round to the nearest code. */
-DEVICE uint32_t quantise(const Quantiser &quantiser, float value, uint32_t threshold)
+template <int Bytes>
+DEVICE uint32_t row_term(const Quantiser &quantiser, int y)
 {
-    constexpr float six_fraction_bits = 131072.0F;
-    const float origin = quantiser.dither ? six_fraction_bits : six_fraction_bits - 1.0F / 128;
-    const uint32_t fixed = as_bits(saturate(value) * quantiser.highest_code + origin);
-    return (fixed - as_bits(six_fraction_bits) + threshold) >> 6;
+    constexpr int shift = Rounding<Bytes>::bayer_shift;
+    const uint32_t bayer = pick_bytes(0x3C0C3000U << shift, 0x3F0F3303U << shift, y & 7) & 0xFF;
+    return Rounding<Bytes>::origin | (quantiser.dither ? bayer | 1 << (shift - 1) : 32 << shift);
 }
 
-/* Writes the first `available` of some codes, `step` bytes apart. `vector` promises adjacent and aligned samples. */
+/* A code, among other bits that pack_codes() drops. */
+struct Rounded {
+    uint32_t bits;
+};
+
+DEVICE Rounded quantise(const Quantiser &quantiser, float value, uint32_t column, uint32_t row)
+{
+    return {as_bits(multiply_add_down(saturate(value), quantiser.highest_code, as_float(column ^ row)))};
+}
+
 template <int Bytes, int Count>
-DEVICE void store_codes(DeviceAddress address, int step, bool vector, int available, const uint32_t (&codes)[Count],
-                        int shift)
+DEVICE Run<Bytes, Count> pack_codes(const Rounded (&codes)[Count], int shift)
+{
+    constexpr int fraction_bits = Rounding<Bytes>::fraction_bits;
+    Run<Bytes, Count> run;
+    UNROLL
+    for (int i = 0; i < run.words; i++) {
+        const auto bits = [&](int k) { return codes[(4 / Bytes * i + k) % Count].bits; };
+        if constexpr (Bytes == 1)
+            run.word[i] = pick_bytes(pick_bytes(bits(0), bits(1), 0x51), pick_bytes(bits(2), bits(3), 0x51), 0x5410);
+        else
+            run.word[i] = pick_bytes(bits(0) >> fraction_bits, bits(1) >> fraction_bits, 0x5410) << shift;
+    }
+    return run;
+}
+
+/* Writes the first `available` samples of a run, `step` bytes apart. `vector` promises adjacent and aligned ones. */
+template <int Bytes, int Count>
+DEVICE void store_samples(DeviceAddress address, int step, bool vector, int available, const Run<Bytes, Count> &run)
 {
     if (vector && available >= Count) {
-        Run<Bytes, Count> run = make_run<Bytes>(codes);
-        UNROLL
-        for (int i = 0; i < run.words; i++)
-            run.word[i] <<= Bytes == 1 ? 0 : shift;
         store_run(address, run);
         return;
     }
     UNROLL
     for (int i = 0; i < Count; i++) {
         if (i < available)
-            store_unsigned<Bytes>(address + i * step, codes[i] << shift);
+            store_unsigned<Bytes>(address + i * step, run_sample(run, i, ~0U));
     }
 }
 
-/* Biases, rounds and writes samples `first` and onwards of a row. `first` is a multiple of Count, and Count of 4. */
-template <int Count>
-DEVICE void write_samples(const SampleTarget &target, int first, int y, const float (&values)[Count])
+template <int Bytes, int Rows, int Count, typename Value>
+DEVICE void write_block_of(const SampleTarget &target, int first, int top, Value value)
 {
-    const Quantiser &quantiser = target.quantiser;
-    uint32_t codes[Count];
+    const Quantiser quantiser = target.quantiser;
+    uint32_t columns[Count];
     UNROLL
-    for (int i = 0; i < Count; i++) {
-        const uint32_t threshold = dither_threshold(quantiser, (first + i) >> target.pixel_shift, y);
-        codes[i] = quantise(quantiser, values[i] + target.bias[i % 4], threshold);
+    for (int i = 0; i < Count; i++)
+        columns[i] = column_term<Bytes>(quantiser, (first + i) >> target.pixel_shift);
+
+    Run<Bytes, Count> runs[Rows];
+    UNROLL
+    for (int row = 0; row < Rows; row++) {
+        const uint32_t term = row_term<Bytes>(quantiser, top + row);
+        Rounded codes[Count];
+        UNROLL
+        for (int i = 0; i < Count; i++)
+            codes[i] = quantise(quantiser, value(row, i) + target.bias[i % 4], columns[i], term);
+        runs[row] = pack_codes<Bytes>(codes, quantiser.shift);
     }
-    const DeviceAddress row = target.address + static_cast<int64_t>(y) * target.pitch;
-    if (quantiser.bytes == 1)
-        store_codes<1>(row + first, 1, target.aligned, target.count - first, codes, 0);
+
+    const int64_t pitch = target.pitch;
+    const DeviceAddress start = target.address + top * pitch + first * Bytes;
+    if (target.aligned && first + Count <= target.count && top + Rows <= target.rows) {
+        UNROLL
+        for (int row = 0; row < Rows; row++)
+            store_run(start + row * pitch, runs[row]);
+        return;
+    }
+    UNROLL
+    for (int row = 0; row < Rows; row++) {
+        if (top + row < target.rows)
+            store_samples(start + row * pitch, Bytes, false, target.count - first, runs[row]);
+    }
+}
+
+/* Biases, rounds and writes value(row, i) for a block of samples, as far as the plane goes. `first` is a multiple of
+ * Count, and Count of 4. */
+template <int Rows, int Count, typename Value>
+DEVICE void write_block(const SampleTarget &target, int first, int top, Value value)
+{
+    if (target.quantiser.bytes == 1)
+        write_block_of<1, Rows, Count>(target, first, top, value);
     else
-        store_codes<2>(row + 2 * first, 2, target.aligned, target.count - first, codes, quantiser.shift);
+        write_block_of<2, Rows, Count>(target, first, top, value);
 }

@@ -1,5 +1,5 @@
 launcher_sources = files('launcher/main.c', 'launcher/program.c')
 bench_sources = [
-  files('bench/cases.c', 'bench/gpu_timing.c', 'bench/main.c', 'bench/tool_timing.c'),
+  files('bench/gpu_timing.c', 'bench/main.c', 'bench/tool_timing.c'),
   embedded['bench'],
 ]

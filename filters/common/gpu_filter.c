@@ -78,10 +78,11 @@ int gpu_filter_open(GpuFilter *gpu, const LinkInfo *inputs, int ordinal)
         return status;
     if (!gpu->importers && !(gpu->importers = av_calloc(filter->input_count, sizeof(*gpu->importers))))
         return AVERROR(ENOMEM);
-    return gpu_stream_open(&gpu->stream, device, gpu->priority, filter->log);
+    status = gpu_stream_open(&gpu->stream, device, gpu->priority, filter->log);
+    return status < 0 ? status : gpu_formats_load(device);
 }
 
-Video gpu_filter_input_video(const GpuFilter *gpu, const LinkInfo *input)
+Video input_video(const LinkInfo *input)
 {
     const Video video = {.format = link_sample_format(input),
                          .width = input->width,
@@ -91,7 +92,7 @@ Video gpu_filter_input_video(const GpuFilter *gpu, const LinkInfo *input)
                          .range = input->range,
                          .primaries = AVCOL_PRI_UNSPECIFIED,
                          .transfer = AVCOL_TRC_UNSPECIFIED};
-    return input->frames ? video : stored_video(&video, stored_format(gpu->stream.device, video.format));
+    return input->frames ? video : stored_video(&video, stored_format(video.format));
 }
 
 int gpu_filter_input_pool(GpuFilter *gpu, int index, const LinkInfo *input, AVBufferRef **pool)
@@ -102,9 +103,8 @@ int gpu_filter_input_pool(GpuFilter *gpu, int index, const LinkInfo *input, AVBu
 
 static int check_output_format(const GpuFilter *gpu, enum AVPixelFormat format)
 {
-    AVBufferRef *device = gpu->stream.device;
-    const enum AVPixelFormat nearest = stored_format(device, format);
-    if (nearest == format || gpu_format_is_native(device, format))
+    const enum AVPixelFormat nearest = stored_format(format);
+    if (nearest == format || gpu_format_is_native(format))
         return 0;
     return FILTER_ERROR(gpu, "This FFmpeg's CUDA frames cannot hold %s: use format=%s, or hwdownload_cuvf=format=%s.",
                         av_get_pix_fmt_name(format), av_get_pix_fmt_name(nearest), av_get_pix_fmt_name(format));

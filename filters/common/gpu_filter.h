@@ -27,9 +27,9 @@ int gpu_filter_offer(Filter *filter, FormatOffer *inputs, FormatOffer *output);
 int gpu_filter_open(GpuFilter *gpu, const LinkInfo *inputs, int ordinal);
 
 /* After gpu_filter_open(): what an input's frames will be once imported. Links know only some of the tags. */
-Video gpu_filter_input_video(const GpuFilter *gpu, const LinkInfo *input);
+Video input_video(const LinkInfo *input);
 
-/* Likewise the pool that they will come from; borrowed. */
+/* The pool that they will come from; borrowed. */
 int gpu_filter_input_pool(GpuFilter *gpu, int index, const LinkInfo *input, AVBufferRef **pool);
 
 /* In configure: makes the output pool and describes it in `output`. If `similar` is a pool of ours that fits, it is

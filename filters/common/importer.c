@@ -10,7 +10,7 @@ static const char *const preferred_formats[] = {
     "rgb0", "bgr0", "rgba", "bgra", "yuv420p", "nv12",         "p010",         "p012",      "p016",
     "nv16", "p210", "p212", "p216", "yuv444p", "yuv444p10msb", "yuv444p12msb", "yuv444p16", "yuva420p"};
 
-enum AVPixelFormat stored_format(AVBufferRef *device, enum AVPixelFormat format)
+enum AVPixelFormat stored_format(enum AVPixelFormat format)
 {
     format = without_implied_range(format);
     Layout content;
@@ -22,7 +22,7 @@ enum AVPixelFormat stored_format(AVBufferRef *device, enum AVPixelFormat format)
         /* RGB deeper than 8 bits goes into 4:4:4 planes, as G, B and R. */
         if ((best == AV_PIX_FMT_NONE || candidate == format) && layout_of(candidate, &container) &&
             layout_holds(&container, &content) && container.rgb == (content.rgb && content.depth == 8) &&
-            gpu_format_is_native(device, candidate))
+            gpu_format_is_native(candidate))
             best = candidate;
     }
     return best == AV_PIX_FMT_NONE ? format : best;
@@ -53,7 +53,7 @@ int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frame
     const enum AVPixelFormat origin = frames ? gpu_pool_origin(frames) : video->format;
     if (!importer->pool || importer->pool_source != video->format || gpu_pool_origin(importer->pool) != origin ||
         !gpu_pool_fits(importer->pool, owner->device, gpu_frames_format(importer->pool), video->width, video->height)) {
-        const enum AVPixelFormat format = frames ? video->format : stored_format(owner->device, video->format);
+        const enum AVPixelFormat format = frames ? video->format : stored_format(video->format);
         const int status =
             gpu_pool_create(&importer->pool, owner->device, format, video->width, video->height, owner->log);
         if (status < 0)

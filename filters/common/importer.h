@@ -14,7 +14,7 @@ typedef struct Importer {
 } Importer;
 
 /* The CUDA format that keeps all of a software format: one that NVENC takes, where there is one. */
-enum AVPixelFormat stored_format(AVBufferRef *device, enum AVPixelFormat format);
+enum AVPixelFormat stored_format(enum AVPixelFormat format);
 
 /* A software video as it is once imported. */
 Video stored_video(const Video *video, enum AVPixelFormat stored);

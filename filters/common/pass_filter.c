@@ -75,7 +75,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     if (output->range != AVCOL_RANGE_UNSPECIFIED)
         self->output.range = output->range;
 
-    const Video input = gpu_filter_input_video(&self->gpu, inputs);
+    const Video input = input_video(inputs);
     AVBufferRef *input_pool;
     if ((status = shape(self, &input)) < 0 || (status = gpu_filter_input_pool(&self->gpu, 0, inputs, &input_pool)) < 0)
         return status;

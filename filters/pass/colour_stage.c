@@ -47,7 +47,7 @@ static enum Packing packing_of(const Image *image)
         if (is_own_plane(image, 1) && is_own_plane(image, 2))
             return PACKING_PLANAR;
         const bool paired = u->step == 2 * bytes && image->components[2].grid.address == u->address + bytes;
-        return paired && grid_is_aligned(u) ? PACKING_SEMI_PLANAR : PACKING_ANY;
+        return paired && grid_is_aligned(u) && !image->layout.has_alpha ? PACKING_SEMI_PLANAR : PACKING_ANY;
     }
     const int step = image->components[0].grid.step;
     const SampleGrid pixels = {first_byte(image), u->pitch, step};
@@ -83,10 +83,14 @@ static int set_matrices(ColourParams *params, const Image *in, const Image *out,
             return status;
         enter = matrix_inverse(enter);
     }
+    for (int i = 0; i < 9; i++)
+        enter.at[i / 3][i % 3] /= in->components[i % 3].scale;
+    if (!params->op_count)
+        leave = matrix_product(leave, enter);
     for (int i = 0; i < 3; i++) {
         const Coding coding = image_coding(out, i);
         for (int k = 0; k < 3; k++) {
-            params->enter[i][k] = (float)(enter.at[i][k] / in->components[k].scale);
+            params->enter[i][k] = (float)enter.at[i][k];
             params->leave[i][k] = (float)(leave.at[i][k] * coding.gain);
         }
         params->leave[i][3] = (float)coding.bias;

@@ -89,17 +89,24 @@ static int add_primaries(ColourProgram *program, const ColourStep *step, void *l
     return add_luma_op(program, COLOUR_OP_INTO_GAMUT, step->target, 0, log);
 }
 
-static double tone_of_fraction(const void *context, double fraction)
+/* The table spans all the light that PQ can code in any primaries, and has a joint at the curve's peak. */
+static double table_ceiling(const ToneCurve *curve)
+{
+    return curve->peak * exp2(ceil(log2(2 * PQ_PEAK_NITS / (curve->white_nits * curve->peak))));
+}
+
+static double gain_at(const void *context, double fraction)
 {
     const ToneCurve *curve = context;
-    return tone_curve_apply(curve, fraction * curve->peak);
+    const double light = fmax(fraction, 1.0 / (1 << OCTAVE_CURVE_OCTAVES)) * table_ceiling(curve);
+    return tone_curve_apply(curve, light) / light;
 }
 
 static int add_tone(ColourProgram *program, GpuStream *stream, const ToneCurve *curve)
 {
     CurvePiece pieces[OCTAVE_CURVE_PIECES];
-    tabulate_by_octaves(tone_of_fraction, curve, pieces);
-    add_op(program, COLOUR_OP_TONE)->values[0] = (float)(1 / curve->peak);
+    tabulate_by_octaves(gain_at, curve, pieces);
+    add_op(program, COLOUR_OP_TONE)->values[0] = (float)(1 / table_ceiling(curve));
     return attach_table(program, stream, pieces, sizeof(pieces));
 }
 

@@ -14,7 +14,7 @@ typedef enum ColourStepKind {
     STEP_PRIMARIES,  /* from primaries to target; colours outside keep their hue and luminance and lose saturation */
     STEP_DESATURATE, /* primaries; luminance above level turns towards grey */
     STEP_TONE,       /* curve, on the largest component; the others keep their ratio to it */
-    STEP_FROM_LIGHT, /* transfer, an SDR one */
+    STEP_FROM_LIGHT, /* transfer, an SDR one; the light is from 0 to 1, as STEP_TONE leaves it */
 } ColourStepKind;
 
 /* There is no padding, so two compare as bytes. */

@@ -8,8 +8,8 @@
 
 static EmulatedThread *emulated;
 
-#define DEVICE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 16")
+#define DEVICE static inline
+#define UNROLL
 #define UNROLL_BY(count)
 #define SHARED(type, name, count)     \
     static const char name##_tag = 0; \
@@ -103,11 +103,29 @@ DEVICE float fast_reciprocal(float value)
     return 1 / value;
 }
 
-DEVICE uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector)
+DEVICE float magnitude(float value)
+{
+    return std::fabs(value);
+}
+
+/* For results that are not negative. */
+DEVICE float multiply_add_down(float a, float b, float c)
+{
+    const double exact = static_cast<double>(a) * b + c;
+    const float nearest = static_cast<float>(exact);
+    return as_float(as_bits(nearest) - (nearest > exact));
+}
+
+DEVICE DeviceAddress indexed(DeviceAddress base, uint32_t index, uint32_t size)
+{
+    return base + static_cast<uint64_t>(index) * size;
+}
+
+DEVICE __attribute__((always_inline)) uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector)
 {
     const uint64_t bytes = static_cast<uint64_t>(high) << 32 | low;
     uint32_t result = 0;
-    UNROLL
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         const uint32_t nibble = selector >> 4 * i & 15;
         const uint32_t byte = bytes >> 8 * (nibble & 7) & 0xFF;

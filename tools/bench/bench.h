@@ -2,7 +2,9 @@
 
 #include <stdbool.h>
 
-#include <libavutil/pixfmt.h>
+#include <libavutil/frame.h>
+
+struct Setup;
 
 typedef enum Floor {
     FLOOR_COPY,     /* a copy kernel that moves the case's input and output */
@@ -12,16 +14,34 @@ typedef enum Floor {
 
 typedef struct Case {
     const char *name;
-    const char *format;  /* of the 4K input; p010 is tagged as PQ */
-    const char *filters; /* ours */
+    const char *format;  /* of the input; p010 is tagged as PQ */
+    const char *filters; /* a graph with one input and one output */
     const char *peer;    /* stock filters that do the same or less, or NULL */
     double must_floor;   /* at most this many times the floor, or 0 */
     double must_peer;    /* at least this many times as fast as the peer, or 0 */
     Floor floor;
+
+    const char *cpu_twin; /* timed on software frames, or NULL */
+    const char *vulkan_peer; /* timed on Vulkan frames, or NULL; must_peer is for this one if there is no `peer` */
+    /* Times something that is not a graph, in microseconds, with the context current: a peer or our own call. */
+    double (*time_peer)(const struct Setup *setup);
+    double (*time_ours)(const struct Setup *setup);
+
+    /* The floor's traffic in input frames' worth of bytes, where that is not one input and one output. */
+    double frames_read, frames_written;
+    int width, height;                /* of the input, where it is not the benchmark's size */
+    bool writable;                    /* each frame is given away, to be worked on in place */
+    int (*decorate)(AVFrame *frame);  /* adds side data to the input */
 } Case;
 
-/* Ends with a case that has no name. */
-extern const Case cases[];
+/* Adds cases to the benchmark, in the order of the files. */
+#define BENCH_CASES(...) \
+    __attribute__((constructor)) static void register_cases(void) \
+    { \
+        static const Case listed[] = {__VA_ARGS__}; \
+        add_cases(listed, sizeof(listed) / sizeof(*listed)); \
+    }
+void add_cases(const Case *cases, size_t count);
 
 typedef struct Setup {
     const char *ffmpeg;
@@ -33,14 +53,16 @@ typedef struct Setup {
 
 /* All times are microseconds a frame, and NaN where they could not be taken. */
 typedef struct GpuTimes {
-    double gpu, host, floor;
+    double gpu, host, floor, peer;
     double memory_frames; /* GPU memory beyond the output frames held, in output frames */
 } GpuTimes;
 
 GpuTimes time_on_gpu(const Setup *setup, const Case *measured);
 
-/* Through ffmpeg, on frames that stay on the GPU. */
-double time_in_ffmpeg(const Setup *setup, const Case *measured, const char *filters);
+typedef enum Frames { CUDA_FRAMES, SOFTWARE_FRAMES, VULKAN_FRAMES } Frames;
+
+/* Through ffmpeg, on a loop of frames that are already where the filters want them. */
+double time_in_ffmpeg(const Setup *setup, const Case *measured, const char *filters, Frames frames);
 
 /* Through ffmpeg, from NVDEC. */
 double time_from_decoder(const Setup *setup, const char *filters);

@@ -33,6 +33,7 @@ typedef struct Rig {
     AVFilterContext *source, *sink;
     int64_t sent, received;
     size_t in_bytes, out_bytes;
+    size_t read_bytes, written_bytes; /* by the floor */
     GpuBuffer copy_space;
     void *pinned;
 } Rig;
@@ -66,18 +67,23 @@ static int make_inputs(Rig *rig, const Setup *setup)
     static enum AVPixelFormat data_format = AV_PIX_FMT_NONE;
     const enum AVPixelFormat format = av_get_pix_fmt(rig->measured->format);
     rig->in_bytes = av_image_get_buffer_size(format, setup->width, setup->height, 1);
-    if (format != data_format) {
+    static size_t data_bytes;
+    if (format != data_format || rig->in_bytes != data_bytes) {
         av_free(data);
         data_format = AV_PIX_FMT_NONE;
         data = av_malloc(rig->in_bytes * ROTATION);
         if (!data || !read_source(setup, rig->measured, data, rig->in_bytes * ROTATION, ROTATION))
             return AVERROR(EIO);
         data_format = format;
+        data_bytes = rig->in_bytes;
     }
     AVBufferRef *pool = NULL;
     int status = gpu_pool_create(&pool, rig->device, format, setup->width, setup->height, NULL);
-    for (int i = 0; status >= 0 && i < ROTATION; i++)
+    for (int i = 0; status >= 0 && i < ROTATION; i++) {
         status = make_input(rig, setup, data + i * rig->in_bytes, pool, &rig->inputs[i]);
+        if (status >= 0 && rig->measured->decorate)
+            status = rig->measured->decorate(rig->inputs[i]);
+    }
     av_buffer_unref(&pool);
     return status;
 }
@@ -113,14 +119,16 @@ static int filter_one(Rig *rig)
 {
     AVFrame *input = rig->inputs[rig->sent % ROTATION];
     input->pts = rig->sent++;
-    int status = av_buffersrc_add_frame_flags(rig->source, input,
-                                              AV_BUFFERSRC_FLAG_KEEP_REF | AV_BUFFERSRC_FLAG_NO_CHECK_FORMAT);
+    const int keep = rig->measured->writable ? 0 : AV_BUFFERSRC_FLAG_KEEP_REF;
+    int status = av_buffersrc_add_frame_flags(rig->source, input, keep | AV_BUFFERSRC_FLAG_NO_CHECK_FORMAT);
     AVFrame *output = av_frame_alloc();
-    if (status >= 0 && (status = av_buffersink_get_frame(rig->sink, output)) >= 0) {
-        /* Software frames are not held: pinned memory is bounded, and they are in no GPU cache. */
+    while (status >= 0 && (status = av_buffersink_get_frame(rig->sink, output)) >= 0) {
+        /* A frame that was given away comes back to be used again. Software frames are in no GPU cache. */
         rig->out_bytes = frame_bytes(output);
         if (output->hw_frames_ctx)
-            FFSWAP(AVFrame *, output, rig->outputs[rig->received % ROTATION]);
+            FFSWAP(AVFrame *, output, (keep ? rig->outputs : rig->inputs)[rig->received % ROTATION]);
+        av_frame_free(&output);
+        output = av_frame_alloc();
         rig->received++;
     }
     av_frame_free(&output);
@@ -136,7 +144,7 @@ static int launch_copy(Rig *rig, const PlainCopyParams *params)
 
 static size_t copy_slot_bytes(const Rig *rig)
 {
-    return FFALIGN(rig->in_bytes, 512) + FFALIGN(rig->out_bytes, 512);
+    return FFALIGN(rig->read_bytes, 512) + FFALIGN(rig->written_bytes + 1, 512);
 }
 
 static int copy_one(Rig *rig)
@@ -147,8 +155,8 @@ static int copy_one(Rig *rig)
         return DRIVER_CALL(NULL, cuMemcpyHtoDAsync, from, rig->pinned, rig->in_bytes, stream);
     if (rig->measured->floor == FLOOR_DOWNLOAD)
         return DRIVER_CALL(NULL, cuMemcpyDtoHAsync, rig->pinned, from, rig->in_bytes, stream);
-    const PlainCopyParams params = {from, from + FFALIGN(rig->in_bytes, 512), (int)(rig->in_bytes / 16),
-                                    (int)(rig->out_bytes / 16)};
+    const PlainCopyParams params = {from, from + FFALIGN(rig->read_bytes, 512), (int)(rig->read_bytes / 16),
+                                    (int)(rig->written_bytes / 16)};
     return launch_copy(rig, &params);
 }
 
@@ -200,34 +208,53 @@ static double available_memory(void)
     return (double)available;
 }
 
-static int measure(Rig *rig, const Setup *setup, GpuTimes *times)
+static int warm_up(Rig *rig, GpuTimes *times)
 {
-    int status = make_inputs(rig, setup);
     const double available = available_memory();
-    if (status < 0 || (status = make_graph(rig)) < 0)
-        return status;
+    int status = make_graph(rig);
     for (int i = 0; status >= 0 && i < 3 * ROTATION; i++)
         status = filter_one(rig);
-    if (status >= 0 && rig->outputs[0]) {
-        /* The driver hands memory out in steps of 2 MiB. */
-        const double frame = (double)FFALIGN(rig->outputs[0]->buf[0]->size, 2 << 20);
+    /* The driver hands memory out in steps of 2 MiB, which would hide smaller frames. */
+    const AVFrame *output = rig->outputs[0];
+    if (status >= 0 && output && output->buf[0]->size > 2 << 20 &&
+        output->hw_frames_ctx->data != (rig->inputs[0]->hw_frames_ctx ? rig->inputs[0]->hw_frames_ctx->data : NULL)) {
+        const double frame = (double)FFALIGN(output->buf[0]->size, 2 << 20);
         times->memory_frames = (available - available_memory()) / frame - (ROTATION + 1);
+    }
+    return status;
+}
+
+static int measure(Rig *rig, const Setup *setup, GpuTimes *times)
+{
+    const Case *measured = rig->measured;
+    int status = make_inputs(rig, setup);
+    if (status < 0 || (measured->filters && (status = warm_up(rig, times)) < 0))
+        return status;
+    rig->read_bytes = rig->in_bytes;
+    rig->written_bytes = rig->out_bytes;
+    if (measured->frames_read > 0) {
+        rig->read_bytes = (size_t)(measured->frames_read * (double)rig->in_bytes);
+        rig->written_bytes = (size_t)(measured->frames_written * (double)rig->in_bytes);
     }
 
     double ignored;
-    if (status < 0 ||
-        (status = gpu_buffer_reserve(&rig->stream, &rig->copy_space, ROTATION * copy_slot_bytes(rig))) < 0 ||
+    if ((status = gpu_buffer_reserve(&rig->stream, &rig->copy_space, ROTATION * copy_slot_bytes(rig))) < 0 ||
         (status = DRIVER_CALL(NULL, cuMemHostAlloc, &rig->pinned, rig->in_bytes, 0)) < 0 ||
         (status = DRIVER_CALL(NULL, cuEventCreate, &rig->start, 0)) < 0 ||
-        (status = DRIVER_CALL(NULL, cuEventCreate, &rig->end, 0)) < 0 ||
-        (status = time_batches(rig, filter_one, gpu_device_stream(rig->device), &times->gpu, &times->host)) < 0)
+        (status = DRIVER_CALL(NULL, cuEventCreate, &rig->end, 0)) < 0)
         return status;
-    return time_batches(rig, copy_one, rig->stream.handle, &times->floor, &ignored);
+    if (measured->time_peer)
+        times->peer = measured->time_peer(setup);
+    if (measured->time_ours)
+        times->gpu = measured->time_ours(setup);
+    else
+        status = time_batches(rig, filter_one, gpu_device_stream(rig->device), &times->gpu, &times->host);
+    return status < 0 ? status : time_batches(rig, copy_one, rig->stream.handle, &times->floor, &ignored);
 }
 
 GpuTimes time_on_gpu(const Setup *setup, const Case *measured)
 {
-    GpuTimes times = {NAN, NAN, NAN, NAN};
+    GpuTimes times = {NAN, NAN, NAN, NAN, NAN};
     Rig rig = {.measured = measured};
     if (gpu_device_default(&rig.device, 0, NULL) < 0 || gpu_device_enter(rig.device, NULL) < 0)
         return times;

@@ -26,8 +26,18 @@ static const char usage[] = "usage: cuvf-bench [OPTIONS] [CASE_PATTERN...]\n"
                             "  --seconds S     length of each ffmpeg run (1); 0 leaves them out\n"
                             "  --list          print the cases\n";
 
+#define MAX_CASES 256
+
+static const Case *cases[MAX_CASES + 1];
 static char **patterns;
 static int missed;
+
+void add_cases(const Case *added, size_t count)
+{
+    static size_t total;
+    for (size_t i = 0; i < count && total < MAX_CASES; i++)
+        cases[total++] = &added[i];
+}
 
 static bool wanted(const char *name)
 {
@@ -55,11 +65,20 @@ static void print_verdict(const char *target, double limit, double value, bool a
     missed += !met;
 }
 
-static double run_case(const Setup *setup, const Case *measured)
+static double run_case(Setup setup, const Case *measured)
 {
-    const GpuTimes times = time_on_gpu(setup, measured);
-    const double ours = setup->seconds > 0 ? time_in_ffmpeg(setup, measured, measured->filters) : NAN;
-    const double peer = setup->seconds > 0 && measured->peer ? time_in_ffmpeg(setup, measured, measured->peer) : NAN;
+    if (measured->width) {
+        setup.width = measured->width;
+        setup.height = measured->height;
+    }
+    const GpuTimes times = time_on_gpu(&setup, measured);
+    const double ours = time_in_ffmpeg(&setup, measured, measured->filters, CUDA_FRAMES);
+    const double stock = time_in_ffmpeg(&setup, measured, measured->peer, CUDA_FRAMES);
+    const double vulkan = time_in_ffmpeg(&setup, measured, measured->vulkan_peer, VULKAN_FRAMES);
+    const double peer = fmin(fmin(stock, vulkan), times.peer);
+    const double twin = time_in_ffmpeg(&setup, measured, measured->cpu_twin, SOFTWARE_FRAMES);
+    /* A peer that was timed with events is held against our time from events. */
+    const double faster = peer / (peer == times.peer ? times.gpu : ours);
     missed += isnan(times.gpu);
 
     printf("%-22s", measured->name);
@@ -70,21 +89,23 @@ static double run_case(const Setup *setup, const Case *measured)
     print_number(times.memory_frames, 1);
     print_number(ours, 1);
     print_number(peer, 1);
-    print_number(peer / ours, 2);
+    print_number(faster, 2);
+    print_number(twin, 0);
     print_verdict("floor", measured->must_floor, times.gpu / times.floor, true);
-    print_verdict("peer", measured->must_peer, peer / ours, false);
+    print_verdict("peer", measured->must_peer, faster, false);
     printf("\n");
     return times.gpu;
 }
 
 static void run_cases(const Setup *setup)
 {
-    printf("%-22s %8s %8s %8s %8s %8s %8s %8s %8s\n", "microseconds a frame", "gpu", "floor", "x floor", "host",
-           "scratch", "ffmpeg", "peer", "x faster");
+    printf("%-22s %8s %8s %8s %8s %8s %8s %8s %8s %8s\n", "microseconds a frame", "gpu", "floor", "x floor", "host",
+           "scratch", "ffmpeg", "peer", "x faster", "cpu twin");
     double upload = NAN;
     double chain = NAN;
-    for (const Case *measured = cases; measured->name; measured++) {
-        const double time = wanted(measured->name) ? run_case(setup, measured) : NAN;
+    for (size_t i = 0; cases[i]; i++) {
+        const Case *measured = cases[i];
+        const double time = wanted(measured->name) ? run_case(*setup, measured) : NAN;
         upload = strcmp(measured->name, "upload") ? upload : time;
         chain = strcmp(measured->name, "up-scale-down") ? chain : time;
     }
@@ -124,8 +145,8 @@ static void run_first_frame(const Setup *setup)
 
 static int list_cases(void)
 {
-    for (const Case *listed = cases; listed->name; listed++)
-        printf("%-22s %-8s %s\n", listed->name, listed->format, listed->filters);
+    for (size_t i = 0; cases[i]; i++)
+        printf("%-22s %-8s %s\n", cases[i]->name, cases[i]->format, cases[i]->filters ? cases[i]->filters : "");
     printf("%-22s %-8s %s\n%-22s %-8s %s\n", "nvdec", "clip", MAIN_JOB, "first-frame", "p010", MAIN_JOB);
     return EXIT_SUCCESS;
 }

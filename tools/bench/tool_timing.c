@@ -19,7 +19,7 @@
 typedef struct Command {
     const char *words[MAX_WORDS];
     int count;
-    char graph[2048];
+    char graph[4096];
     pid_t child;
     FILE *output;
 } Command;
@@ -108,7 +108,7 @@ static double steady_time(Command *command, const Setup *setup)
     for (char line[256]; isnan(result) && fgets(line, sizeof(line), command->output);) {
         const long frames = strncmp(line, "frame=", 6) ? 0 : strtol(line + 6, NULL, 10);
         const double now = seconds_now();
-        if (frames <= 2L * ROTATION)
+        if (frames <= ROTATION)
             continue;
         running_since = running_since > 0 ? running_since : now;
         if (!first_frames && now - running_since >= WARM_UP_SECONDS) {
@@ -123,19 +123,24 @@ static double steady_time(Command *command, const Setup *setup)
     return result;
 }
 
-static void add_looped_graph(Command *command, const Setup *setup, const Case *measured, const char *filters)
+static void add_looped_graph(Command *command, const Setup *setup, const Case *measured, const char *filters,
+                             Frames frames)
 {
     add_ffmpeg(command, setup);
-    ADD(command, "-init_hw_device", "cuda=gpu", "-filter_hw_device", "gpu");
+    if (frames != SOFTWARE_FRAMES)
+        ADD(command, "-init_hw_device", frames == CUDA_FRAMES ? "cuda=gpu" : "vulkan=gpu", "-filter_hw_device", "gpu");
+    const bool uploaded = frames != SOFTWARE_FRAMES && measured->floor != FLOOR_UPLOAD;
     const int length = add_source(command, setup, measured);
-    snprintf(command->graph + length, sizeof(command->graph) - length, "%s,loop=-1:%d,%s",
-             measured->floor == FLOOR_UPLOAD ? "" : ",hwupload", ROTATION, filters);
+    snprintf(command->graph + length, sizeof(command->graph) - length, "%s,loop=-1:%d,%s", uploaded ? ",hwupload" : "",
+             ROTATION, filters);
 }
 
-double time_in_ffmpeg(const Setup *setup, const Case *measured, const char *filters)
+double time_in_ffmpeg(const Setup *setup, const Case *measured, const char *filters, Frames frames)
 {
+    if (!filters || setup->seconds <= 0)
+        return NAN;
     Command command = {0};
-    add_looped_graph(&command, setup, measured, filters);
+    add_looped_graph(&command, setup, measured, filters, frames);
     return steady_time(&command, setup);
 }
 
@@ -152,7 +157,7 @@ double time_first_frame(const Setup *setup, const Case *measured, const char *fi
 {
     Command command = {0};
     ADD(&command, "env", "CUDA_CACHE_DISABLE=1");
-    add_looped_graph(&command, setup, measured, filters);
+    add_looped_graph(&command, setup, measured, filters, CUDA_FRAMES);
     ADD(&command, "-vf", command.graph, "-frames:v", "1", "-f", "null", "-");
     const double began = seconds_now();
     return start(&command) && finish(&command) ? seconds_now() - began : NAN;

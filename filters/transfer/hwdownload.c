@@ -1,8 +1,8 @@
 /* hwdownload_cuvf: converts on the GPU and copies into pinned software frames. */
 #include <libavutil/pixdesc.h>
 
-#include "common/gpu_filter.h"
-#include "common/options.h"
+#include "filters/common/gpu_filter.h"
+#include "filters/common/options.h"
 #include "hwctx/download.h"
 #include "hwctx/pool.h"
 #include "plugin/frames.h"
@@ -84,7 +84,7 @@ static void warn_of_loss(const Downloader *self, enum AVPixelFormat input)
 {
     Layout kept;
     Layout given;
-    layout_of(stored_format(self->gpu.stream.device, self->link.format), &kept);
+    layout_of(stored_format(self->link.format), &kept);
     layout_of(input, &given);
     if (self->format == AV_PIX_FMT_NONE && !layout_holds(&kept, &given))
         av_log(self->gpu.filter.log, AV_LOG_WARNING,
@@ -100,7 +100,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     if (status < 0)
         return status;
     self->link = *output;
-    const Video input = gpu_filter_input_video(&self->gpu, inputs);
+    const Video input = input_video(inputs);
     const Video video = output_video(self, &input);
     output->matrix = video.matrix;
     output->range = video.range;

@@ -1,9 +1,9 @@
 /* tonemap_cuvf: PQ and HLG to SDR, the whole conversion. */
 #include <libavutil/mastering_display_metadata.h>
 
-#include "common/options.h"
-#include "common/pass_filter.h"
-#include "maths/transfer.h"
+#include "filters/common/options.h"
+#include "filters/common/pass_filter.h"
+#include "filters/maths/transfer.h"
 #include "plugin/frames.h"
 
 #define DEFAULT_PEAK_NITS 1000

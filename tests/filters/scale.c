@@ -1,0 +1,254 @@
+#include "tests/reference/planes.h"
+#include "tests/support/example.h"
+#include "tests/support/graph.h"
+
+EXAMPLES({"scale_cuvf", "ceil(iw*0.6):ceil(ih*0.7)"},
+         {"scale_cuvf", "iw:ih:out_color_matrix=bt709:out_range=pc:format=nv12"})
+
+static const char *const kernels[] = {"nearest", "bilinear", "bicubic", "lanczos", "spline36", "area"};
+
+/* One level at 8 bits and two at 10, which is the same precision at any greater depth. */
+static int tolerance(const AVFrame *frame)
+{
+    return frame_depth(frame) == 8 ? 1 : 1 << (frame_depth(frame) - 9);
+}
+
+static AVFrame *check_against_reference(AVFrame *in, int width, int height, const char *kernel, const char *more)
+{
+    const char *graph = text("scale_cuvf=%d:%d:interp_algo=%s:dither=none%s", width, height, kernel, more);
+    trying("%s on %dx%d %s", graph, in->width, in->height, av_get_pix_fmt_name(in->format));
+    AVFrame *out = filtered(graph, to_gpu(in));
+    CHECK_EQUAL(out->width, width);
+    CHECK_EQUAL(out->height, height);
+    CHECK_FRAMES(out, reference_pass(in, out, kernel, strstr(more, "interl=1"), NULL, NULL), tolerance(out));
+    return out;
+}
+
+TEST(every_kernel_at_every_ratio)
+{
+    static const int sizes[][2] = {{150, 47}, {75, 94}, {75, 47}, {301, 200}, {37, 190}, {400, 11}, {9, 5}, {1, 1}};
+    static const char *const formats[] = {"nv12", "p010", "rgb0"};
+    EACH(format, formats) {
+        AVFrame *in = noise_frame(*format, 150, 94, 1);
+        EACH(kernel, kernels) {
+            EACH(size, sizes)
+                check_against_reference(in, (*size)[0], (*size)[1], *kernel, "");
+        }
+    }
+}
+
+TEST(every_pair_of_formats)
+{
+    for (int from = 0; native_format(from); from++) {
+        const size_t mark = resource_mark();
+        AVFrame *in = noise_frame(native_format(from), 37, 23, from);
+        for (int to = 0; native_format(to); to++) {
+            check_against_reference(in, 37, 23, "bicubic", text(":format=%s", native_format(to)));
+            check_against_reference(in, 22, 31, "bicubic", text(":format=%s", native_format(to)));
+        }
+        release_since(mark);
+    }
+}
+
+TEST(extreme_ratios)
+{
+    check_against_reference(noise_frame("nv12", 16384, 4, 1), 3, 2, "lanczos", "");
+    check_against_reference(noise_frame("p010", 4, 16384, 2), 2, 3, "lanczos", "");
+    check_against_reference(noise_frame("bgr0", 1500, 900, 3), 21, 13, "bicubic", ":format=yuv420p");
+    check_against_reference(noise_frame("nv12", 2, 2, 4), 16384, 3, "bicubic", "");
+    check_against_reference(noise_frame("yuv444p", 1, 1, 5), 5, 16384, "spline36", "");
+}
+
+/* Around these ratios a tile holds fewer and fewer outputs, until the wide kernel takes over. */
+TEST(every_tile_filling)
+{
+    AVFrame *in = noise_frame("nv12", 1200, 6, 1);
+    for (int width = 20; width < 700; width += 1 + width / 12)
+        check_against_reference(in, width, 6, "lanczos", "");
+}
+
+TEST(matrices_and_ranges)
+{
+    static const struct {
+        const char *name;
+        enum AVColorSpace matrix;
+    } matrices[] = {{"bt709", AVCOL_SPC_BT709}, {"bt601", AVCOL_SPC_BT470BG}, {"bt2020", AVCOL_SPC_BT2020_NCL},
+                    {"fcc", AVCOL_SPC_FCC}, {"smpte240m", AVCOL_SPC_SMPTE240M}};
+    EACH(from, matrices) {
+        EACH(to, matrices) {
+            for (int ranges = 0; ranges < 4; ranges++) {
+                AVFrame *in = tag_sdr(noise_frame(ranges % 3 ? "nv12" : "p010", 21, 14, ranges), from->matrix,
+                                      ranges & 1 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
+                const char *options = text(":out_color_matrix=%s:out_range=%s", to->name, ranges & 2 ? "pc" : "tv");
+                const AVFrame *out = check_against_reference(in, 21, 14, "bicubic", options);
+                CHECK_EQUAL(out->colorspace, to->matrix);
+                CHECK_EQUAL(out->color_range, ranges & 2 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
+                check_against_reference(in, 16, 10, "bicubic", options);
+            }
+        }
+    }
+}
+
+TEST(every_chroma_siting)
+{
+    for (int siting = AVCHROMA_LOC_UNSPECIFIED; siting < AVCHROMA_LOC_NB; siting++) {
+        AVFrame *in = noise_frame("yuv420p", 40, 26, siting);
+        in->chroma_location = siting;
+        CHECK_EQUAL(check_against_reference(in, 20, 40, "bilinear", "")->chroma_location, siting);
+        check_against_reference(in, 40, 26, "bicubic", ":format=yuv444p");
+        check_against_reference(in, 40, 26, "bicubic", ":out_color_matrix=bt2020");
+    }
+}
+
+/* Left-sited sample i lies on pixel 2i, so a ramp of 4 a sample is 2 a pixel, starting at pixel 0. */
+TEST(left_sited_chroma_lands_on_even_pixels)
+{
+    AVFrame *in = flat_frame("yuv420p", 64, 8, 100, 0, 128);
+    EACH_SAMPLE(in, 1, x, y)
+        set_sample(in, 1, x, y, 40 + 4 * x);
+    const AVFrame *full = filtered("scale_cuvf=format=yuv444p", to_gpu(in));
+    const AVFrame *half = filtered("scale_cuvf=32:4", to_gpu(in));
+    for (int x = 4; x < 12; x++) {
+        CHECK_EQUAL(sample(full, 1, x, 2), 40 + 2 * x);
+        CHECK_EQUAL(sample(half, 1, x, 1), 40 + 2 * (4 * x + 0.5));
+    }
+}
+
+TEST(interlaced_fields_stay_apart)
+{
+    AVFrame *in = flat_frame("yuv420p", 32, 46, 50, 90, 128);
+    for (int c = 0; c < 2; c++) {
+        EACH_SAMPLE(in, c, x, y)
+            set_sample(in, c, x, y, y % 2 ? 200 : 50);
+    }
+    CHECK_NEAR(sample(filtered("scale_cuvf=16:22:interl=-1", to_gpu(in)), 0, 3, 9), 125, 10);
+    mark_interlaced(in);
+    const AVFrame *out = filtered("scale_cuvf=16:22:interl=-1", to_gpu(in));
+    for (int c = 0; c < 2; c++) {
+        EACH_SAMPLE(out, c, x, y)
+            CHECK_EQUAL(sample(out, c, x, y), y % 2 ? 200 : 50);
+    }
+    for (int height = 13; height <= 16; height++) {
+        check_against_reference(noise_frame("nv12", 30, 35 - height, height), 22, height, "bicubic", ":interl=1");
+        check_against_reference(noise_frame("nv12", 30, height, height), 30, height, "bicubic", ":interl=1:format=rgb0");
+    }
+}
+
+TEST(flat_pictures_stay_exactly_flat)
+{
+    static const int cases[][4] = {{720, 480, 640, 480}, {3840, 2160, 192, 108}, {33, 17, 200, 90}, {16384, 2, 1, 1}, {2, 16384, 1, 1}};
+    EACH(c, cases) {
+        const bool large = (*c)[0] == 3840;
+        for (int k = 0; k < (large ? 1 : 6); k++) {
+            const char *graph = text("scale_cuvf=%d:%d:interp_algo=%s", (*c)[2], (*c)[3], kernels[(k + 2) % 6]);
+            const size_t mark = resource_mark();
+            trying("%s", graph);
+            CHECK_FRAMES(filtered(graph, to_gpu(flat_frame("nv12", (*c)[0], (*c)[1], 126, 128, 128))),
+                         flat_frame("nv12", (*c)[2], (*c)[3], 126, 128, 128), 0);
+            if (!large)
+                CHECK_FRAMES(filtered(graph, to_gpu(flat_frame("p016", (*c)[0], (*c)[1], 65533, 1, 43691))),
+                             flat_frame("p016", (*c)[2], (*c)[3], 65533, 1, 43691), 0);
+            release_since(mark);
+        }
+    }
+}
+
+TEST(overshoot_is_clamped_not_wrapped)
+{
+    AVFrame *in = flat_frame("nv12", 1920, 36, 0, 128, 128);
+    EACH_SAMPLE(in, 0, x, y)
+        set_sample(in, 0, x, y, x < 960 ? 0 : 255);
+    const AVFrame *out = filtered("scale_cuvf=640:12:flags=lanczos", to_gpu(in));
+    CHECK_EQUAL(sample(out, 0, 321, 5), 255);
+    CHECK_EQUAL(sample(out, 0, 318, 5), 0);
+    for (int x = 320; x < 640; x++)
+        CHECK(sample(out, 0, x, 5) > 200);
+}
+
+TEST(last_columns_are_written_at_every_width)
+{
+    static const char *const changes[] = {"format=nv12", "format=yuv420p", "format=bgr0", "out_color_matrix=bt709"};
+    for (int width = 264; width <= 290; width++) {
+        const size_t mark = resource_mark();
+        check_against_reference(scene_frame("nv12", 400, 6, width), width, 4, "bicubic", "");
+        EACH(change, changes)
+            check_against_reference(scene_frame("p010", width, 4, width), width, 4, "bicubic", text(":%s", *change));
+        release_since(mark);
+    }
+}
+
+/* to_gpu() pads the pool as H.264 does, to 1088 rows. */
+TEST(rows_come_from_the_frame_not_its_pool)
+{
+    const AVFrame *out = filtered("scale_cuvf=iw/2:ih", to_gpu(flat_frame("nv12", 64, 1080, 90, 100, 110)));
+    CHECK_FRAMES(out, flat_frame("nv12", 32, 1080, 90, 100, 110), 0);
+}
+
+TEST(fine_stripes_do_not_alias)
+{
+    for (int vertical = 0; vertical < 2; vertical++) {
+        AVFrame *in = flat_frame("nv12", vertical ? 3840 : 90, vertical ? 90 : 2160, 0, 128, 128);
+        EACH_SAMPLE(in, 0, x, y)
+            set_sample(in, 0, x, y, (vertical ? x : y) % 2 ? 235 : 16);
+        const AVFrame *out = filtered(vertical ? "scale_cuvf=426:10" : "scale_cuvf=10:240", to_gpu(in));
+        EACH_SAMPLE(out, 0, x, y)
+            CHECK_NEAR(sample(out, 0, x, y), 125.5, 0.5);
+    }
+}
+
+TEST(dither_keeps_the_mean_and_exact_values)
+{
+    static const char *const graphs[] = {"scale_cuvf=format=nv12", "scale_cuvf=32:32:format=yuv420p",
+                                         "scale_cuvf=format=nv12:out_color_matrix=bt709"};
+    EACH(graph, graphs) {
+        for (int code = 512; code <= 516; code++) {
+            trying("%s on %d", *graph, code);
+            const bool mixes = strstr(*graph, "matrix");
+            const AVFrame *out = filtered(*graph, to_gpu(flat_frame("p010", 64, 64, code, mixes ? 512 : code, 512)));
+            CHECK_EQUAL(component_mean(out, 0), code / 4.0);
+            CHECK_EQUAL(component_mean(out, 1), mixes ? 128 : code / 4.0);
+            EACH_SAMPLE(out, 0, x, y)
+                CHECK_NEAR(sample(out, 0, x, y), code / 4.0, 0.75);
+        }
+    }
+    CHECK_FRAMES(filtered("scale_cuvf=format=nv12:dither=none", to_gpu(flat_frame("p010", 16, 16, 514, 513, 515))),
+                 flat_frame("nv12", 16, 16, 129, 128, 129), 0);
+}
+
+TEST(unused_low_bits_are_ignored)
+{
+    AVFrame *in = flat_frame("p016", 32, 8, 0xEBEB, 0x803F, 0x803F);
+    in->format = AV_PIX_FMT_P010;
+    CHECK_FRAMES(filtered("scale_cuvf=16:4", to_gpu(in)), flat_frame("p010", 16, 4, 943, 512, 512), 0);
+}
+
+TEST(full_range_bt709_comes_back_from_rgb)
+{
+    AVFrame *rgb = flat_frame("rgb0", 16, 16, 192, 64, 32);
+    AVFrame *yuv = filtered("scale_cuvf=format=nv12:out_color_matrix=bt709:out_range=pc", to_gpu(rgb));
+    CHECK_FRAMES(yuv, flat_frame("nv12", 16, 16, 89, 97, 193), 0);
+    CHECK_FRAMES(filtered("scale_cuvf=format=rgb0", to_gpu(yuv)), rgb, 2);
+}
+
+TEST(a_matrix_change_does_not_blur_chroma)
+{
+    AVFrame *in = tag_sdr(scene_frame("p010", 64, 48, 3), AVCOL_SPC_BT709, AVCOL_RANGE_MPEG);
+    const AVFrame *back = filtered("scale_cuvf=out_color_matrix=bt601,scale_cuvf=out_color_matrix=bt709", to_gpu(in));
+    CHECK_FRAMES(back, in, 1);
+}
+
+TEST(lanczos_agrees_with_zscale_on_footage)
+{
+    require_filter("zscale");
+    for (int i = 0; footage(i); i++) {
+        const size_t mark = resource_mark();
+        trying("%s", footage(i));
+        AVFrame *in = clip_frame(footage(i), "yuv420p", 0);
+        if (in->width % 2 == 0 && in->height % 2 == 0) {
+            const char *size = text("w=%d:h=%d", in->width / 6 * 4, in->height / 6 * 4);
+            const AVFrame *ours = filtered(text("scale_cuvf=%s:flags=lanczos", size), to_gpu(in));
+            CHECK(difference(ours, filtered(text("zscale=%s:f=lanczos", size), in)).luma_psnr >= 50);
+        }
+        release_since(mark);
+    }
+}

@@ -1,0 +1,46 @@
+# The allocators that tests/support/allocations.c can make fail.
+wrapped = []
+foreach name : [
+  'av_buffer_create',
+  'av_buffer_pool_get',
+  'av_buffer_pool_init2',
+  'av_buffer_ref',
+  'av_buffersrc_parameters_alloc',
+  'av_calloc',
+  'av_frame_alloc',
+  'av_frame_clone',
+  'av_frame_copy_props',
+  'av_frame_get_buffer',
+  'av_get_token',
+  'av_hwframe_ctx_alloc',
+  'av_malloc',
+  'av_malloc_array',
+  'av_mallocz',
+  'av_realloc_array',
+  'av_strdup',
+  'avfilter_graph_alloc',
+]
+  wrapped += '-Wl,--wrap=' + name
+endforeach
+
+executable(
+  'cuvf-tests',
+  'core/failures.c',
+  'core/promises.c',
+  'core/reference_docs.c',
+  'reference/planes.c',
+  'reference/resample.c',
+  'support/allocations.c',
+  'support/check.c',
+  'support/example.c',
+  'support/gpu.c',
+  'support/graph.c',
+  'support/pictures.c',
+  filter_tests,
+  embedded['tests'],
+  dependencies: core,
+  link_whole: emulated['tests'],
+  link_args: wrapped,
+  # The emulator looks the test kernel up by name.
+  export_dynamic: true,
+)

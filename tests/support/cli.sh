@@ -1,0 +1,75 @@
+# Runs tests from tests/cli, each in an empty folder, and holds what they share.
+# usage: cli.sh cli_SUITE.TEST...
+# shellcheck shell=bash
+
+CLIPS=$CUVF_SOURCE/samples/clips
+export CLIPS
+SKIPPED=77
+
+# shellcheck disable=SC2086 # these are empty, or command lines
+cuvf() { timeout 300 ${CUVF_TEST_WRAPPER:-} "$CUVF_BUILD/cuvf" $CUVF_EMULATE "$@"; }
+ours() { cuvf ffmpeg -nostdin -y -v warning "$@"; }
+stock() { ffmpeg -nostdin -y -v error "$@"; }
+
+fail() {
+    echo "line ${BASH_LINENO[-3]}: $*" >&2
+    exit 1
+}
+skip() {
+    echo "$*" >"$folder/skipped"
+    exit $SKIPPED
+}
+need_gpu() { [ -z "$CUVF_EMULATE" ] || skip "needs a real GPU"; }
+need_filter() { ffmpeg -v quiet -filters | grep " $1 " >/dev/null || skip "this FFmpeg has no $1 filter"; }
+avfilter_major() { ffmpeg -version | sed -n 's/^libavfilter *\([0-9]*\)\..*/\1/p'; }
+
+equal() { [ "$1" = "$2" ] || fail "got '$1', not '$2'"; }
+contains() { [[ $1 == *"$2"* ]] || fail "no '$2' in: $1"; }
+lacks() { [[ $1 != *"$2"* ]] || fail "'$2' is in: $1"; }
+at_least() { awk -v a="$1" -v b="$2" 'BEGIN { exit !(a == "inf" || (a != "" && a + 0 >= b + 0)) }' || fail "'$1' is below $2"; }
+
+# refused MESSAGE COMMAND...: it fails without a crash or a leak, and says MESSAGE on one line.
+refused() {
+    local message=$1 output status=0
+    shift
+    output=$("$@" 2>&1) || status=$?
+    ((status != 0 && status != 134 && status != 139)) || fail "exit status $status from: $*"
+    equal "$(grep -cF -- "$message" <<<"$output" || echo "$output")" 1
+    lacks "$output" "cuvf emulator:"
+    lacks "$output" "Sanitizer"
+}
+
+# probe FILE ENTRY,ENTRY...: the video stream's values, in ffprobe's order, joined by commas.
+probe() { ffprobe -v error -count_frames -select_streams v:0 -show_entries "stream=$2" -of default=nw=1:nk=1 "$1" | paste -sd,; }
+
+# psnr FILE FILE: of the worst frame.
+psnr() { ffmpeg -nostdin -i "$1" -i "$2" -lavfi '[0]settb=1,setpts=N[a];[1]settb=1,setpts=N[b];[a][b]psnr' -f null - 2>&1 | sed -n 's/.*PSNR.* min:\([^ ]*\).*/\1/p'; }
+
+# Timestamps, sizes and checksums from -f framecrc.
+frames() { grep -v '^#'; }
+
+failures=0
+for name in "$@"; do
+    suite=${name%%.*}
+    folder=$(mktemp -d)
+    (
+        set -Eeuo pipefail
+        trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+        cd "$folder"
+        # shellcheck source=/dev/null
+        . "$CUVF_SOURCE/tests/cli/${suite#cli_}.sh"
+        "test_${name#*.}"
+    ) >"$folder/.log" 2>&1
+    status=$?
+    if ((status == SKIPPED)); then
+        echo "skip $name: $(cat "$folder/skipped")"
+    elif ((status)) || grep -qE '^cuvf emulator:|Sanitizer|runtime error:' "$folder/.log"; then
+        tail -n 30 "$folder/.log"
+        echo "FAIL $name"
+        failures=1
+    else
+        echo "ok $name"
+    fi
+    rm -rf "$folder"
+done
+exit $failures

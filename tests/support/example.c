@@ -1,0 +1,35 @@
+#include "example.h"
+
+#include <fnmatch.h>
+
+#include "check.h"
+
+static const Example *examples[256];
+
+void add_example(const Example *example)
+{
+    static int count;
+    const char *pattern = getenv("CUVF_TEST_FILTER");
+    if (!pattern || !fnmatch(pattern, example->filter, FNM_EXTMATCH))
+        examples[count++] = example;
+}
+
+const Example *const *example_list(void)
+{
+    return examples;
+}
+
+const char *example_graph(const Example *example)
+{
+    const char *arguments = example->arguments;
+    if (!arguments)
+        return example->filter;
+    const char *mark = strstr(arguments, "%s");
+    return mark ? text("%s=%.*s%s%s", example->filter, (int)(mark - arguments), arguments, source_path("."), mark + 2)
+                : text("%s=%s", example->filter, arguments);
+}
+
+int example_inputs(const Example *example)
+{
+    return FFMAX(example->inputs, 1);
+}

@@ -1,0 +1,35 @@
+/* The tests' own way on and off the GPU, which uses none of the filters. */
+#pragma once
+
+#include "hwctx/stream.h"
+#include "pictures.h"
+
+/* Borrowed. It lasts as long as the process. */
+AVBufferRef *test_device(void);
+
+/* A new context on a GPU, with av_hwdevice_ctx_create()'s `flags`. */
+AVBufferRef *new_device(int ordinal, int flags);
+
+/* The formats that this FFmpeg's CUDA frames hold; NULL past the last. */
+const char *native_format(int index);
+bool is_native(const char *format);
+
+/* As from a decoder: a pool that is larger than the picture, and a copy that may not have finished. */
+AVFrame *to_gpu(const AVFrame *frame);
+AVFrame *to_device(AVBufferRef *device, const AVFrame *frame);
+
+/* As an application might make one: no plane is aligned, and each has a pitch of its own. */
+AVFrame *to_gpu_unaligned(const AVFrame *frame);
+
+/* A software frame is returned as it is. */
+AVFrame *to_host(AVFrame *frame);
+
+bool is_emulated(void);
+
+/* These skip the test on a real GPU. See hwctx/emulator/control.h. */
+void emulator_configure(const char *settings);
+long emulator_count(const char *what);
+
+/* The n-th allocation by cuvf from now on fails, counting from 0; a negative number turns that off. */
+void fail_allocation(int n);
+bool allocation_failed(void);
