@@ -53,7 +53,7 @@ typedef struct ColourParams {
     Quantiser quantiser;
     float site_x, site_y; /* where chroma sits between the two pixels that share it, from 0 to 1 */
     float alpha_gain, alpha_bias;
-    float zero[3]; /* the stored values of black */
+    float zero[3];     /* the stored values of black */
     float enter[3][3]; /* used only if there are operations */
     float leave[3][4];
     int32_t op_count;

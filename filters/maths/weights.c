@@ -145,7 +145,8 @@ static void write_pixel(const WeightsSpec *spec, const ResampleAxis *axis, int p
         total += weight;
     }
     for (int tap = 0; tap < axis->span; tap++) {
-        float *outputs = weights + ((size_t)group * axis->span + tap) * RESAMPLE_GROUP + pixel * spec->out_period % RESAMPLE_GROUP;
+        float *outputs =
+            weights + ((size_t)group * axis->span + tap) * RESAMPLE_GROUP + pixel * spec->out_period % RESAMPLE_GROUP;
         for (int i = 0; i < spec->out_period; i++)
             outputs[i] = (float)(row[tap / spec->in_period] / total * spec->mix[i][tap % spec->in_period]);
     }

@@ -91,8 +91,10 @@ TEST(flat_pictures_stay_flat)
             for (int i = 0; i < example_inputs(example); i++)
                 inputs[i] = to_gpu(flat_frame(*format, side(example, 290), side(example, 38), 126, 128, 128));
             const AVFrame *out = to_host(run_on(example, inputs)->at[0]);
-            CHECK_FRAMES(out, flat_frame(av_get_pix_fmt_name(out->format), out->width, out->height, sample(out, 0, 0, 0),
-                                         sample(out, 1, 0, 0), sample(out, 2, 0, 0)), 0);
+            CHECK_FRAMES(out,
+                         flat_frame(av_get_pix_fmt_name(out->format), out->width, out->height, sample(out, 0, 0, 0),
+                                    sample(out, 1, 0, 0), sample(out, 2, 0, 0)),
+                         0);
         }
     }
 }
@@ -187,7 +189,8 @@ TEST(frames_agree_with_their_link_and_suit_the_encoder)
             trying("%s on %s", example_graph(example), *format);
             AVFrame *inputs[GRAPH_MAX_INPUTS];
             for (int i = 0; i < example_inputs(example); i++)
-                inputs[i] = to_gpu(tag_sdr(scene_frame(*format, side(example, 45), side(example, 27), i), AVCOL_SPC_BT709, AVCOL_RANGE_MPEG));
+                inputs[i] = to_gpu(tag_sdr(scene_frame(*format, side(example, 45), side(example, 27), i),
+                                           AVCOL_SPC_BT709, AVCOL_RANGE_MPEG));
             Graph *graph = new_graph();
             Frames out = {0};
             CHECK_OK(graph_open(graph, example_graph(example), inputs));
@@ -195,7 +198,8 @@ TEST(frames_agree_with_their_link_and_suit_the_encoder)
             AVFilterContext *sink = graph->sinks[0];
             for (int n = 0; n < out.count; n++) {
                 const AVFrame *frame = out.at[n];
-                CHECK(example->changes_frame_count || !av_compare_ts(frame->pts, av_buffersink_get_time_base(sink), n, (AVRational){1, 25}));
+                CHECK(example->changes_frame_count ||
+                      !av_compare_ts(frame->pts, av_buffersink_get_time_base(sink), n, (AVRational){1, 25}));
                 CHECK(frame->width == av_buffersink_get_w(sink) && frame->height == av_buffersink_get_h(sink));
                 CHECK(!av_cmp_q(frame->sample_aspect_ratio, av_buffersink_get_sample_aspect_ratio(sink)));
 #if LIBAVFILTER_VERSION_MAJOR >= 10
@@ -221,8 +225,9 @@ static long calls(const char *const *names)
 
 TEST(running_holds_little_changes_no_input_and_never_waits_or_allocates)
 {
-    static const char *const set_up[] = {"cuMemAlloc_v2", "cuMemAllocPitch_v2", "cuMemFree_v2", "cuMemHostAlloc",
-                                         "cuModuleLoadData", "cuTexObjectCreate", "cuEventCreate", "cuStreamSynchronize", NULL};
+    static const char *const set_up[] = {"cuMemAlloc_v2",  "cuMemAllocPitch_v2",  "cuMemFree_v2",
+                                         "cuMemHostAlloc", "cuModuleLoadData",    "cuTexObjectCreate",
+                                         "cuEventCreate",  "cuStreamSynchronize", NULL};
     static const char *const waits[] = {"cuEventSynchronize", NULL};
     enum { WARM_UP = 24, TOTAL = 32 };
     EACH_EXAMPLE(example) {

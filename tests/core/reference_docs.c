@@ -29,7 +29,8 @@ static const char *section_of(const char *filter)
     for (size_t i = 0; i < pages.gl_pathc; i++) {
         char *rest;
         bool inside = false;
-        for (char *line = av_strtok(read_file(pages.gl_pathv[i]), "\n", &rest); line; line = av_strtok(NULL, "\n", &rest)) {
+        for (char *line = av_strtok(read_file(pages.gl_pathv[i]), "\n", &rest); line;
+             line = av_strtok(NULL, "\n", &rest)) {
             if (line[0] == '#' && strstr(line, "_cuvf"))
                 inside = strstr(line, text(" %s", filter));
             if (inside)

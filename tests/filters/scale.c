@@ -72,8 +72,11 @@ TEST(matrices_and_ranges)
     static const struct {
         const char *name;
         enum AVColorSpace matrix;
-    } matrices[] = {{"bt709", AVCOL_SPC_BT709}, {"bt601", AVCOL_SPC_BT470BG}, {"bt2020", AVCOL_SPC_BT2020_NCL},
-                    {"fcc", AVCOL_SPC_FCC}, {"smpte240m", AVCOL_SPC_SMPTE240M}};
+    } matrices[] = {{"bt709", AVCOL_SPC_BT709},
+                    {"bt601", AVCOL_SPC_BT470BG},
+                    {"bt2020", AVCOL_SPC_BT2020_NCL},
+                    {"fcc", AVCOL_SPC_FCC},
+                    {"smpte240m", AVCOL_SPC_SMPTE240M}};
     EACH(from, matrices) {
         EACH(to, matrices) {
             for (int ranges = 0; ranges < 4; ranges++) {
@@ -130,13 +133,15 @@ TEST(interlaced_fields_stay_apart)
     }
     for (int height = 13; height <= 16; height++) {
         check_against_reference(noise_frame("nv12", 30, 35 - height, height), 22, height, "bicubic", ":interl=1");
-        check_against_reference(noise_frame("nv12", 30, height, height), 30, height, "bicubic", ":interl=1:format=rgb0");
+        check_against_reference(noise_frame("nv12", 30, height, height), 30, height, "bicubic",
+                                ":interl=1:format=rgb0");
     }
 }
 
 TEST(flat_pictures_stay_exactly_flat)
 {
-    static const int cases[][4] = {{720, 480, 640, 480}, {3840, 2160, 192, 108}, {33, 17, 200, 90}, {16384, 2, 1, 1}, {2, 16384, 1, 1}};
+    static const int cases[][4] = {
+        {720, 480, 640, 480}, {3840, 2160, 192, 108}, {33, 17, 200, 90}, {16384, 2, 1, 1}, {2, 16384, 1, 1}};
     EACH(c, cases) {
         const bool large = (*c)[0] == 3840;
         for (int k = 0; k < (large ? 1 : 6); k++) {

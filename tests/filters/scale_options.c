@@ -5,15 +5,28 @@
 TEST(sizes_and_aspect_ratios_match_the_twin)
 {
     static const char *const options[] = {
-        "64:36", "64x36", "s=qcif", "w=50", "h=ih/3", "-1:30", "51:-2", "-4:-4", "0:20", "oh*2:20", "40:ow/dar",
-        "iw*sar:ih", "trunc(iw/hsub/3)*hsub:ih/vsub", "w=60:h=60:force_original_aspect_ratio=decrease",
+        "64:36",
+        "64x36",
+        "s=qcif",
+        "w=50",
+        "h=ih/3",
+        "-1:30",
+        "51:-2",
+        "-4:-4",
+        "0:20",
+        "oh*2:20",
+        "40:ow/dar",
+        "iw*sar:ih",
+        "trunc(iw/hsub/3)*hsub:ih/vsub",
+        "w=60:h=60:force_original_aspect_ratio=decrease",
         "w=60:h=60:force_original_aspect_ratio=increase",
 #if LIBAVFILTER_VERSION_MAJOR >= 9 /* 5.1 rounds these another way */
         "w=61:h=61:force_original_aspect_ratio=decrease:force_divisible_by=8",
         "w=61:h=61:force_original_aspect_ratio=increase:force_divisible_by=8",
 #endif
 #if LIBAVFILTER_VERSION_MAJOR >= 11
-        "-2:40:reset_sar=1", "w=60:h=60:force_original_aspect_ratio=decrease:reset_sar=1",
+        "-2:40:reset_sar=1",
+        "w=60:h=60:force_original_aspect_ratio=decrease:reset_sar=1",
 #endif
     };
     AVFrame *in = scene_frame("yuv420p", 120, 70, 1);
@@ -44,8 +57,10 @@ TEST(reset_sar_makes_square_pixels)
 
 TEST(flags_choose_the_kernel)
 {
-    static const char *const pairs[][2] = {{"neighbor", "nearest"}, {"fast_bilinear", "bilinear"}, {"accurate_rnd", "bicubic"},
-                                           {"lanczos+accurate_rnd+full_chroma_int", "lanczos"}, {"+bitexact+spline", "spline36"}, {"area", "area"}};
+    static const char *const pairs[][2] = {
+        {"neighbor", "nearest"},          {"fast_bilinear", "bilinear"},
+        {"accurate_rnd", "bicubic"},      {"lanczos+accurate_rnd+full_chroma_int", "lanczos"},
+        {"+bitexact+spline", "spline36"}, {"area", "area"}};
     AVFrame *in = noise_frame("nv12", 40, 30, 1);
     EACH(pair, pairs) {
         trying("%s", (*pair)[0]);
@@ -60,14 +75,16 @@ TEST(a_resize_alone_keeps_the_matrix)
     const AVFrame *low = filtered("scale_cuvf=32:480", high);
     CHECK_FRAMES(low, flat_frame("nv12", 32, 480, 80, 90, 200), 0);
     CHECK_EQUAL(low->colorspace, AVCOL_SPC_BT709);
-    CHECK_EQUAL(filtered("scale_cuvf=32:720", flat_frame("nv12", 32, 480, 80, 90, 200))->colorspace, AVCOL_SPC_SMPTE170M);
+    CHECK_EQUAL(filtered("scale_cuvf=32:720", flat_frame("nv12", 32, 480, 80, 90, 200))->colorspace,
+                AVCOL_SPC_SMPTE170M);
     CHECK_EQUAL(filtered("scale_cuvf=32:600", high)->colorspace, AVCOL_SPC_UNSPECIFIED);
 }
 
 TEST(input_overrides_replace_the_tags)
 {
     AVFrame *in = tag_sdr(flat_frame("nv12", 8, 8, 89, 97, 193), AVCOL_SPC_BT470BG, AVCOL_RANGE_MPEG);
-    CHECK_FRAMES(filtered("scale_cuvf=in_range=pc:in_color_matrix=bt709:format=rgb0", in), flat_frame("rgb0", 8, 8, 192, 64, 32), 1);
+    CHECK_FRAMES(filtered("scale_cuvf=in_range=pc:in_color_matrix=bt709:format=rgb0", in),
+                 flat_frame("rgb0", 8, 8, 192, 64, 32), 1);
     const AVFrame *limited = filtered("scale_cuvf=in_range=full", flat_frame("nv12", 8, 8, 255, 128, 128));
     CHECK_FRAMES(limited, flat_frame("nv12", 8, 8, 235, 128, 128), 0);
     CHECK_EQUAL(limited->color_range, AVCOL_RANGE_MPEG);

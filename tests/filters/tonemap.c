@@ -12,16 +12,17 @@ static const struct {
     const char *options, *curve;
     double parameter;
 } curves[] = {
-    {"tonemap=bt2390", "bt2390", 0.5}, {"bt2390:1", "bt2390", 1},       {"hable", "hable", 0},
-    {"mobius", "mobius", 0.3},         {"mobius:0.7", "mobius", 0.7},   {"reinhard", "reinhard", 0.5},
-    {"reinhard:0.3", "reinhard", 0.3}, {"clip", "clip", 1},             {"clip:0.5", "clip", 0.5},
-    {"linear", "linear", 1},           {"linear:2", "linear", 2},       {"gamma", "gamma", 1.8},
+    {"tonemap=bt2390", "bt2390", 0.5}, {"bt2390:1", "bt2390", 1},     {"hable", "hable", 0},
+    {"mobius", "mobius", 0.3},         {"mobius:0.7", "mobius", 0.7}, {"reinhard", "reinhard", 0.5},
+    {"reinhard:0.3", "reinhard", 0.3}, {"clip", "clip", 1},           {"clip:0.5", "clip", 0.5},
+    {"linear", "linear", 1},           {"linear:2", "linear", 2},     {"gamma", "gamma", 1.8},
     {"gamma:2.5", "gamma", 2.5},       {"none", "clip", 1},
 };
 
 static void check_against_reference(AVFrame *in, const char *options, ToneSettings settings)
 {
-    trying("%s on %dx%d %s, %s", options, in->width, in->height, av_get_pix_fmt_name(in->format), av_color_transfer_name(in->color_trc));
+    trying("%s on %dx%d %s, %s", options, in->width, in->height, av_get_pix_fmt_name(in->format),
+           av_color_transfer_name(in->color_trc));
     const AVFrame *out = filtered(text("tonemap_cuvf=%s:dither=none", options), to_gpu(in));
     settings.transfer = in->color_trc;
     const AVFrame *expected = reference_pass(in, out, "bicubic", false, reference_tonemap, &settings);
@@ -45,7 +46,8 @@ TEST(every_curve_on_every_colour)
 TEST(every_format_in_and_out)
 {
     for (int i = 0; native_format(i); i++) {
-        check_against_reference(tag_hdr(scene_frame(native_format(i), 35, 21, i), AVCOL_TRC_SMPTE2084), "format=nv12", defaults);
+        check_against_reference(tag_hdr(scene_frame(native_format(i), 35, 21, i), AVCOL_TRC_SMPTE2084), "format=nv12",
+                                defaults);
         check_against_reference(tag_hdr(scene_frame("p010", 35, 21, i), AVCOL_TRC_ARIB_STD_B67),
                                 text("format=%s:m=bt601:r=pc", native_format(i)), defaults);
     }
@@ -93,7 +95,8 @@ TEST(grey_ramps_rise_and_stay_neutral)
 
 static AVFrame *pq_grey(double nits)
 {
-    return tag_hdr(flat_frame("p010", 16, 16, (int)lrint(64 + 876 * reference_pq_signal(nits)), 512, 512), AVCOL_TRC_SMPTE2084);
+    return tag_hdr(flat_frame("p010", 16, 16, (int)lrint(64 + 876 * reference_pq_signal(nits)), 512, 512),
+                   AVCOL_TRC_SMPTE2084);
 }
 
 TEST(known_levels)
@@ -133,8 +136,9 @@ TEST(highlights_keep_their_hue)
         int codes[3];
         for (int i = 0; i < 3; i++)
             codes[i] = (int)lrint(65535 * reference_pq_signal(nits * bt2020[i]));
-        const AVFrame *out = filtered("tonemap_cuvf=format=yuv444p16,hwdownload_cuvf=format=gbrp16",
-                                      tag_hdr(flat_frame("gbrp16", 4, 4, codes[0], codes[1], codes[2]), AVCOL_TRC_SMPTE2084));
+        const AVFrame *out =
+            filtered("tonemap_cuvf=format=yuv444p16,hwdownload_cuvf=format=gbrp16",
+                     tag_hdr(flat_frame("gbrp16", 4, 4, codes[0], codes[1], codes[2]), AVCOL_TRC_SMPTE2084));
         double light[3];
         for (int i = 0; i < 3; i++)
             light[i] = pow(sample(out, i, 0, 0) / 65535.0, 2.4);
@@ -190,8 +194,9 @@ TEST(sdr_input_keeps_its_look)
     CHECK_FRAMES(out, reference_pass(old, out, "bicubic", false, NULL, NULL), 1);
 
     /* BT.2087 gives BT.709's red as (0.6274, 0.0691, 0.0164) in BT.2020. */
-    AVFrame *wide = flat_frame("gbrp16", 4, 4, (int)(65535 * pow(0.6274 * 0.8 + 0.1, 1 / 2.4)),
-                               (int)(65535 * pow(0.0691 * 0.8 + 0.1, 1 / 2.4)), (int)(65535 * pow(0.0164 * 0.8 + 0.1, 1 / 2.4)));
+    AVFrame *wide =
+        flat_frame("gbrp16", 4, 4, (int)(65535 * pow(0.6274 * 0.8 + 0.1, 1 / 2.4)),
+                   (int)(65535 * pow(0.0691 * 0.8 + 0.1, 1 / 2.4)), (int)(65535 * pow(0.0164 * 0.8 + 0.1, 1 / 2.4)));
     wide->color_primaries = AVCOL_PRI_BT2020;
     CHECK_FRAMES(filtered("tonemap_cuvf=format=rgb0:dither=none", wide), flat_frame("rgb0", 4, 4, 244, 98, 98), 1);
 }

@@ -65,9 +65,10 @@ TEST(large_frames_are_staged_in_slices)
 
 TEST(uploads_take_the_nearest_format)
 {
-    const char *const cases[][2] = {{"yuv420p", "yuv420p"}, {"yuvj420p", "yuv420p"}, {"nv12", "nv12"}, {"yuv420p10", "p010"},
-                                    {"gray", "yuv420p"}, {"rgb24", "rgb0"}, {"bgra", "bgra"}, {"gbrp16", "yuv444p16"},
-                                    {"yuyv422", is_native("nv16") ? "nv16" : "yuv444p"}};
+    const char *const cases[][2] = {
+        {"yuv420p", "yuv420p"}, {"yuvj420p", "yuv420p"}, {"nv12", "nv12"},
+        {"yuv420p10", "p010"},  {"gray", "yuv420p"},     {"rgb24", "rgb0"},
+        {"bgra", "bgra"},       {"gbrp16", "yuv444p16"}, {"yuyv422", is_native("nv16") ? "nv16" : "yuv444p"}};
     EACH(c, cases) {
         trying("%s", (*c)[0]);
         const AVFrame *stored = filtered("hwupload_cuvf", scene_frame((*c)[0], 16, 8, 1));
@@ -78,8 +79,8 @@ TEST(uploads_take_the_nearest_format)
 
 TEST(downloads_convert_on_the_gpu)
 {
-    static const char *const formats[] = {"rgb24", "bgr24", "gray", "gbrp", "yuv420p10le", "yuvj420p", "argb", "rgb48le",
-                                          "uyvy422", "nv21", "yuv444p12le", "gbrap"};
+    static const char *const formats[] = {"rgb24", "bgr24",   "gray",    "gbrp", "yuv420p10le", "yuvj420p",
+                                          "argb",  "rgb48le", "uyvy422", "nv21", "yuv444p12le", "gbrap"};
     static const char *const sources[] = {"nv12", "p010", "yuva420p", "bgr0"};
     EACH(source, sources) {
         AVFrame *in = scene_frame(*source, 43, 21, 1);
@@ -87,7 +88,8 @@ TEST(downloads_convert_on_the_gpu)
             trying("%s to %s", *source, *format);
             const AVFrame *out = filtered(text("hwdownload_cuvf=format=%s:dither=none", *format), to_gpu(in));
             CHECK_EQUAL(out->format, av_get_pix_fmt(*format));
-            CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL), 1 << FFMAX(frame_depth(out) - 9, 0));
+            CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL),
+                         1 << FFMAX(frame_depth(out) - 9, 0));
         }
     }
 }

@@ -15,8 +15,8 @@ Planes planes_like(const AVFrame *frame)
     static const double offsets[][2] = {{0, 0.5}, {0, 0.5}, {0.5, 0.5}, {0, 0}, {0.5, 0}, {0, 1}, {0.5, 1}};
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
     Planes planes = {.width = frame->width, .height = frame->height, .matrix = matrix_of(frame)};
-    planes.full_range = planes.matrix == AVCOL_SPC_RGB || frame->color_range == AVCOL_RANGE_JPEG ||
-                        !strncmp(format->name, "yuvj", 4);
+    planes.full_range =
+        planes.matrix == AVCOL_SPC_RGB || frame->color_range == AVCOL_RANGE_JPEG || !strncmp(format->name, "yuvj", 4);
     for (int c = 0; c < 4; c++) {
         Plane *plane = &planes.at[c];
         plane->width = component_width(frame, c);
@@ -59,7 +59,8 @@ Planes planes_of(const AVFrame *frame)
         const int stored = stored_component(&planes, frame, c);
         EACH_SAMPLE(frame, c, x, y)
             *value_at(&planes.at[c], x, y) =
-                c < component_count(frame) ? from_code(&planes, c, frame_depth(frame), sample(frame, stored, x, y)) : c == 3;
+                c < component_count(frame) ? from_code(&planes, c, frame_depth(frame), sample(frame, stored, x, y))
+                                           : c == 3;
     }
     return planes;
 }
@@ -156,15 +157,16 @@ void planes_map(const Planes *in, Planes *out, PixelFunction *change, const void
         double pixel[] = {0, chroma->values[i], in->at[2].values[i]};
         for (int k = 0; k < block; k++)
             pixel[0] += *value_at(&in->at[0], i % chroma->width * chroma->block_x + k % chroma->block_x,
-                                  i / chroma->width * chroma->block_y + k / chroma->block_x) / block;
+                                  i / chroma->width * chroma->block_y + k / chroma->block_x) /
+                        block;
         convert(in, out, change, context, pixel);
         out->at[1].values[i] = pixel[1];
         out->at[2].values[i] = pixel[2];
     }
 }
 
-AVFrame *reference_pass(const AVFrame *in, const AVFrame *like, const char *kernel, bool by_field, PixelFunction *change,
-                        const void *context)
+AVFrame *reference_pass(const AVFrame *in, const AVFrame *like, const char *kernel, bool by_field,
+                        PixelFunction *change, const void *context)
 {
     Planes source = planes_of(in);
     Planes result = planes_like(like);

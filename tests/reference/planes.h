@@ -7,7 +7,7 @@
 typedef struct Plane {
     double *values;
     int width, height;
-    int block_x, block_y;  /* pixels for each sample */
+    int block_x, block_y;    /* pixels for each sample */
     double first_x, first_y; /* the first sample's centre; the first pixel's is at 0.5 */
 } Plane;
 
@@ -47,5 +47,5 @@ void planes_map(const Planes *in, Planes *out, PixelFunction *change, const void
 void planes_resample(const Planes *in, Planes *out, const char *kernel, bool by_field);
 
 /* The whole pass from `in` to the format, size and tags of `like`, as a new frame. */
-AVFrame *reference_pass(const AVFrame *in, const AVFrame *like, const char *kernel, bool by_field, PixelFunction *change,
-                        const void *context);
+AVFrame *reference_pass(const AVFrame *in, const AVFrame *like, const char *kernel, bool by_field,
+                        PixelFunction *change, const void *context);

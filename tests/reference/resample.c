@@ -11,7 +11,8 @@ static double cubic(double x, double b, double c)
 {
     if (x < 1)
         return ((12 - 9 * b - 6 * c) * pow(x, 3) + (-18 + 12 * b + 6 * c) * x * x + 6 - 2 * b) / 6;
-    return x < 2 ? ((-b - 6 * c) * pow(x, 3) + (6 * b + 30 * c) * x * x - (12 * b + 48 * c) * x + 8 * b + 24 * c) / 6 : 0;
+    return x < 2 ? ((-b - 6 * c) * pow(x, 3) + (6 * b + 30 * c) * x * x - (12 * b + 48 * c) * x + 8 * b + 24 * c) / 6
+                 : 0;
 }
 
 /* Solves for the natural spline through six samples, one of which is 1, and reads it between the middle two. */
@@ -58,7 +59,8 @@ typedef struct Line {
 static void resample_lines(Line in, Line out, int lines, const char *kernel)
 {
     const double step = out.spacing / in.spacing;
-    const bool reflects = step > 1 + 1e-12 && in.count > 1 && strcmp(kernel, "nearest") != 0 && strcmp(kernel, "area") != 0;
+    const bool reflects =
+        step > 1 + 1e-12 && in.count > 1 && strcmp(kernel, "nearest") != 0 && strcmp(kernel, "area") != 0;
     for (int i = 0; i < out.count; i++) {
         const double centre = (out.first + i * out.spacing - in.first) / in.spacing;
         const int reach = (int)(3 * fmax(step, 1)) + 2;
@@ -70,7 +72,8 @@ static void resample_lines(Line in, Line out, int lines, const char *kernel)
                 source = source < 0 ? -source : 2 * (in.count - 1) - source;
             source = av_clip(source, 0, in.count - 1);
             for (int line = 0; w != 0 && line < lines; line++)
-                out.values[i * out.stride + line * out.stride_across] += w * in.values[source * in.stride + line * in.stride_across];
+                out.values[i * out.stride + line * out.stride_across] +=
+                    w * in.values[source * in.stride + line * in.stride_across];
             total += w;
         }
         for (int line = 0; line < lines; line++)
@@ -80,7 +83,11 @@ static void resample_lines(Line in, Line out, int lines, const char *kernel)
 
 static Line along_rows(const Plane *plane, int picture_width)
 {
-    return (Line){plane->values, plane->width, 1, plane->width, plane->first_x / picture_width,
+    return (Line){plane->values,
+                  plane->width,
+                  1,
+                  plane->width,
+                  plane->first_x / picture_width,
                   (double)plane->block_x / picture_width};
 }
 

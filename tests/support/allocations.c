@@ -29,11 +29,11 @@ static bool fails_now(void)
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the linker chooses these names
-#define WRAP(type, name, failure, parameters, ...) \
-    type __real_##name parameters; \
-    type __wrap_##name parameters; \
-    type __wrap_##name parameters \
-    { \
+#define WRAP(type, name, failure, parameters, ...)                   \
+    type __real_##name parameters;                                   \
+    type __wrap_##name parameters;                                   \
+    type __wrap_##name parameters                                    \
+    {                                                                \
         return fails_now() ? (failure) : __real_##name(__VA_ARGS__); \
     }
 
@@ -51,9 +51,11 @@ WRAP(int, av_frame_get_buffer, AVERROR(ENOMEM), (AVFrame * frame, int align), fr
 WRAP(AVBufferRef *, av_buffer_ref, NULL, (const AVBufferRef *buffer), buffer)
 WRAP(AVBufferRef *, av_buffer_pool_get, NULL, (AVBufferPool * pool), pool)
 WRAP(AVBufferRef *, av_buffer_create, NULL,
-     (uint8_t * data, size_t size, void (*release)(void *, uint8_t *), void *opaque, int flags), data, size, release, opaque, flags)
+     (uint8_t * data, size_t size, void (*release)(void *, uint8_t *), void *opaque, int flags), data, size, release,
+     opaque, flags)
 WRAP(AVBufferPool *, av_buffer_pool_init2, NULL,
-     (size_t size, void *opaque, AVBufferRef *(*allocate)(void *, size_t), void (*release)(void *)), size, opaque, allocate, release)
+     (size_t size, void *opaque, AVBufferRef *(*allocate)(void *, size_t), void (*release)(void *)), size, opaque,
+     allocate, release)
 WRAP(AVBufferRef *, av_hwframe_ctx_alloc, NULL, (AVBufferRef * device), device)
 WRAP(AVFilterGraph *, avfilter_graph_alloc, NULL, (void), )
 WRAP(AVBufferSrcParameters *, av_buffersrc_parameters_alloc, NULL, (void), )

@@ -11,12 +11,12 @@
 
 void add_test(const char *file, const char *name, void (*run)(void));
 
-#define TEST(name) \
-    static void test_##name(void); \
+#define TEST(name)                                                 \
+    static void test_##name(void);                                 \
     __attribute__((constructor)) static void register_##name(void) \
-    { \
-        add_test(__FILE__, #name, test_##name); \
-    } \
+    {                                                              \
+        add_test(__FILE__, #name, test_##name);                    \
+    }                                                              \
     static void test_##name(void)
 
 __attribute__((noreturn, format(printf, 3, 4))) void fail_at(const char *file, int line, const char *format, ...);

@@ -17,12 +17,12 @@ typedef struct Example {
     bool copies_every_frame;    /* from the host, and so may wait for a staging buffer */
 } Example;
 
-#define EXAMPLES(...) \
-    __attribute__((constructor)) static void register_examples(void) \
-    { \
-        static const Example listed[] = {__VA_ARGS__}; \
+#define EXAMPLES(...)                                                   \
+    __attribute__((constructor)) static void register_examples(void)    \
+    {                                                                   \
+        static const Example listed[] = {__VA_ARGS__};                  \
         for (unsigned i = 0; i < sizeof(listed) / sizeof(*listed); i++) \
-            add_example(&listed[i]); \
+            add_example(&listed[i]);                                    \
     }
 void add_example(const Example *example);
 

@@ -72,7 +72,8 @@ bool frame_is_rgb(const AVFrame *frame)
 int sample(const AVFrame *frame, int component, int x, int y)
 {
     uint16_t value;
-    av_read_image_line(&value, (const uint8_t **)frame->data, frame->linesize, descriptor_of(frame), x, y, component, 1, 0);
+    av_read_image_line(&value, (const uint8_t **)frame->data, frame->linesize, descriptor_of(frame), x, y, component, 1,
+                       0);
     return value;
 }
 
@@ -80,7 +81,8 @@ int sample(const AVFrame *frame, int component, int x, int y)
 void set_sample(AVFrame *frame, int component, int x, int y, int value)
 {
     const AVComponentDescriptor *place = &descriptor_of(frame)->comp[component];
-    uint8_t *bytes = frame->data[place->plane] + (ptrdiff_t)y * frame->linesize[place->plane] + (ptrdiff_t)x * place->step + place->offset;
+    uint8_t *bytes = frame->data[place->plane] + (ptrdiff_t)y * frame->linesize[place->plane] +
+                     (ptrdiff_t)x * place->step + place->offset;
     value = av_clip_uintp2(value, place->depth) << place->shift;
     bytes[0] = value & 0xFF;
     if (place->depth > 8)
@@ -143,7 +145,10 @@ static FILE *output_of(const char *command)
 static const char *probe(const char *path, const char *entry)
 {
     char *line = scratch(64);
-    CHECK(fgets(line, 64, output_of(text("ffprobe -v quiet -select_streams v:0 -show_entries stream=%s -of default=nw=1:nk=1 '%s'", entry, path))));
+    CHECK(
+        fgets(line, 64,
+              output_of(text("ffprobe -v quiet -select_streams v:0 -show_entries stream=%s -of default=nw=1:nk=1 '%s'",
+                             entry, path))));
     line[strcspn(line, "\n")] = '\0';
     return line;
 }
@@ -157,7 +162,8 @@ AVFrame *clip_frame(const char *path, const char *format, int index)
     const int size = av_image_get_buffer_size(frame->format, width, height, 1);
     uint8_t *bytes = scratch(size);
     FILE *decoder = output_of(text("ffmpeg -nostdin -v quiet -noautorotate -i '%s' -vf 'trim=start_frame=%d,setpts=0' "
-                                   "-frames:v 1 -pix_fmt %s -f rawvideo -", path, index, format));
+                                   "-frames:v 1 -pix_fmt %s -f rawvideo -",
+                                   path, index, format));
     CHECK_EQUAL(fread(bytes, 1, size, decoder), size);
 
     uint8_t *planes[4];

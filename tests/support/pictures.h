@@ -40,8 +40,9 @@ int sample(const AVFrame *frame, int component, int x, int y);
 void set_sample(AVFrame *frame, int component, int x, int y, int value);
 
 /* Loops over a component's samples. */
-#define EACH_SAMPLE(frame, component, x, y) \
-    for (int y = 0, rows_ = component_height(frame, component), columns_ = component_width(frame, component); y < rows_; y++) \
+#define EACH_SAMPLE(frame, component, x, y)                                                                   \
+    for (int y = 0, rows_ = component_height(frame, component), columns_ = component_width(frame, component); \
+         y < rows_; y++)                                                                                      \
         for (int x = 0; x < columns_; x++)
 
 typedef struct Difference {

@@ -6,12 +6,12 @@
 #define PROBE_THREADS 64
 
 enum ProbeAction {
-    PROBE_INCREMENT,       /* to[i] = from[i] + 1 */
-    PROBE_VECTOR_COPY,     /* 16 bytes for each thread */
-    PROBE_REVERSE,         /* through shared memory */
+    PROBE_INCREMENT,        /* to[i] = from[i] + 1 */
+    PROBE_VECTOR_COPY,      /* 16 bytes for each thread */
+    PROBE_REVERSE,          /* through shared memory */
     PROBE_REVERSE_UNSAFELY, /* the same without its barrier */
-    PROBE_SUM,             /* by shuffles and an atomic add */
-    PROBE_TEXTURE,         /* to[i] = the texture `from` at x = i / 4 */
+    PROBE_SUM,              /* by shuffles and an atomic add */
+    PROBE_TEXTURE,          /* to[i] = the texture `from` at x = i / 4 */
 };
 
 typedef struct ProbeParams {

@@ -21,7 +21,7 @@ typedef struct Case {
     double must_peer;    /* at least this many times as fast as the peer, or 0 */
     Floor floor;
 
-    const char *cpu_twin; /* timed on software frames, or NULL */
+    const char *cpu_twin;    /* timed on software frames, or NULL */
     const char *vulkan_peer; /* timed on Vulkan frames, or NULL; must_peer is for this one if there is no `peer` */
     /* Times something that is not a graph, in microseconds, with the context current: a peer or our own call. */
     double (*time_peer)(const struct Setup *setup);
@@ -29,17 +29,17 @@ typedef struct Case {
 
     /* The floor's traffic in input frames' worth of bytes, where that is not one input and one output. */
     double frames_read, frames_written;
-    int width, height;                /* of the input, where it is not the benchmark's size */
-    bool writable;                    /* each frame is given away, to be worked on in place */
-    int (*decorate)(AVFrame *frame);  /* adds side data to the input */
+    int width, height;               /* of the input, where it is not the benchmark's size */
+    bool writable;                   /* each frame is given away, to be worked on in place */
+    int (*decorate)(AVFrame *frame); /* adds side data to the input */
 } Case;
 
 /* Adds cases to the benchmark, in the order of the files. */
-#define BENCH_CASES(...) \
+#define BENCH_CASES(...)                                          \
     __attribute__((constructor)) static void register_cases(void) \
-    { \
-        static const Case listed[] = {__VA_ARGS__}; \
-        add_cases(listed, sizeof(listed) / sizeof(*listed)); \
+    {                                                             \
+        static const Case listed[] = {__VA_ARGS__};               \
+        add_cases(listed, sizeof(listed) / sizeof(*listed));      \
     }
 void add_cases(const Case *cases, size_t count);
 
