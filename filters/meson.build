@@ -18,11 +18,22 @@ pass_filters = []
 kernel_recipes = {}
 filter_tests = []
 bench_cases = []
+# Recipes for kernels that only the tests or the benchmark run.
+test_kernel_recipes = {'probe': [root / 'tests/support/probe.cu']}
+bench_kernel_recipes = {'plain_copy': [root / 'tools/bench/plain_copy.cu']}
 
 subdir('pass')
 subdir('convert')
 subdir('colour')
 subdir('transfer')
+subdir('lut')
+subdir('geometry')
+subdir('compose')
+subdir('text')
+subdir('detail')
+subdir('measure')
+subdir('user')
+subdir('tensor')
 
 declarations = []
 entries = []

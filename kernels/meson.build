@@ -1,9 +1,6 @@
-kernel_sets = {
-  'product': kernel_recipes,
-  'bench': {'plain_copy': [root / 'tools/bench/plain_copy.cu']},
-}
+kernel_sets = {'product': kernel_recipes, 'bench': bench_kernel_recipes}
 if get_option('tests')
-  kernel_sets += {'tests': {'probe': [root / 'tests/support/probe.cu']}}
+  kernel_sets += {'tests': test_kernel_recipes}
 endif
 
 choice = get_option('kernel_compiler')

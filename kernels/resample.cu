@@ -2,16 +2,6 @@
 #include "resample.h"
 #include "samples.cuh"
 
-#ifndef UNROLL_Y
-#define UNROLL_Y 4
-#endif
-#ifndef UNROLL_X
-#define UNROLL_X 2
-#endif
-#ifndef RESAMPLE_BLOCKS
-#define RESAMPLE_BLOCKS 4
-#endif
-
 static constexpr bool wide = SAMPLE_BYTES == 0;
 static constexpr int group_size = RESAMPLE_GROUP;
 
@@ -57,7 +47,7 @@ DEVICE void sum_rows(const ResampleJob &job, int first, int group, int begin, in
     if (!wide && source.contiguous && first + RESAMPLE_RUN <= source.count) {
         DeviceAddress row = row_address(source.lanes[0], top + begin) + first * Bytes;
         const int64_t pitch = source.lanes[0].pitch;
-        UNROLL_BY(UNROLL_Y)
+        UNROLL_BY(4)
         for (int tap = begin; tap < end; tap++, row += pitch, weights += sizeof(Floats4))
             add_row(sums, load_run<Bytes, RESAMPLE_RUN>(row), source.mask, load_floats(weights));
     } else {
@@ -109,7 +99,7 @@ DEVICE void filter_across(const ResampleJob &job, Floats4 *tile, int left, int g
     const int end = wide ? smaller(RESAMPLE_TILE_SAMPLES - offset, job.x.span) : job.x.span;
     DeviceAddress address = group_weights(job.x, group, begin);
 
-    UNROLL_BY(UNROLL_X)
+    UNROLL_BY(2)
     for (int tap = begin; tap < end; tap++, address += sizeof(Floats4)) {
         const Floats4 weights = load_floats(address);
         const Floats4 cell = *cell_at(tile, offset + tap, band);
@@ -129,7 +119,7 @@ DEVICE void write_outputs(const SampleTarget &target, int group_x, int group_y,
                                         [&](int row, int i) { return outputs[row][i]; });
 }
 
-KERNEL(KERNEL_NAME, ResampleParams, RESAMPLE_THREADS, wide ? 2 : RESAMPLE_BLOCKS)
+KERNEL(KERNEL_NAME, ResampleParams, RESAMPLE_THREADS, wide ? 2 : 4)
 {
     SHARED(Floats4, tile, RESAMPLE_TILE_SAMPLES * RESAMPLE_TILE_GROUPS_Y);
 

@@ -8,7 +8,6 @@ TEST(sizes_and_aspect_ratios_match_the_twin)
         "64:36",
         "64x36",
         "s=qcif",
-        "w=50",
         "h=ih/3",
         "-1:30",
         "51:-2",

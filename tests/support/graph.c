@@ -60,7 +60,7 @@ int graph_open(Graph *graph, const char *description, AVFrame *const *first)
 {
     if (!(graph->graph = avfilter_graph_alloc()))
         return AVERROR(ENOMEM);
-    graph->graph->thread_type = 0;
+    graph->graph->nb_threads = 1;
     AVFilterInOut *inputs = NULL;
     AVFilterInOut *outputs = NULL;
     int status = avfilter_graph_parse2(graph->graph, description, &inputs, &outputs);
