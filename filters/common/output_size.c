@@ -3,11 +3,11 @@
 #include <math.h>
 
 #include <libavutil/avstring.h>
-#include <libavutil/eval.h>
 #include <libavutil/mem.h>
 #include <libavutil/parseutils.h>
 #include <libavutil/pixdesc.h>
 
+#include "expression.h"
 #include "hwctx/pool.h"
 
 enum { IN_W, IW, IN_H, IH, OUT_W, OW, OUT_H, OH, A, SAR, DAR, HSUB, VSUB, OHSUB, OVSUB, VARIABLE_COUNT };
@@ -16,14 +16,7 @@ static const char *const variable_names[] = {"in_w", "iw",  "in_h", "ih",   "out
 
 static int evaluate(const Filter *filter, const char *option, const char *text, const double *values, double *result)
 {
-    /* The offset silences the parser, whose message would come on top of ours. */
-    AVExpr *expression;
-    if (av_expr_parse(&expression, text, variable_names, NULL, NULL, NULL, NULL, AV_LOG_DEBUG, filter->log) < 0)
-        return FILTER_ERROR(filter, "Bad expression %s='%s': use numbers and iw, ih, ow, oh, a, sar, dar, hsub, vsub.",
-                            option, text);
-    *result = av_expr_eval(expression, values, NULL);
-    av_expr_free(expression);
-    return 0;
+    return expression_evaluate(filter, option, text, variable_names, values, result);
 }
 
 static int set_expression(char **expression, int value)
