@@ -13,12 +13,14 @@
 #define NEWEST_MAJOR 12
 enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
-static const char usage[] = "usage: cuvf [--emulate] PROGRAM [ARGUMENTS...]\n"
+static const char usage[] = "usage: cuvf [--auto] [--emulate] [--stats] PROGRAM [ARGUMENTS...]\n"
                             "       cuvf [--emulate] info [PROGRAM]\n"
                             "\n"
                             "Runs ffmpeg, or any program linked with libavfilter, with cuvf's filters added.\n"
                             "\n"
+                            "  --auto     move stock filters that have a cuvf twin to the GPU\n"
                             "  --emulate  run kernels on the CPU: slow, but needs no GPU\n"
+                            "  --stats    print each filter's GPU time when the job ends\n"
                             "  --version  print the version\n"
                             "  info       describe this build, FFmpeg and the GPUs, for a bug report\n";
 
@@ -177,16 +179,20 @@ int main(int argc, char **argv)
             return fputs(usage, stdout) < 0;
         if (!strcmp(option, "--version"))
             return puts("cuvf " CUVF_VERSION) < 0;
-        if (strcmp(option, "--emulate") != 0) {
+        if (!strcmp(option, "--auto")) {
+            setenv("CUVF_AUTO", "1", 1);
+        } else if (!strcmp(option, "--stats")) {
+            setenv("CUVF_STATS", "1", 1);
+        } else if (strcmp(option, "--emulate") != 0) {
             fprintf(stderr, "cuvf: unknown option %s. The program comes before its own options; see cuvf --help.\n",
                     option);
             return EXIT_USAGE;
-        }
-        if (!find_own_file("hwctx/emulator/libcuda.so.1", "cuvf/emulator/libcuda.so.1", emulator_path)) {
+        } else if (find_own_file("hwctx/emulator/libcuda.so.1", "cuvf/emulator/libcuda.so.1", emulator_path)) {
+            emulator = emulator_path;
+        } else {
             fprintf(stderr, "cuvf: the emulator is not installed. Install cuvf again.\n");
             return EXIT_FAILURE;
         }
-        emulator = emulator_path;
     }
     if (next == argc) {
         fputs(usage, stderr);
