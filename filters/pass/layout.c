@@ -54,6 +54,16 @@ bool layout_holds(const Layout *container, const Layout *content)
                                      container->chroma_shift_y <= content->chroma_shift_y));
 }
 
+int plane_offset(const Layout *layout, int plane, int x)
+{
+    int offset = 0;
+    for (int i = 0; i < 4; i++) {
+        if (layout->components[i].step && layout->components[i].plane == plane)
+            offset = (x >> (i == 1 || i == 2 ? layout->chroma_shift_x : 0)) * layout->components[i].step;
+    }
+    return offset;
+}
+
 enum AVPixelFormat without_implied_range(enum AVPixelFormat format)
 {
     switch (format) {

@@ -23,6 +23,9 @@ bool layout_of(enum AVPixelFormat format, Layout *layout);
 /* Whether `container` has at least the depth, chroma and alpha of `content`. */
 bool layout_holds(const Layout *container, const Layout *content);
 
+/* Where column `x` is in a row of a plane, in bytes. Pixels that share chroma there count as one. */
+int plane_offset(const Layout *layout, int plane, int x);
+
 /* The yuvj formats carry full range in their name. This gives the plain format, or `format` itself. */
 enum AVPixelFormat without_implied_range(enum AVPixelFormat format);
 

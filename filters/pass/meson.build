@@ -1,9 +1,20 @@
-filter_sources += files('colour_stage.c', 'colour_steps.c', 'image.c', 'layout.c', 'pass.c', 'plane_stage.c', 'video.c')
+filter_sources += files(
+  'colour_stage.c',
+  'colour_steps.c',
+  'fill.c',
+  'image.c',
+  'layout.c',
+  'pass.c',
+  'plane_stage.c',
+  'video.c',
+)
+filter_tests += files(root / 'tests/filters/placing.c')
 kernel_recipes += {
   'colour_420': [root / 'kernels/colour.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1'],
   'colour_422': [root / 'kernels/colour.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0'],
   'colour_444': [root / 'kernels/colour.cu', '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0'],
   'convert': [root / 'kernels/convert.cu'],
+  'fill': [root / 'kernels/fill.cu'],
   'resample_8': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=1'],
   'resample_16': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=2'],
   'resample_wide': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=0'],

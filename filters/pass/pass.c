@@ -68,7 +68,8 @@ static int assign_scratch(PassRunner *runner, GpuStream *stream, const Pass *pas
 int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
 {
     enum { IN, SCRATCH, OUT };
-    Image images[] = {[IN] = image_of(in, &pass->in, pass->left, pass->top), [OUT] = image_of(out, &pass->out, 0, 0)};
+    Image images[] = {[IN] = image_of(in, &pass->in, pass->left, pass->top),
+                      [OUT] = image_of(out, &pass->out, pass->out_left, pass->out_top)};
     drop_needless_conversion(&images[IN], &images[OUT]);
 
     const bool connects = colour_stage_connects(&images[IN], &images[OUT]);

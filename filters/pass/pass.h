@@ -13,7 +13,8 @@
 
 typedef struct Pass {
     Video in, out;
-    int left, top; /* where `in` starts in its frame */
+    int left, top;         /* where `in` starts in its picture */
+    int out_left, out_top; /* likewise for `out`, on a chroma boundary; the rest of that picture is left alone */
     ResampleKernel kernel;
     bool by_field;
     bool dither; /* allowed; it is used where depth falls or there are steps */

@@ -17,6 +17,10 @@ typedef struct Video {
     enum AVChromaLocation siting;
 } Video;
 
+typedef struct Rect {
+    int x, y, width, height;
+} Rect;
+
 /* The frame's visible part, after its crop fields. */
 Video video_of_frame(const AVFrame *frame);
 
