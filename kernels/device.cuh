@@ -2,11 +2,14 @@
  *
  * Each back end supplies these, which device_ptx.cuh describes:
  *   KERNEL(name, Params, threads, blocks), an entry point that sees `params`; `blocks` should fit one multiprocessor
- *   SHARED(type, name, count), barrier(), shuffle()
- *   thread_x(), thread_y(), block_x(), block_y(), grid_width()
+ *   SHARED(type, name, count), barrier(), shuffle(), vote()
+ *   thread_x(), thread_y(), block_x(), block_y(), block_z(), grid_width(), grid_height()
  *   load(), store(), load_unsigned(), store_unsigned(), atomic_add(), texture_2d(), indexed(), all by address
  *   saturate(), smaller(), larger(), magnitude(), multiply_add_down(), fast_log2(), fast_exp2(), fast_reciprocal()
- *   as_float(), as_bits(), pick_bytes(), raw_index()
+ *   fast_sqrt(), fast_rsqrt(), fast_sine(), fast_cosine(), round_down()
+ *   atomic_add_32(), atomic_max_32(), atomic_min_32(), atomic_fetch_add_32(), atomic_add_shared()
+ *   memory_fence(), load_fresh_32(), load_fresh_64()
+ *   as_float(), as_bits(), pack_halves(), pick_bytes(), funnel_shift(), count_bits(), add_byte_distances(), raw_index()
  *   raw_sample() and raw_weight(), whose product is sample * weight * 2^-149 with no conversion instruction
  */
 #pragma once
@@ -60,3 +63,29 @@ DEVICE float float_from(uint32_t value, float origin)
 {
     return as_float(value | 0x4B000000U) - (8388608.0F + origin);
 }
+
+#ifndef DEVICE_HAS_DOT_PRODUCTS
+/* sum + samples * weights over four unsigned bytes. These three are one instruction from sm_61 on. */
+DEVICE uint32_t dot_bytes(uint32_t samples, uint32_t weights, uint32_t sum)
+{
+    UNROLL
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += (samples >> shift & 0xFF) * (weights >> shift & 0xFF);
+    return sum;
+}
+
+/* The same with signed weights. */
+DEVICE int dot_signed_bytes(uint32_t samples, uint32_t weights, int sum)
+{
+    UNROLL
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += static_cast<int>(samples >> shift & 0xFF) * static_cast<signed char>(weights >> shift);
+    return sum;
+}
+
+/* The same for two 16-bit samples and the two low, unsigned bytes of `weights`. */
+DEVICE uint32_t dot_shorts(uint32_t samples, uint32_t weights, uint32_t sum)
+{
+    return sum + (samples & 0xFFFF) * (weights & 0xFF) + (samples >> 16) * (weights >> 8 & 0xFF);
+}
+#endif

@@ -42,6 +42,16 @@ DEVICE int block_y()
     return DEVICE_REGISTER(ctaid_y, blockIdx.y);
 }
 
+DEVICE int block_z()
+{
+    return DEVICE_REGISTER(ctaid_z, blockIdx.z);
+}
+
+DEVICE int grid_height()
+{
+    return DEVICE_REGISTER(nctaid_y, gridDim.y);
+}
+
 DEVICE int grid_width()
 {
     return DEVICE_REGISTER(nctaid_x, gridDim.x);
@@ -57,6 +67,14 @@ DEVICE uint32_t shuffle(uint32_t value, int lane)
 {
     asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
     return value;
+}
+
+/* A bit for each lane that passed true. The whole warp must call it. */
+DEVICE uint32_t vote(bool condition)
+{
+    uint32_t lanes = condition;
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1;}" : "+r"(lanes));
+    return lanes;
 }
 
 DEVICE float as_float(uint32_t bits)
@@ -94,6 +112,58 @@ DEVICE float larger(float a, float b)
 DEVICE_APPROXIMATION(fast_log2, "lg2")
 DEVICE_APPROXIMATION(fast_exp2, "ex2")
 DEVICE_APPROXIMATION(fast_reciprocal, "rcp")
+DEVICE_APPROXIMATION(fast_sqrt, "sqrt")
+DEVICE_APPROXIMATION(fast_rsqrt, "rsqrt")
+/* These two are good to 1e-6 from -pi to pi, and worse further out. */
+DEVICE_APPROXIMATION(fast_sine, "sin")
+DEVICE_APPROXIMATION(fast_cosine, "cos")
+
+DEVICE float round_down(float value)
+{
+    return DEVICE_INTRINSIC(__builtin_floorf, floorf)(value);
+}
+
+/* The nearest half-precision numbers, side by side. */
+DEVICE uint32_t pack_halves(float low, float high)
+{
+    uint32_t result;
+    asm("{.reg .b16 l, h; cvt.rn.f16.f32 l, %1; cvt.rn.f16.f32 h, %2; mov.b32 %0, {l, h};}"
+        : "=r"(result)
+        : "f"(low), "f"(high));
+    return result;
+}
+
+DEVICE int count_bits(uint32_t value)
+{
+    return DEVICE_INTRINSIC(__builtin_popcount, __popc)(value);
+}
+
+/* The low word of high:low >> (bits % 32). */
+DEVICE uint32_t funnel_shift(uint32_t low, uint32_t high, uint32_t bits)
+{
+    asm("shf.r.wrap.b32 %0, %0, %1, %2;" : "+r"(low) : "r"(high), "r"(bits));
+    return low;
+}
+
+/* sum + |a - b| over four unsigned bytes. */
+DEVICE uint32_t add_byte_distances(uint32_t a, uint32_t b, uint32_t sum)
+{
+    asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+    return sum;
+}
+
+#if __CUDA_ARCH__ >= 610
+#define DEVICE_HAS_DOT_PRODUCTS
+#define DEVICE_DOT_PRODUCT(name, Sum, instruction)                                    \
+    DEVICE Sum name(uint32_t samples, uint32_t weights, Sum sum)                      \
+    {                                                                                 \
+        asm(instruction " %0, %1, %2, %0;" : "+r"(sum) : "r"(samples), "r"(weights)); \
+        return sum;                                                                   \
+    }
+DEVICE_DOT_PRODUCT(dot_bytes, uint32_t, "dp4a.u32.u32")
+DEVICE_DOT_PRODUCT(dot_signed_bytes, int, "dp4a.u32.s32")
+DEVICE_DOT_PRODUCT(dot_shorts, uint32_t, "dp2a.lo.u32.u32")
+#endif
 
 DEVICE float magnitude(float value)
 {
@@ -203,6 +273,48 @@ DEVICE void store(DeviceAddress address, Words4 value)
 DEVICE void atomic_add(DeviceAddress address, uint64_t value)
 {
     asm volatile("red.global.add.u64 [%0], %1;" ::"l"(address), "l"(value));
+}
+
+#define DEVICE_ATOMIC(name, operation)                                                     \
+    DEVICE void name(DeviceAddress address, uint32_t value)                                \
+    {                                                                                      \
+        asm volatile("red.global." operation ".u32 [%0], %1;" ::"l"(address), "r"(value)); \
+    }
+DEVICE_ATOMIC(atomic_add_32, "add")
+DEVICE_ATOMIC(atomic_max_32, "max")
+DEVICE_ATOMIC(atomic_min_32, "min")
+
+/* Returns the value from before the addition. */
+DEVICE uint32_t atomic_fetch_add_32(DeviceAddress address, uint32_t value)
+{
+    asm volatile("atom.global.add.u32 %0, [%1], %0;" : "+r"(value) : "l"(address) : "memory");
+    return value;
+}
+
+DEVICE void atomic_add_shared(uint32_t *total, uint32_t value)
+{
+    DEVICE_INTRINSIC(__nvvm_atom_add_gen_i(reinterpret_cast<int *>(total), value), atomicAdd(total, value));
+}
+
+/* Other blocks see this thread's earlier writes before its later ones. */
+DEVICE void memory_fence()
+{
+    asm volatile("membar.gl;" ::: "memory");
+}
+
+/* These two read what other blocks have written during the launch, which load() may miss. */
+DEVICE uint32_t load_fresh_32(DeviceAddress address)
+{
+    uint32_t value;
+    asm volatile("ld.volatile.global.u32 %0, [%1];" : "=r"(value) : "l"(address) : "memory");
+    return value;
+}
+
+DEVICE uint64_t load_fresh_64(DeviceAddress address)
+{
+    uint64_t value;
+    asm volatile("ld.volatile.global.u64 %0, [%1];" : "=l"(value) : "l"(address) : "memory");
+    return value;
 }
 
 DEVICE Floats4 texture_2d(uint64_t texture, float x, float y)

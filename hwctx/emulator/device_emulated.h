@@ -47,6 +47,16 @@ DEVICE int block_y()
     return emulated->block_y;
 }
 
+DEVICE int block_z()
+{
+    return emulated->block_z;
+}
+
+DEVICE int grid_height()
+{
+    return emulated->grid_height;
+}
+
 DEVICE int grid_width()
 {
     return emulated->grid_width;
@@ -60,6 +70,11 @@ DEVICE void barrier()
 DEVICE uint32_t shuffle(uint32_t value, int lane)
 {
     return emulated->shuffle(value, lane);
+}
+
+DEVICE uint32_t vote(bool condition)
+{
+    return emulated->vote(condition);
 }
 
 DEVICE float as_float(uint32_t bits)
@@ -101,6 +116,64 @@ DEVICE float fast_exp2(float value)
 DEVICE float fast_reciprocal(float value)
 {
     return 1 / value;
+}
+
+DEVICE float fast_sqrt(float value)
+{
+    return std::sqrt(value);
+}
+
+DEVICE float fast_rsqrt(float value)
+{
+    return 1 / std::sqrt(value);
+}
+
+DEVICE float fast_sine(float value)
+{
+    return std::sin(value);
+}
+
+DEVICE float fast_cosine(float value)
+{
+    return std::cos(value);
+}
+
+DEVICE float round_down(float value)
+{
+    return std::floor(value);
+}
+
+DEVICE uint32_t half_bits(float value)
+{
+    const uint32_t sign = as_bits(value) >> 16 & 0x8000;
+    if (!(std::fabs(value) < 65520))
+        return std::isnan(value) ? 0x7FFF : sign | 0x7C00;
+    /* Counted in the exponent's own steps, so that rounding up carries into it. */
+    const int exponent = std::fabs(value) < 0x1p-14F ? -14 : std::ilogb(value);
+    const auto steps = static_cast<uint32_t>(std::nearbyint(std::ldexp(std::fabs(value), 10 - exponent)));
+    return sign | (((exponent + 14) << 10) + steps);
+}
+
+DEVICE uint32_t pack_halves(float low, float high)
+{
+    return half_bits(low) | half_bits(high) << 16;
+}
+
+DEVICE int count_bits(uint32_t value)
+{
+    return __builtin_popcount(value);
+}
+
+DEVICE uint32_t funnel_shift(uint32_t low, uint32_t high, uint32_t bits)
+{
+    return static_cast<uint32_t>((static_cast<uint64_t>(high) << 32 | low) >> bits % 32);
+}
+
+DEVICE uint32_t add_byte_distances(uint32_t a, uint32_t b, uint32_t sum)
+{
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += std::abs(static_cast<int>(a >> shift & 0xFF) - static_cast<int>(b >> shift & 0xFF));
+    return sum;
 }
 
 DEVICE float magnitude(float value)
@@ -190,6 +263,49 @@ DEVICE void store_unsigned(DeviceAddress address, uint32_t value)
 DEVICE void atomic_add(DeviceAddress address, uint64_t value)
 {
     store(address, load<uint64_t>(address) + value);
+}
+
+DEVICE uint32_t atomic_fetch_add_32(DeviceAddress address, uint32_t value)
+{
+    const uint32_t before = load<uint32_t>(address);
+    store(address, before + value);
+    return before;
+}
+
+DEVICE void atomic_add_32(DeviceAddress address, uint32_t value)
+{
+    atomic_fetch_add_32(address, value);
+}
+
+DEVICE void atomic_max_32(DeviceAddress address, uint32_t value)
+{
+    if (value > load<uint32_t>(address))
+        store(address, value);
+}
+
+DEVICE void atomic_min_32(DeviceAddress address, uint32_t value)
+{
+    if (value < load<uint32_t>(address))
+        store(address, value);
+}
+
+DEVICE void atomic_add_shared(uint32_t *total, uint32_t value)
+{
+    *total += value;
+}
+
+DEVICE void memory_fence()
+{
+}
+
+DEVICE uint32_t load_fresh_32(DeviceAddress address)
+{
+    return load<uint32_t>(address);
+}
+
+DEVICE uint64_t load_fresh_64(DeviceAddress address)
+{
+    return load<uint64_t>(address);
 }
 
 DEVICE Floats4 texture_2d(uint64_t texture, float x, float y)

@@ -97,7 +97,7 @@ typedef struct Launch {
     Context *context;
     const EmulatedKernel *kernel;
     char name[64];
-    int grid_x, grid_y, block_x, block_y;
+    int grid_x, grid_y, grid_z, block_x, block_y;
     _Alignas(16) uint8_t params[];
 } Launch;
 void run_grid(void *launch);

@@ -6,6 +6,7 @@
 
 #define MAX_THREADS 1024
 #define WARP 32
+#define EVERY_LANE (-1)
 #define SHARED_BYTES (48 << 10)
 #define MAX_SHARED_ARRAYS 8
 #define SHARED_GUARD_BYTES 256
@@ -118,6 +119,14 @@ static uint32_t shuffle(uint32_t value, int lane)
     return running->received;
 }
 
+static uint32_t vote(bool condition)
+{
+    running->offered = condition;
+    running->lane = EVERY_LANE;
+    stop(AT_SHUFFLE);
+    return running->received;
+}
+
 static void fiber_body(void)
 {
     for (;;) {
@@ -144,13 +153,16 @@ static void resume(int index)
 static bool complete_shuffle(Thread *warp, int size)
 {
     int waiting = 0;
-    for (int i = 0; i < size; i++)
+    uint32_t votes = 0;
+    for (int i = 0; i < size; i++) {
         waiting += warp[i].state == AT_SHUFFLE;
+        votes |= (warp[i].offered & 1) << i;
+    }
     if (waiting && waiting < WARP)
-        fault(DRIVER_LAUNCH_FAILED, "only part of a warp reached a shuffle");
+        fault(DRIVER_LAUNCH_FAILED, "only part of a warp reached a shuffle or vote");
     for (int i = 0; waiting && i < size; i++) {
         if (warp[i].state == AT_SHUFFLE) {
-            warp[i].received = warp[warp[i].lane].offered;
+            warp[i].received = warp[i].lane == EVERY_LANE ? votes : warp[warp[i].lane].offered;
             warp[i].state = READY;
         }
     }
@@ -191,14 +203,20 @@ static void run_block(bool backwards)
 void run_grid(void *queued)
 {
     launch = queued;
-    runtime = (EmulatedThread){.grid_width = launch->grid_x,
+    runtime = (EmulatedThread){.block_width = launch->block_x,
+                               .block_height = launch->block_y,
+                               .grid_width = launch->grid_x,
+                               .grid_height = launch->grid_y,
                                .check_access = check_access,
                                .shared_memory = shared_memory,
                                .barrier = barrier,
                                .shuffle = shuffle,
+                               .vote = vote,
                                .sample_texture = sample_texture};
-    for (runtime.block_y = 0; runtime.block_y < launch->grid_y; runtime.block_y++) {
-        for (runtime.block_x = 0; runtime.block_x < launch->grid_x && !launch->context->fault; runtime.block_x++)
-            run_block((runtime.block_x + runtime.block_y) % 2);
+    for (runtime.block_z = 0; runtime.block_z < launch->grid_z; runtime.block_z++) {
+        for (runtime.block_y = 0; runtime.block_y < launch->grid_y; runtime.block_y++) {
+            for (runtime.block_x = 0; runtime.block_x < launch->grid_x && !launch->context->fault; runtime.block_x++)
+                run_block((runtime.block_x + runtime.block_y) % 2);
+        }
     }
 }

@@ -79,16 +79,18 @@ static int launch(CUfunction function, const unsigned grid[3], const unsigned bl
         return status;
     if (module->object.context != current_context())
         return complain(DRIVER_INVALID_HANDLE, "%s was loaded in another context", module->entry);
-    if (!grid[0] || !grid[1] || grid[0] > INT32_MAX || grid[1] > 65535 || !block[0] || !block[1])
+    if (!grid[0] || !grid[1] || grid[0] > INT32_MAX || grid[1] > 65535 || !grid[2] || grid[2] > 65535 || !block[0] ||
+        !block[1])
         return complain(DRIVER_INVALID_VALUE, "%s has an empty or oversized grid", module->entry);
-    if (grid[2] != 1 || block[2] != 1 || !arguments)
-        return complain(DRIVER_NOT_SUPPORTED, "only flat grids and one parameter struct are emulated");
+    if (block[2] != 1 || !arguments)
+        return complain(DRIVER_NOT_SUPPORTED, "only flat blocks and one parameter struct are emulated");
     const EmulatedKernel *kernel = host_build(module);
     if ((uint64_t)block[0] * block[1] > (uint64_t)kernel->max_threads)
         return DRIVER_LAUNCH_OUT_OF_RESOURCES;
 
     Launch *queued = must_allocate(sizeof(*queued) + kernel->params_size);
-    *queued = (Launch){current_context(), kernel, "", (int)grid[0], (int)grid[1], (int)block[0], (int)block[1]};
+    *queued =
+        (Launch){current_context(), kernel, "", (int)grid[0], (int)grid[1], (int)grid[2], (int)block[0], (int)block[1]};
     memcpy(queued->name, module->entry, sizeof(queued->name));
     memcpy(queued->params, arguments[0], kernel->params_size);
     stream_enqueue(stream, run_grid, queued);

@@ -12,7 +12,7 @@ typedef struct EmulatedRegion {
 } EmulatedRegion;
 
 typedef struct EmulatedThread {
-    int thread_x, thread_y, block_x, block_y, grid_width;
+    int thread_x, thread_y, block_x, block_y, block_z, block_width, block_height, grid_width, grid_height;
     /* Allocations that passed check_access(), by a hash of the address. */
     EmulatedRegion allowed[EMULATED_REGION_CACHE];
 
@@ -20,6 +20,7 @@ typedef struct EmulatedThread {
     void *(*shared_memory)(const void *declaration, size_t size);
     void (*barrier)(void);
     uint32_t (*shuffle)(uint32_t value, int lane);
+    uint32_t (*vote)(bool condition);
     void (*sample_texture)(uint64_t texture, float x, float y, float *texel);
 } EmulatedThread;
 

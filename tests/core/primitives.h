@@ -1,0 +1,23 @@
+/* A kernel that calls the device primitives, so that each back end is held to the same arithmetic. */
+#pragma once
+
+#include "kernels/abi.h"
+
+#define PRIMITIVES_THREADS 32
+
+typedef struct PrimitiveCase {
+    uint32_t a, b;
+    float x;
+    uint32_t funnel, distances, dot, signed_dot, shorts_dot, bits, halves, votes;
+    float root, inverse_root, sine, cosine, floor;
+} PrimitiveCase;
+KERNEL_SIZE(PrimitiveCase, 64)
+
+typedef struct PrimitiveTotals {
+    uint32_t sum, largest, smallest, blocks_done, sum_seen_last, grid_height;
+} PrimitiveTotals;
+
+typedef struct PrimitivesParams {
+    DeviceAddress cases, totals;
+} PrimitivesParams;
+KERNEL_SIZE(PrimitivesParams, 16)
