@@ -1,0 +1,62 @@
+#include "readback.h"
+
+void gpu_readback_free(GpuStream *stream, Readback *readback)
+{
+    if (!readback->bytes && !readback->arrived)
+        return;
+    const bool entered = gpu_device_enter_to_free(stream->device);
+    driver.cuStreamSynchronize(stream->handle);
+    if (readback->bytes)
+        driver.cuMemFreeHost(readback->bytes);
+    gpu_event_free(&readback->arrived);
+    gpu_device_leave_after_freeing(entered);
+    *readback = (Readback){0};
+}
+
+static int reserve(GpuStream *stream, Readback *readback, size_t size)
+{
+    if (size <= readback->size)
+        return 0;
+    gpu_readback_free(stream, readback);
+    void *bytes;
+    const int status = DRIVER_CALL(stream->log, cuMemHostAlloc, &bytes, size, 0);
+    if (status >= 0)
+        *readback = (Readback){.bytes = bytes, .size = size};
+    return status;
+}
+
+int gpu_readback_copy(GpuStream *stream, Readback *readback, DeviceAddress from, size_t size)
+{
+    int status = reserve(stream, readback, size);
+    if (status >= 0)
+        status = DRIVER_CALL(stream->log, cuMemcpyDtoHAsync, readback->bytes, from, size, stream->handle);
+    return status < 0 ? status : gpu_event_record(&readback->arrived, stream->handle, stream->log);
+}
+
+int gpu_readback_map(GpuStream *stream, Readback *readback, size_t size, DeviceAddress *address)
+{
+    const int status = reserve(stream, readback, size);
+    /* With unified addressing, which every 64-bit process has, pinned memory has one address on both sides. */
+    *address = (DeviceAddress)readback->bytes;
+    return status;
+}
+
+int gpu_readback_end(GpuStream *stream, int status, Readback *readback)
+{
+    if (status >= 0)
+        status = gpu_event_record(&readback->arrived, stream->handle, stream->log);
+    if (status < 0)
+        return gpu_end(stream, status);
+    /* After a failure the caller frees the frames at once. */
+    if ((status = gpu_device_leave(0, stream->log)) < 0)
+        driver.cuStreamSynchronize(stream->handle);
+    return status;
+}
+
+int gpu_readback_wait(GpuStream *stream, Readback *readback)
+{
+    const int status = gpu_device_enter(stream->device, stream->log);
+    if (status < 0)
+        return status;
+    return gpu_device_leave(DRIVER_CALL(stream->log, cuEventSynchronize, readback->arrived), stream->log);
+}

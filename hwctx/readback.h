@@ -1,0 +1,26 @@
+/* A few bytes on their way back from the GPU, through pinned memory. Use one for each frame in flight. */
+#pragma once
+
+#include "memory.h"
+
+/* Starts zeroed. */
+typedef struct Readback {
+    void *bytes; /* to be read after gpu_readback_wait() */
+    size_t size;
+    CUevent arrived;
+} Readback;
+
+/* The bytes get there by one of these two, between gpu_begin() and the end. The first queues a copy. The second gives
+ * an address that kernels may store to, but not use atomically, which saves the copy's few microseconds. */
+int gpu_readback_copy(GpuStream *stream, Readback *readback, DeviceAddress from, size_t size);
+int gpu_readback_map(GpuStream *stream, Readback *readback, size_t size, DeviceAddress *address);
+
+/* Stands in for gpu_end() where no frame was written. The device's stream is not made to wait, so hold the frames that
+ * were read until gpu_readback_wait(). A mapped readback needs it; a copied one may end either way. */
+int gpu_readback_end(GpuStream *stream, int status, Readback *readback);
+
+/* Waits on the host. It enters the context itself. */
+int gpu_readback_wait(GpuStream *stream, Readback *readback);
+
+/* Waits for the stream first. Call it before the stream is closed. */
+void gpu_readback_free(GpuStream *stream, Readback *readback);
