@@ -23,6 +23,7 @@ test_kernel_recipes = {'probe': [root / 'tests/support/probe.cu']}
 bench_kernel_recipes = {'plain_copy': [root / 'tools/bench/plain_copy.cu']}
 
 subdir('pass')
+pass_kernel_variants = kernel_recipes.keys().length()
 subdir('convert')
 subdir('colour')
 subdir('transfer')

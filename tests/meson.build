@@ -25,7 +25,11 @@ endforeach
 
 executable(
   'cuvf-tests',
+  'core/applications.c',
+  'core/driver.c',
+  'core/emulator.c',
   'core/failures.c',
+  'core/parsing.c',
   'core/promises.c',
   'core/reference_docs.c',
   'reference/planes.c',
@@ -36,11 +40,17 @@ executable(
   'support/gpu.c',
   'support/graph.c',
   'support/pictures.c',
+  'support/probe_rig.c',
   filter_tests,
   embedded['tests'],
   dependencies: core,
   link_whole: emulated['tests'],
+  c_args: '-DPASS_KERNEL_VARIANTS=@0@'.format(pass_kernel_variants),
   link_args: wrapped,
   # The emulator looks the test kernel up by name.
   export_dynamic: true,
 )
+
+foreach name : ['encoder_spy', 'false_ffmpeg']
+  shared_module(name, 'support' / name + '.c', name_prefix: '', dependencies: [avfilter, avutil, system_libraries])
+endforeach

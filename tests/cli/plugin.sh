@@ -1,0 +1,50 @@
+# The ways into cuvf's filters from the stock programs, and what happens when the build does not fit.
+# shellcheck shell=bash
+
+PATTERN=(-f lavfi -i 'testsrc2=64x48:d=0.2,format=yuv420p')
+ROUND_TRIP=hwupload_cuvf,hwdownload_cuvf
+
+test_vf() {
+    equal "$(ours "${PATTERN[@]}" -vf $ROUND_TRIP -f framecrc -)" "$(stock "${PATTERN[@]}" -f framecrc -)"
+}
+
+test_filter_complex_with_audio() {
+    graph() { echo "[0]split[a][b];[a]$1[c];[b]hflip[d];[c][d]hstack[v];sine=d=0.2,volume=0.5[s]"; }
+    equal "$(ours "${PATTERN[@]}" -filter_complex "$(graph $ROUND_TRIP)" -map '[v]' -map '[s]' -f framecrc -)" \
+        "$(stock "${PATTERN[@]}" -filter_complex "$(graph null)" -map '[v]' -map '[s]' -f framecrc -)"
+}
+
+test_lavfi_input_and_ffprobe() {
+    local graph=testsrc2=64x48:d=0.2,scale_cuvf=32:-1,hwdownload_cuvf
+    ours -f lavfi -i $graph out.y4m
+    equal "$(probe out.y4m width,height,nb_read_frames)" 32,24,5
+    equal "$(cuvf ffprobe -v error -f lavfi -i $graph -show_entries stream=width,height -of csv=p=0)" 32,24
+}
+
+test_listing_and_help() {
+    local listing
+    listing=$(cuvf ffmpeg -v quiet -filters)
+    contains "$listing" " tonemap_cuvf "
+    equal "$(grep -v _cuvf <<<"$listing")" "$(ffmpeg -v quiet -filters)"
+    contains "$(cuvf ffmpeg -v quiet -h filter=scale_cuvf)" force_original_aspect_ratio
+}
+
+test_sendcmd_reaches_an_instance() {
+    preloading encoder_spy "${PATTERN[@]}" -noautoscale \
+        -vf "sendcmd=c='0.1 scale_cuvf@it w 16',scale_cuvf@it=32:24" -f null -
+    equal "$(cut -d' ' -f1 frames.txt | uniq -c | xargs)" "3 32x24 2 16x24"
+}
+
+test_an_unknown_ffmpeg_keeps_its_own_filters() {
+    local fault expected
+    expected=$(stock "${PATTERN[@]}" -vf hflip -f framecrc -)
+    for fault in major:PKG_CONFIG_PATH pads:"pad layout" filters:"filter layout" behaviour:"trial graph"; do
+        export FALSIFY=${fault%%:*}
+        equal "$(preloading false_ffmpeg "${PATTERN[@]}" -vf hflip -f framecrc - 2>/dev/null)" "$expected"
+        refused "${fault#*:}" preloading false_ffmpeg "${PATTERN[@]}" -vf scale_cuvf -f null -
+    done
+}
+
+test_cuda_frames_into_a_cpu_encoder_name_the_remedy() {
+    refused "add hwdownload_cuvf" ours "${PATTERN[@]}" -vf scale_cuvf=32:24 -c:v ffv1 out.mkv
+}

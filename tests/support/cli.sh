@@ -11,6 +11,12 @@ cuvf() { timeout 300 ${CUVF_TEST_WRAPPER:-} "$CUVF_BUILD/cuvf" $CUVF_EMULATE "$@
 ours() { cuvf ffmpeg -nostdin -y -v warning "$@"; }
 stock() { ffmpeg -nostdin -y -v error "$@"; }
 
+# preloading NAME ARGUMENTS...: `ours`, with a library from tests/support loaded after cuvf.
+preloading() {
+    # shellcheck disable=SC2016 # for the inner shell
+    cuvf sh -c 'LD_PRELOAD=$LD_PRELOAD:$0 exec ffmpeg -nostdin -y -v warning "$@"' "$CUVF_BUILD/tests/$1.so" "${@:2}"
+}
+
 fail() {
     echo "line ${BASH_LINENO[-3]}: $*" >&2
     exit 1

@@ -39,6 +39,10 @@ static int add_source(Graph *graph, const AVFrame *frame, const AVFilterInOut *e
         parameters->color_space = frame->colorspace;
         parameters->color_range = frame->color_range;
 #endif
+#if LIBAVFILTER_VERSION_MAJOR >= 11
+        parameters->side_data = frame->side_data;
+        parameters->nb_side_data = frame->nb_side_data;
+#endif
         status = av_buffersrc_parameters_set(source, parameters);
     }
     av_free(parameters);
