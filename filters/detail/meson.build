@@ -1,0 +1,1 @@
+bench_cases += files(root / 'tools/bench/npp.c')
