@@ -1,6 +1,8 @@
 /* No filter has an activate callback: libavfilter's default scheduler drives them through their pads. */
 #include "descriptor.h"
 
+#include <string.h>
+
 #include <libavutil/mem.h>
 
 #include "neighbours.h"
@@ -187,4 +189,19 @@ void filter_drop_link_side_data(Filter *filter, bool (*is_stale)(enum AVFrameSid
 #else
     (void)filter, (void)is_stale;
 #endif
+}
+
+int filter_add_link_side_data(Filter *filter, enum AVFrameSideDataType type, const void *data, size_t size)
+{
+#if HAS_LINK_SIDE_DATA
+    AVFilterLink *link = ((AVFilterContext *)filter->log)->outputs[0];
+    AVFrameSideData *added =
+        av_frame_side_data_new(&link->side_data, &link->nb_side_data, type, size, AV_FRAME_SIDE_DATA_FLAG_UNIQUE);
+    if (!added)
+        return AVERROR(ENOMEM);
+    memcpy(added->data, data, size);
+#else
+    (void)filter, (void)type, (void)data, (void)size;
+#endif
+    return 0;
 }

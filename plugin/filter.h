@@ -18,6 +18,7 @@ typedef struct Filter {
     const FilterType *type;
     void *log; /* for av_log() */
     int input_count;
+    int64_t frames_sent;
     StandIns *stand_ins; /* plugin/'s own */
 } Filter;
 
@@ -28,6 +29,7 @@ typedef struct LinkInfo {
     AVRational aspect, time_base, frame_rate;
     enum AVColorSpace matrix; /* this and the range are unspecified before FFmpeg 7.0 */
     enum AVColorRange range;
+    bool cropped; /* of an input: a stock crop is upstream, so frames will come with crop fields */
 } LinkInfo;
 
 /* What one side of a filter can carry. It starts empty. */
@@ -112,8 +114,11 @@ AVBufferRef *filter_user_device(const Filter *filter);
 /* Changes the output link of a running graph. */
 int filter_update_output(Filter *filter, const LinkInfo *output);
 
-/* In configure: takes side data that the filter makes untrue off the output link. */
+/* From configure on: takes side data that the filter makes untrue off the output link. */
 void filter_drop_link_side_data(Filter *filter, bool (*is_stale)(enum AVFrameSideDataType type));
+
+/* Likewise puts a copy of `data` there, in place of any of its type. Before FFmpeg 8.0 links have no side data. */
+int filter_add_link_side_data(Filter *filter, enum AVFrameSideDataType type, const void *data, size_t size);
 
 /* In offer: the software format that stands for what will reach the first input, or AV_PIX_FMT_NONE. It is a guess,
  * since nothing is negotiated yet. */

@@ -166,6 +166,7 @@ int filter_update_output(Filter *filter, const LinkInfo *output)
 
 int filter_send(Filter *filter, AVFrame *frame)
 {
+    filter->frames_sent++;
     AVFilterContext *source = filter->stand_ins->source;
     source->outputs[0] = context_of(filter)->outputs[0];
     const int status = av_buffersrc_add_frame_flags(source, frame, AV_BUFFERSRC_FLAG_NO_CHECK_FORMAT);

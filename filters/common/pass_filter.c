@@ -126,12 +126,15 @@ static int receive(Filter *filter, int input, AVFrame *frame)
     if (status >= 0 && (status = describe(self, frame, &pass)) >= 0)
         status = produce(self, &pass, &frame, &output);
     av_frame_free(&frame);
+    self->frame_index++;
+    if (status >= 0 && type_of(self)->is_stale)
+        frame_drop_side_data(output, type_of(self)->is_stale);
+    if (status >= 0 && type_of(self)->finish && !filter_is_disabled(filter))
+        status = type_of(self)->finish(self, output);
     if (status < 0) {
         av_frame_free(&output);
         return status;
     }
-    if (type_of(self)->is_stale)
-        frame_drop_side_data(output, type_of(self)->is_stale);
     return filter_send(filter, output);
 }
 

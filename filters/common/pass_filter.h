@@ -18,6 +18,7 @@ typedef struct PassFilter {
     PassOutput output;
     Video shaped_for; /* the input that `shaped` was made for */
     Pass shaped;
+    int64_t frame_index; /* in describe: how many frames came before */
 } PassFilter;
 
 /* Every function is optional, and gets the filter's own state. */
@@ -33,11 +34,14 @@ typedef struct PassFilterType {
     int (*describe)(void *state, const AVFrame *frame, Pass *pass);
     /* Side data that the filter makes untrue. What a change of size makes untrue is dropped anyway. */
     bool (*is_stale)(enum AVFrameSideDataType type);
+    /* Edits the side data of the frame that was just described, after that. Its samples may not exist yet. */
+    int (*finish)(void *state, AVFrame *output);
 } PassFilterType;
 
 extern const FilterOps pass_filter_ops;
 
-/* The `type` of a PassFilterType whose state is STATE. With FILTER_TIMELINE, describe is skipped while disabled. */
+/* The `type` of a PassFilterType whose state is STATE. With FILTER_TIMELINE, describe and finish are skipped while
+ * disabled. */
 #define PASS_FILTER(name_, description_, options_, flags_) \
     .type = {.name = (name_),                              \
              .description = (description_),                \
