@@ -1,5 +1,6 @@
 /* Autodesk's .3dl format: a line of grid positions, then whole numbers with blue changing fastest. */
-#include <libavutil/common.h>
+#include <math.h>
+
 #include <libavutil/log.h>
 
 #include "formats.h"

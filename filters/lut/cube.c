@@ -1,5 +1,5 @@
 /* Adobe's .cube format, and DaVinci Resolve's, which may have curves before the cube. */
-#include <libavutil/common.h>
+#include <math.h>
 
 #include "formats.h"
 

@@ -1,6 +1,7 @@
 #include "lut.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include <libavutil/avstring.h>
 #include <libavutil/error.h>

@@ -2,7 +2,10 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include <libavutil/avstring.h>
 #include <libavutil/common.h>

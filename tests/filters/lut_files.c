@@ -2,6 +2,7 @@
 
 #include <libavutil/avstring.h>
 #include <libavutil/log.h>
+#include <libavutil/mem.h>
 
 #include "filters/lut/lut.h"
 #include "tests/support/check.h"
