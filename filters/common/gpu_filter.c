@@ -1,9 +1,14 @@
 #include "gpu_filter.h"
 
+#include <libavutil/hwcontext.h>
 #include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
 #include "hwctx/pool.h"
+#include "plugin/frames.h"
+
+/* Decoders pad their pools to whole coding blocks. */
+#define MAX_POOL_PADDING 128
 
 void offer_any_video(FormatOffer *offer)
 {
@@ -110,13 +115,30 @@ static int check_output_format(const GpuFilter *gpu, enum AVPixelFormat format)
                         av_get_pix_fmt_name(format), av_get_pix_fmt_name(nearest), av_get_pix_fmt_name(format));
 }
 
+/* Before FFmpeg 9.0, planes overlap in a pool whose size is not whole chroma. A decoder's pool may have no buffers. */
+static bool can_borrow_pool(const GpuFilter *gpu, AVBufferRef *pool, const Video *video)
+{
+    const AVHWFramesContext *frames = pool ? (const AVHWFramesContext *)pool->data : NULL;
+    const AVPixFmtDescriptor *descriptor = av_pix_fmt_desc_get(video->format);
+    if (!frames || frames->device_ref->data != gpu->stream.device->data || frames->sw_format != video->format ||
+        frames->width < video->width || frames->width > video->width + MAX_POOL_PADDING ||
+        frames->height < video->height || frames->height > video->height + MAX_POOL_PADDING ||
+        frames->width % (1 << descriptor->log2_chroma_w) || frames->height % (1 << descriptor->log2_chroma_h))
+        return false;
+    AVFrame *trial = av_frame_alloc();
+    const bool has_buffers = trial && av_hwframe_get_buffer(pool, trial, 0) >= 0 && trial->data[0];
+    av_frame_free(&trial);
+    return has_buffers;
+}
+
 int gpu_filter_configure_output(GpuFilter *gpu, const Video *video, AVBufferRef *similar, LinkInfo *output)
 {
     AVBufferRef *device = gpu->stream.device;
     int status = check_picture(gpu, "output", video->format, video->width, video->height);
     if (status < 0 || (status = check_output_format(gpu, video->format)) < 0)
         return status;
-    if (gpu_pool_fits(similar, device, video->format, video->width, video->height))
+    if (gpu->in_place ? can_borrow_pool(gpu, similar, video)
+                      : gpu_pool_fits(similar, device, video->format, video->width, video->height))
         status = av_buffer_replace(&gpu->pool, similar);
     else
         status = gpu_pool_create(&gpu->pool, device, video->format, video->width, video->height, gpu->filter.log);
@@ -174,9 +196,66 @@ int gpu_filter_new_frame(GpuFilter *gpu, const AVFrame *like, const Video *video
     return status;
 }
 
+int gpu_filter_configure_in_place(GpuFilter *gpu, const LinkInfo *input, LinkInfo *output)
+{
+    const Video video = input_video(input);
+    AVBufferRef *pool;
+    const int status = gpu_filter_input_pool(gpu, 0, input, &pool);
+    gpu->in_place = true;
+    return status < 0 ? status : gpu_filter_configure_output(gpu, &video, pool, output);
+}
+
+/* A surface that NVDEC has mapped lies outside the frame's own buffer. */
+static bool is_writable(AVFrame *frame)
+{
+    const AVBufferRef *buffer = frame->buf[0];
+    return av_frame_is_writable(frame) && (uintptr_t)frame->data[0] - (uintptr_t)buffer->data < buffer->size;
+}
+
+static int copy_visible_part(GpuFilter *gpu, const AVFrame *frame, const Video *video, AVFrame **copy)
+{
+    int status = gpu_filter_new_frame(gpu, frame, video, copy);
+    if (status < 0 || (status = gpu_begin(&gpu->stream)) < 0)
+        return status;
+    if (video->width != frame->width || video->height != frame->height)
+        frame_drop_side_data(*copy, side_data_depends_on_size);
+    Pass pass = pass_copying(video);
+    pass.left = (int)frame->crop_left;
+    pass.top = (int)frame->crop_top;
+    const GpuPicture from = gpu_picture_of(frame);
+    const GpuPicture to = gpu_picture_of(*copy);
+    return gpu_end(&gpu->stream, pass_run(&gpu->copier, &gpu->stream, &pass, &from, &to));
+}
+
+static int adopt(GpuFilter *gpu, AVFrame **frame, bool to_write)
+{
+    AVFrame *given = *frame;
+    const Video video = video_of_frame(given);
+    int status = gpu_filter_update_output(gpu, &video, given->hw_frames_ctx);
+    if (status >= 0 && given->hw_frames_ctx->data == gpu->pool->data && video.width == given->width &&
+        video.height == given->height && (!to_write || is_writable(given)))
+        return 0;
+    *frame = NULL;
+    if (status >= 0 && (status = copy_visible_part(gpu, given, &video, frame)) < 0)
+        av_frame_free(frame);
+    av_frame_free(&given);
+    return status;
+}
+
+int gpu_filter_forward(GpuFilter *gpu, AVFrame **frame)
+{
+    return adopt(gpu, frame, false);
+}
+
+int gpu_filter_make_writable(GpuFilter *gpu, AVFrame **frame)
+{
+    return adopt(gpu, frame, true);
+}
+
 void gpu_filter_uninit(Filter *filter)
 {
     GpuFilter *gpu = (GpuFilter *)filter;
+    pass_runner_free(&gpu->copier, &gpu->stream);
     for (int i = 0; gpu->importers && i < filter->input_count; i++)
         importer_free(&gpu->importers[i]);
     av_freep(&gpu->importers);

@@ -14,6 +14,8 @@ typedef struct GpuFilter {
     Importer *importers; /* one for each input */
     AVBufferRef *pool;
     LinkInfo link; /* the output, as last set */
+    bool in_place;
+    PassRunner copier;
 } GpuFilter;
 
 /* Offers CUDA frames and every software format that can be imported. */
@@ -44,6 +46,16 @@ int gpu_filter_import(GpuFilter *gpu, int input, AVFrame **frame);
 
 /* A frame from the output pool, with the timestamps and side data of `like` and the size and tags of `video`. */
 int gpu_filter_new_frame(GpuFilter *gpu, const AVFrame *like, const Video *video, AVFrame **frame);
+
+/* In configure, for a filter that passes its first input on, with or without drawing on it. The output is like that
+ * input, and shares its pool if frames can be had from it. */
+int gpu_filter_configure_in_place(GpuFilter *gpu, const LinkInfo *input, LinkInfo *output);
+
+/* For such a filter, these make an imported frame fit to send, and the second also fit to draw on. It stays itself
+ * where it can, and otherwise becomes a copy without crop fields. Call them before gpu_begin(). The frame is freed on
+ * failure. */
+int gpu_filter_forward(GpuFilter *gpu, AVFrame **frame);
+int gpu_filter_make_writable(GpuFilter *gpu, AVFrame **frame);
 
 /* A FilterOps.uninit. Free whatever belongs to the stream first. */
 void gpu_filter_uninit(Filter *filter);
