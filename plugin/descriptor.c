@@ -35,10 +35,14 @@ static int query_configurations(const AVFilterContext *context, void *input_conf
     FormatOffer output = {.matrix = AVCOL_SPC_UNSPECIFIED, .range = AVCOL_RANGE_UNSPECIFIED};
     stand_ins_free(&filter->stand_ins);
     int status = stand_ins_create(&filter->stand_ins);
-    if (status < 0 || (status = filter->type->ops->offer(filter, &inputs, &output)) < 0 ||
-        (status = link_offer(filter->log, &inputs, false, input_configurations, output_configurations)) < 0)
+    if (status >= 0)
+        status = filter->type->ops->offer(filter, &inputs, &output);
+    /* Inputs that shared one list would have to agree on a format. */
+    for (int i = 0; status >= 0 && i < filter->input_count; i++)
+        status = link_offer(filter->log, &inputs, i, input_configurations, output_configurations);
+    if (status < 0)
         return status;
-    return link_offer(filter->log, &output, true, input_configurations, output_configurations);
+    return link_offer(filter->log, &output, THE_OUTPUT, input_configurations, output_configurations);
 }
 
 static int query_context(AVFilterContext *context)

@@ -29,7 +29,6 @@ typedef struct LinkInfo {
     AVRational aspect, time_base, frame_rate;
     enum AVColorSpace matrix; /* this and the range are unspecified before FFmpeg 7.0 */
     enum AVColorRange range;
-    bool cropped; /* of an input: a stock crop is upstream, so frames will come with crop fields */
 } LinkInfo;
 
 /* What one side of a filter can carry. It starts empty. */

@@ -37,7 +37,6 @@ static int measure_crop(const AVFilterContext *original, LinkInfo *info)
         (status = private_graph_add(graph, "buffersink", NULL, &sink)) >= 0 &&
         (status = avfilter_link(source, 0, crop, 0)) >= 0 && (status = avfilter_link(crop, 0, sink, 0)) >= 0 &&
         (status = stock()->avfilter_graph_config(graph, NULL)) >= 0) {
-        info->cropped = info->width != sink->inputs[0]->w || info->height != sink->inputs[0]->h;
         info->width = sink->inputs[0]->w;
         info->height = sink->inputs[0]->h;
     }

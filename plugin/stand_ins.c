@@ -82,12 +82,15 @@ int link_write(StandIns *stand_ins, AVFilterLink *link, const LinkInfo *info)
     parameters->width = info->width;
     parameters->height = info->height;
     parameters->time_base = info->time_base;
-    parameters->frame_rate = info->frame_rate;
     parameters->hw_frames_ctx = info->frames;
     int status = av_buffersrc_parameters_set(stand_ins->source, parameters);
     av_free(parameters);
     if (status < 0)
         return status;
+
+    /* The parameters refuse 1/0, which stands for a variable rate. */
+    void *options = stand_ins->source->priv;
+    *(AVRational *)((uint8_t *)options + av_opt_find(options, "frame_rate", NULL, 0, 0)->offset) = info->frame_rate;
 
     AVBufferRef *replaced = info->frames ? link_read(stand_ins, link).frames : NULL;
     AVFilterContext *owner = link->src;
@@ -117,14 +120,16 @@ static void describe_colours(AVBPrint *text, const FormatOffer *offer)
                offer->range == AVCOL_RANGE_UNSPECIFIED ? "|tv|pc" : "");
 }
 
-static int query_as(AVFilterContext *format, const AVFilterContext *owner, bool on_output, void *inputs, void *outputs)
+static int query_as(AVFilterContext *format, const AVFilterContext *owner, int input, void *inputs, void *outputs)
 {
     AVFilterLink **own_inputs = format->inputs;
     AVFilterLink **own_outputs = format->outputs;
-    format->inputs = owner->inputs;
+    format->inputs = owner->inputs + FFMAX(input, 0);
     format->outputs = owner->outputs;
-    format->nb_inputs = on_output ? 0 : owner->nb_inputs;
-    format->nb_outputs = on_output ? owner->nb_outputs : 0;
+    format->nb_inputs = input != THE_OUTPUT;
+    format->nb_outputs = input == THE_OUTPUT;
+    if (inputs && input > 0)
+        inputs = (void **)inputs + input;
 
     const PrivateFilter *type = private_filter(format->filter);
     const int status = type->query_kind == QUERY_CONTEXT ? type->query.context(format)
@@ -135,20 +140,25 @@ static int query_as(AVFilterContext *format, const AVFilterContext *owner, bool 
     return status;
 }
 
-int link_offer(AVFilterContext *context, const FormatOffer *offer, bool on_output, void *inputs, void *outputs)
+int link_offer(AVFilterContext *context, const FormatOffer *offer, int input, void *inputs, void *outputs)
 {
     AVBPrint text;
     av_bprint_init(&text, 0, AV_BPRINT_SIZE_UNLIMITED);
     for (int i = 0; i < offer->format_count; i++)
         av_bprintf(&text, "%s%s", i ? "|" : "pix_fmts=", av_get_pix_fmt_name(offer->formats[i]));
-    if (HAS_LINK_COLOUR && offer->converts_colour)
-        describe_colours(&text, offer);
+    /* libavfilter ties together whatever is left unsaid, which suits only the first input and the output. */
+    const FormatOffer anything = {.matrix = AVCOL_SPC_UNSPECIFIED, .range = AVCOL_RANGE_UNSPECIFIED};
+    if (HAS_LINK_COLOUR && (offer->converts_colour || input > 0))
+        describe_colours(&text, input > 0 ? &anything : offer);
+    if (input > 0 && av_opt_find((void *)&stock()->avfilter_get_by_name("format")->priv_class, "alpha_modes", NULL, 0,
+                                 AV_OPT_SEARCH_FAKE_OBJ))
+        av_bprintf(&text, ":alpha_modes=unspecified|straight|premultiplied");
 
     AVFilterContext *format = NULL;
     AVFilterGraph *graph = ((Filter *)context->priv)->stand_ins->graph;
     int status = av_bprint_is_complete(&text) ? private_graph_add(graph, "format", text.str, &format) : AVERROR(ENOMEM);
     if (status >= 0)
-        status = query_as(format, context, on_output, inputs, outputs);
+        status = query_as(format, context, input, inputs, outputs);
     avfilter_free(format);
     av_bprint_finalize(&text, NULL);
     return status;

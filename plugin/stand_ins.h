@@ -23,5 +23,7 @@ int private_graph_add(AVFilterGraph *graph, const char *name, const char *argume
 LinkInfo link_read(StandIns *stand_ins, AVFilterLink *link);
 int link_write(StandIns *stand_ins, AVFilterLink *link, const LinkInfo *info);
 
-/* Offers formats on the inputs of `context`, or on its output. The last two are the query callback's arguments. */
-int link_offer(AVFilterContext *context, const FormatOffer *offer, bool on_output, void *inputs, void *outputs);
+#define THE_OUTPUT (-1)
+
+/* Offers formats on one input of `context`, or on THE_OUTPUT. The last two are the query callback's arguments. */
+int link_offer(AVFilterContext *context, const FormatOffer *offer, int input, void *inputs, void *outputs);
