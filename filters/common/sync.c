@@ -225,28 +225,35 @@ int sync_take_first(SyncFilter *sync, AVFrame **frame)
     return may_repeat && !first->frame ? AVERROR(ENOMEM) : 0;
 }
 
+static int combine_set(SyncFilter *sync, const SyncInput *leader, int64_t now, AVFrame **output)
+{
+    const AVRational time_base = sync->output_time_base;
+    const int64_t duration = rescale(frame_get_duration(leader->frame), leader->time_base, time_base);
+    /* With several leaders, it is not known when the next frame will come. */
+    FrameSet set = {.pts = rescale(now, sync->clock, time_base),
+                    .duration = sync->rule == SYNC_TO_FIRST ? duration : 0,
+                    .number = sync->first_count - 1,
+                    .disabled = sync->disabled};
+    sync->end = FFMAX(sync->end, end_of_frame(set.pts, duration, time_base, leader->frame_rate));
+
+    int status = import_frames(sync, &set);
+    if (status < 0 || (status = sync->combine(sync, &set, output)) < 0)
+        av_frame_free(output);
+    if (*output)
+        frame_set_timing(*output, set.pts, set.duration);
+    return status;
+}
+
 /* Sends at most one frame, so that a backlog does not pile up downstream. Returns 1 if it did. */
 static int send_next(SyncFilter *sync)
 {
-    int64_t now;
-    const int index = advance(sync, &now);
-    if (index < 0)
-        return 0;
-    const SyncInput *leader = &sync->inputs[index];
-    const AVRational time_base = sync->output_time_base;
-    const int64_t duration = rescale(frame_get_duration(leader->frame), leader->time_base, time_base);
-    FrameSet set = {
-        .pts = rescale(now, sync->clock, time_base), .number = sync->first_count - 1, .disabled = sync->disabled};
-    sync->end = FFMAX(sync->end, end_of_frame(set.pts, duration, time_base, leader->frame_rate));
-
     AVFrame *output = NULL;
-    int status = import_frames(sync, &set);
-    if (status < 0 || (status = sync->combine(sync, &set, &output)) < 0) {
-        av_frame_free(&output);
-        return status;
-    }
-    /* With several leaders, it is not known when the next frame will come. */
-    frame_set_timing(output, set.pts, sync->rule == SYNC_TO_FIRST ? duration : 0);
+    int status = 0;
+    int64_t now;
+    for (int leader; status >= 0 && !output && (leader = advance(sync, &now)) >= 0;)
+        status = combine_set(sync, &sync->inputs[leader], now, &output);
+    if (!output)
+        return FFMIN(status, 0);
     status = filter_send(&sync->gpu.filter, output);
     return status < 0 ? status : 1;
 }
@@ -273,8 +280,9 @@ int sync_request(Filter *filter)
     if (status)
         return FFMIN(status, 0);
     if (sync->finished) {
+        status = sync->flush ? sync->flush(sync) : 0;
         release_frames(sync);
-        return filter_close_output(filter, sync->end);
+        return status < 0 ? status : filter_close_output(filter, sync->end);
     }
     for (int i = 0; status >= 0 && i < filter->input_count; i++)
         status = input_queue_is_starved(&sync->inputs[i].queue) ? filter_request(filter, i) : 0;

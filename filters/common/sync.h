@@ -19,12 +19,13 @@ typedef struct FrameSet {
     /* Borrowed, and on the filter's device. With SYNC_TO_FIRST all but the first may be NULL: before their input has
      * begun, after it has ended, and while enable= is false. */
     const AVFrame *frames[FILTER_MAX_INPUTS];
-    int64_t pts;    /* in the output's time base */
-    int64_t number; /* of the first input's frame, from 0 */
-    bool disabled;  /* by enable= */
+    int64_t pts, duration; /* in the output's time base */
+    int64_t number;        /* of the first input's frame, from 0 */
+    bool disabled;         /* by enable= */
 } FrameSet;
 
-/* Sets `*output`, whose timing the caller sets. The caller also frees it after a failure. */
+/* Sets `*output`, which the caller gives the set's timing and sends, or frees after a failure. A filter that sends
+ * frames itself, now or later, leaves it NULL. */
 typedef int SyncCombine(void *state, const FrameSet *set, AVFrame **output);
 
 typedef struct SyncInput {
@@ -40,7 +41,8 @@ typedef struct SyncInput {
 typedef struct SyncFilter {
     GpuFilter gpu;
     int eof_action, shortest, repeat_last, nearest; /* the options */
-    bool reuses_stills; /* set it to upload a software picture that repeats on a later input only once */
+    bool reuses_stills;        /* set it to upload a software picture that repeats on a later input only once */
+    int (*flush)(void *state); /* optional: sends what combine has kept back, before the output ends */
 
     SyncRule rule;
     SyncCombine *combine;
