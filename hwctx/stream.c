@@ -3,15 +3,25 @@
 #include <libavutil/error.h>
 #include <libavutil/log.h>
 
-int gpu_stream_open(GpuStream *stream, AVBufferRef *device, int priority, void *log)
+static int attach(GpuStream *stream, AVBufferRef *device, void *log)
 {
-    int status = driver_load(log);
+    const int status = driver_load(log);
     if (status < 0)
         return status;
     *stream = (GpuStream){.device = av_buffer_ref(device), .log = log};
-    if (!stream->device || !(stream->modules = gpu_modules_acquire(gpu_device_context(device)))) {
-        status = AVERROR(ENOMEM);
-    } else if ((status = gpu_device_enter(device, log)) >= 0) {
+    if (stream->device && (stream->modules = gpu_modules_acquire(gpu_device_context(device))))
+        return 0;
+    gpu_stream_close(stream);
+    return AVERROR(ENOMEM);
+}
+
+int gpu_stream_open(GpuStream *stream, AVBufferRef *device, int priority, void *log)
+{
+    int status = attach(stream, device, log);
+    if (status < 0)
+        return status;
+    if ((status = gpu_timer_create(&stream->timer, stream->device, log)) >= 0 &&
+        (status = gpu_device_enter(device, log)) >= 0) {
         status = DRIVER_CALL(log, cuStreamCreateWithPriority, &stream->handle, CU_STREAM_NON_BLOCKING, priority);
         status = gpu_device_leave(status, log);
     }
@@ -20,15 +30,29 @@ int gpu_stream_open(GpuStream *stream, AVBufferRef *device, int priority, void *
     return status;
 }
 
+int gpu_stream_open_borrowing(GpuStream *stream, AVBufferRef *device, void *log)
+{
+    const int status = attach(stream, device, log);
+    stream->borrows = status >= 0;
+    return status;
+}
+
+void gpu_stream_drain(const GpuStream *stream)
+{
+    /* A borrowed stream may be gone by now, but the device's has waited for it. */
+    if (stream->borrows || stream->handle)
+        driver.cuStreamSynchronize(stream->borrows ? gpu_device_stream(stream->device) : stream->handle);
+}
+
 void gpu_stream_close(GpuStream *stream)
 {
     if (!stream->device)
         return;
     const bool entered = gpu_device_enter_to_free(stream->device);
-    if (stream->handle) {
-        driver.cuStreamSynchronize(stream->handle);
+    gpu_stream_drain(stream);
+    if (stream->handle && !stream->borrows)
         driver.cuStreamDestroy(stream->handle);
-    }
+    gpu_timer_free(&stream->timer);
     gpu_event_free(&stream->device_reached);
     gpu_event_free(&stream->work_done);
     gpu_modules_release(&stream->modules);
@@ -61,14 +85,27 @@ int gpu_begin(GpuStream *stream)
     int status = gpu_device_enter(stream->device, stream->log);
     if (status < 0)
         return status;
-    status = gpu_stream_follow(stream->handle, gpu_device_stream(stream->device), &stream->device_reached, stream->log);
+    CUstream shared = gpu_device_stream(stream->device);
+    if (stream->handle != shared)
+        status = gpu_stream_follow(stream->handle, shared, &stream->device_reached, stream->log);
+    if (status >= 0)
+        status = gpu_timer_start(stream->timer, stream->handle);
     return status < 0 ? gpu_device_leave(status, stream->log) : 0;
+}
+
+int gpu_begin_on(GpuStream *stream, CUstream handle)
+{
+    stream->handle = handle;
+    return gpu_begin(stream);
 }
 
 int gpu_end(GpuStream *stream, int status)
 {
+    CUstream shared = gpu_device_stream(stream->device);
     if (status >= 0)
-        status = gpu_stream_follow(gpu_device_stream(stream->device), stream->handle, &stream->work_done, stream->log);
+        status = gpu_timer_stop(stream->timer, stream->handle);
+    if (status >= 0 && stream->handle != shared)
+        status = gpu_stream_follow(shared, stream->handle, &stream->work_done, stream->log);
     /* The caller is about to free frames that queued work may still use. */
     if (status < 0)
         driver.cuStreamSynchronize(stream->handle);
@@ -90,8 +127,8 @@ int gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuGrid grid, const v
         return AVERROR(EINVAL);
     }
     void *arguments[] = {(void *)params};
-    status = driver.cuLaunchKernel(function.handle, grid.blocks_x, grid.blocks_y, 1, grid.threads_x, grid.threads_y, 1,
-                                   0, stream->handle, arguments, NULL);
+    status = driver.cuLaunchKernel(function.handle, grid.blocks_x, grid.blocks_y, grid.blocks_z ? grid.blocks_z : 1,
+                                   grid.threads_x, grid.threads_y, 1, 0, stream->handle, arguments, NULL);
     if (status == DRIVER_OK)
         return 0;
     char action[96];

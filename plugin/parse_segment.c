@@ -103,7 +103,7 @@ INTERPOSED int avfilter_graph_segment_create_filters(AVFilterGraphSegment *seg, 
     int status = 0;
     for (size_t i = 0; status >= 0 && i < count; i++) {
         AVFilterParams *params = filter_at(seg, i);
-        if (!params->filter && (ours[i] = registry_find(params->filter_name))) {
+        if (!params->filter && (ours[i] = registry_find_quietly(params->filter_name))) {
             av_free(params->filter_name);
             status = (params->filter_name = av_strdup("null")) ? 0 : AVERROR(ENOMEM);
         }

@@ -4,10 +4,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "filters/text/absent.h"
 #include "self_check.h"
 #include "stock.h"
 
-#define MAX_FILTERS 128
+#define MAX_FILTERS 256
 /* Marks an av_filter_iterate() cursor that has passed the stock list. */
 #define IN_OUR_LIST ((uintptr_t)1 << (8 * sizeof(uintptr_t) - 1))
 
@@ -18,14 +19,11 @@ static char problem[256];
 
 static int append(const FilterType *type)
 {
-    pthread_mutex_lock(&adding);
-    const bool fits = count < MAX_FILTERS;
-    if (fits) {
-        descriptor_build(&descriptors[count], type);
-        count++;
-    }
-    pthread_mutex_unlock(&adding);
-    return fits ? 0 : AVERROR(ENOSPC);
+    if (count == MAX_FILTERS)
+        return AVERROR(ENOSPC);
+    descriptor_build(&descriptors[count], type);
+    count++;
+    return 0;
 }
 
 static void start(void)
@@ -50,7 +48,7 @@ const char *registry_problem(void)
     return problem[0] ? problem : NULL;
 }
 
-const Descriptor *registry_find(const char *name)
+const Descriptor *registry_find_quietly(const char *name)
 {
     for (size_t i = 0; name && builtin_filters[i]; i++) {
         if (!strcmp(builtin_filters[i]->name, name))
@@ -63,6 +61,14 @@ const Descriptor *registry_find(const char *name)
     return NULL;
 }
 
+const Descriptor *registry_find(const char *name)
+{
+    const Descriptor *descriptor = registry_find_quietly(name);
+    if (name && !descriptor)
+        explain_absent_filter(name);
+    return descriptor;
+}
+
 const Descriptor *registry_at(size_t index)
 {
     return !registry_problem() && index < count ? &descriptors[index] : NULL;
@@ -72,7 +78,10 @@ int registry_add(const FilterType *type)
 {
     if (registry_problem())
         return AVERROR(ENOSYS);
-    return avfilter_get_by_name(type->name) ? AVERROR(EEXIST) : append(type);
+    pthread_mutex_lock(&adding);
+    const int status = avfilter_get_by_name(type->name) ? AVERROR(EEXIST) : append(type);
+    pthread_mutex_unlock(&adding);
+    return status;
 }
 
 INTERPOSED const AVFilter *avfilter_get_by_name(const char *name)

@@ -7,6 +7,9 @@
 const char *registry_problem(void);
 
 /* NULL for a name that is not ours, or when no filters are offered. Only our own names start the self-check. */
+const Descriptor *registry_find_quietly(const char *name);
+
+/* The same for a name that the user wrote: it also logs why a filter was left out of this build. */
 const Descriptor *registry_find(const char *name);
 
 /* NULL past the end. */
