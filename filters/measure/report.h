@@ -1,0 +1,14 @@
+/* Numbers as the stock filters write them into metadata and logs. */
+#pragma once
+
+#include <libavutil/frame.h>
+
+/* It is returned by value, so it can be used within one expression: time_text(...).text. */
+typedef struct TimeText {
+    char text[48];
+} TimeText;
+
+/* In seconds, as FFmpeg 9.0 has it. Older versions keep only six digits, which is a tenth of a second after 3 hours. */
+TimeText time_text(int64_t time, AVRational time_base);
+
+__attribute__((format(printf, 3, 4))) int set_metadata(AVFrame *frame, const char *key, const char *format, ...);

@@ -1,0 +1,67 @@
+/* scdet_cuvf: scores each frame as a change of scene. */
+#include "meter.h"
+#include "report.h"
+
+typedef struct SceneDetector {
+    Meter meter;
+    double threshold;
+    int only_changes;
+
+    AVFrame *previous;
+    double difference; /* between the last two frames, in percent */
+} SceneDetector;
+
+#define STATE SceneDetector
+static const AVOption options[] = {
+    OPTION_DOUBLE("threshold", threshold, 10, 0, 100, "lowest score of a scene change"),
+    OPTION_DOUBLE("t", threshold, 10, 0, 100, "lowest score of a scene change"),
+    OPTION_BOOL("sc_pass", only_changes, 0, "pass on only the scene changes"),
+    OPTION_BOOL("s", only_changes, 0, "pass on only the scene changes"),
+    METER_OPTIONS,
+};
+
+static int plan(Meter *meter, Measurement *measurement)
+{
+    SceneDetector *self = (SceneDetector *)meter;
+    const bool rgb = video_matrix(&measurement->video) == AVCOL_SPC_RGB;
+    const int status = measurement_compare(measurement, self->previous, rgb ? ALL_COMPONENTS : 1);
+    av_frame_free(&self->previous);
+    self->previous = av_frame_clone(measurement->frame);
+    return self->previous ? status : AVERROR(ENOMEM);
+}
+
+static int report(Meter *meter, Measurement *measurement)
+{
+    SceneDetector *self = (SceneDetector *)meter;
+    AVFrame *frame = measurement->frame;
+    /* Steady motion differs much from frame to frame too, so a cut must also differ from the difference before. */
+    float score = 0;
+    if (measurement->other) {
+        const Total error = reduction_total(&measurement->reduction);
+        const double difference = error.sum * 100 / error.terms / (1 << measurement->layout.depth);
+        score = (float)fmin(difference, fabs(difference - self->difference));
+        self->difference = difference;
+    }
+    const bool is_change = score >= self->threshold;
+    measurement->unwanted = self->only_changes && !is_change;
+
+    int status = set_metadata(frame, "lavfi.scd.mafd", "%.3f", self->difference);
+    if (status < 0 || (status = set_metadata(frame, "lavfi.scd.score", "%.3f", score)) < 0 || !is_change)
+        return status;
+    const TimeText time = time_text(frame->pts, meter->gpu.link.time_base);
+    av_log(meter->gpu.filter.log, AV_LOG_INFO, "lavfi.scd.score: %.3f, lavfi.scd.time: %s\n", score, time.text);
+    return set_metadata(frame, "lavfi.scd.time", "%s", time.text);
+}
+
+static void finish(Meter *meter)
+{
+    av_frame_free(&((SceneDetector *)meter)->previous);
+}
+
+static const MeterOps ops = {{METER_OPS}, .plan = plan, .report = report, .finish = finish};
+
+const FilterType scdet_filter = {.name = "scdet_cuvf",
+                                 .description = "Detect changes of scene.",
+                                 .options = options,
+                                 .size = sizeof(SceneDetector),
+                                 .ops = &ops.filter};

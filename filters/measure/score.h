@@ -1,0 +1,39 @@
+/* What psnr and ssim share: a main and a reference input, a value for each component, and a stats file. */
+#pragma once
+
+#include <stdio.h>
+
+#include "meter.h"
+
+/* A value for each component, and then their mean by area. */
+#define SCORE_MAX_VALUES 5
+
+/* The head of a score's state. */
+typedef struct Score {
+    Meter meter;
+    char *stats_path;
+
+    FILE *stats; /* or NULL */
+    bool warned_of_range;
+    int64_t frames;
+    const char *names; /* of the latest frame's components, a lower-case letter each */
+    int count;
+    double sums[4], overall; /* of the values, over all frames */
+} Score;
+
+/* The state has a Score called `score` at its head. */
+#define STATS_FILE_OPTIONS                                                                \
+    OPTION_STRING("stats_file", score.stats_path, NULL, "file for each frame's numbers"), \
+        OPTION_STRING("f", score.stats_path, NULL, "file for each frame's numbers")
+
+int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
+#define SCORE_OPS SYNC_OPS, .uninit = meter_uninit, .offer = gpu_filter_offer, .configure = score_configure
+
+/* In report: counts the frame. `values` gets each component's mean of the quantity, and at [count] their mean. */
+void score_add(Score *score, const Measurement *measurement, double values[SCORE_MAX_VALUES]);
+
+/* In report: ends a line of the stats file, and fails if that cannot be written. */
+int score_end_line(Score *score);
+
+/* In finish. */
+void score_close(Score *score);

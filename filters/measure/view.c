@@ -1,0 +1,109 @@
+#include "view.h"
+
+#include <libavutil/pixdesc.h>
+
+#include "hwctx/pool.h"
+#include "plugin/frames.h"
+
+static bool is_packed(const Layout *layout)
+{
+    return layout->components[0].step != layout->bytes || layout->components[1].step > 2 * layout->bytes;
+}
+
+/* The first format that kernels can read and that holds just what `wanted` does, or else `fallback`. */
+static enum AVPixelFormat find_unpacked(const Layout *wanted, enum AVPixelFormat fallback)
+{
+    for (const AVPixFmtDescriptor *descriptor = NULL; (descriptor = av_pix_fmt_desc_next(descriptor));) {
+        Layout layout;
+        if (layout_of(av_pix_fmt_desc_get_id(descriptor), &layout) && !is_packed(&layout) &&
+            layout.rgb == wanted->rgb && layout_holds(&layout, wanted) && layout_holds(wanted, &layout))
+            return av_pix_fmt_desc_get_id(descriptor);
+    }
+    return fallback;
+}
+
+/* Whether the frame was uploaded from a format that holds less than its own. `layout` becomes that one's. */
+static bool was_widened(const AVFrame *frame, Layout *layout)
+{
+    Layout origin;
+    layout_of(frame_sample_format(frame), layout);
+    if (!layout_of(gpu_pool_origin(frame->hw_frames_ctx), &origin) || layout_holds(&origin, layout))
+        return false;
+    *layout = origin;
+    return true;
+}
+
+Video measured_video(const AVFrame *frame, bool as_yuv)
+{
+    const Video own = video_of_frame(frame);
+    Video video = own;
+    Layout layout;
+    const bool widened = was_widened(frame, &layout);
+    const bool leaves_rgb = as_yuv && video_matrix(&own) == AVCOL_SPC_RGB;
+    layout.rgb &= !leaves_rgb;
+    if (widened || leaves_rgb || is_packed(&layout))
+        video.format = find_unpacked(&layout, layout.has_alpha ? AV_PIX_FMT_YUVA444P16 : AV_PIX_FMT_YUV444P16);
+    /* The matrix is the one that FFmpeg's own conversion uses. */
+    if (leaves_rgb)
+        video_choose_colours(&video, &own, AVCOL_SPC_SMPTE170M, AVCOL_RANGE_MPEG);
+    else
+        video.range = video_is_full_range(&own) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    return video;
+}
+
+/* Pixels are compared as they are stored, so tags change only between RGB and YUV. */
+static Pass conversion(const AVFrame *frame, const Video *wanted)
+{
+    const Video own = video_of_frame(frame);
+    Pass pass = pass_copying(&own);
+    pass.left = (int)frame->crop_left;
+    pass.top = (int)frame->crop_top;
+    pass.out = *wanted;
+    pass.out.siting = own.siting;
+    if ((video_matrix(&own) == AVCOL_SPC_RGB) == (video_matrix(wanted) == AVCOL_SPC_RGB)) {
+        pass.out.matrix = video_matrix(&own);
+        pass.out.range = video_is_full_range(&own) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    }
+    pass.dither = false;
+    pass.by_field = frame_is_interlaced(frame);
+    Layout layout;
+    if (was_widened(frame, &layout) || wanted->width != own.width || wanted->height != own.height)
+        pass.kernel = RESAMPLE_NEAREST;
+    return pass;
+}
+
+static bool is_aligned(const Image *image)
+{
+    for (int i = 0; i < 4; i++) {
+        SampleGrid grid = image->components[i].grid;
+        grid.address -= image->layout.components[i].offset;
+        if (!grid_is_aligned(&grid))
+            return false;
+    }
+    return true;
+}
+
+int view_frame(Viewer *viewer, GpuStream *stream, const AVFrame *frame, const Video *wanted, Image *image)
+{
+    const Video own = video_of_frame(frame);
+    const GpuPicture picture = gpu_picture_of(frame);
+    *image = image_of(&picture, &own, (int)frame->crop_left, (int)frame->crop_top);
+    if (own.format == wanted->format && own.width == wanted->width && own.height == wanted->height &&
+        (image->model == AVCOL_SPC_RGB) == (video_matrix(wanted) == AVCOL_SPC_RGB) && is_aligned(image) &&
+        !(frame->crop_left % 2 || frame->crop_top % 2))
+        return 0;
+
+    const Pass pass = conversion(frame, wanted);
+    GpuPicture converted = {.format = wanted->format, .width = wanted->width, .height = wanted->height};
+    const int status = gpu_scratch_assign(stream, &viewer->scratch, &converted);
+    if (status < 0)
+        return status;
+    *image = image_of(&converted, &pass.out, 0, 0);
+    return pass_run(&viewer->runner, stream, &pass, &picture, &converted);
+}
+
+void viewer_free(Viewer *viewer, GpuStream *stream)
+{
+    pass_runner_free(&viewer->runner, stream);
+    gpu_buffer_free(stream, &viewer->scratch.buffer);
+}

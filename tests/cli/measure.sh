@@ -1,0 +1,55 @@
+# The measurements through the ffmpeg command, on decoded clips, against their twins.
+
+# said COMMAND ARGUMENT...: the filters' log lines. Only cropdetect's limit, which FFmpeg 5.1 lacks, is left out.
+said() {
+    "$@" -an -v info -nostats -f null - 2>&1 | sed -n 's/ limit:[^ ]*//; s/^\[\(Parsed_\)\?\(psnr\|ssim\|[a-z]*det\)[^]]*\] //p'
+}
+
+# Both texts have the same words, and numbers that are at most $3 apart.
+near() {
+    paste -d '\n' <(tr -s ':() ' '\n' <<<"$1") <(tr -s ':() ' '\n' <<<"$2") |
+        awk -v most="$3" 'NR % 2 { a = $0; next } a != $0 && !(a ~ /^[0-9.]+$/ && (a - $0) ^ 2 <= most ^ 2) { exit 1 }' ||
+        fail "got '$1', not '$2'"
+}
+
+test_scores_of_an_encode_are_the_twins() {
+    local clip score
+    for clip in full-range hdr10; do
+        stock -i "$CLIPS/$clip.mp4" -frames:v 3 -c:v ffv1 original.mkv
+        stock -i original.mkv -vf gblur=2,noise=alls=6 -pix_fmt "$(probe original.mkv pix_fmt)" -c:v ffv1 encoded.mkv
+        for score in psnr ssim; do
+            local actual expected
+            actual=$(said ours -i encoded.mkv -i original.mkv -lavfi "${score}_cuvf=ours.log:async_depth=2")
+            expected=$(said stock -cpuflags 0 -i encoded.mkv -i original.mkv -lavfi "$score=twins.log")
+            contains "$actual" "${score^^} "
+            near "$actual" "$expected" 0.0001
+            equal "$(wc -l <ours.log)" 3
+            near "$(cat ours.log)" "$(cat twins.log)" 0.0001
+        done
+    done
+}
+
+test_detectors_log_what_their_twins_do() {
+    local story='trim=end_frame=4,scale=160:90,pad=176:120:8:14,settb=1/25,setpts=N,fps=25'
+    story+=',tpad=start=4:stop=5:stop_mode=clone,tpad=stop=3'
+    stock -i "$CLIPS/hlg.mp4" -vf "$story" -c:v ffv1 story.mkv
+    local filter actual
+    for filter in cropdetect=reset=5 scdet=t=8 blackdetect=d=0.05 freezedetect=d=0.1; do
+        actual=$(said ours -i story.mkv -vf "${filter/=/_cuvf=}")
+        [ -n "$actual" ] || fail "$filter found nothing"
+        equal "$actual" "$(said stock -i story.mkv -vf "$filter")"
+    done
+}
+
+test_decoder_surfaces_are_not_starved() {
+    need_gpu
+    local decode=(-hwaccel cuda -hwaccel_output_format cuda -stream_loop 3 -i "$CLIPS/hdr10.mp4")
+    local detectors=scdet_cuvf=async_depth=16,freezedetect_cuvf=async_depth=16,cropdetect_cuvf=async_depth=16
+    local expected flags
+    expected=$(said stock -stream_loop 3 -i "$CLIPS/hdr10.mp4" -vf cropdetect)
+    equal "$(said ours "${decode[@]}" -vf "$detectors" | grep crop=)" "$expected"
+    if (($(avfilter_major) >= 9)); then
+        flags=(-hwaccel_flags +unsafe_output)
+        equal "$(said ours "${flags[@]}" "${decode[@]}" -vf "$detectors" | grep crop=)" "$expected"
+    fi
+}
