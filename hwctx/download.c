@@ -22,6 +22,8 @@ int gpu_download_end(GpuStream *stream, int status, DownloadQueue *queue, AVFram
 {
     Download *entry = &queue->entries[(queue->first + queue->count) % DOWNLOAD_MAX_DEPTH];
     if (status >= 0)
+        status = gpu_timer_stop(stream->timer, stream->handle);
+    if (status >= 0)
         status = gpu_event_record(&entry->done, stream->handle, stream->log);
     if (status < 0) {
         status = gpu_end(stream, status);

@@ -44,6 +44,8 @@ int gpu_readback_map(GpuStream *stream, Readback *readback, size_t size, DeviceA
 int gpu_readback_end(GpuStream *stream, int status, Readback *readback)
 {
     if (status >= 0)
+        status = gpu_timer_stop(stream->timer, stream->handle);
+    if (status >= 0)
         status = gpu_event_record(&readback->arrived, stream->handle, stream->log);
     if (status < 0)
         return gpu_end(stream, status);
