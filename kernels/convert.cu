@@ -1,5 +1,6 @@
 #include "convert.h"
 #include "samples.cuh"
+#include "unaligned.cuh"
 
 template <int Bytes>
 DEVICE void convert_rows(const ConvertJob &job, int first, int top)
@@ -8,11 +9,24 @@ DEVICE void convert_rows(const ConvertJob &job, int first, int top)
     const int last_row = job.target.rows - 1;
 
     Run<Bytes, CONVERT_SAMPLES> runs[CONVERT_ROWS];
-    if (source.contiguous && first + CONVERT_SAMPLES <= source.count) {
+    const bool whole = source.contiguous && first + CONVERT_SAMPLES <= source.count;
+    if (whole && !misalignment(source.lanes[0].address)) {
         UNROLL
         for (int row = 0; row < CONVERT_ROWS; row++) {
             const DeviceAddress start = row_address(source.lanes[0], smaller(top + row, last_row));
             runs[row] = load_run<Bytes, CONVERT_SAMPLES>(start + first * Bytes);
+        }
+    } else if (whole) {
+        UNROLL
+        for (int row = 0; row < CONVERT_ROWS; row++) {
+            const DeviceAddress start = row_address(source.lanes[0], smaller(top + row, last_row)) + first * Bytes;
+            UNROLL
+            for (int part = 0; part < Bytes; part++) {
+                const Words4 vector = joined(load_straddle(start + part * sizeof(Words4), 0, sizeof(Words4)));
+                UNROLL
+                for (int i = 0; i < 4; i++)
+                    runs[row].word[4 * part + i] = vector.word[i];
+            }
         }
     } else {
         UNROLL

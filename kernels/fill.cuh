@@ -1,17 +1,7 @@
 #pragma once
 
-#include "device.cuh"
 #include "fill.h"
-
-/* Writes bytes `begin` to `end` of a vector, one by one. */
-DEVICE void store_bytes(DeviceAddress address, const Words4 &vector, int begin, int end)
-{
-    UNROLL
-    for (int i = 0; i < VECTOR_ALIGNMENT; i++) {
-        if (i >= begin && i < end)
-            store_unsigned<1>(address + i, vector.word[i / 4] >> 8 * (i % 4) & 0xFF);
-    }
-}
+#include "unaligned.cuh"
 
 /* Does the share of one block; there is none from `block_count` on. */
 DEVICE void fill_block(const FillParams &params, int block)

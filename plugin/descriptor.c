@@ -7,6 +7,7 @@
 
 #include "neighbours.h"
 #include "stand_ins.h"
+#include "stats.h"
 #include "stock.h"
 
 #define INPUT_NAME_SIZE 12
@@ -23,6 +24,7 @@ static int init(AVFilterContext *context)
 static void uninit(AVFilterContext *context)
 {
     Filter *filter = context->priv;
+    stats_report(filter);
     if (filter->type && filter->type->ops->uninit)
         filter->type->ops->uninit(filter);
     stand_ins_free(&filter->stand_ins);

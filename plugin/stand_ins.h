@@ -13,7 +13,7 @@ struct StandIns {
 /* A stock filter whose request callback only forwards the request while it holds no frames, or NULL. */
 const AVFilter *request_donor(void);
 
-int stand_ins_create(StandIns **stand_ins);
+int stand_ins_create(StandIns **created);
 void stand_ins_free(StandIns **stand_ins);
 
 /* A graph without threads, or NULL. */

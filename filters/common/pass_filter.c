@@ -52,16 +52,13 @@ static int shape(PassFilter *self, const Video *input)
     const int status = type_of(self)->shape ? type_of(self)->shape(self, &pass) : 0;
     if (status < 0)
         return status;
+    /* A crop must not change what untagged video means. */
+    if (pass.in.matrix == input->matrix && video_matrix(&pass.in) != video_matrix(input))
+        pass.in.matrix = video_matrix(input);
     video_choose_colours(&pass.out, &pass.in, pass.out.matrix, pass.out.range);
     self->shaped = pass;
     self->shaped_for = *input;
     return 0;
-}
-
-static bool moves_pixels(const Pass *pass, int frame_width, int frame_height)
-{
-    return pass->out.width != frame_width || pass->out.height != frame_height || pass->in.width != frame_width ||
-           pass->in.height != frame_height;
 }
 
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
@@ -75,14 +72,14 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     if (output->range != AVCOL_RANGE_UNSPECIFIED)
         self->output.range = output->range;
 
+    if (type_of(self)->is_stale)
+        filter_drop_link_side_data(filter, type_of(self)->is_stale);
     const Video input = input_video(inputs);
     AVBufferRef *input_pool;
     if ((status = shape(self, &input)) < 0 || (status = gpu_filter_input_pool(&self->gpu, 0, inputs, &input_pool)) < 0)
         return status;
-    if (moves_pixels(&self->shaped, input.width, input.height))
+    if (!pass_keeps_places(&self->shaped, input.width, input.height))
         filter_drop_link_side_data(filter, side_data_depends_on_size);
-    if (type_of(self)->is_stale)
-        filter_drop_link_side_data(filter, type_of(self)->is_stale);
     return gpu_filter_configure_output(&self->gpu, &self->shaped.out, input_pool, output);
 }
 
@@ -111,7 +108,7 @@ static int produce(PassFilter *self, const Pass *pass, AVFrame **input, AVFrame 
     int status = gpu_filter_new_frame(&self->gpu, *input, &pass->out, output);
     if (status < 0 || (status = gpu_begin(&self->gpu.stream)) < 0)
         return status;
-    if (moves_pixels(pass, from.width, from.height))
+    if (!pass_keeps_places(pass, from.width, from.height))
         frame_drop_side_data(*output, side_data_depends_on_size);
     const GpuPicture to = gpu_picture_of(*output);
     return gpu_end(&self->gpu.stream, pass_run(&self->runner, &self->gpu.stream, pass, &from, &to));

@@ -7,14 +7,14 @@ double site_across(enum AVChromaLocation siting)
     return siting == AVCHROMA_LOC_CENTER || siting == AVCHROMA_LOC_TOP || siting == AVCHROMA_LOC_BOTTOM ? 0.5 : 0;
 }
 
-static double site_down(enum AVChromaLocation siting)
+double site_down(enum AVChromaLocation siting)
 {
     if (siting == AVCHROMA_LOC_TOP || siting == AVCHROMA_LOC_TOPLEFT)
         return 0;
     return siting == AVCHROMA_LOC_BOTTOM || siting == AVCHROMA_LOC_BOTTOMLEFT ? 1 : 0.5;
 }
 
-static Axis axis_of(int start, int extent, int shift, double site)
+Axis axis_of(int start, int extent, int shift, double site)
 {
     const int first = start >> shift;
     return (Axis){.count = AV_CEIL_RSHIFT(start + extent, shift) - first,

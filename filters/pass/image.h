@@ -27,8 +27,12 @@ typedef struct Image {
     Component components[4];
 } Image;
 
-/* Where chroma sits between the two pixels across that share it, from 0 to 1. */
+/* Where chroma sits between the two pixels that share it, from 0 to 1. */
 double site_across(enum AVChromaLocation siting);
+double site_down(enum AVChromaLocation siting);
+
+/* The samples of `extent` pixels from `start` on, where 1 << shift pixels share one. */
+Axis axis_of(int start, int extent, int shift, double site);
 
 /* The part of `picture` that starts at (left, top) and has the size and tags of `video`. */
 Image image_of(const GpuPicture *picture, const Video *video, int left, int top);

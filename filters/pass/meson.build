@@ -4,6 +4,8 @@ filter_sources += files(
   'fill.c',
   'image.c',
   'layout.c',
+  'move_stage.c',
+  'orientation.c',
   'pass.c',
   'plane_stage.c',
   'video.c',
@@ -15,7 +17,9 @@ kernel_recipes += {
   'colour_444': [root / 'kernels/colour.cu', '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0'],
   'convert': [root / 'kernels/convert.cu'],
   'fill': [root / 'kernels/fill.cu'],
+  'move': [root / 'kernels/move.cu', '-DTRANSPOSES=0'],
   'resample_8': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=1'],
   'resample_16': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=2'],
   'resample_wide': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=0'],
+  'turn': [root / 'kernels/move.cu', '-DTRANSPOSES=1'],
 }

@@ -1,5 +1,7 @@
-/* Chooses the stages that carry out a pass: the plane stage, the colour stage, or one after the other. */
+/* Chooses the stages that carry out a pass: the move stage, the plane stage, the colour stage, or several in turn. */
 #include "pass.h"
+
+#include <string.h>
 
 #include <libavutil/avassert.h>
 
@@ -32,16 +34,94 @@ static void drop_needless_conversion(Image *in, Image *out)
         out->model = in->model;
 }
 
+/* The two ends of a pass. */
+typedef struct Ends {
+    Image stored; /* the input as it lies in memory */
+    Image in;     /* the same samples, at their turned sites */
+    Image out;    /* within the bars */
+    Image window; /* the same samples, at their sites in the untrimmed picture */
+} Ends;
+
+static Rect within_bars(const Pass *pass)
+{
+    const Margins *bars = &pass->bars;
+    return (Rect){pass->out_left + bars->left, pass->out_top + bars->top, pass->out.width - bars->left - bars->right,
+                  pass->out.height - bars->top - bars->bottom};
+}
+
+static Image untrimmed(Image image, const Margins *trim)
+{
+    for (Component *component = image.components; component < image.components + 4; component++) {
+        component->x.origin += trim->left;
+        component->x.extent += trim->left + trim->right;
+        component->y.origin += trim->top;
+        component->y.extent += trim->top + trim->bottom;
+    }
+    return image;
+}
+
+/* The part of `out` within the bars. Untagged video keeps the matrix that its full height gives it. */
+static Video written_video(const Pass *pass)
+{
+    Video video = pass->out;
+    video.matrix = video_matrix(&pass->out);
+    video.width = within_bars(pass).width;
+    video.height = within_bars(pass).height;
+    return video;
+}
+
+static Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *out)
+{
+    const Video written = written_video(pass);
+    Ends ends = {.stored = image_of(in, &pass->in, pass->left, pass->top),
+                 .out = image_of(out, &written, within_bars(pass).x, within_bars(pass).y)};
+    if (pass->slip_x || pass->slip_y) {
+        const Image slipped = image_of(in, &pass->in, pass->left + pass->slip_x, pass->top + pass->slip_y);
+        memcpy(&ends.stored.components[1], &slipped.components[1], 2 * sizeof(Component));
+    }
+    drop_needless_conversion(&ends.stored, &ends.out);
+    ends.in = image_turned(&ends.stored, pass->orientation, pass->in.siting);
+    ends.window = untrimmed(ends.out, &pass->trim);
+    return ends;
+}
+
+static PassWork work_between(const Pass *pass, const Image *in, const Image *out)
+{
+    const bool connects = colour_stage_connects(in, out);
+    const bool weights_convert = in->model == out->model || (in->model == AVCOL_SPC_RGB && !connects);
+    return (PassWork){.repacks = without_implied_range(pass->in.format) != without_implied_range(pass->out.format),
+                      .recodes =
+                          in->model != out->model || video_is_full_range(&pass->in) != video_is_full_range(&pass->out),
+                      .resamples = !connects,
+                      .colours = pass->steps.count || !weights_convert,
+                      .dithers = pass->steps.count || out->layout.depth < in->layout.depth};
+}
+
+PassWork pass_work(const Pass *pass)
+{
+    const Ends ends =
+        ends_of(pass, &(GpuPicture){.format = pass->in.format}, &(GpuPicture){.format = pass->out.format});
+    return work_between(pass, &ends.in, &ends.window);
+}
+
+bool pass_only_moves(const PassWork *work)
+{
+    return !work->repacks && !work->recodes && !work->resamples && !work->colours;
+}
+
+bool pass_keeps_places(const Pass *pass, int width, int height)
+{
+    return pass->in.width == width && pass->in.height == height && pass->out.width == width &&
+           pass->out.height == height && !pass->orientation && margins_empty(&pass->trim) && margins_empty(&pass->bars);
+}
+
 bool pass_changes_nothing(const Pass *pass, const GpuPicture *picture)
 {
     if (pass->steps.count || without_implied_range(pass->out.format) != picture->format ||
-        pass->in.width != picture->width || pass->in.height != picture->height)
+        !pass_keeps_places(pass, picture->width, picture->height))
         return false;
-    Image in = image_of(picture, &pass->in, 0, 0);
-    Image out = image_of(picture, &pass->out, 0, 0);
-    drop_needless_conversion(&in, &out);
-    return in.model == out.model && in.components[0].scale == out.components[0].scale &&
-           colour_stage_connects(&in, &out);
+    const PassWork work = pass_work(pass);
+    return pass_only_moves(&work);
 }
 
 /* What the plane stage hands to the colour stage: 16 bits, on the output's sites, in the input's colours. Subsampled
@@ -53,7 +133,7 @@ static int assign_scratch(PassRunner *runner, GpuStream *stream, const Pass *pas
         {AV_PIX_FMT_YUV444P16, AV_PIX_FMT_YUV422P16, AV_PIX_FMT_P016},
         {AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_YUVA422P16, AV_PIX_FMT_YUVA420P16}};
     const int subsampling = out->layout.chroma_shift_x + out->layout.chroma_shift_y;
-    Video video = pass->out;
+    Video video = written_video(pass);
     video.format = formats[in->layout.has_alpha && out->layout.has_alpha][subsampling];
     if (in->model != AVCOL_SPC_RGB || !subsampling) {
         video.matrix = in->model;
@@ -65,36 +145,135 @@ static int assign_scratch(PassRunner *runner, GpuStream *stream, const Pass *pas
     return status;
 }
 
-int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
+/* Gives `image` planes of its own, whatever their sizes. */
+static int assign_turned(PassRunner *runner, GpuStream *stream, const Video *video, Image *image)
 {
-    enum { IN, SCRATCH, OUT };
-    Image images[] = {[IN] = image_of(in, &pass->in, pass->left, pass->top),
-                      [OUT] = image_of(out, &pass->out, pass->out_left, pass->out_top)};
-    drop_needless_conversion(&images[IN], &images[OUT]);
+    const Component *chroma = &image->components[1];
+    GpuPicture picture = {.format = video->format,
+                          .width = FFMAX(image->components[0].x.count, chroma->x.count << image->layout.chroma_shift_x),
+                          .height =
+                              FFMAX(image->components[0].y.count, chroma->y.count << image->layout.chroma_shift_y)};
+    const int status = gpu_scratch_assign(stream, &runner->turned, &picture);
+    const Image placed = image_of(&picture, video, 0, 0);
+    for (int i = 0; i < 4; i++)
+        image->components[i].grid = placed.components[i].grid;
+    return status;
+}
 
-    const bool connects = colour_stage_connects(&images[IN], &images[OUT]);
-    const bool weights_convert =
-        images[IN].model == images[OUT].model || (images[IN].model == AVCOL_SPC_RGB && !connects);
-    const bool colours = pass->steps.count || !weights_convert || !plane_stage_writes(&images[OUT].layout);
-    const bool planes = !colours || !connects;
-    const bool dither = pass->dither && (pass->steps.count || images[OUT].layout.depth < images[IN].layout.depth);
-    const bool by_field = pass->by_field && FFMIN(pass->in.height, pass->out.height) >= MIN_INTERLACED_ROWS;
+static int describe_bars(BarPaint *bars, const Pass *pass, const GpuPicture *out, FillParams *border, void *log)
+{
+    if (memcmp(&bars->video, &pass->out, sizeof(Video)) != 0 || memcmp(bars->rgba, pass->bar_colour, 4) != 0) {
+        const int status = paint_of(pass->bar_colour, &pass->out, &bars->paint, log);
+        if (status < 0)
+            return status;
+        bars->video = pass->out;
+        memcpy(bars->rgba, pass->bar_colour, 4);
+    }
+    const Rect inside = within_bars(pass);
+    const Margins *sizes = &pass->bars;
+    fill_set_colour(border, out, &pass->out, bars->paint.samples);
+    fill_add_rect(border, out, (Rect){pass->out_left, pass->out_top, pass->out.width, sizes->top});
+    fill_add_rect(border, out, (Rect){pass->out_left, inside.y, sizes->left, inside.height});
+    fill_add_rect(border, out, (Rect){inside.x + inside.width, inside.y, sizes->right, inside.height});
+    fill_add_rect(border, out, (Rect){pass->out_left, inside.y + inside.height, pass->out.width, sizes->bottom});
+    return 0;
+}
+
+/* Such bars must be painted before the picture, not beside it. */
+static bool bars_share_chroma(const Pass *pass, const Layout *layout)
+{
+    const Rect inside = within_bars(pass);
+    return (pass->bars.right && inside.width & layout->chroma_shift_x) ||
+           (pass->bars.bottom && inside.height & layout->chroma_shift_y);
+}
+
+static int run_stages(PassRunner *runner, GpuStream *stream, const Pass *pass, const Ends *ends, const PassWork *work,
+                      const FillParams *border)
+{
+    enum { IN, SCRATCH, WINDOW, OUT };
+    Image images[] = {[IN] = ends->in, [WINDOW] = ends->window, [OUT] = ends->out};
+    const bool colours = work->colours || !plane_stage_writes(&ends->out.layout);
+    const bool planes = !colours || work->resamples;
+    const bool dither = pass->dither && work->dithers;
+    const bool by_field =
+        pass->by_field && FFMIN(ends->in.components[0].y.count, ends->out.components[0].y.count) >= MIN_INTERLACED_ROWS;
 
     int status = colours ? colour_program_update(&runner->program, stream, &pass->steps) : 0;
-    if (status >= 0 && planes && colours)
+    if (status >= 0 && planes && colours) {
         status = assign_scratch(runner, stream, pass, &images[IN], &images[OUT], &images[SCRATCH]);
+        images[WINDOW] = untrimmed(images[SCRATCH], &pass->trim);
+    }
+    if (status >= 0 && border)
+        status = fill_launch(stream, border);
 
     for (int field = 0; status >= 0 && field <= by_field; field++) {
         Image parts[FF_ARRAY_ELEMS(images)];
         for (int i = IN; i <= OUT; i++)
             parts[i] = by_field ? image_field(&images[i], field) : images[i];
         if (planes)
-            status = plane_stage_run(&runner->fields[field], stream, &parts[IN], &parts[colours ? SCRATCH : OUT],
-                                     pass->kernel, dither && !colours);
+            status = plane_stage_run(&runner->fields[field], stream, &parts[IN], &parts[WINDOW], pass->kernel,
+                                     dither && !colours);
         if (status >= 0 && colours)
             status = colour_stage_run(stream, &runner->program, &parts[planes ? SCRATCH : IN], &parts[OUT], dither);
     }
     return status;
+}
+
+static int64_t area_of(const Image *image)
+{
+    return (int64_t)image->components[0].x.count * image->components[0].y.count;
+}
+
+/* Resampling works the same from either side, but for the ties of `nearest`, so the smaller picture can be turned. */
+static bool turns_last(const Pass *pass, const Ends *ends, const PassWork *work)
+{
+    return area_of(&ends->out) < area_of(&ends->in) && !work->colours && !pass->by_field &&
+           pass->kernel != RESAMPLE_NEAREST && plane_stage_writes(&ends->out.layout);
+}
+
+static int resample_then_turn(PassRunner *runner, GpuStream *stream, const Pass *pass, const Ends *ends,
+                              const PassWork *work, const FillParams *border)
+{
+    const Orientation back = orientation_inverse(pass->orientation);
+    const Image in = image_turned_truly(&ends->in, back);
+    Image small = image_turned_truly(&ends->window, back);
+    int status = assign_turned(runner, stream, &pass->out, &small);
+    if (status >= 0)
+        status = plane_stage_run(&runner->fields[0], stream, &in, &small, pass->kernel, pass->dither && work->dithers);
+    return status < 0 ? status : move_stage_run(stream, &small, &ends->out, pass->orientation, border);
+}
+
+int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
+{
+    Ends ends = ends_of(pass, in, out);
+    const PassWork work = work_between(pass, &ends.in, &ends.window);
+    FillParams bars;
+    const FillParams *border = margins_empty(&pass->bars) ? NULL : &bars;
+    int status = border ? describe_bars(&runner->bars, pass, out, &bars, stream->log) : 0;
+    if (status >= 0 && bars_share_chroma(pass, &ends.out.layout)) {
+        status = fill_launch(stream, &bars);
+        border = NULL;
+    }
+    if (status < 0)
+        return status;
+
+    if (pass_only_moves(&work) && move_stage_takes(&ends.out.layout))
+        return move_stage_run(stream, &ends.stored, &ends.out, pass->orientation, border);
+    if (pass->orientation == MIRROR_Y)
+        image_reverse_rows(&ends.in);
+    else if (pass->orientation && turns_last(pass, &ends, &work))
+        return resample_then_turn(runner, stream, pass, &ends, &work, border);
+    else if (pass->orientation && (status = assign_turned(runner, stream, &pass->in, &ends.in)) >= 0)
+        status = move_stage_run(stream, &ends.stored, &ends.in, pass->orientation, NULL);
+    return status < 0 ? status : run_stages(runner, stream, pass, &ends, &work, border);
+}
+
+bool pass_add_to_batch(MoveParams *batch, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
+{
+    const Ends ends = ends_of(pass, in, out);
+    const PassWork work = work_between(pass, &ends.in, &ends.window);
+    return pass_only_moves(&work) && move_stage_takes(&ends.out.layout) && !pass->orientation &&
+           margins_empty(&pass->bars) && move_stage_add(batch, &ends.in, &ends.out);
 }
 
 void pass_runner_free(PassRunner *runner, GpuStream *stream)
@@ -103,4 +282,5 @@ void pass_runner_free(PassRunner *runner, GpuStream *stream)
         plane_stage_free(&runner->fields[field], stream);
     colour_program_free(&runner->program, stream);
     gpu_buffer_free(stream, &runner->scratch.buffer);
+    gpu_buffer_free(stream, &runner->turned.buffer);
 }

@@ -112,10 +112,8 @@ static void add_convert_job(ConvertParams *params, GpuGrid *grid, const Image *i
 {
     ConvertJob *job = &params->jobs[params->job_count++];
     *job = (ConvertJob){.source.bytes = 1, .target = recipe->target, .first_block_row = grid->blocks_y};
-    if (first_read(recipe) >= 0) {
+    if (first_read(recipe) >= 0)
         job->source = source_of(in, &recipe->out, &in->components[first_read(recipe)]);
-        job->source.contiguous &= grid_is_aligned(&job->source.lanes[0]);
-    }
     for (int place = 0; place < 4; place++)
         job->gain[place] = (float)recipe->gains[place][recipe->out.components[place % recipe->out.period]];
     grid->blocks_x = FFMAX(grid->blocks_x, blocks_for(job->target.count, CONVERT_THREADS_X * CONVERT_SAMPLES));
@@ -186,6 +184,8 @@ static int add_resample_job(ResampleParams *params, WeightsTable tables[2], GpuS
     ResampleJob *job = &params->jobs[params->job_count++];
     *job = (ResampleJob){.source = source_of(in, &lanes, from), .target = recipe->target};
     widen_to_alignment(job);
+    /* The kernel stores a group at a time, which needs less alignment than a vector. */
+    job->target.aligned = (job->target.address | job->target.pitch) % ((size_t)RESAMPLE_GROUP * out->layout.bytes) == 0;
 
     WeightsSpec across = axis_spec(&from->x, &to->x, kernel);
     across.in_period = lanes.period;

@@ -4,8 +4,6 @@ filter_sources += files(
   'writer.c',
   root / 'filters/common/application_filter.c',
   root / 'hwctx/timer.c',
-  root / 'plugin/public.c',
-  root / 'plugin/stats.c',
 )
 kernel_recipes += {'tensor': [root / 'kernels/tensor.cu']}
 filter_tests += files(

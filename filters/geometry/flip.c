@@ -1,0 +1,30 @@
+/* hflip_cuvf and vflip_cuvf. */
+#include "filters/common/options.h"
+#include "filters/common/pass_filter.h"
+
+#define STATE PassFilter
+static const AVOption options[] = {COMMON_OPTIONS};
+
+static int describe_hflip(void *state, const AVFrame *frame, Pass *pass)
+{
+    (void)state, (void)frame;
+    pass->orientation = MIRROR_X;
+    return 0;
+}
+
+static int describe_vflip(void *state, const AVFrame *frame, Pass *pass)
+{
+    (void)state, (void)frame;
+    pass->orientation = MIRROR_Y;
+    return 0;
+}
+
+const PassFilterType hflip_filter = {
+    PASS_FILTER("hflip_cuvf", "Mirror the picture left to right on the GPU.", options, FILTER_TIMELINE),
+    .describe = describe_hflip,
+};
+
+const PassFilterType vflip_filter = {
+    PASS_FILTER("vflip_cuvf", "Mirror the picture top to bottom on the GPU.", options, FILTER_TIMELINE),
+    .describe = describe_vflip,
+};

@@ -1,0 +1,117 @@
+/* pad_cuvf: the picture on a larger one of a plain colour. */
+#include <string.h>
+
+#include "filters/common/expression.h"
+#include "filters/common/options.h"
+#include "filters/common/pass_filter.h"
+#include "hwctx/pool.h"
+#include "variables.h"
+
+/* Arrays are by axis. */
+typedef struct Pad {
+    PassFilter base;
+    char *size_texts[2], *place_texts[2];
+    uint8_t colour[4];
+    int per_frame;
+    AVRational aspect;
+} Pad;
+
+#define STATE Pad
+static const AVOption options[] = {
+    OPTION_STRING("width", size_texts[0], "iw", "output width"),
+    OPTION_STRING("w", size_texts[0], "iw", "output width"),
+    OPTION_STRING("height", size_texts[1], "ih", "output height"),
+    OPTION_STRING("h", size_texts[1], "ih", "output height"),
+    OPTION_STRING("x", place_texts[0], "0", "left edge of the picture"),
+    OPTION_STRING("y", place_texts[1], "0", "top edge of the picture"),
+    OPTION(COLOR, "color", colour, "colour of the bars", .default_val.str = "black"),
+    OPTION_CHOICE("eval", per_frame, "eval", 0, 0, 1, "accepted; expressions always follow the input's size"),
+    CHOICE("eval", "init", 0),
+    CHOICE("eval", "frame", 1),
+    OPTION(RATIONAL, "aspect", aspect, "grow to this display aspect ratio", .max = DBL_MAX),
+    COMMON_OPTIONS,
+};
+
+static const char *const names[] = {STILL_VARIABLES, NULL};
+
+/* Each of a pair may use the other's result, so the first is worked out twice. */
+static int evaluate_size(const Pad *pad, double *values)
+{
+    for (int turn = 0; turn < 3; turn++) {
+        const int axis = turn % 2;
+        double side;
+        const int status =
+            expression_evaluate(&pad->base.gpu.filter, axis ? "h" : "w", pad->size_texts[axis], names, values, &side);
+        if (status < 0)
+            return status;
+        set_side(values, axis ? OUT_H : OUT_W, turn && fabs(side) < 1 ? values[axis ? IN_H : IN_W] : side);
+    }
+    return 0;
+}
+
+static int evaluate_place(const Pad *pad, double *values)
+{
+    int status = 0;
+    for (int turn = 0; status >= 0 && turn < 3; turn++)
+        status = expression_evaluate(&pad->base.gpu.filter, names[X + turn % 2], pad->place_texts[turn % 2], names,
+                                     values, &values[X + turn % 2]);
+    return status;
+}
+
+static int init(void *state, PassOutput *output)
+{
+    (void)output;
+    double values[VARIABLE_COUNT] = {0};
+    const int status = evaluate_size(state, values);
+    return status < 0 ? status : evaluate_place(state, values);
+}
+
+static void grow_to_aspect(const Pad *pad, AVRational pixel, double *values)
+{
+    const AVRational shape = pixel.num ? av_div_q(pad->aspect, pixel) : pad->aspect;
+    const double height = round(trunc(values[OUT_W]) * shape.den / shape.num);
+    if (trunc(values[OUT_H]) < height)
+        set_side(values, OUT_H, height);
+    else
+        set_side(values, OUT_W, round(trunc(values[OUT_H]) * shape.num / shape.den));
+}
+
+/* As with the twin, a bar on the right covers the last of an odd number of columns. */
+static void lay_out(const double *values, int axis, int *picture, int *side, int *before, int *after)
+{
+    const int wanted = (int)values[axis ? OUT_H : OUT_W];
+    const int slack = wanted - *picture;
+    const double place = trunc(values[X + axis]);
+    *before = whole_chroma(values, axis, place >= 0 && place <= slack ? (int)place : slack / 2);
+    *side = FFMAX(whole_chroma(values, axis, wanted), *before + *picture);
+    if (axis == 0 && *side > *before + *picture && *picture > 1)
+        *picture = whole_chroma(values, axis, *picture);
+    *after = *side - *before - *picture;
+}
+
+static int shape(void *state, Pass *pass)
+{
+    const Pad *pad = state;
+    double values[VARIABLE_COUNT];
+    variables_reset(values, &pass->in);
+    int status = evaluate_size(pad, values);
+    if (status >= 0 && pad->aspect.num && pad->aspect.den)
+        grow_to_aspect(pad, pass->in.aspect, values);
+    if (status < 0 || (status = evaluate_place(pad, values)) < 0)
+        return status;
+    if (!(values[OUT_W] >= values[IN_W] && values[OUT_H] >= values[IN_H] &&
+          fmax(values[OUT_W], values[OUT_H]) < GPU_MAX_SIDE + 1))
+        return FILTER_ERROR(pad, "Cannot pad to %gx%g: use a size from the input's %dx%d to %d a side.", values[OUT_W],
+                            values[OUT_H], pass->in.width, pass->in.height, GPU_MAX_SIDE);
+
+    lay_out(values, 0, &pass->in.width, &pass->out.width, &pass->bars.left, &pass->bars.right);
+    lay_out(values, 1, &pass->in.height, &pass->out.height, &pass->bars.top, &pass->bars.bottom);
+    memcpy(pass->bar_colour, pad->colour, sizeof(pad->colour));
+    return 0;
+}
+
+const PassFilterType pad_filter = {
+    PASS_FILTER("pad_cuvf", "Add bars around the picture on the GPU.", options, 0),
+    .init = init,
+    .shape = shape,
+};
