@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include <libavutil/pixdesc.h>
-
 #include "plugin/frame_fields.h"
 
 static int check_sizes(const Score *score, const Video *main, const Video *reference)
@@ -33,13 +31,6 @@ static int combine(void *state, const FrameSet *set, AVFrame **output)
         const Video videos[] = {video_of_frame(set->frames[0]), video_of_frame(reference)};
         if (check_sizes(score, &videos[0], &videos[1]) < 0)
             return AVERROR(EINVAL);
-        if (!score->warned_of_range && video_is_full_range(&videos[0]) != video_is_full_range(&videos[1]) &&
-            (video_matrix(&videos[0]) == AVCOL_SPC_RGB) == (video_matrix(&videos[1]) == AVCOL_SPC_RGB)) {
-            av_log(score->meter.gpu.filter.log, AV_LOG_WARNING,
-                   "master and reference frames use different color ranges (%s != %s)\n",
-                   av_color_range_name(videos[0].range), av_color_range_name(videos[1].range));
-            score->warned_of_range = true;
-        }
     }
     AVFrame *frame;
     const int status = sync_take_first(&score->meter.sync, &frame);

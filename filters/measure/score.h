@@ -14,7 +14,6 @@ typedef struct Score {
     char *stats_path;
 
     FILE *stats; /* or NULL */
-    bool warned_of_range;
     int64_t frames;
     const char *names; /* of the latest frame's components, a lower-case letter each */
     int count;

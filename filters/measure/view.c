@@ -51,7 +51,14 @@ Video measured_video(const AVFrame *frame, bool as_yuv)
     return video;
 }
 
-/* Pixels are compared as they are stored, so tags change only between RGB and YUV. */
+/* A matrix that was only guessed is no reason to convert. */
+static bool changes_matrix(const Video *own, const Video *wanted)
+{
+    if ((video_matrix(own) == AVCOL_SPC_RGB) != (video_matrix(wanted) == AVCOL_SPC_RGB))
+        return true;
+    return own->matrix != wanted->matrix && own->matrix == video_matrix(own) && wanted->matrix == video_matrix(wanted);
+}
+
 static Pass conversion(const AVFrame *frame, const Video *wanted)
 {
     const Video own = video_of_frame(frame);
@@ -60,10 +67,8 @@ static Pass conversion(const AVFrame *frame, const Video *wanted)
     pass.top = (int)frame->crop_top;
     pass.out = *wanted;
     pass.out.siting = own.siting;
-    if ((video_matrix(&own) == AVCOL_SPC_RGB) == (video_matrix(wanted) == AVCOL_SPC_RGB)) {
+    if (!changes_matrix(&own, wanted))
         pass.out.matrix = video_matrix(&own);
-        pass.out.range = video_is_full_range(&own) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    }
     pass.dither = false;
     pass.by_field = frame_is_interlaced(frame);
     Layout layout;
@@ -89,8 +94,8 @@ int view_frame(Viewer *viewer, GpuStream *stream, const AVFrame *frame, const Vi
     const GpuPicture picture = gpu_picture_of(frame);
     *image = image_of(&picture, &own, (int)frame->crop_left, (int)frame->crop_top);
     if (own.format == wanted->format && own.width == wanted->width && own.height == wanted->height &&
-        (image->model == AVCOL_SPC_RGB) == (video_matrix(wanted) == AVCOL_SPC_RGB) && is_aligned(image) &&
-        !(frame->crop_left % 2 || frame->crop_top % 2))
+        video_is_full_range(&own) == video_is_full_range(wanted) && !changes_matrix(&own, wanted) &&
+        is_aligned(image) && !(frame->crop_left % 2 || frame->crop_top % 2))
         return 0;
 
     const Pass pass = conversion(frame, wanted);

@@ -14,7 +14,7 @@ typedef struct Viewer {
  * RGB. With `as_yuv`, RGB becomes YUV. */
 Video measured_video(const AVFrame *frame, bool as_yuv);
 
-/* The frame in the size and format of `wanted`, in aligned planes. It may queue a conversion. */
+/* The frame in the size, format and colours of `wanted`, in aligned planes. It may queue a conversion. */
 int view_frame(Viewer *viewer, GpuStream *stream, const AVFrame *frame, const Video *wanted, Image *image);
 
 /* Call it before the stream is closed. */

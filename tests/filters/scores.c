@@ -254,12 +254,18 @@ TEST(stats_files_that_cannot_be_written_are_errors)
     CHECK_REFUSED("psnr_cuvf=f=-:output_max=1", frame, "stats_version=2");
 }
 
-TEST(different_ranges_get_one_warning)
+TEST(a_reference_in_other_colours_takes_the_main_ones)
 {
-    AVFrame *inputs[] = {to_gpu(scene_frame("nv12", 16, 16, 1)), to_gpu(scene_frame("nv12", 16, 16, 1))};
-    inputs[0]->color_range = AVCOL_RANGE_MPEG;
-    inputs[1]->color_range = AVCOL_RANGE_JPEG;
-    const char *report = report_of("psnr_cuvf", inputs, 0, 2, NULL);
-    CHECK(strstr(report, "different color ranges (tv != pc)"));
-    CHECK_EQUAL(logged_lines(AV_LOG_WARNING), 1);
+    /* Pure red: in limited BT.709, full BT.709 and limited BT.601. */
+    AVFrame *main = tag_sdr(flat_frame("nv12", 16, 16, 63, 102, 240), AVCOL_SPC_BT709, AVCOL_RANGE_MPEG);
+    AVFrame *references[] = {tag_sdr(flat_frame("nv12", 16, 16, 54, 99, 255), AVCOL_SPC_BT709, AVCOL_RANGE_JPEG),
+                             tag_sdr(flat_frame("nv12", 16, 16, 81, 90, 240), AVCOL_SPC_SMPTE170M, AVCOL_RANGE_MPEG),
+                             flat_frame("rgb0", 16, 16, 255, 0, 0)};
+    EACH(reference, references) {
+        const char *report = report_of("psnr_cuvf", (AVFrame *[]){to_gpu(main), to_gpu(*reference)}, 0, 1, NULL);
+        CHECK_AT_MOST(reported(report, "mse_avg="), 1);
+    }
+    /* A picture this small would be taken for BT.601. */
+    AVFrame *untagged = flat_frame("yuv420p", 16, 16, 63, 102, 240);
+    CHECK_EQUAL(reported(report_of("psnr_cuvf", (AVFrame *[]){main, untagged}, 0, 1, NULL), "mse_avg="), 0);
 }
