@@ -113,7 +113,9 @@ static void describe_colours(AVBPrint *text, const FormatOffer *offer)
     const bool any_matrix = offer->matrix == AVCOL_SPC_UNSPECIFIED;
     av_bprintf(text, ":color_spaces=%s", av_color_space_name(offer->matrix));
     for (int matrix = 0; any_matrix && matrix < AVCOL_SPC_NB; matrix++) {
-        if (matrix != AVCOL_SPC_UNSPECIFIED && matrix != AVCOL_SPC_RESERVED && av_color_space_name(matrix))
+        /* FFmpeg 7.1 reads ycgco-re and ycgco-ro as ycgco, and then refuses the repetition. */
+        if (matrix != AVCOL_SPC_UNSPECIFIED && matrix != AVCOL_SPC_RESERVED && av_color_space_name(matrix) &&
+            av_color_space_from_name(av_color_space_name(matrix)) == matrix)
             av_bprintf(text, "|%s", av_color_space_name(matrix));
     }
     av_bprintf(text, ":color_ranges=%s%s", av_color_range_name(offer->range),
