@@ -81,12 +81,17 @@ static int64_t next_change(const SyncFilter *sync, int index)
     return lingers || !input->begun || input->dropped ? NEVER : av_sat_add64(input->time, 1);
 }
 
+static bool has_run_dry(const SyncInput *input)
+{
+    return input->queue.ended && !input_queue_peek(&input->queue);
+}
+
 static int leading_rank(SyncFilter *sync)
 {
     int rank = 0;
     for (int i = 0; i < sync->gpu.filter.input_count; i++) {
         SyncInput *input = &sync->inputs[i];
-        if (input->queue.ended && !input_queue_peek(&input->queue))
+        if (has_run_dry(input))
             input->rank = 0;
         rank = FFMAX(rank, input->rank);
     }
@@ -216,7 +221,7 @@ int sync_take_first(SyncFilter *sync, AVFrame **frame)
     /* If the first input ends, another that still runs takes the lead and repeats its last frame. */
     bool may_repeat = false;
     for (int i = 1; i < sync->gpu.filter.input_count; i++)
-        may_repeat |= sync->inputs[i].rank > 0;
+        may_repeat |= sync->inputs[i].rank > 0 && !has_run_dry(&sync->inputs[i]);
     SyncInput *first = &sync->inputs[0];
     may_repeat &= sync->rule == SYNC_TO_ALL || (!sync->shortest && !input_queue_peek(&first->queue));
 

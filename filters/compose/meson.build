@@ -1,5 +1,26 @@
-filter_sources += files('../common/expression.c', '../common/input_queue.c', '../common/paint.c', '../common/sync.c')
-filter_tests += files(root / 'tests/filters/paint.c')
-plain_filters += ['hstack', 'vstack', 'xstack']
-filter_sources += files('mosaic.c', 'placer.c', 'stack.c')
-filter_tests += files(root / 'tests/filters/stack.c', root / 'tests/filters/sync.c')
+plain_filters += ['overlay', 'hstack', 'vstack', 'xstack']
+filter_sources += files(
+  '../common/expression.c',
+  '../common/input_queue.c',
+  '../common/paint.c',
+  '../common/sync.c',
+  'blender.c',
+  'conform.c',
+  'mosaic.c',
+  'overlay.c',
+  'placer.c',
+  'stack.c',
+)
+kernel_recipes += {
+  'blend_420': [root / 'kernels/blend.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1'],
+  'blend_422': [root / 'kernels/blend.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0'],
+  'blend_444': [root / 'kernels/blend.cu', '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0'],
+}
+filter_tests += files(
+  root / 'tests/filters/overlay.c',
+  root / 'tests/filters/paint.c',
+  root / 'tests/filters/stack.c',
+  root / 'tests/filters/sync.c',
+  root / 'tests/reference/overlay.c',
+)
+bench_cases += files(root / 'tools/bench/cases/compose.c')

@@ -118,3 +118,31 @@ TEST(stacks_pair_frames_as_their_twins_do)
     check_against_twin("vstack", "inputs=3", 30);
     check_against_twin("hstack", "inputs=3:shortest=1", 30);
 }
+
+TEST(overlay_pairs_frames_as_its_twin_does)
+{
+    static const char *const cases[] = {
+        "eof_action=repeat", "eof_action=pass",         "eof_action=endall", "shortest=1",
+        "repeatlast=0",      "repeatlast=0:shortest=1", "enable='lt(n,3)'",  "repeatlast=0:eof_action=endall"};
+    /* Before FFmpeg 6.0, the twin's enable= also counts the overlay's frames. */
+    EACH(arguments, cases) {
+        if (LIBAVFILTER_VERSION_MAJOR >= 9 || !strstr(*arguments, "enable"))
+            check_against_twin("overlay", text("x=4:%s", *arguments), 20);
+    }
+}
+
+TEST(the_nearest_frame_can_be_chosen)
+{
+    const Stream streams[MAX_STREAMS] = {{{1, 100}, 4, {0, 10, 20, 30}}, {{1, 100}, 4, {0, 11, 18, 36}}};
+    const Playback *nearest = play("overlay_cuvf=ts_sync_mode=nearest:repeatlast=0", streams, ON_DEMAND);
+    const Playback *latest = play("overlay_cuvf=repeatlast=0", streams, ON_DEMAND);
+    for (int n = 0; n < 4; n++) {
+        CHECK_FRAMES(to_host(nearest->out.at[n]), numbered_frame(1, n), 0);
+        CHECK_FRAMES(to_host(latest->out.at[n]), numbered_frame(1, n < 2 ? 0 : 2), 0);
+    }
+    if (LIBAVFILTER_VERSION_MAJOR >= 9) {
+        check_against_twin("overlay", "x=4:ts_sync_mode=nearest", 30);
+        check_against_twin("overlay", "x=4:ts_sync_mode=nearest:eof_action=pass", 30);
+        check_against_twin("overlay", "x=4:ts_sync_mode=nearest:shortest=1", 30);
+    }
+}

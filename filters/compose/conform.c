@@ -1,0 +1,38 @@
+#include "conform.h"
+
+#include "filters/common/paint.h"
+#include "filters/maths/transfer.h"
+
+bool same_light(const Video *a, const Video *b)
+{
+    return graphics_primaries(a) == graphics_primaries(b) &&
+           (a->transfer == b->transfer || (!transfer_is_hdr(a->transfer) && !transfer_is_hdr(b->transfer)));
+}
+
+static enum AVColorSpace plain_matrix(const Video *video)
+{
+    return video_matrix(video) == AVCOL_SPC_BT470BG ? AVCOL_SPC_SMPTE170M : video_matrix(video);
+}
+
+static enum AVChromaLocation plain_siting(const Video *video)
+{
+    Layout layout;
+    layout_of(video->format, &layout);
+    return video->siting == AVCHROMA_LOC_UNSPECIFIED || !layout.chroma_shift_x ? AVCHROMA_LOC_LEFT : video->siting;
+}
+
+bool same_samples(const Video *a, const Video *b)
+{
+    return a->format == b->format && plain_matrix(a) == plain_matrix(b) && plain_siting(a) == plain_siting(b) &&
+           video_is_full_range(a) == video_is_full_range(b) && same_light(a, b);
+}
+
+Pass pass_conforming(const AVFrame *frame, const Video *video)
+{
+    const Video input = video_of_frame(frame);
+    Pass pass = pass_copying(&input);
+    pass.left = (int)frame->crop_left;
+    pass.top = (int)frame->crop_top;
+    pass.out = *video;
+    return pass;
+}

@@ -1,0 +1,204 @@
+/* overlay_cuvf: draws one video over another. */
+#include <string.h>
+
+#include <libavutil/pixdesc.h>
+
+#include "blender.h"
+#include "filters/common/expression.h"
+#include "filters/common/options.h"
+#include "filters/common/sync.h"
+#include "hwctx/pool.h"
+#include "plugin/frame_fields.h"
+
+enum { MAIN_W, MW, MAIN_H, MH, OVERLAY_W, OW, OVERLAY_H, OH, HSUB, VSUB, X, Y, N, T, VARIABLE_COUNT };
+static const char *const variable_names[] = {"main_w", "W",    "main_h", "H", "overlay_w", "w", "overlay_h", "h",
+                                             "hsub",   "vsub", "x",      "y", "n",         "t", NULL};
+
+enum { ALPHA_FROM_FRAME, ALPHA_PREMULTIPLIED, ALPHA_STRAIGHT };
+
+typedef struct Overlay {
+    SyncFilter sync;
+    char *x_text, *y_text, *opacity_text;
+    int per_frame;
+    int format;
+    int alpha;
+
+    Expression x, y, opacity;
+    double values[VARIABLE_COUNT];
+    Blender blender;
+} Overlay;
+
+#define STATE Overlay
+static const AVOption options[] = {
+    OPTION_STRING("x", x_text, "0", "where the overlay's left edge goes", RUNTIME),
+    OPTION_STRING("y", y_text, "0", "where its top edge goes", RUNTIME),
+    SYNC_EOF_ACTION_OPTION,
+    OPTION_CHOICE("eval", per_frame, "eval", 1, 0, 1, "when x and y are worked out"),
+    CHOICE("eval", "init", 0),
+    CHOICE("eval", "frame", 1),
+    SYNC_SHORTEST_OPTION,
+    OPTION_CHOICE("format", format, "format", AV_PIX_FMT_NONE, AV_PIX_FMT_NONE, INT_MAX,
+                  "the kind of format that the main picture must have"),
+    CHOICE("format", "auto", AV_PIX_FMT_NONE),
+    CHOICE("format", "yuv420", AV_PIX_FMT_YUV420P),
+    CHOICE("format", "yuv420p10", AV_PIX_FMT_YUV420P10),
+    CHOICE("format", "yuv422", AV_PIX_FMT_YUV422P),
+    CHOICE("format", "yuv422p10", AV_PIX_FMT_YUV422P10),
+    CHOICE("format", "yuv444", AV_PIX_FMT_YUV444P),
+    CHOICE("format", "yuv444p10", AV_PIX_FMT_YUV444P10),
+    CHOICE("format", "rgb", AV_PIX_FMT_RGB24),
+    CHOICE("format", "gbrp", AV_PIX_FMT_GBRP),
+    SYNC_REPEATLAST_OPTION,
+    OPTION_CHOICE("alpha", alpha, "alpha", ALPHA_FROM_FRAME, 0, ALPHA_STRAIGHT, "what the overlay's colours are"),
+    CHOICE("alpha", "auto", ALPHA_FROM_FRAME),
+    CHOICE("alpha", "unknown", ALPHA_FROM_FRAME),
+    CHOICE("alpha", "straight", ALPHA_STRAIGHT),
+    CHOICE("alpha", "premultiplied", ALPHA_PREMULTIPLIED),
+    SYNC_MODE_OPTION,
+    OPTION_STRING("opacity", opacity_text, "1", "from 0 to 1, worked out for each frame", RUNTIME),
+    COMMON_OPTIONS,
+};
+
+/* Each may use the other. */
+static void evaluate_place(Overlay *self)
+{
+    self->values[X] = expression_value(&self->x, self->values);
+    self->values[Y] = expression_value(&self->y, self->values);
+    self->values[X] = expression_value(&self->x, self->values);
+}
+
+static int parse_options(Filter *filter)
+{
+    Overlay *self = (Overlay *)filter;
+    int status = expression_parse(filter, &self->x, "x", self->x_text, variable_names);
+    if (status < 0 || (status = expression_parse(filter, &self->y, "y", self->y_text, variable_names)) < 0)
+        return status;
+    return expression_parse(filter, &self->opacity, "opacity", self->opacity_text, variable_names);
+}
+
+static int options_changed(Filter *filter)
+{
+    Overlay *self = (Overlay *)filter;
+    const int status = parse_options(filter);
+    if (status >= 0 && !self->per_frame)
+        evaluate_place(self);
+    return status;
+}
+
+static void uninit(Filter *filter)
+{
+    Overlay *self = (Overlay *)filter;
+    expression_free(&self->x);
+    expression_free(&self->y);
+    expression_free(&self->opacity);
+    blender_free(&self->blender, &self->sync.gpu.stream);
+    sync_uninit(filter);
+}
+
+static void note_sizes(double *values, const Video *main, const Video *overlay)
+{
+    const AVPixFmtDescriptor *descriptor = av_pix_fmt_desc_get(main->format);
+    values[MAIN_W] = values[MW] = main->width;
+    values[MAIN_H] = values[MH] = main->height;
+    values[OVERLAY_W] = values[OW] = overlay->width;
+    values[OVERLAY_H] = values[OH] = overlay->height;
+    values[HSUB] = 1 << descriptor->log2_chroma_w;
+    values[VSUB] = 1 << descriptor->log2_chroma_h;
+}
+
+/* What is not a number is off screen. */
+static int on_chroma_boundary(double place, double block)
+{
+    return (isnan(place) ? GPU_MAX_SIDE : (int)av_clipd(place, -GPU_MAX_SIDE, GPU_MAX_SIDE)) & -(int)block;
+}
+
+static Layer describe(Overlay *self, const FrameSet *set, const Video *main)
+{
+    double *values = self->values;
+    const AVFrame *frame = set->frames[1];
+    const Video overlay = video_of_frame(frame);
+    note_sizes(values, main, &overlay);
+    /* The twin counts from 1, whatever its manual says. */
+    const double number = (double)set->number + 1;
+    const double time = expression_time(set->pts, self->sync.output_time_base);
+    if (self->per_frame) {
+        values[N] = number;
+        values[T] = time;
+        evaluate_place(self);
+    }
+    double now[VARIABLE_COUNT];
+    memcpy(now, values, sizeof(now));
+    now[N] = number;
+    now[T] = time;
+    return (Layer){.frame = frame,
+                   .x = on_chroma_boundary(values[X], values[HSUB]),
+                   .y = on_chroma_boundary(values[Y], values[VSUB]),
+                   .opacity = fmin(fmax(expression_value(&self->opacity, now), 0), 1),
+                   .premultiplied = self->alpha == ALPHA_FROM_FRAME ? frame_is_premultiplied(frame)
+                                                                    : self->alpha == ALPHA_PREMULTIPLIED};
+}
+
+static int combine(void *state, const FrameSet *set, AVFrame **output)
+{
+    Overlay *self = state;
+    GpuFilter *gpu = state;
+    const Video main = video_of_frame(set->frames[0]);
+    const Layer layer = set->frames[1] ? describe(self, set, &main) : (Layer){0};
+    int status = sync_take_first(&self->sync, output);
+    if (status < 0)
+        return status;
+    if (!layer.frame || !layer_area(&layer, &main).width)
+        return gpu_filter_forward(gpu, output);
+    if ((status = gpu_filter_make_writable(gpu, output)) < 0 || (status = gpu_begin(&gpu->stream)) < 0)
+        return status;
+    return gpu_end(&gpu->stream, blender_run(&self->blender, &gpu->stream, &layer, *output));
+}
+
+static int check_format(const Overlay *self, const Video *main)
+{
+    Layout asked;
+    Layout given;
+    layout_of(main->format, &given);
+    if (self->format == AV_PIX_FMT_NONE ||
+        (layout_of(self->format, &asked) && asked.rgb == (video_matrix(main) == AVCOL_SPC_RGB) &&
+         (asked.depth > 8) == (given.depth > 8) && asked.chroma_shift_x == given.chroma_shift_x &&
+         asked.chroma_shift_y == given.chroma_shift_y))
+        return 0;
+    return FILTER_ERROR(self,
+                        "The option format does not fit the main picture, which stays %s: leave it out, or put "
+                        "scale_cuvf=format=... before this filter.",
+                        av_get_pix_fmt_name(main->format));
+}
+
+static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
+{
+    Overlay *self = (Overlay *)filter;
+    self->sync.reuses_stills = true;
+    int status = sync_configure(&self->sync, inputs, output, SYNC_TO_FIRST, combine);
+    if (status < 0)
+        return status;
+    const Video main = input_video(&inputs[0]);
+    const Video overlay = input_video(&inputs[1]);
+    if ((status = check_format(self, &main)) < 0)
+        return status;
+    note_sizes(self->values, &main, &overlay);
+    self->values[X] = self->values[Y] = self->values[T] = NAN;
+    if (!self->per_frame)
+        evaluate_place(self);
+    return gpu_filter_configure_in_place(&self->sync.gpu, inputs, output);
+}
+
+static const FilterOps ops = {.init = parse_options,
+                              .uninit = uninit,
+                              .offer = gpu_filter_offer,
+                              .configure = configure,
+                              .options_changed = options_changed,
+                              SYNC_OPS};
+
+const FilterType overlay_filter = {.name = "overlay_cuvf",
+                                   .description = "Draw one video over another on the GPU.",
+                                   .options = options,
+                                   .size = sizeof(Overlay),
+                                   .flags = FILTER_TIMELINE,
+                                   .input_names = {"main", "overlay"},
+                                   .ops = &ops};
