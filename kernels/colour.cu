@@ -1,6 +1,7 @@
-/* Variants: CHROMA_SHIFT_X and CHROMA_SHIFT_Y give the subsampling. */
+/* Variants: CHROMA_SHIFT_X and CHROMA_SHIFT_Y give the subsampling. COLOUR_EVERY_OP adds the rare operations. */
 #include "colour.h"
 #include "colour_ops.cuh"
+#include "fill.cuh"
 #include "samples.cuh"
 
 static constexpr int columns = COLOUR_COLUMNS;
@@ -142,11 +143,10 @@ template <int Bytes, int Count>
 DEVICE void leave(const ColourParams &params, int component, const Pixel *sites, int x, int y, Rounded (&codes)[Count])
 {
     const Quantiser &quantiser = params.quantiser;
-    const float *row = params.leave[component];
+    const float *row = params.leave + 4 * component;
     UNROLL
     for (int i = 0; i < Count; i++) {
-        const float *pixel = sites[i].value;
-        const float value = row[3] + row[0] * pixel[0] + row[1] * pixel[1] + row[2] * pixel[2];
+        const float value = affine(row, sites[i]);
         codes[i] = quantise(quantiser, value, column_term<Bytes>(quantiser, x + i), row_term<Bytes>(quantiser, y));
     }
 }
@@ -268,8 +268,12 @@ DEVICE void write_output(const ColourParams &params, int x, int y, const Sites &
         write_sites<Bytes, false>(params, x, y, sites);
 }
 
-KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, 8)
+KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, COLOUR_EVERY_OP ? 6 : 8)
 {
+    if (block_y() >= params.picture_block_rows) {
+        fill_block(params.border, (block_y() - params.picture_block_rows) * grid_width() + block_x());
+        return;
+    }
     const int x = (block_x() * COLOUR_THREADS_X + thread_x()) * columns;
     const int y = (block_y() * COLOUR_THREADS_Y + thread_y()) * rows;
     if (x >= params.width || y >= params.height)
@@ -281,14 +285,7 @@ KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, 8)
     else
         read_sites<2>(params, x, y, sites);
 
-    if (params.op_count) {
-        map_pixels(sites, [&](Pixel p) {
-            return saturated({{dot(params.enter[0], p), dot(params.enter[1], p), dot(params.enter[2], p)}});
-        });
-        UNROLL_BY(1)
-        for (int i = 0; i < params.op_count; i++)
-            apply_op(params.ops[i], sites);
-    }
+    apply_ops(params, sites);
 
     if (params.quantiser.bytes == 1)
         write_output<1>(params, x, y, sites);

@@ -1,4 +1,40 @@
-pass_filters += ['tonemap']
-filter_sources += files('tonemap.c')
-filter_tests += files(root / 'tests/filters/tonemap.c', root / 'tests/reference/tonemap.c')
-bench_cases += files(root / 'tools/bench/cases/colour.c')
+pass_filters += ['tonemap', 'colorspace', 'lut3d', 'eq', 'hue', 'fade']
+filter_sources += files(
+  '../maths/affine.c',
+  '../pass/colour_light.c',
+  '../pass/colour_planes.c',
+  '../pass/colour_program.c',
+  '../pass/colour_tone.c',
+  'adjustment.c',
+  'colorspace.c',
+  'colour_tags.c',
+  'dolby_vision.c',
+  'eq.c',
+  'fade.c',
+  'hue.c',
+  'light_levels.c',
+  'lut3d.c',
+  'lut_steps.c',
+  'tonemap.c',
+)
+colour_kernel = root / 'kernels/colour.cu'
+kernel_recipes += {
+  'colour_420': [colour_kernel, '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1', '-DCOLOUR_EVERY_OP=0'],
+  'colour_444': [colour_kernel, '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0', '-DCOLOUR_EVERY_OP=0'],
+  'colour_420_every_op': [colour_kernel, '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1', '-DCOLOUR_EVERY_OP=1'],
+  'colour_422_every_op': [colour_kernel, '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0', '-DCOLOUR_EVERY_OP=1'],
+  'colour_444_every_op': [colour_kernel, '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0', '-DCOLOUR_EVERY_OP=1'],
+  'colour_peak': [root / 'kernels/colour_peak.cu'],
+  'colour_planes': [root / 'kernels/colour_planes.cu'],
+}
+filter_tests += files(
+  root / 'tests/filters/adjust.c',
+  root / 'tests/filters/colorspace.c',
+  root / 'tests/filters/lut3d.c',
+  root / 'tests/filters/tonemap.c',
+  root / 'tests/reference/adjust.c',
+  root / 'tests/reference/colour.c',
+  root / 'tests/reference/dolby_sample.c',
+  root / 'tests/reference/tonemap.c',
+)
+bench_cases += files(root / 'tools/bench/cases/colour.c', root / 'tests/reference/dolby_sample.c')

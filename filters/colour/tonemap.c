@@ -1,26 +1,28 @@
-/* tonemap_cuvf: PQ and HLG to SDR, the whole conversion. */
-#include <libavutil/mastering_display_metadata.h>
+/* tonemap_cuvf: PQ, HLG and Dolby Vision to SDR or to another HDR, the whole conversion. */
+#include <libavutil/csp.h>
 
-#include "filters/common/options.h"
-#include "filters/common/pass_filter.h"
+#include "colour_tags.h"
+#include "dolby_vision.h"
 #include "filters/maths/transfer.h"
+#include "filters/pass/colour_tone.h"
+#include "light_levels.h"
 #include "plugin/frames.h"
 
-#define DEFAULT_PEAK_NITS 1000
 #define NITS_PER_PEAK_UNIT 100
 /* No SDR colour is brighter than this in another's primaries. */
 #define SDR_HEADROOM 4
 
 typedef struct Tonemap {
     PassFilter base;
-    int curve;
-    double parameter, desaturation, peak, peak_nits, white_nits;
+    int curve, mode;
+    double parameter, desaturation, peak, peak_nits, white_nits, black_nits, target_nits;
+    int detects_peak, applies_dolby_vision;
     enum AVPixelFormat format;
     int transfer, primaries, matrix, range;
     int dither;
-    /* Some streams carry these only on key frames, or only on the first. */
-    double content_nits, mastering_nits;
-    enum AVColorTransferCharacteristic metadata_transfer;
+    Display display;
+    LightLevels levels;
+    DolbyVision dolby_vision;
 } Tonemap;
 
 #define STATE Tonemap
@@ -34,14 +36,16 @@ static const AVOption options[] = {
     CHOICE("curve", "hable", TONE_HABLE),
     CHOICE("curve", "mobius", TONE_MOBIUS),
     CHOICE("curve", "bt2390", TONE_BT2390),
+    CHOICE("curve", "bt2446a", TONE_BT2446A),
+    CHOICE("curve", "spline", TONE_SPLINE),
     OPTION_DOUBLE("param", parameter, NAN, 0, DBL_MAX, "the curve's parameter"),
     OPTION_DOUBLE("desat", desaturation, 0, 0, FLT_MAX, "desaturate above this multiple of SDR white; 0 for never"),
     OPTION_DOUBLE("peak", peak, 0, 0, PQ_PEAK_NITS / NITS_PER_PEAK_UNIT, "source peak in units of 100 nits"),
     OPTION_DOUBLE("peak_nits", peak_nits, 0, 0, PQ_PEAK_NITS, "source peak in nits; 0 takes it from the metadata"),
     OPTION_DOUBLE("white_nits", white_nits, 203, 10, PQ_PEAK_NITS, "the level that becomes SDR white"),
-    OPTION_FORMAT("format", format, AV_PIX_FMT_NV12, "output format"),
-    OPTION_CHOICE("transfer", transfer, "transfer", AVCOL_TRC_BT709, 1, AVCOL_TRC_BT2020_12, "output transfer"),
-    OPTION_CHOICE("t", transfer, "transfer", AVCOL_TRC_BT709, 1, AVCOL_TRC_BT2020_12, "output transfer"),
+    OPTION_FORMAT("format", format, AV_PIX_FMT_NONE, "output format"),
+    OPTION_CHOICE("transfer", transfer, "transfer", AVCOL_TRC_BT709, 1, AVCOL_TRC_ARIB_STD_B67, "output transfer"),
+    OPTION_CHOICE("t", transfer, "transfer", AVCOL_TRC_BT709, 1, AVCOL_TRC_ARIB_STD_B67, "output transfer"),
     CHOICE("transfer", "bt709", AVCOL_TRC_BT709),
     CHOICE("transfer", "smpte170m", AVCOL_TRC_SMPTE170M),
     CHOICE("transfer", "bt2020", AVCOL_TRC_BT2020_10),
@@ -51,63 +55,97 @@ static const AVOption options[] = {
     CHOICE("transfer", "srgb", AVCOL_TRC_IEC61966_2_1),
     CHOICE("transfer", "iec61966-2-1", AVCOL_TRC_IEC61966_2_1),
     CHOICE("transfer", "linear", AVCOL_TRC_LINEAR),
-    OPTION_CHOICE("primaries", primaries, "primaries", AVCOL_PRI_BT709, 1, AVCOL_PRI_SMPTE432, "output primaries"),
-    OPTION_CHOICE("p", primaries, "primaries", AVCOL_PRI_BT709, 1, AVCOL_PRI_SMPTE432, "output primaries"),
+    HDR_TRANSFER_CHOICES("transfer"),
+    OPTION_CHOICE("primaries", primaries, "primaries", AVCOL_PRI_UNSPECIFIED, 1, AVCOL_PRI_SMPTE432,
+                  "output primaries"),
+    OPTION_CHOICE("p", primaries, "primaries", AVCOL_PRI_UNSPECIFIED, 1, AVCOL_PRI_SMPTE432, "output primaries"),
     CHOICE("primaries", "bt709", AVCOL_PRI_BT709),
     CHOICE("primaries", "bt470bg", AVCOL_PRI_BT470BG),
     CHOICE("primaries", "smpte170m", AVCOL_PRI_SMPTE170M),
     CHOICE("primaries", "bt2020", AVCOL_PRI_BT2020),
     CHOICE("primaries", "smpte432", AVCOL_PRI_SMPTE432),
-    OPTION_CHOICE("matrix", matrix, "matrix", AVCOL_SPC_BT709, 1, AVCOL_SPC_BT2020_NCL, "output matrix"),
-    OPTION_CHOICE("m", matrix, "matrix", AVCOL_SPC_BT709, 1, AVCOL_SPC_BT2020_NCL, "output matrix"),
+    OPTION_CHOICE("matrix", matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL, "output matrix"),
+    OPTION_CHOICE("m", matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL, "output matrix"),
     MATRIX_CHOICES("matrix"),
     OPTION_CHOICE("range", range, "range", AVCOL_RANGE_MPEG, AVCOL_RANGE_MPEG, AVCOL_RANGE_JPEG, "output range"),
     OPTION_CHOICE("r", range, "range", AVCOL_RANGE_MPEG, AVCOL_RANGE_MPEG, AVCOL_RANGE_JPEG, "output range"),
     RANGE_CHOICES("range"),
     DITHER_OPTION(dither),
+    OPTION_CHOICE("tonemap_mode", mode, "mode", TONE_BY_MAX, 0, TONE_BY_INTENSITY, "what the curve is applied to"),
+    CHOICE("mode", "max", TONE_BY_MAX),
+    CHOICE("mode", "rgb", TONE_BY_RGB),
+    CHOICE("mode", "lum", TONE_BY_LUMINANCE),
+    CHOICE("mode", "itp", TONE_BY_INTENSITY),
+    OPTION_BOOL("peak_detect", detects_peak, 0, "measure each scene's peak"),
+    OPTION_BOOL("apply_dovi", applies_dolby_vision, 1, "apply Dolby Vision metadata"),
+    OPTION_DOUBLE("target_nits", target_nits, 0, 0, PQ_PEAK_NITS, "the peak of PQ output; 0 for 1000"),
+    OPTION_DOUBLE("black_nits", black_nits, 0, 0, 1, "the output display's black level"),
     COMMON_OPTIONS,
 };
 
-static int init(void *state, PassOutput *output)
+static int check_options(const Tonemap *tonemap)
 {
-    const Tonemap *tonemap = state;
     const char *takes = tone_parameter_problem(tonemap->curve, tonemap->parameter);
     if (takes)
         return FILTER_ERROR(tonemap, "param=%g does not fit this curve, which takes %s.", tonemap->parameter, takes);
-    if (tonemap->peak > 0 && tonemap->peak_nits > 0)
-        return FILTER_ERROR(tonemap, "Give either peak, in units of 100 nits, or peak_nits.");
-    output->format = tonemap->format == AV_PIX_FMT_NONE ? AV_PIX_FMT_NV12 : tonemap->format;
-    output->matrix = tonemap->matrix;
-    output->range = tonemap->range;
+    if ((tonemap->peak > 0) + (tonemap->peak_nits > 0) + tonemap->detects_peak > 1)
+        return FILTER_ERROR(tonemap, "Give either peak, in units of 100 nits, or peak_nits, or peak_detect.");
+    if (tonemap->target_nits > 0 && (tonemap->transfer != AVCOL_TRC_SMPTE2084 || tonemap->target_nits < 100))
+        return FILTER_ERROR(tonemap, "target_nits needs transfer=pq, and is at least 100. For SDR, use white_nits.");
+    if (!av_csp_primaries_desc_from_id(tonemap->display.primaries))
+        return FILTER_ERROR(tonemap, "There are no primaries numbered %d.", tonemap->primaries);
     return 0;
+}
+
+static int init(void *state, PassOutput *output)
+{
+    Tonemap *tonemap = state;
+    const bool to_hdr = transfer_is_hdr(tonemap->transfer);
+    tonemap->display = (Display){tonemap->primaries, tonemap->black_nits, tonemap->white_nits};
+    if (to_hdr)
+        tonemap->display.peak_nits = tonemap->target_nits > 0 ? tonemap->target_nits : HLG_PEAK_NITS;
+    if (tonemap->primaries == AVCOL_PRI_UNSPECIFIED)
+        tonemap->display.primaries = to_hdr ? AVCOL_PRI_BT2020 : AVCOL_PRI_BT709;
+    output->format = tonemap->format;
+    if (output->format == AV_PIX_FMT_NONE)
+        output->format = to_hdr ? AV_PIX_FMT_P010 : AV_PIX_FMT_NV12;
+    output->matrix = tonemap->matrix;
+    if (output->matrix == AVCOL_SPC_UNSPECIFIED)
+        output->matrix = to_hdr ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
+    output->range = tonemap->range;
+    return check_options(tonemap);
+}
+
+static void uninit(void *state)
+{
+    dolby_vision_free(&((Tonemap *)state)->dolby_vision);
 }
 
 static int shape(void *state, Pass *pass)
 {
-    pass->dither = ((const Tonemap *)state)->dither;
-    /* PQ and HLG are defined on BT.2020, whatever the picture's size. */
-    if (transfer_is_hdr(pass->in.transfer) && pass->in.primaries == AVCOL_PRI_UNSPECIFIED)
-        pass->in.primaries = AVCOL_PRI_BT2020;
-    if (transfer_is_hdr(pass->in.transfer) && pass->in.matrix == AVCOL_SPC_UNSPECIFIED)
-        pass->in.matrix = AVCOL_SPC_BT2020_NCL;
-    return 0;
+    Tonemap *tonemap = state;
+    pass->dither = tonemap->dither;
+    assume_bt2020_for_hdr(&pass->in);
+    return tonemap->transfer == AVCOL_TRC_SMPTE2084 ? display_describe_on_link(&tonemap->display, state) : 0;
 }
 
-static double source_peak_nits(Tonemap *tonemap, const AVFrame *frame)
+static ToneMapping mapping_for_hdr(const Tonemap *tonemap)
 {
-    const AVFrameSideData *content = av_frame_get_side_data(frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
-    const AVFrameSideData *display = av_frame_get_side_data(frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
-    if (content || display || frame->color_trc != tonemap->metadata_transfer) {
-        const AVMasteringDisplayMetadata *mastering = display ? (const void *)display->data : NULL;
-        tonemap->content_nits = content ? ((const AVContentLightMetadata *)content->data)->MaxCLL : 0;
-        tonemap->mastering_nits = mastering && mastering->has_luminance ? av_q2d(mastering->max_luminance) : 0;
-        tonemap->metadata_transfer = frame->color_trc;
-    }
-    if (tonemap->peak_nits > 0 || tonemap->peak > 0)
-        return tonemap->peak_nits + tonemap->peak * NITS_PER_PEAK_UNIT;
-    const double stated = tonemap->content_nits > 0 ? tonemap->content_nits : tonemap->mastering_nits;
-    return fmin(stated > 0 ? stated : DEFAULT_PEAK_NITS,
-                frame->color_trc == AVCOL_TRC_ARIB_STD_B67 ? HLG_PEAK_NITS : PQ_PEAK_NITS);
+    const bool is_dolby = tonemap->dolby_vision.metadata;
+    const double unit = tonemap->display.peak_nits;
+    double peak = tonemap->peak_nits + tonemap->peak * NITS_PER_PEAK_UNIT;
+    if (peak == 0 && is_dolby)
+        peak = dolby_vision_peak_nits(&tonemap->dolby_vision);
+    if (peak == 0)
+        peak = light_levels_peak(&tonemap->levels);
+    ToneMapping mapping = {{tonemap->curve, tonemap->parameter, fmax(peak / unit, 1), unit, tonemap->black_nits / unit},
+                           tonemap->mode,
+                           tonemap->detects_peak && (is_dolby || tonemap->levels.scene == 0),
+                           tonemap->desaturation * tonemap->white_nits / unit};
+    /* HDR that fits the output keeps its light, whatever the curve would do to it. Coded peaks are a little off. */
+    if (transfer_is_hdr(tonemap->transfer) && !mapping.measures_peak && mapping.curve.peak < 1.01)
+        mapping = (ToneMapping){{TONE_NONE, NAN, 1, unit, 0}, .desaturation = mapping.desaturation};
+    return mapping;
 }
 
 /* Players show all of these as BT.709, so converting among them would change the look that users know. */
@@ -120,32 +158,46 @@ static enum AVColorPrimaries shown_primaries(enum AVColorPrimaries primaries)
 static int describe(void *state, const AVFrame *frame, Pass *pass)
 {
     Tonemap *tonemap = state;
-    const double white = tonemap->white_nits;
-    const double peak = fmax(source_peak_nits(tonemap, frame) / white, 1);
-    const bool is_hdr = transfer_is_hdr(pass->in.transfer);
-    const enum AVColorPrimaries from = is_hdr ? pass->in.primaries : shown_primaries(pass->in.primaries);
-    const enum AVColorPrimaries to = tonemap->primaries;
-    if (!is_hdr && from == shown_primaries(to) && tonemap->transfer == AVCOL_TRC_BT709)
-        return 0;
+    void *log = tonemap->base.gpu.filter.log;
+    light_levels_follow(&tonemap->levels, frame);
+    int status = dolby_vision_follow(&tonemap->dolby_vision, frame, tonemap->applies_dolby_vision, log);
+    if (status < 0)
+        return status;
 
-    pass_add_step(pass, (ColourStep){STEP_TO_LIGHT, pass->in.transfer, from, .level = white});
-    if (from != to)
-        pass_add_step(pass, (ColourStep){STEP_PRIMARIES, .primaries = from, .target = to});
-    if (is_hdr && tonemap->desaturation > 0)
-        pass_add_step(pass, (ColourStep){STEP_DESATURATE, .primaries = to, .level = tonemap->desaturation});
-    const ToneCurve curve = is_hdr ? (ToneCurve){tonemap->curve, tonemap->parameter, peak, white}
-                                   : (ToneCurve){TONE_NONE, NAN, SDR_HEADROOM, white};
-    pass_add_step(pass, (ColourStep){STEP_TONE, .curve = curve});
-    pass_add_step(pass, (ColourStep){STEP_FROM_LIGHT, .transfer = tonemap->transfer});
-    pass->out.primaries = to;
-    pass->out.transfer = tonemap->transfer;
-    return 0;
+    const double unit = tonemap->display.peak_nits;
+    const ColourSpace to = {tonemap->display.primaries, tonemap->transfer};
+    ColourSpace from = {pass->in.primaries, pass->in.transfer};
+    ToneMapping mapping = mapping_for_hdr(tonemap);
+    if (tonemap->dolby_vision.metadata) {
+        from.primaries = AVCOL_PRI_BT2020;
+        status = dolby_vision_to_light(&tonemap->dolby_vision, pass, unit, log);
+    } else if (transfer_is_hdr(from.transfer)) {
+        status = colour_steps_to_light(&pass->steps, from, unit, log);
+    } else {
+        from.primaries = shown_primaries(from.primaries);
+        if (from.primaries == shown_primaries(to.primaries) && to.transfer == AVCOL_TRC_BT709)
+            return 0;
+        mapping = (ToneMapping){.curve = {TONE_NONE, NAN, SDR_HEADROOM, unit, 0}};
+        status = colour_steps_to_light(&pass->steps, from, unit, log);
+        colour_steps_map(&pass->steps, affine_scaling(tonemap->white_nits / unit, 0));
+    }
+    pass->out.primaries = to.primaries;
+    pass->out.transfer = to.transfer;
+    return status < 0 ? status : colour_steps_tone_map(&pass->steps, from.primaries, to, &mapping, log);
+}
+
+static int finish(void *state, AVFrame *output)
+{
+    const Tonemap *tonemap = state;
+    return tonemap->transfer == AVCOL_TRC_SMPTE2084 ? display_describe_on_frame(&tonemap->display, output) : 0;
 }
 
 const PassFilterType tonemap_filter = {
-    PASS_FILTER("tonemap_cuvf", "Convert HDR to SDR on the GPU.", options, 0),
+    PASS_FILTER("tonemap_cuvf", "Convert HDR to SDR, or to another HDR, on the GPU.", options, 0),
     .init = init,
+    .uninit = uninit,
     .shape = shape,
     .describe = describe,
     .is_stale = side_data_depends_on_colour,
+    .finish = finish,
 };

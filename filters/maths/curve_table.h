@@ -9,7 +9,10 @@ typedef struct CurvePiece {
     float offset, slope;
 } CurvePiece;
 
-void tabulate_evenly(CurveFunction *function, const void *context, CurvePiece pieces[EVEN_CURVE_PIECES]);
+CurvePiece curve_piece_through(double x, double y, double next_x, double next_y);
+
+/* Fills intervals + 1 pieces. */
+void tabulate_evenly(CurveFunction *function, const void *context, int intervals, CurvePiece *pieces);
 
 /* For linear light, where the darkest octaves matter as much as the brightest. */
 void tabulate_by_octaves(CurveFunction *function, const void *context, CurvePiece pieces[OCTAVE_CURVE_PIECES]);

@@ -81,10 +81,14 @@ static void unit_luminance(AVCIExy point, double xyz[3])
     xyz[1] = 1;
 }
 
-/* Bradford's chromatic adaptation. */
-static Matrix adapt_to_d65(const double white[3])
+static Matrix adapt_to_d65(const double white[3], Adaptation adaptation)
 {
-    const Matrix cones = {{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
+    static const Matrix responses[] = {
+        [ADAPT_BRADFORD] = {{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}},
+        [ADAPT_VON_KRIES] = {{{0.40024, 0.7076, -0.08081}, {-0.2263, 1.16532, 0.0457}, {0, 0, 0.91822}}}};
+    if (adaptation == ADAPT_NONE)
+        return matrix_identity();
+    const Matrix cones = responses[adaptation];
     double d65[3];
     double from[3];
     double to[3];
@@ -95,7 +99,7 @@ static Matrix adapt_to_d65(const double white[3])
     return matrix_product(matrix_inverse(cones), matrix_product(gains, cones));
 }
 
-bool matrix_to_xyz(enum AVColorPrimaries primaries, Matrix *matrix)
+static bool to_xyz(enum AVColorPrimaries primaries, Adaptation adaptation, Matrix *matrix)
 {
     const AVColorPrimariesDesc *described = av_csp_primaries_desc_from_id(primaries);
     if (!described)
@@ -113,6 +117,35 @@ bool matrix_to_xyz(enum AVColorPrimaries primaries, Matrix *matrix)
     unit_luminance(described->wp, white);
     const Matrix inverse = matrix_inverse(directions);
     transform(&inverse, white, amounts);
-    *matrix = matrix_product(adapt_to_d65(white), matrix_product(directions, diagonal(amounts)));
+    *matrix = matrix_product(adapt_to_d65(white, adaptation), matrix_product(directions, diagonal(amounts)));
     return true;
+}
+
+bool matrix_to_xyz(enum AVColorPrimaries primaries, Matrix *matrix)
+{
+    return to_xyz(primaries, ADAPT_BRADFORD, matrix);
+}
+
+Matrix matrix_between_primaries(enum AVColorPrimaries from, enum AVColorPrimaries to, Adaptation adaptation)
+{
+    Matrix source = matrix_identity();
+    Matrix target = source;
+    to_xyz(from, adaptation, &source);
+    to_xyz(to, adaptation, &target);
+    return matrix_product(matrix_inverse(target), source);
+}
+
+static Matrix in_4096ths(Matrix matrix)
+{
+    return matrix_product(matrix, diagonal((const double[]){1.0 / 4096, 1.0 / 4096, 1.0 / 4096}));
+}
+
+Matrix matrix_to_lms(void)
+{
+    return in_4096ths((Matrix){{{1688, 2146, 262}, {683, 2951, 462}, {99, 309, 3688}}});
+}
+
+Matrix matrix_to_ictcp(void)
+{
+    return in_4096ths((Matrix){{{2048, 2048, 0}, {6610, -13613, 7003}, {17933, -17390, -543}}});
 }

@@ -5,6 +5,8 @@
 
 #include <libavutil/pixfmt.h>
 
+typedef enum Adaptation { ADAPT_BRADFORD, ADAPT_VON_KRIES, ADAPT_NONE } Adaptation;
+
 typedef struct Matrix {
     double at[3][3];
 } Matrix;
@@ -18,3 +20,10 @@ bool matrix_from_rgb(enum AVColorSpace model, Matrix *matrix);
 
 /* From linear RGB to XYZ, adapted to D65; the middle row weighs luminance. False for unknown primaries. */
 bool matrix_to_xyz(enum AVColorPrimaries primaries, Matrix *matrix);
+
+/* From linear RGB to linear RGB. Both must be known primaries. */
+Matrix matrix_between_primaries(enum AVColorPrimaries from, enum AVColorPrimaries to, Adaptation adaptation);
+
+/* BT.2100's two matrices of ICtCp: from linear BT.2020 to LMS, and from PQ-coded L'M'S' to ICtCp. */
+Matrix matrix_to_lms(void);
+Matrix matrix_to_ictcp(void);

@@ -1,4 +1,4 @@
-/* Curves that bring light from 0..peak into 0..1, where 1 is SDR white. */
+/* Curves that bring light from 0..peak into black..1, where 1 is the output's white or peak. */
 #pragma once
 
 #include <stdint.h>
@@ -12,6 +12,8 @@ typedef enum ToneCurveKind {
     TONE_HABLE,
     TONE_MOBIUS,
     TONE_BT2390,
+    TONE_BT2446A,
+    TONE_SPLINE,
     TONE_CURVE_COUNT
 } ToneCurveKind;
 
@@ -20,9 +22,21 @@ typedef struct ToneCurve {
     double parameter; /* NaN for the curve's default */
     double peak;      /* at least 1 */
     double white_nits;
+    double black; /* what no light becomes */
 } ToneCurve;
 
 /* NULL if the curve takes this parameter; otherwise what it does take. */
 const char *tone_parameter_problem(ToneCurveKind kind, double parameter);
 
-double tone_curve_apply(const ToneCurve *curve, double light);
+typedef struct ToneLevels {
+    double zero, black, white, peak;
+} ToneLevels;
+
+/* A curve, and what is the same for all its points. */
+typedef struct ToneMapper {
+    ToneCurve curve;
+    ToneLevels pq;
+} ToneMapper;
+
+ToneMapper tone_mapper(const ToneCurve *curve);
+double tone_mapper_apply(const ToneMapper *mapper, double light);

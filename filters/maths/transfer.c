@@ -22,12 +22,31 @@ double pq_from_nits(double nits)
 }
 
 /* BT.2100, table 5 */
+static const double hlg_a = 0.17883277;
+static const double hlg_b = 0.28466892;
+static const double hlg_c = 0.559910729529562;
+
 static double hlg_to_scene(double signal)
 {
-    const double a = 0.17883277;
-    const double b = 1 - 4 * a;
-    const double c = 0.5 - a * log(4 * a);
-    return signal <= 0.5 ? signal * signal / 3 : (exp((signal - c) / a) + b) / 12;
+    return signal <= 0.5 ? signal * signal / 3 : (exp((signal - hlg_c) / hlg_a) + hlg_b) / 12;
+}
+
+double hlg_from_scene(double light)
+{
+    return light <= 1.0 / 12 ? sqrt(3 * light) : hlg_a * log(12 * light - hlg_b) + hlg_c;
+}
+
+bool transfer_is_bt1886(enum AVColorTransferCharacteristic transfer)
+{
+    return transfer <= AVCOL_TRC_RESERVED || transfer == AVCOL_TRC_SMPTE170M || transfer == AVCOL_TRC_SMPTE240M ||
+           transfer == AVCOL_TRC_IEC61966_2_4 || transfer == AVCOL_TRC_BT1361_ECG || transfer == AVCOL_TRC_BT2020_10 ||
+           transfer == AVCOL_TRC_BT2020_12;
+}
+
+bool transfer_is_known(enum AVColorTransferCharacteristic transfer)
+{
+    return transfer_is_hdr(transfer) || transfer_is_bt1886(transfer) || transfer == AVCOL_TRC_LINEAR ||
+           transfer == AVCOL_TRC_GAMMA22 || transfer == AVCOL_TRC_GAMMA28 || transfer == AVCOL_TRC_IEC61966_2_1;
 }
 
 bool transfer_is_hdr(enum AVColorTransferCharacteristic transfer)

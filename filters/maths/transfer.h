@@ -17,7 +17,12 @@ typedef struct PowerCurve {
 
 bool transfer_is_hdr(enum AVColorTransferCharacteristic transfer);
 
-/* Video transfers, and unknown ones, are shown with BT.1886's gamma of 2.4. */
+/* Video transfers, and untagged video, are shown with BT.1886's gamma of 2.4. */
+bool transfer_is_bt1886(enum AVColorTransferCharacteristic transfer);
+
+/* False for logarithmic and cinema transfers. */
+bool transfer_is_known(enum AVColorTransferCharacteristic transfer);
+
 PowerCurve sdr_curve(enum AVColorTransferCharacteristic transfer);
 
 /* From a signal of 0 to 1 to light of 0 to 1. For HLG that is scene light, before the system gamma. */
@@ -25,3 +30,4 @@ double transfer_to_light(enum AVColorTransferCharacteristic transfer, double sig
 
 double pq_to_nits(double signal);
 double pq_from_nits(double nits);
+double hlg_from_scene(double light);

@@ -1,12 +1,22 @@
 #include "colour_stage.h"
 
+#include <math.h>
 #include <string.h>
 
 #include <libavutil/pixdesc.h>
 
+#include "colour_planes.h"
+#include "kernels/colour_peak.h"
+
+/* About one pixel in sixteen at 4K. */
+#define MAX_MEASURED_PIXELS 600000
+
 DECLARE_GPU_KERNEL(colour_444);
-DECLARE_GPU_KERNEL(colour_422);
 DECLARE_GPU_KERNEL(colour_420);
+DECLARE_GPU_KERNEL(colour_444_every_op);
+DECLARE_GPU_KERNEL(colour_422_every_op);
+DECLARE_GPU_KERNEL(colour_420_every_op);
+DECLARE_GPU_KERNEL(colour_peak);
 
 int model_from_rgb(enum AVColorSpace model, Matrix *matrix, void *log)
 {
@@ -33,10 +43,16 @@ static DeviceAddress first_byte(const Image *image)
     return first;
 }
 
+static bool is_aligned_to(const SampleGrid *grid, int bytes)
+{
+    return grid->address % bytes == 0 && grid->pitch % bytes == 0;
+}
+
 static bool is_own_plane(const Image *image, int component)
 {
-    const SampleGrid *grid = &image->components[component].grid;
-    return !grid->address || (grid->step == image->layout.bytes && grid_is_aligned(grid));
+    const Component *own = &image->components[component];
+    const int run = image->layout.bytes * COLOUR_COLUMNS >> (component % ALPHA ? image->layout.chroma_shift_x : 0);
+    return !own->grid.address || (own->grid.step == image->layout.bytes && is_aligned_to(&own->grid, run));
 }
 
 static enum Packing packing_of(const Image *image)
@@ -47,11 +63,12 @@ static enum Packing packing_of(const Image *image)
         if (is_own_plane(image, 1) && is_own_plane(image, 2))
             return PACKING_PLANAR;
         const bool paired = u->step == 2 * bytes && image->components[2].grid.address == u->address + bytes;
-        return paired && grid_is_aligned(u) && !image->layout.has_alpha ? PACKING_SEMI_PLANAR : PACKING_ANY;
+        const int run = 2 * bytes * COLOUR_COLUMNS >> image->layout.chroma_shift_x;
+        return paired && is_aligned_to(u, run) && !image->layout.has_alpha ? PACKING_SEMI_PLANAR : PACKING_ANY;
     }
     const int step = image->components[0].grid.step;
     const SampleGrid pixels = {first_byte(image), u->pitch, step};
-    if (bytes == 1 && step >= 3 && grid_is_aligned(&pixels))
+    if (bytes == 1 && step >= 3 && is_aligned_to(&pixels, step == 3 ? 4 : VECTOR_ALIGNMENT))
         return step == 3 ? PACKING_3_BYTES : PACKING_4_BYTES;
     return PACKING_ANY;
 }
@@ -73,37 +90,61 @@ static float site_of(const Axis *chroma, const Axis *luma)
     return (float)av_clipd((chroma->origin - luma->origin) / luma->spacing, 0, 1);
 }
 
-static int set_matrices(ColourParams *params, const Image *in, const Image *out, void *log)
+static int check_models(const ColourSteps *steps, const Image *in, const Image *out, void *log)
 {
-    Matrix enter = matrix_identity();
-    Matrix leave = enter;
-    if (params->op_count || in->model != out->model) {
-        int status = model_from_rgb(in->model, &enter, log);
-        if (status < 0 || (status = model_from_rgb(out->model, &leave, log)) < 0)
-            return status;
-        enter = matrix_inverse(enter);
-    }
-    for (int i = 0; i < 9; i++)
-        enter.at[i / 3][i % 3] /= in->components[i % 3].scale;
-    if (!params->op_count)
-        leave = matrix_product(leave, enter);
-    for (int i = 0; i < 3; i++) {
-        const Coding coding = image_coding(out, i);
-        for (int k = 0; k < 3; k++) {
-            params->enter[i][k] = (float)enter.at[i][k];
-            params->leave[i][k] = (float)(leave.at[i][k] * coding.gain);
-        }
-        params->leave[i][3] = (float)coding.bias;
-        params->zero[i] = (float)in->components[i].zero;
-    }
-    return 0;
+    if (!steps->count && in->model == out->model)
+        return 0;
+    Matrix matrix;
+    const int status = in->model == steps->first_codes ? 0 : model_from_rgb(in->model, &matrix, log);
+    return status < 0 || out->model == steps->last_codes ? status : model_from_rgb(out->model, &matrix, log);
 }
 
-int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Image *in, const Image *out, bool dither)
+static int measure(GpuStream *stream, const ColourParams *colour, int op, const Layout *layout)
+{
+    const int spacing = (int)ceil(sqrt((double)colour->width * colour->height / MAX_MEASURED_PIXELS));
+    PeakParams params = {.colour = *colour,
+                         .table = colour->ops[op].table,
+                         .curves_per_stop = colour->ops[op].values[0],
+                         .spacing = spacing,
+                         .columns = blocks_for(colour->width, spacing),
+                         .chroma_shift_x = layout->chroma_shift_x,
+                         .chroma_shift_y = layout->chroma_shift_y};
+    params.sites = params.columns * blocks_for(colour->height, spacing);
+    params.colour.op_count = op;
+    const GpuGrid grid = {blocks_for(params.sites, PEAK_THREADS * PEAK_SITES), 1, PEAK_THREADS, 1};
+    return gpu_launch(stream, &GPU_KERNEL(colour_peak), grid, &params);
+}
+
+static int launch(GpuStream *stream, ColourParams *params, const Layout *layout)
+{
+    bool has_rare_op = false;
+    for (int i = 0; i < params->op_count;) {
+        if (params->ops[i].kind != COLOUR_OP_MEASURE) {
+            has_rare_op |= params->ops[i++].kind >= FIRST_RARE_COLOUR_OP;
+            continue;
+        }
+        const int status = measure(stream, params, i, layout);
+        if (status < 0)
+            return status;
+        memmove(params->ops + i, params->ops + i + 1, (--params->op_count - i) * sizeof(*params->ops));
+    }
+    static const GpuKernel *const kernels[][2] = {{&GPU_KERNEL(colour_444), &GPU_KERNEL(colour_444_every_op)},
+                                                  {&GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_every_op)},
+                                                  {&GPU_KERNEL(colour_420), &GPU_KERNEL(colour_420_every_op)}};
+    params->picture_block_rows = blocks_for(params->height, COLOUR_THREADS_Y * COLOUR_ROWS);
+    const int across = blocks_for(params->width, COLOUR_THREADS_X * COLOUR_COLUMNS);
+    const GpuGrid grid = {across, params->picture_block_rows + blocks_for(params->border.block_count, across),
+                          COLOUR_THREADS_X, COLOUR_THREADS_Y};
+    return gpu_launch(stream, kernels[layout->chroma_shift_x + layout->chroma_shift_y][has_rare_op], grid, params);
+}
+
+int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Image *in, const Image *out, bool dither,
+                     const FillParams *border)
 {
     const Component *luma = &out->components[0];
     const Component *chroma = &out->components[1];
     const bool keeps_alpha = in->layout.has_alpha && out->layout.has_alpha;
+    const double opacity = 1 - program->steps->transparency;
     ColourParams params = {.in_packing = packing_of(in),
                            .out_packing = packing_of(out),
                            .in_bytes = in->layout.bytes,
@@ -115,23 +156,19 @@ int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Imag
                            .quantiser = image_quantiser(out, dither),
                            .site_x = site_of(&chroma->x, &luma->x),
                            .site_y = site_of(&chroma->y, &luma->y),
-                           .alpha_gain = keeps_alpha ? (float)(1 / in->components[ALPHA].scale) : 0,
-                           .alpha_bias = keeps_alpha ? 0 : 1,
-                           .op_count = program->op_count};
+                           .alpha_gain = keeps_alpha ? (float)(opacity / in->components[ALPHA].scale) : 0,
+                           .alpha_bias = keeps_alpha ? 0 : 1};
     for (int i = 0; i < 4; i++) {
         if (i != ALPHA || keeps_alpha)
             params.in[i] = in->components[i].grid;
         params.out[i] = out->components[i].grid;
     }
-    memcpy(params.ops, program->ops, program->op_count * sizeof(*params.ops));
-    const int status = set_matrices(&params, in, out, stream->log);
+    if (border)
+        params.border = *border;
+    int status = check_models(program->steps, in, out, stream->log);
     if (status < 0)
         return status;
-
-    static const GpuKernel *const kernels[] = {&GPU_KERNEL(colour_444), &GPU_KERNEL(colour_422),
-                                               &GPU_KERNEL(colour_420)};
-    const GpuGrid grid = {blocks_for(params.width, COLOUR_THREADS_X * COLOUR_COLUMNS),
-                          blocks_for(params.height, COLOUR_THREADS_Y * COLOUR_ROWS), COLOUR_THREADS_X,
-                          COLOUR_THREADS_Y};
-    return gpu_launch(stream, kernels[out->layout.chroma_shift_x + out->layout.chroma_shift_y], grid, &params);
+    colour_program_link(program, in, out, &params);
+    status = colour_planes_run(stream, &params, in, out);
+    return status ? FFMIN(status, 0) : launch(stream, &params, &out->layout);
 }

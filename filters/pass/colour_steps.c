@@ -1,160 +1,95 @@
 #include "colour_steps.h"
 
-#include <math.h>
-#include <string.h>
+#include <libavutil/avassert.h>
 
-#include <libavutil/pixdesc.h>
+#include "image.h"
 
-#include "filters/maths/curve_table.h"
-#include "filters/maths/matrix.h"
-#include "filters/maths/transfer.h"
-
-_Static_assert(COLOUR_MAX_OPS >= 2 * PASS_MAX_STEPS, "a step makes up to two operations");
-
-static ColourOp *add_op(ColourProgram *program, enum ColourOpKind kind)
+void colour_steps_add(ColourSteps *steps, ColourStep step)
 {
-    ColourOp *op = &program->ops[program->op_count++];
-    *op = (ColourOp){.kind = kind};
-    return op;
+    ColourStep *last = steps->count ? &steps->at[steps->count - 1] : NULL;
+    steps->last_codes = AVCOL_SPC_RGB;
+    if (last && last->kind == COLOUR_OP_AFFINE && (step.kind == COLOUR_OP_AFFINE || step.kind == COLOUR_OP_CLIP)) {
+        last->kind = step.kind;
+        last->map = affine_then(last->map, step.map);
+        return;
+    }
+    av_assert0(steps->count < PASS_MAX_STEPS);
+    steps->at[steps->count++] = step;
 }
 
-/* Gives a table to the operation added last. */
-static int attach_table(ColourProgram *program, GpuStream *stream, const void *data, size_t size)
+void colour_steps_map(ColourSteps *steps, Affine map)
 {
-    GpuBuffer *table = &program->tables[program->op_count - 1];
-    const int status = gpu_buffer_write(stream, table, data, size);
-    program->ops[program->op_count - 1].table = table->address;
-    return status;
+    colour_steps_add(steps, (ColourStep){COLOUR_OP_AFFINE, .map = map});
 }
 
-static int to_xyz(enum AVColorPrimaries primaries, Matrix *matrix, void *log)
+void colour_steps_clip(ColourSteps *steps)
 {
-    if (matrix_to_xyz(primaries, matrix))
-        return 0;
-    const char *name = av_color_primaries_name(primaries);
-    av_log(log, AV_LOG_ERROR, "Cannot convert the primaries '%s'. If the tag is wrong, correct it with setparams.\n",
-           name ? name : "invalid");
-    return AVERROR(EINVAL);
+    colour_steps_add(steps, (ColourStep){COLOUR_OP_CLIP, .map = affine_scaling(1, 0)});
 }
 
-/* Adds an operation that takes the weights of luminance and one more value. */
-static int add_luma_op(ColourProgram *program, enum ColourOpKind kind, enum AVColorPrimaries primaries, double value,
-                       void *log)
+Affine model_or_stand_in(enum AVColorSpace model)
 {
     Matrix matrix;
-    const int status = to_xyz(primaries, &matrix, log);
-    if (status < 0)
-        return status;
-    ColourOp *op = add_op(program, kind);
-    for (int i = 0; i < 3; i++)
-        op->values[i] = (float)matrix.at[1][i];
-    op->values[3] = (float)value;
-    return 0;
+    if (!matrix_from_rgb(model, &matrix))
+        matrix_from_rgb(AVCOL_SPC_BT2020_NCL, &matrix);
+    return affine_of(matrix);
 }
 
-static double light_of_signal(const void *context, double signal)
+static Affine codes_of(const Video *video)
 {
-    const ColourStep *step = context;
-    const double light = transfer_to_light(step->transfer, signal);
-    if (step->transfer == AVCOL_TRC_SMPTE2084)
-        return light * PQ_PEAK_NITS / step->level;
-    /* The system gamma raises this factor too. */
-    if (step->transfer == AVCOL_TRC_ARIB_STD_B67)
-        return light * pow(HLG_PEAK_NITS / step->level, 1 / HLG_SYSTEM_GAMMA);
-    return light;
-}
-
-static int add_to_light(ColourProgram *program, GpuStream *stream, const ColourStep *step)
-{
-    CurvePiece pieces[EVEN_CURVE_PIECES];
-    tabulate_evenly(light_of_signal, step, pieces);
-    add_op(program, COLOUR_OP_CURVE);
-    const int status = attach_table(program, stream, pieces, sizeof(pieces));
-    if (status < 0 || step->transfer != AVCOL_TRC_ARIB_STD_B67)
-        return status;
-    return add_luma_op(program, COLOUR_OP_LUMA_GAIN, step->primaries, HLG_SYSTEM_GAMMA - 1, stream->log);
-}
-
-static int add_primaries(ColourProgram *program, const ColourStep *step, void *log)
-{
-    Matrix from;
-    Matrix to;
-    int status = to_xyz(step->primaries, &from, log);
-    if (status < 0 || (status = to_xyz(step->target, &to, log)) < 0)
-        return status;
-    const Matrix matrix = matrix_product(matrix_inverse(to), from);
-    ColourOp *op = add_op(program, COLOUR_OP_MATRIX);
-    for (int i = 0; i < 9; i++)
-        op->values[i] = (float)matrix.at[i / 3][i % 3];
-    return add_luma_op(program, COLOUR_OP_INTO_GAMUT, step->target, 0, log);
-}
-
-/* The table spans all the light that PQ can code in any primaries, and has a joint at the curve's peak. */
-static double table_ceiling(const ToneCurve *curve)
-{
-    return curve->peak * exp2(ceil(log2(2 * PQ_PEAK_NITS / (curve->white_nits * curve->peak))));
-}
-
-static double gain_at(const void *context, double fraction)
-{
-    const ToneCurve *curve = context;
-    const double light = fmax(fraction, 1.0 / (1 << OCTAVE_CURVE_OCTAVES)) * table_ceiling(curve);
-    return tone_curve_apply(curve, light) / light;
-}
-
-static int add_tone(ColourProgram *program, GpuStream *stream, const ToneCurve *curve)
-{
-    CurvePiece pieces[OCTAVE_CURVE_PIECES];
-    tabulate_by_octaves(gain_at, curve, pieces);
-    add_op(program, COLOUR_OP_TONE)->values[0] = (float)(1 / table_ceiling(curve));
-    return attach_table(program, stream, pieces, sizeof(pieces));
-}
-
-static void add_from_light(ColourProgram *program, enum AVColorTransferCharacteristic transfer)
-{
-    const PowerCurve curve = sdr_curve(transfer);
-    const double values[] = {1 / curve.gamma, 1 + curve.offset, -curve.offset, curve.knee, curve.slope};
-    ColourOp *op = add_op(program, curve.knee > 0 ? COLOUR_OP_POWER_TOE : COLOUR_OP_POWER);
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(values); i++)
-        op->values[i] = (float)values[i];
-}
-
-static int add_step(ColourProgram *program, GpuStream *stream, const ColourStep *step)
-{
-    switch (step->kind) {
-    case STEP_TO_LIGHT:
-        return add_to_light(program, stream, step);
-    case STEP_PRIMARIES:
-        return add_primaries(program, step, stream->log);
-    case STEP_DESATURATE:
-        return add_luma_op(program, COLOUR_OP_DESATURATE, step->primaries, step->level, stream->log);
-    case STEP_TONE:
-        return add_tone(program, stream, &step->curve);
-    case STEP_FROM_LIGHT:
-        add_from_light(program, step->transfer);
-        break;
+    const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
+    Affine levels = {0};
+    for (int i = 0; i < 3; i++) {
+        const Coding coding = image_coding(&image, i);
+        levels.at[i][i] = coding.gain;
+        levels.at[i][3] = coding.bias;
     }
+    return affine_then(model_or_stand_in(image.model), levels);
+}
+
+void colour_steps_to_codes(ColourSteps *steps, const Video *video)
+{
+    if (!steps->count)
+        steps->first_codes = video_matrix(video);
+    colour_steps_map(steps, codes_of(video));
+}
+
+void colour_steps_from_codes(ColourSteps *steps, const Video *video)
+{
+    colour_steps_map(steps, affine_inverse(codes_of(video)));
+    steps->last_codes = video_matrix(video);
+}
+
+static bool understands(enum AVColorSpace model, const ColourSteps *steps, enum AVColorSpace codes)
+{
+    Matrix matrix;
+    return !steps->count || codes == model || matrix_from_rgb(model, &matrix);
+}
+
+int colour_steps_join(ColourSteps *steps, const Video *written, const Video *read, const ColourSteps *next)
+{
+    /* Apart, the filter that cannot convert a model says so. */
+    if (steps->count + 2 + next->count > PASS_MAX_STEPS ||
+        !understands(video_matrix(written), steps, steps->last_codes) ||
+        !understands(video_matrix(read), next, next->first_codes))
+        return AVERROR(ENOSPC);
+    colour_steps_to_codes(steps, written);
+    colour_steps_clip(steps);
+    colour_steps_from_codes(steps, read);
+    for (int i = 0; i < next->count; i++)
+        colour_steps_add(steps, next->at[i]);
+    if (next->count)
+        steps->last_codes = next->last_codes;
+    steps->transparency += next->transparency * (1 - steps->transparency);
     return 0;
 }
 
-int colour_program_update(ColourProgram *program, GpuStream *stream, const ColourSteps *steps)
+bool colour_steps_need_dither(const ColourSteps *steps)
 {
-    if (program->source.count == steps->count &&
-        !memcmp(program->source.at, steps->at, steps->count * sizeof(*steps->at)))
-        return 0;
-    int status = 0;
-    program->op_count = 0;
-    for (int i = 0; status >= 0 && i < steps->count; i++)
-        status = add_step(program, stream, &steps->at[i]);
-    program->source = *steps;
-    if (status < 0)
-        program->source.count = -1;
-    return status;
-}
-
-void colour_program_free(ColourProgram *program, GpuStream *stream)
-{
-    for (int i = 0; i < COLOUR_MAX_OPS; i++)
-        gpu_buffer_free(stream, &program->tables[i]);
-    *program = (ColourProgram){0};
+    for (int i = 0; i < steps->count; i++) {
+        const enum ColourOpKind kind = steps->at[i].kind;
+        if (kind == COLOUR_OP_TONE || kind == COLOUR_OP_TONE_EACH || kind == COLOUR_OP_BELOW_WHITE)
+            return true;
+    }
+    return false;
 }

@@ -12,9 +12,6 @@ filter_sources += files(
 )
 filter_tests += files(root / 'tests/filters/placing.c')
 kernel_recipes += {
-  'colour_420': [root / 'kernels/colour.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1'],
-  'colour_422': [root / 'kernels/colour.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0'],
-  'colour_444': [root / 'kernels/colour.cu', '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0'],
   'convert': [root / 'kernels/convert.cu'],
   'fill': [root / 'kernels/fill.cu'],
   'move': [root / 'kernels/move.cu', '-DTRANSPOSES=0'],

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include <libavutil/avassert.h>
-
 #include "colour_stage.h"
 
 /* With fewer rows, a field of 4:2:0 video has no chroma of its own. */
@@ -13,12 +11,6 @@
 Pass pass_copying(const Video *video)
 {
     return (Pass){.in = *video, .out = *video, .kernel = RESAMPLE_BICUBIC, .dither = true};
-}
-
-void pass_add_step(Pass *pass, ColourStep step)
-{
-    av_assert0(pass->steps.count < PASS_MAX_STEPS);
-    pass->steps.at[pass->steps.count++] = step;
 }
 
 /* The two BT.601 tags name one matrix, and luma alone has none. */
@@ -94,7 +86,7 @@ static PassWork work_between(const Pass *pass, const Image *in, const Image *out
                           in->model != out->model || video_is_full_range(&pass->in) != video_is_full_range(&pass->out),
                       .resamples = !connects,
                       .colours = pass->steps.count || !weights_convert,
-                      .dithers = pass->steps.count || out->layout.depth < in->layout.depth};
+                      .dithers = colour_steps_need_dither(&pass->steps) || out->layout.depth < in->layout.depth};
 }
 
 PassWork pass_work(const Pass *pass)
@@ -203,7 +195,7 @@ static int run_stages(PassRunner *runner, GpuStream *stream, const Pass *pass, c
         status = assign_scratch(runner, stream, pass, &images[IN], &images[OUT], &images[SCRATCH]);
         images[WINDOW] = untrimmed(images[SCRATCH], &pass->trim);
     }
-    if (status >= 0 && border)
+    if (status >= 0 && border && !colours)
         status = fill_launch(stream, border);
 
     for (int field = 0; status >= 0 && field <= by_field; field++) {
@@ -214,7 +206,8 @@ static int run_stages(PassRunner *runner, GpuStream *stream, const Pass *pass, c
             status = plane_stage_run(&runner->fields[field], stream, &parts[IN], &parts[WINDOW], pass->kernel,
                                      dither && !colours);
         if (status >= 0 && colours)
-            status = colour_stage_run(stream, &runner->program, &parts[planes ? SCRATCH : IN], &parts[OUT], dither);
+            status = colour_stage_run(stream, &runner->program, &parts[planes ? SCRATCH : IN], &parts[OUT], dither,
+                                      field ? NULL : border);
     }
     return status;
 }

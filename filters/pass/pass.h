@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "colour_steps.h"
+#include "colour_program.h"
 #include "filters/common/paint.h"
 #include "move_stage.h"
 #include "plane_stage.h"
@@ -28,7 +28,7 @@ typedef struct Pass {
     uint8_t bar_colour[4];
     ResampleKernel kernel;
     bool by_field;
-    bool dither; /* allowed; it is used where depth falls or there are steps */
+    bool dither; /* allowed; it is used where depth falls or tones are mapped */
     ColourSteps steps;
 } Pass;
 
@@ -62,8 +62,6 @@ static inline bool margins_empty(const Margins *margins)
 
 /* A pass that changes nothing yet. */
 Pass pass_copying(const Video *video);
-
-void pass_add_step(Pass *pass, ColourStep step);
 
 PassWork pass_work(const Pass *pass);
 bool pass_only_moves(const PassWork *work);

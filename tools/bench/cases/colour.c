@@ -1,5 +1,87 @@
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <libavutil/error.h>
+
+#include "tests/reference/dolby_sample.h"
 #include "tools/bench/bench.h"
 
-BENCH_CASES({"tonemap", "p010", "tonemap_cuvf", .must_floor = 5},
+#define CUBE_SIZE 33
+#define PLACEBO_TO_SDR \
+    "libplacebo=format=nv12:colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv:tonemapping=bt.2390"
+
+static char cube_path[] = "/tmp/cuvf-bench-XXXXXX.cube";
+static char our_lut[64], twins_lut[64], placebos_lut[96];
+
+static void remove_cube(void)
+{
+    unlink(cube_path);
+}
+
+/* A case's frames are made before any of its graphs, so this is in time to write the file and name it in them. */
+static int write_cube(AVFrame *frame)
+{
+    (void)frame;
+    if (*our_lut)
+        return 0;
+    const int descriptor = mkstemps(cube_path, sizeof(".cube") - 1);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!file)
+        return AVERROR(errno);
+    atexit(remove_cube);
+    fprintf(file, "LUT_3D_SIZE %d\n", CUBE_SIZE);
+    for (int i = 0; i < CUBE_SIZE * CUBE_SIZE * CUBE_SIZE; i++) {
+        for (int component = 0, place = i; component < 3; component++, place /= CUBE_SIZE)
+            fprintf(file, "%.6f%c", pow(place % CUBE_SIZE / (CUBE_SIZE - 1.0), 0.9 + 0.1 * component),
+                    component < 2 ? ' ' : '\n');
+    }
+    snprintf(our_lut, sizeof(our_lut), "lut3d_cuvf=%s", cube_path);
+    snprintf(twins_lut, sizeof(twins_lut), "lut3d=%s", cube_path);
+    snprintf(placebos_lut, sizeof(placebos_lut), "libplacebo=lut=%s:lut_type=normalized", cube_path);
+    return fclose(file) ? AVERROR(errno) : 0;
+}
+
+/* The worst case: MMR of the highest order, and other curves for each frame. */
+static int add_dolby_vision(AVFrame *frame)
+{
+    static int scene;
+    return attach_dolby_sample(frame, scene++) ? 0 : AVERROR(ENOMEM);
+}
+
+#define LEAN_CASE(name, filter, options, placebo)                        \
+    {                                                                    \
+        name,                                                            \
+        "nv12",                                                          \
+        filter "_cuvf=" options,                                         \
+        .must_floor = 1.4,                                               \
+        .cpu_twin = filter "=" options,                                  \
+        .vulkan_peer = placebo},                                         \
+    {                                                                    \
+        name "-p010", "p010", filter "_cuvf=" options, .must_floor = 1.4 \
+    }
+
+BENCH_CASES({"tonemap", "p010", "tonemap_cuvf", .must_floor = 5, .vulkan_peer = PLACEBO_TO_SDR ":peak_detect=0"},
             {"scale-tonemap", "p010", "scale_cuvf=iw/2:ih/2,tonemap_cuvf", "scale_cuda=iw/2:ih/2:format=nv12",
-             .must_peer = 1})
+             .must_peer = 1},
+            {"tonemap-peak", "p010", "tonemap_cuvf=peak_detect=1"},
+            {"tonemap-itp", "p010", "tonemap_cuvf=spline:tonemap_mode=itp"},
+            {"tonemap-to-hlg", "p010", "tonemap_cuvf=t=hlg:peak_nits=4000"},
+            /* Through ffmpeg, frames have only the metadata that --clip has. */
+            {"dolby-peak", "p010", "tonemap_cuvf=peak_detect=1", .must_peer = 6,
+             .vulkan_peer = PLACEBO_TO_SDR ":peak_detect=1", .decorate = add_dolby_vision},
+            LEAN_CASE("eq", "eq", "contrast=1.2:brightness=0.05:saturation=1.3",
+                      "libplacebo=contrast=1.2:brightness=0.05:saturation=1.3"),
+            LEAN_CASE("eq-gamma", "eq", "contrast=1.2:gamma=1.3", NULL),
+            LEAN_CASE("hue", "hue", "h=30:s=1.2", "libplacebo=hue=0.52:saturation=1.2"),
+            LEAN_CASE("fade", "fade", "out:0:2000000000", NULL),
+            LEAN_CASE("matrix", "colorspace", "bt601-6-625:iall=bt709:fast=1", "libplacebo=colorspace=bt470bg"),
+            {"range", "nv12", "colorspace_cuvf=range=pc", "colorspace_cuda=range=pc", .must_floor = 1.4},
+            {"primaries", "nv12", "colorspace_cuvf=bt2020:iall=bt709", .must_floor = 5,
+             .cpu_twin = "colorspace=bt2020:iall=bt709",
+             .vulkan_peer = "libplacebo=colorspace=bt2020nc:color_primaries=bt2020"},
+            {"primaries-p010", "p010", "colorspace_cuvf=bt709:iall=bt2020", .must_floor = 5},
+            {"lut3d", "nv12", our_lut, .must_floor = 5, .cpu_twin = twins_lut, .vulkan_peer = placebos_lut,
+             .decorate = write_cube},
+            {"lut3d-p010", "p010", our_lut, .must_floor = 5, .decorate = write_cube})

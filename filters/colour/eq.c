@@ -1,0 +1,108 @@
+/* eq_cuvf: contrast, brightness, saturation and gamma. */
+#include "adjustment.h"
+#include "filters/common/options.h"
+
+enum { CONTRAST, BRIGHTNESS, SATURATION, GAMMA, GAMMA_R, GAMMA_G, GAMMA_B, GAMMA_WEIGHT, SETTING_COUNT };
+
+static const struct {
+    double low, neutral, high;
+} limits[SETTING_COUNT] = {{-1000, 1, 1000}, {-1, 0, 1},   {0, 1, 3},    {0.1, 1, 10},
+                           {0.1, 1, 10},     {0.1, 1, 10}, {0.1, 1, 10}, {0, 1, 1}};
+
+enum { FRAME_NUMBER, FRAME_RATE, TIME, VARIABLE_COUNT };
+static const char *const variable_names[] = {"n", "r", "t", NULL};
+
+typedef struct Eq {
+    PassFilter base;
+    char *texts[SETTING_COUNT];
+    int every_frame;
+    Expression expressions[SETTING_COUNT];
+    double variables[VARIABLE_COUNT];
+    double values[SETTING_COUNT];
+} Eq;
+
+#define STATE Eq
+/* The settings come first, in their order. */
+static const AVOption options[] = {
+    OPTION_STRING("contrast", texts[CONTRAST], "1.0", "luma gain around the middle; negative inverts", RUNTIME),
+    OPTION_STRING("brightness", texts[BRIGHTNESS], "0.0", "added to luma", RUNTIME),
+    OPTION_STRING("saturation", texts[SATURATION], "1.0", "chroma gain", RUNTIME),
+    OPTION_STRING("gamma", texts[GAMMA], "1.0", "gamma; above 1 brightens", RUNTIME),
+    OPTION_STRING("gamma_r", texts[GAMMA_R], "1.0", "gamma of red", RUNTIME),
+    OPTION_STRING("gamma_g", texts[GAMMA_G], "1.0", "gamma of green", RUNTIME),
+    OPTION_STRING("gamma_b", texts[GAMMA_B], "1.0", "gamma of blue", RUNTIME),
+    OPTION_STRING("gamma_weight", texts[GAMMA_WEIGHT], "1.0", "how much of the gammas is applied", RUNTIME),
+    OPTION_CHOICE("eval", every_frame, "eval", 0, 0, 1, "when the expressions are evaluated"),
+    CHOICE("eval", "init", 0),
+    CHOICE("eval", "frame", 1),
+    COMMON_OPTIONS,
+};
+
+static void evaluate(Eq *eq)
+{
+    for (int i = 0; i < SETTING_COUNT; i++)
+        eq->values[i] =
+            limited_value(&eq->expressions[i], eq->variables, limits[i].low, limits[i].neutral, limits[i].high);
+}
+
+static int init(void *state, PassOutput *output)
+{
+    (void)output;
+    Eq *eq = state;
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        const int status = expression_parse(state, &eq->expressions[i], options[i].name, eq->texts[i], variable_names);
+        if (status < 0)
+            return status;
+    }
+    evaluate(eq);
+    return 0;
+}
+
+static void uninit(void *state)
+{
+    for (int i = 0; i < SETTING_COUNT; i++)
+        expression_free(&((Eq *)state)->expressions[i]);
+}
+
+/* As in the twin, red's and blue's gammas act on chroma. Returns whether the step does anything. */
+static bool gamma_step(const double *values, const Codes *codes, ColourStep *step)
+{
+    const double weight = values[GAMMA_WEIGHT];
+    const double exponents[] = {1 / (values[GAMMA] * values[GAMMA_G]), sqrt(values[GAMMA_G] / values[GAMMA_B]),
+                                sqrt(values[GAMMA_G] / values[GAMMA_R])};
+    *step = (ColourStep){.kind = COLOUR_OP_GAMMA};
+    for (int i = 0; i < 3; i++) {
+        const double curved = exponents[i] == 1 ? 0 : weight;
+        step->values[i] = exponents[i];
+        step->values[3 + i] = 1 - curved;
+        step->values[6 + i] = curved * pow(codes->full_scale, 1 - exponents[i]);
+    }
+    return step->values[6] + step->values[7] + step->values[8] > 0;
+}
+
+static int describe(void *state, const AVFrame *frame, Pass *pass)
+{
+    Eq *eq = state;
+    eq->variables[FRAME_NUMBER] = (double)eq->base.frame_index;
+    eq->variables[FRAME_RATE] = frame_rate_of(&eq->base);
+    eq->variables[TIME] = expression_time(frame->pts, eq->base.gpu.link.time_base);
+    if (eq->every_frame)
+        evaluate(eq);
+
+    const Codes codes = codes_to_adjust(&pass->in);
+    const double contrast = eq->values[CONTRAST];
+    const double saturation = eq->values[SATURATION];
+    Affine map = affine_scaling(saturation, codes.neutral * (1 - saturation));
+    map.at[0][0] = contrast;
+    map.at[0][3] = codes.full_scale * (0.5 * (1 - contrast) + eq->values[BRIGHTNESS]);
+    ColourStep gamma;
+    adjust_codes(&pass->steps, &codes, map, gamma_step(eq->values, &codes, &gamma) ? &gamma : NULL);
+    return 0;
+}
+
+const PassFilterType eq_filter = {
+    PASS_FILTER("eq_cuvf", "Adjust contrast, brightness, saturation and gamma on the GPU.", options, FILTER_TIMELINE),
+    .init = init,
+    .uninit = uninit,
+    .describe = describe,
+};

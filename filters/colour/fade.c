@@ -1,0 +1,99 @@
+/* fade_cuvf: to and from a colour, or transparency. */
+#include <libavutil/pixdesc.h>
+
+#include "filters/common/options.h"
+#include "filters/common/paint.h"
+#include "filters/common/pass_filter.h"
+
+typedef struct Fade {
+    PassFilter base;
+    int fades_out, start_frame, frames, alpha;
+    int64_t start_time, duration; /* microseconds */
+    uint8_t colour[4];
+    bool has_started, has_ended;
+    int64_t first_frame, first_pts; /* where the fade counts from */
+} Fade;
+
+#define OPTION_DURATION(name, field, help) OPTION(DURATION, name, field, help, .max = (double)INT64_MAX)
+
+#define STATE Fade
+static const AVOption options[] = {
+    OPTION_CHOICE("type", fades_out, "type", 0, 0, 1, "direction"),
+    OPTION_CHOICE("t", fades_out, "type", 0, 0, 1, "direction"),
+    CHOICE("type", "in", 0),
+    CHOICE("type", "out", 1),
+    OPTION_INT("start_frame", start_frame, 0, 0, INT_MAX, "the first frame of the fade"),
+    OPTION_INT("s", start_frame, 0, 0, INT_MAX, "the first frame of the fade"),
+    OPTION_INT("nb_frames", frames, 25, 1, INT_MAX, "its length in frames"),
+    OPTION_INT("n", frames, 25, 1, INT_MAX, "its length in frames"),
+    OPTION_BOOL("alpha", alpha, 0, "fade only alpha"),
+    OPTION_DURATION("start_time", start_time, "the time at which it starts"),
+    OPTION_DURATION("st", start_time, "the time at which it starts"),
+    OPTION_DURATION("duration", duration, "its length in time, in place of nb_frames"),
+    OPTION_DURATION("d", duration, "its length in time, in place of nb_frames"),
+    OPTION(COLOR, "color", colour, "the colour to fade to or from", .default_val.str = "black"),
+    OPTION(COLOR, "c", colour, "the colour to fade to or from", .default_val.str = "black"),
+    COMMON_OPTIONS,
+};
+
+static int shape(void *state, Pass *pass)
+{
+    Layout layout;
+    layout_of(pass->in.format, &layout);
+    if (((const Fade *)state)->alpha && !layout.has_alpha)
+        return FILTER_ERROR(state,
+                            "alpha=1 needs a format with alpha, not %s: put scale_cuvf=format=yuva420p before it.",
+                            av_get_pix_fmt_name(pass->in.format));
+    return 0;
+}
+
+/* From 0 to 1. The fade starts once both its frame and its time have come, and never starts again. */
+static double progress_at(Fade *fade, int64_t pts)
+{
+    const AVRational time_base = fade->base.gpu.link.time_base;
+    const int64_t start_pts = av_rescale_q(fade->start_time, AV_TIME_BASE_Q, time_base);
+    const int64_t duration = av_rescale_q(fade->duration, AV_TIME_BASE_Q, time_base);
+    const int64_t index = fade->base.frame_index;
+    if (!fade->has_started) {
+        if (index < fade->start_frame || (start_pts && pts < start_pts))
+            return 0;
+        fade->has_started = true;
+        fade->first_frame = start_pts && !fade->start_frame ? index : fade->start_frame;
+        fade->first_pts = !start_pts && fade->start_frame ? pts : start_pts;
+    }
+    double progress = (double)(index - fade->first_frame) / fade->frames;
+    if (fade->duration)
+        progress = ((double)pts - (double)fade->first_pts) / (double)FFMAX(duration, 1);
+    fade->has_ended |= progress >= 1;
+    return fade->has_ended ? 1 : fmax(progress, 0);
+}
+
+static int describe(void *state, const AVFrame *frame, Pass *pass)
+{
+    Fade *fade = state;
+    const double progress = progress_at(fade, frame->pts);
+    const double faded = fade->fades_out ? progress : 1 - progress;
+    if (faded == 0)
+        return 0;
+
+    Paint paint = {0};
+    const bool is_black = !(fade->colour[0] | fade->colour[1] | fade->colour[2]);
+    const int status =
+        fade->alpha || is_black ? 0 : paint_of(fade->colour, &pass->in, &paint, fade->base.gpu.filter.log);
+    if (status < 0)
+        return status;
+    const Affine model = model_or_stand_in(video_matrix(&pass->in));
+    Affine blend = affine_scaling(fade->alpha ? 1 : 1 - faded, 0);
+    for (int i = 0; i < 3; i++)
+        blend.at[i][3] = faded * paint.values[i];
+    colour_steps_map(&pass->steps, affine_then(affine_then(model, blend), affine_inverse(model)));
+    pass->steps.first_codes = pass->steps.last_codes = video_matrix(&pass->in);
+    pass->steps.transparency = fade->alpha ? faded : 0;
+    return 0;
+}
+
+const PassFilterType fade_filter = {
+    PASS_FILTER("fade_cuvf", "Fade in or out on the GPU.", options, FILTER_TIMELINE),
+    .shape = shape,
+    .describe = describe,
+};

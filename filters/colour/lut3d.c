@@ -1,0 +1,84 @@
+/* lut3d_cuvf: a look-up table from a file, straight on any format. */
+#include "colour_tags.h"
+#include "lut_steps.h"
+
+typedef struct Lut3d {
+    PassFilter base;
+    char *path;
+    int lookup; /* counted from COLOUR_OP_NEAREST, as the twin counts */
+    enum AVPixelFormat format;
+    int matrix, range, dither;
+    Retagging retagging;
+    AVBufferRef *loaded;
+} Lut3d;
+
+#define STATE Lut3d
+static const AVOption options[] = {
+    OPTION_STRING("file", path, NULL, "a .cube or .3dl file"),
+    OPTION_CHOICE("interp", lookup, "interp", 2, 0, 2, "interpolation", RUNTIME),
+    CHOICE("interp", "nearest", 0),
+    CHOICE("interp", "trilinear", 1),
+    CHOICE("interp", "tetrahedral", 2),
+    OPTION_CHOICE("out_primaries", retagging.primaries, "primaries", AVCOL_PRI_UNSPECIFIED, 1, AVCOL_PRI_EBU3213,
+                  "the primaries that the table puts out"),
+    PRIMARIES_CHOICES("primaries"),
+    OPTION_CHOICE("out_transfer", retagging.transfer, "transfer", AVCOL_TRC_UNSPECIFIED, 1, AVCOL_TRC_ARIB_STD_B67,
+                  "the transfer that the table puts out"),
+    TRANSFER_CHOICES("transfer"),
+    OPTION_CHOICE("out_color_matrix", matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL,
+                  "output matrix"),
+    MATRIX_CHOICES("matrix"),
+    OPTION_CHOICE("out_range", range, "range", AVCOL_RANGE_UNSPECIFIED, 0, AVCOL_RANGE_JPEG, "output range"),
+    RANGE_CHOICES("range"),
+    OPTION_FORMAT("format", format, AV_PIX_FMT_NONE, "output format"),
+    DITHER_OPTION(dither),
+    COMMON_OPTIONS,
+};
+
+static int init(void *state, PassOutput *output)
+{
+    Lut3d *self = state;
+    output->format = self->format;
+    output->matrix = self->matrix;
+    output->range = self->range;
+    return retagging_check(&self->retagging, self);
+}
+
+static void uninit(void *state)
+{
+    av_buffer_unref(&((Lut3d *)state)->loaded);
+}
+
+static int shape(void *state, Pass *pass)
+{
+    Lut3d *self = state;
+    pass->dither = self->dither;
+    assume_bt2020_for_hdr(&pass->in);
+    retagging_shape(&self->retagging, &self->base);
+    return self->path && !self->loaded ? lut_steps_load(&self->loaded, self->path, self->base.gpu.filter.log) : 0;
+}
+
+static int describe(void *state, const AVFrame *frame, Pass *pass)
+{
+    (void)frame;
+    Lut3d *self = state;
+    retagging_describe(&self->retagging, pass);
+    if (self->loaded)
+        lut_steps_add(&pass->steps, self->loaded, COLOUR_OP_NEAREST + self->lookup);
+    return 0;
+}
+
+static int finish(void *state, AVFrame *output)
+{
+    retagging_finish(&((const Lut3d *)state)->retagging, output);
+    return 0;
+}
+
+const PassFilterType lut3d_filter = {
+    PASS_FILTER("lut3d_cuvf", "Apply a colour look-up table on the GPU.", options, FILTER_TIMELINE),
+    .init = init,
+    .uninit = uninit,
+    .shape = shape,
+    .describe = describe,
+    .finish = finish,
+};

@@ -1,0 +1,81 @@
+/* Looking a pixel up in a cube. */
+#pragma once
+
+#include "colour_pixel.cuh"
+
+DEVICE Pixel cube_point(DeviceAddress address)
+{
+    const Words2 point = load<Words2>(address);
+    const uint32_t blue = pick_bytes(point.word[0], point.word[1], 0x304B);
+    return {{as_float(point.word[0]), as_float(point.word[1]), as_float(blue)}};
+}
+
+DEVICE Pixel plus_weighted(const Pixel &sum, const Pixel &point, float weight)
+{
+    return {{sum.value[0] + point.value[0] * weight, sum.value[1] + point.value[1] * weight,
+             sum.value[2] + point.value[2] * weight}};
+}
+
+/* `corner` is whole_origin plus the point's place along each axis. */
+DEVICE DeviceAddress cube_address(const ColourOp &op, const Pixel &corner)
+{
+    const uint32_t size = op.count;
+    const uint32_t index = (as_bits(corner.value[2]) * size + as_bits(corner.value[1])) * size +
+                           (as_bits(corner.value[0]) - whole_origin_bits * (size * size + size + 1));
+    return indexed(op.table, index, sizeof(Words2));
+}
+
+/* Finds the cell's first corner, and turns the pixel into its place in the cell. */
+DEVICE DeviceAddress cube_cell(const ColourOp &op, Pixel &pixel)
+{
+    Pixel corner;
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        corner.value[i] = multiply_add_down(pixel.value[i], op.values[0], whole_origin);
+        pixel.value[i] = pixel.value[i] * op.values[0] + (whole_origin - corner.value[i]);
+    }
+    return cube_address(op, corner);
+}
+
+DEVICE Pixel cube_nearest(const ColourOp &op, const Pixel &pixel)
+{
+    return cube_point(cube_address(op, scaled(pixel, op.values[0], whole_origin)));
+}
+
+DEVICE Pixel cube_trilinear(const ColourOp &op, Pixel pixel)
+{
+    const DeviceAddress cell = cube_cell(op, pixel);
+    const uint32_t size = op.count;
+    Pixel sum = {};
+    UNROLL
+    for (uint32_t edge = 0; edge < 4; edge++) {
+        const DeviceAddress start = indexed(cell, edge / 2 * size * size + edge % 2 * size, sizeof(Words2));
+        const float weight =
+            (edge % 2 ? pixel.value[1] : 1 - pixel.value[1]) * (edge / 2 ? pixel.value[2] : 1 - pixel.value[2]);
+        sum = plus_weighted(sum, cube_point(start), weight - weight * pixel.value[0]);
+        sum = plus_weighted(sum, cube_point(start + sizeof(Words2)), weight * pixel.value[0]);
+    }
+    return sum;
+}
+
+/* Walks from the cell's first corner to its last, along the axes in order of the pixel's place on them. Where two
+ * places are equal, the corner that depends on their order has no weight. */
+DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
+{
+    const DeviceAddress cell = cube_cell(op, pixel);
+    const float red = pixel.value[0];
+    const float green = pixel.value[1];
+    const float blue = pixel.value[2];
+    const float most = highest(pixel);
+    const float least = lowest(pixel);
+    const float middle = red + green + blue - most - least;
+
+    const uint32_t row = op.count;
+    const uint32_t slice = row * row;
+    const uint32_t second = red == most ? 1 : green == most ? row : slice;
+    const uint32_t third = blue == least ? row + 1 : green == least ? slice + 1 : slice + row;
+    Pixel sum = scaled(cube_point(cell), 1 - most);
+    sum = plus_weighted(sum, cube_point(indexed(cell, second, sizeof(Words2))), most - middle);
+    sum = plus_weighted(sum, cube_point(indexed(cell, third, sizeof(Words2))), middle - least);
+    return plus_weighted(sum, cube_point(indexed(cell, slice + row + 1, sizeof(Words2))), least);
+}

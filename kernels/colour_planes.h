@@ -1,0 +1,60 @@
+/* The lean colour kernel, for work that needs no whole pixels: levels, hue, fades, and changes of matrix or range.
+ * Luma, chroma and alpha are jobs of their own. It gives what the colour kernel would. */
+#pragma once
+
+#include "fill.h"
+
+#define PLANES_MAX_JOBS 3
+#define PLANES_MAX_STAGES 4
+#define PLANES_THREADS_X FILL_THREADS_X
+#define PLANES_THREADS_Y FILL_THREADS_Y
+#define PLANES_SAMPLES 16 /* across, for each thread */
+#define PLANES_ROWS 2     /* down, for each thread */
+
+enum LanePacking { LANES_ANYWHERE, LANES_ONE_RUN, LANES_TWO_RUNS };
+
+/* Rows in which two lanes take turns: U and V, or the even and odd samples of one component. Runs are aligned. */
+typedef struct LaneRows {
+    SampleGrid lanes[2];
+    int32_t count; /* samples in a row */
+    int32_t rows;
+    int32_t packing;
+    float zero[2];
+    int32_t unused;
+} LaneRows;
+KERNEL_SIZE(LaneRows, 56)
+
+/* For each lane, x = clip(gain * x + cross * the other lane + bias), and then as COLOUR_OP_GAMMA. */
+typedef struct LaneStage {
+    float gain[2], cross[2], bias[2];
+    float exponent[2], straight[2], curved[2];
+} LaneStage;
+
+typedef struct LaneJob {
+    LaneRows source;
+    SampleTarget targets[2]; /* one for each lane, or only the first for both */
+    int32_t is_chroma;
+    int32_t first_block_row;
+    int32_t stage_count;
+    int32_t unused;
+    LaneStage stages[PLANES_MAX_STAGES];
+} LaneJob;
+KERNEL_SIZE(LaneJob, 392)
+KERNEL_OFFSET(LaneJob, stages, 200)
+
+/* The first job is luma and the second chroma. */
+typedef struct PlanesParams {
+    LaneJob jobs[PLANES_MAX_JOBS];
+    int32_t bytes;
+    uint32_t mask;
+    /* A change of matrix adds chroma, which is subsampled across, to luma before its first stage. */
+    int32_t remixes;
+    int32_t chroma_shift_y;
+    float remix[2];
+    float before_x, after_x, before_y, after_y; /* the neighbours' weights at the first and the second pixel */
+    int32_t picture_block_rows;                 /* those below paint the border */
+    int32_t unused;
+    FillParams border;
+} PlanesParams;
+KERNEL_SIZE(PlanesParams, 1872)
+KERNEL_OFFSET(PlanesParams, bytes, 1176)

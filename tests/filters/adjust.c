@@ -1,0 +1,175 @@
+/* eq_cuvf, hue_cuvf and fade_cuvf. */
+#include "tests/reference/adjust.h"
+#include "tests/support/example.h"
+#include "tests/support/graph.h"
+
+EXAMPLES({"eq_cuvf", "contrast=1.2:gamma=1.3"}, {"hue_cuvf", "h=40*n"}, {"fade_cuvf", "in:0:4:color=orange"})
+
+static const struct {
+    const char *options;
+    Adjustment adjustment;
+} eq_cases[] = {{"1.3:0.1:1.5", {1.3, 0.1, 1.5, 0, {1, 1, 1}, 1}},
+                {"contrast=-1:saturation=0", {-1, 0, 0, 0, {1, 1, 1}, 1}},
+                {"gamma=1.8:gamma_weight=0.7:brightness=-0.2", {1, -0.2, 1, 0, {1.8, 1, 1}, 0.7}},
+                {"gamma_r=1.44:gamma_b=0.64", {1, 0, 1, 0, {1, 0.8, 1.2}, 1}},
+                {"gamma_g=0.25:gamma=2:saturation=9", {1, 0, 3, 0, {0.5, 2, 2}, 1}}},
+  hue_cases[] = {{"90", {1, 0, 1, 90, {1, 1, 1}, 1}},
+                 {"H=-PI/6:s=2.5:b=1.5", {1, 0.15, 2.5, -30, {1, 1, 1}, 1}},
+                 {"s=-20:b=-3", {1, -0.3, -10, 0, {1, 1, 1}, 1}}};
+
+static void check_adjustment(const char *filter, const char *options, const Adjustment *adjustment, AVFrame *in)
+{
+    trying("%s=%s on %s", filter, options, av_get_pix_fmt_name(in->format));
+    CHECK_FRAMES(filtered(text("%s=%s", filter, options), to_gpu(in)), reference_adjust(in, adjustment, 1),
+                 frame_depth(in) > 12 ? 3 : 1);
+}
+
+TEST(eq_and_hue_on_every_format)
+{
+    for (int i = 0; native_format(i); i++) {
+        AVFrame *in = noise_frame(native_format(i), 37, 11, i);
+        if (!frame_is_rgb(in))
+            tag_sdr(in, AVCOL_SPC_BT709, i % 2 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
+        EACH(c, eq_cases)
+            check_adjustment("eq_cuvf", c->options, &c->adjustment, in);
+        EACH(c, hue_cases)
+            check_adjustment("hue_cuvf", c->options, &c->adjustment, in);
+    }
+}
+
+/* eq cuts off its fractions up to three times where it has no gamma, and turns chroma around 127.5 where it has. */
+TEST(the_twins_agree)
+{
+    require_filter("eq");
+    AVFrame *in = noise_frame("yuv420p", 64, 36, 1);
+    EACH(c, eq_cases) {
+        trying("eq=%s", c->options);
+        const Difference found =
+            difference(filtered(text("eq_cuvf=%s", c->options), in), filtered(text("eq=%s", c->options), in));
+        CHECK(found.psnr > 42);
+    }
+    EACH(c, hue_cases) {
+        trying("hue=%s", c->options);
+        CHECK_FRAMES(filtered(text("hue_cuvf=%s", c->options), in), filtered(text("hue=%s", c->options), in), 1);
+    }
+}
+
+TEST(defaults_pass_frames_on)
+{
+    AVFrame *in = noise_frame("p010", 32, 18, 1);
+    const long launches = is_emulated() ? emulator_count("cuLaunchKernel") : 0;
+    CHECK_FRAMES(filtered("eq_cuvf,hue_cuvf,fade_cuvf=out:10,lut3d_cuvf,colorspace_cuvf", in), in, 0);
+    CHECK(!is_emulated() || emulator_count("cuLaunchKernel") == launches);
+}
+
+TEST(codes_need_no_known_matrix)
+{
+    AVFrame *plain = tag_sdr(noise_frame("nv12", 32, 18, 1), AVCOL_SPC_BT709, AVCOL_RANGE_MPEG);
+    AVFrame *exotic = tag_sdr(copy_frame(plain), AVCOL_SPC_ICTCP, AVCOL_RANGE_MPEG);
+    static const char *const filters[] = {"eq_cuvf=1.2", "hue_cuvf=30", "fade_cuvf"};
+    EACH(filter, filters)
+        CHECK_FRAMES(filtered(*filter, exotic), filtered(*filter, plain), 0);
+}
+
+enum { FRAMES = 12 };
+
+static Frames *run(const char *filters, AVFrame *in)
+{
+    Graph *graph = new_graph();
+    Frames *out = scratch(sizeof(*out));
+    CHECK_OK(graph_open(graph, filters, &in));
+    CHECK_OK(run_graph(graph, &in, 0, FRAMES, out));
+    CHECK_EQUAL(out->count, FRAMES);
+    return out;
+}
+
+static void check_like_twin(const char *twin, const char *options, AVFrame *in, int tolerance)
+{
+    const Frames *ours = run(text("%s_cuvf=%s", twin, options), in);
+    const Frames *expected = run(text("%s=%s", twin, options), in);
+    for (int i = 0; i < FRAMES; i++) {
+        trying("%s=%s on %s, frame %d", twin, options, av_get_pix_fmt_name(in->format), i);
+        CHECK_FRAMES(to_host(ours->at[i]), expected->at[i], tolerance);
+    }
+}
+
+TEST(expressions_follow_the_frames)
+{
+    require_filter("eq");
+    AVFrame *in = scene_frame("yuv420p", 32, 18, 1);
+    check_like_twin("hue", "h=20*n+pts:s=1+t*r*tb:enable=not(between(n\\,2\\,4))", in, 1);
+    check_like_twin("eq", "gamma=1.1+n/r+t:eval=frame:enable=gt(n\\,2)", in, 1);
+    check_like_twin("eq", "gamma=1.5+n", in, 1);
+    CHECK_FRAMES(filtered("eq_cuvf=contrast=0/0,hue_cuvf=h=0/0:s=0/0", in), in, 0);
+}
+
+TEST(commands_take_effect_and_bad_ones_change_nothing)
+{
+    static const struct {
+        const char *command, *value, *result;
+    } steps[] = {{"contrast", "1.5", "eq_cuvf=1.5,hue_cuvf=10"},
+                 {"H", "PI", "eq_cuvf=1.5,hue_cuvf=180"},
+                 {"h", "oops", NULL},
+                 {"gamma", "(", NULL},
+                 {"h", "45", "eq_cuvf=1.5,hue_cuvf=45"},
+                 {"s", "0", "eq_cuvf=1.5,hue_cuvf=s=0"}};
+    AVFrame *in = scene_frame("nv12", 32, 18, 1);
+    Graph *graph = new_graph();
+    CHECK_OK(graph_open(graph, "eq_cuvf,hue_cuvf=h=10", &in));
+    const char *expected = NULL;
+    EACH(step, steps) {
+        trying("%s %s", step->command, step->value);
+        Frames out = {0};
+        CHECK_EQUAL(
+            graph_command(graph, strlen(step->command) > 1 ? "eq_cuvf" : "hue_cuvf", step->command, step->value) >= 0,
+            step->result != NULL);
+        expected = step->result ? step->result : expected;
+        in->pts = step - steps;
+        CHECK_OK(graph_send(graph, 0, in));
+        CHECK_OK(graph_collect(graph, 0, &out));
+        CHECK_FRAMES(to_host(out.at[0]), filtered(expected, in), 0);
+    }
+}
+
+TEST(fades_keep_the_twins_time)
+{
+    static const char *const cases[] = {
+        "in:2:5",          "out:3:4", "t=in:st=0.1:d=0.22",  "t=out:st=0.12:n=4",
+        "t=out:s=3:d=0.2", "in:0:1",  "t=in:s=2:st=0.2:n=6", "out:0:8:enable=gt(n\\,3)"};
+    EACH(options, cases)
+        check_like_twin("fade", *options, noise_frame("yuv420p", 20, 6, 1), 1);
+    check_like_twin("fade", "out:1:7:color=0x30c080", noise_frame("rgb32", 20, 6, 1), 1);
+    check_like_twin("fade", "in:1:7:alpha=1", noise_frame("rgb32", 20, 6, 1), 1);
+    check_like_twin("fade", "out:1:7:alpha=1", noise_frame("yuva420p", 20, 6, 1), 1);
+}
+
+TEST(fades_on_every_format)
+{
+    for (int i = 0; native_format(i); i++) {
+        trying("%s", native_format(i));
+        AVFrame *in = noise_frame(native_format(i), 37, 11, i);
+        if (!frame_is_rgb(in))
+            tag_sdr(in, AVCOL_SPC_BT709, i % 2 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
+        const Frames *out = run("fade_cuvf=in:0:7", to_gpu(in));
+        for (int n = 0; n < 9; n += 2)
+            CHECK_FRAMES(to_host(out->at[n]), reference_fade(in, fmin(n / 7.0, 1)), n > 0 && n < 7);
+    }
+}
+
+TEST(a_fades_colour_suits_the_video)
+{
+    AVFrame *sdr = tag_sdr(noise_frame("nv12", 16, 16, 1), AVCOL_SPC_BT709, AVCOL_RANGE_MPEG);
+    CHECK_FRAMES(filtered("fade_cuvf=c=red", sdr), flat_frame("nv12", 16, 16, 63, 102, 240), 0);
+    CHECK_FRAMES(filtered("fade_cuvf=c=white", tag_hdr(noise_frame("p010", 16, 16, 1), AVCOL_TRC_SMPTE2084)),
+                 flat_frame("p010", 16, 16, 573, 512, 512), 0);
+}
+
+TEST(bad_options_are_named)
+{
+    AVFrame *in = new_frame("nv12", 16, 16);
+    CHECK_REFUSED("eq_cuvf=gamma=x", in, "gamma='x'");
+    /* Older versions take h and H for one option. */
+    if (graph_open(new_graph(), "hue=h=1:H=1", &in) < 0)
+        CHECK_REFUSED("hue_cuvf=h=1:H=1", in, "either as h");
+    CHECK_REFUSED("fade_cuvf=alpha=1", in, "needs a format with alpha");
+}
