@@ -1,0 +1,253 @@
+#include "plan.h"
+
+#include <string.h>
+
+#include <libavutil/common.h>
+#include <libavutil/mem.h>
+
+#define SCRATCH_ROW_ALIGNMENT 128
+
+/* Jobs that share a kernel and write different planes go in one launch. */
+typedef struct Batch {
+    GpuStream *stream;
+    const GpuKernel *kernel;
+    DetailParams params;
+    int count;
+    GpuGrid grid;
+} Batch;
+
+static bool has_plane(const Layout *layout, int index)
+{
+    return index == ALPHA ? layout->has_alpha : index == 0 || layout->has_chroma;
+}
+
+static int component_of(const Layout *layout, int index)
+{
+    return layout->rgb && index != ALPHA ? (index + 1) % 3 : index;
+}
+
+int detail_plan_make(DetailPlan *plan, const Video *video, DetailPlanner *planner, void *state)
+{
+    Layout layout;
+    layout_of(video->format, &layout);
+    memset(plan->treatments, 0, sizeof(plan->treatments));
+    plan->table_size = 0;
+    plan->table_is_uploaded = false;
+    int status = 0;
+    for (int i = 0; status >= 0 && i < 4; i++) {
+        const DetailPlane plane = {i, layout.components[component_of(&layout, i)].step / layout.bytes, video, &layout};
+        status = has_plane(&layout, i) ? planner(state, &plane, &plan->treatments[i]) : 0;
+    }
+    return status;
+}
+
+DetailStep *detail_add_step(Treatment *treatment, const GpuKernel *kernel, int tile_samples, int tile_rows)
+{
+    DetailStep *step = &treatment->steps[treatment->steps[0].kernel != NULL];
+    step->kernel = kernel;
+    step->tile_samples = tile_samples;
+    step->tile_rows = tile_rows;
+    return step;
+}
+
+int detail_plan_add_table(DetailPlan *plan, const void *data, int size)
+{
+    for (int offset = 0; offset + size <= plan->table_size; offset += VECTOR_ALIGNMENT) {
+        if (!memcmp(plan->table + offset, data, size))
+            return offset;
+    }
+    const int offset = plan->table_size;
+    const int padded = FFALIGN(size, VECTOR_ALIGNMENT);
+    uint8_t *grown = av_realloc(plan->table, offset + padded);
+    if (!grown)
+        return AVERROR(ENOMEM);
+    memcpy(memset(grown + offset, 0, padded), data, size);
+    plan->table = grown;
+    plan->table_size += padded;
+    return offset;
+}
+
+/* Any of them can copy. */
+static const GpuKernel *first_kernel(const DetailPlan *plan)
+{
+    const GpuKernel *kernel = NULL;
+    for (int i = 0; !kernel && i < 4; i++)
+        kernel = plan->treatments[i].steps[0].kernel;
+    return kernel;
+}
+
+bool detail_plan_is_idle(const DetailPlan *plan)
+{
+    return !first_kernel(plan);
+}
+
+bool detail_can_read(const GpuPicture *picture)
+{
+    for (int i = 0; i < plane_sizes(picture->format, 1, 1).count; i++) {
+        if (picture->planes[i] % DETAIL_ALIGNMENT || picture->pitches[i] % DETAIL_ALIGNMENT || picture->pitches[i] < 0)
+            return false;
+    }
+    return true;
+}
+
+int detail_reserve_pictures(GpuStream *stream, GpuBuffer *buffer, GpuPicture *picture, int count, int64_t *bytes)
+{
+    const PlaneSizes sizes = plane_sizes(picture->format, picture->width, picture->height);
+    *bytes = 0;
+    for (int i = 0; i < sizes.count; i++) {
+        picture->planes[i] = *bytes;
+        picture->pitches[i] = FFALIGN(sizes.row_bytes[i], SCRATCH_ROW_ALIGNMENT);
+        *bytes += (int64_t)picture->pitches[i] * sizes.rows[i];
+    }
+    const int status = gpu_buffer_reserve(stream, buffer, *bytes * count);
+    for (int i = 0; i < sizes.count; i++)
+        picture->planes[i] += buffer->address;
+    return status;
+}
+
+static int launch(Batch *batch)
+{
+    for (int i = batch->count; i < DETAIL_MAX_JOBS; i++)
+        batch->params.jobs[i].first_block_row = INT32_MAX;
+    const int status = gpu_launch(batch->stream, batch->kernel, batch->grid, &batch->params);
+    batch->count = batch->grid.blocks_x = batch->grid.blocks_y = 0;
+    return status;
+}
+
+static bool must_wait(const Batch *batch, const DetailJob *job, const GpuKernel *kernel)
+{
+    bool waits = batch->count == DETAIL_MAX_JOBS || (batch->count && kernel && kernel != batch->kernel);
+    for (int i = 0; i < batch->count; i++) {
+        const DetailJob *queued = &batch->params.jobs[i];
+        waits |= queued->target.address == job->target.address || queued->target.address == job->source.address ||
+                 queued->source.address == job->target.address;
+    }
+    return waits;
+}
+
+static int add_job(Batch *batch, DetailJob job, const DetailStep *step)
+{
+    const int status = must_wait(batch, &job, step->kernel) ? launch(batch) : 0;
+    job.copies = !step->kernel;
+    job.settings = step->settings;
+    job.tile_samples = job.copies ? COPY_TILE_BYTES / batch->params.quantiser.bytes : step->tile_samples;
+    job.tile_rows = job.copies ? COPY_TILE_ROWS : step->tile_rows;
+    job.block_columns = step->by_channel ? blocks_for(job.width, job.tile_samples) << job.channel_shift
+                                         : blocks_for(job.width << job.channel_shift, job.tile_samples);
+    job.first_block_row = batch->grid.blocks_y;
+    batch->grid.blocks_x = FFMAX(batch->grid.blocks_x, job.block_columns);
+    batch->grid.blocks_y += blocks_for(job.rows, job.tile_rows);
+    batch->params.jobs[batch->count++] = job;
+    batch->kernel = job.copies ? batch->kernel : step->kernel;
+    return status;
+}
+
+static SampleGrid plane_grid(const GpuPicture *picture, int plane, int step)
+{
+    return (SampleGrid){picture->planes[plane], picture->pitches[plane], step};
+}
+
+/* Marks the components of a plane that are not treated as the one at `index` is. Padding goes with any. */
+static int leave_others(const DetailPlan *plan, const Layout *layout, int index, DetailJob *job)
+{
+    const int plane = layout->components[component_of(layout, index)].plane;
+    uint8_t mask[sizeof(job->other_bytes)] = {0};
+    int alike = 0;
+    for (int i = 0; i < 4; i++) {
+        const int component = component_of(layout, i);
+        if (!has_plane(layout, i) || layout->components[component].plane != plane)
+            continue;
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): treatments start zeroed
+        if (!memcmp(&plan->treatments[i], &plan->treatments[index], sizeof(Treatment))) {
+            alike |= 1 << i;
+            continue;
+        }
+        for (size_t byte = layout->components[component].offset; byte < sizeof(mask); byte += job->source.step)
+            memset(mask + byte, 0xFF, layout->bytes);
+    }
+    memcpy(job->other_bytes, mask, sizeof(mask));
+    return alike;
+}
+
+/* Interleaved components with different treatments take turns, and each turn keeps what the earlier ones wrote. */
+static int add_plane(Batch *batch, const DetailPlan *plan, const Layout *layout, int plane, const GpuPicture *in,
+                     const GpuPicture *scratch, const GpuPicture *out)
+{
+    const PlaneSizes sizes = plane_sizes(in->format, in->width, in->height);
+    DetailJob whole = {.rows = sizes.rows[plane]};
+    int done = 0;
+    int status = 0;
+    for (int i = 0; status >= 0 && i < 4; i++) {
+        const int step = layout->components[component_of(layout, i)].step;
+        const DetailStep *steps = plan->treatments[i].steps;
+        if (!has_plane(layout, i) || layout->components[component_of(layout, i)].plane != plane)
+            continue;
+        whole.source = plane_grid(in, plane, step);
+        whole.target = plane_grid(out, plane, step);
+        whole.width = sizes.row_bytes[plane] / step;
+        whole.channel_shift = av_log2(step / layout->bytes);
+        if (!steps[0].kernel || done & 1 << i)
+            continue;
+
+        DetailJob job = whole;
+        if (steps[1].kernel) {
+            job.target = plane_grid(scratch, plane, step);
+            status = add_job(batch, job, steps++);
+            job.source = job.target;
+            job.target = whole.target;
+        }
+        const SampleGrid others = done ? whole.target : whole.source;
+        done |= leave_others(plan, layout, i, &job);
+        if (job.other_bytes[0] | job.other_bytes[1])
+            job.others = others;
+        status = status < 0 ? status : add_job(batch, job, steps);
+    }
+    return status < 0 || done ? status : add_job(batch, whole, &(DetailStep){0});
+}
+
+static DetailParams params_for(const Layout *layout, const GpuPicture *in)
+{
+    const uint32_t highest = (1U << layout->depth) - 1;
+    DetailParams params = {.quantiser = {(float)highest, layout->shift, layout->bytes},
+                           .mask = layout->bytes == 1 ? UINT32_MAX : (highest << layout->shift) * 0x10001,
+                           .unit = 1 / (float)(highest << layout->shift)};
+    for (int i = 0; i < 4; i++) {
+        const int component = component_of(layout, i);
+        params.components[i] = plane_grid(in, layout->components[component].plane, layout->components[component].step);
+        params.components[i].address += layout->components[component].offset;
+    }
+    return params;
+}
+
+int detail_plan_run(DetailPlan *plan, GpuStream *stream, const GpuPicture *in, const GpuPicture *out,
+                    const FrameWindow *window)
+{
+    int status = 0;
+    if (plan->table_size && !plan->table_is_uploaded)
+        status = gpu_buffer_write(stream, &plan->device_table, plan->table, plan->table_size);
+    plan->table_is_uploaded = status >= 0;
+
+    GpuPicture scratch = *in;
+    int64_t bytes;
+    for (int i = 0; status >= 0 && i < 4; i++) {
+        if (plan->treatments[i].steps[1].kernel)
+            status = detail_reserve_pictures(stream, &plan->scratch, &scratch, 1, &bytes);
+    }
+
+    Layout layout;
+    layout_of(in->format, &layout);
+    Batch batch = {stream, first_kernel(plan), params_for(&layout, in), .grid = {0, 0, DETAIL_THREADS, 1}};
+    batch.params.table = plan->device_table.address;
+    if (window)
+        batch.params.window = *window;
+    for (int plane = 0; status >= 0 && plane < plane_sizes(in->format, 1, 1).count; plane++)
+        status = add_plane(&batch, plan, &layout, plane, in, &scratch, out);
+    return status < 0 ? status : launch(&batch);
+}
+
+void detail_plan_free(DetailPlan *plan, GpuStream *stream)
+{
+    av_freep(&plan->table);
+    gpu_buffer_free(stream, &plan->device_table);
+    gpu_buffer_free(stream, &plan->scratch);
+}

@@ -1,0 +1,323 @@
+/* Separable convolution: down from memory into shared memory, then across. WIDE selects one direction at any radius. */
+#include "detail.cuh"
+
+#define QUAD 4
+#define COLUMN_QUADS (BLUR_COLUMNS / QUAD)
+#define STRIP_ROWS (BLUR_ROWS * COLUMN_QUADS / DETAIL_THREADS)
+/* Odd, so that eight rows meet eight different banks, and long enough to be read ahead. */
+#define SHARED_PITCH (COLUMN_QUADS + 3)
+/* What both directions together have multiplied stored samples by. */
+#define TWO_PASS_SCALE 0x1p-29F
+
+/* Taps of a convolution: one, then `count` more, which is a multiple of 8. */
+struct Taps {
+    float first;
+    DeviceAddress rest;
+    int count;
+};
+
+DEVICE Taps taps_of(const DetailParams &params, const BlurAxis &axis)
+{
+    const DeviceAddress first = params.table + axis.weights + BLUR_WEIGHT_LEAD * sizeof(float);
+    return {as_float(load<uint32_t>(first)), first + sizeof(float), 2 * axis.radius};
+}
+
+/* Eight weights, from the one after `done` on. */
+DEVICE void load_weights(float (&weights)[STRIP_ROWS], const Taps &taps, int done)
+{
+    UNROLL
+    for (int i = 0; i < STRIP_ROWS; i += QUAD) {
+        const Floats4 quad = load_floats(indexed(taps.rest, done, sizeof(float)) + i * sizeof(float));
+        UNROLL
+        for (int k = 0; k < QUAD; k++)
+            weights[i + k] = raw_weight(quad.value[k]);
+    }
+}
+
+/* Four samples from `first` in each row of a strip. The first tap is on row `top`, and there are at least nine. Rows
+ * come eight at a time, and each is added to every sum that it has a tap in. */
+template <int Bytes>
+DEVICE void convolve_down(float (&sums)[STRIP_ROWS * QUAD], const DetailParams &params, const DetailJob &job,
+                          const Taps &taps, int first, int top)
+{
+    struct Rows {
+        Run<Bytes, QUAD> at[STRIP_ROWS];
+    };
+    const DeviceAddress column = byte_address(job.source, first * Bytes, 0);
+    const auto rows_from = [&](int done) {
+        Rows rows;
+        load_rows(rows.at, job, column, top + done, job.settings.blur.mirrors);
+        return rows;
+    };
+    /* The weights up to that of a row in its own sum, and those after it. */
+    float earlier[STRIP_ROWS], later[STRIP_ROWS];
+    const auto add = [&](const Rows &rows, bool is_first, bool is_last) {
+        UNROLL
+        for (int row = 0; row < STRIP_ROWS; row++) {
+            UNROLL
+            for (int i = 0; i < QUAD; i++) {
+                const float sample = raw_sample(run_sample(rows.at[row], i, params.mask));
+                UNROLL
+                for (int sum = 0; sum < STRIP_ROWS; sum++) {
+                    if (sum == row && is_first)
+                        sums[sum * QUAD + i] = sample * raw_weight(taps.first);
+                    else if (sum >= row && !is_first)
+                        sums[sum * QUAD + i] += sample * earlier[STRIP_ROWS - 1 + row - sum];
+                    else if (sum < row && !is_last)
+                        sums[sum * QUAD + i] += sample * later[row - sum - 1];
+                }
+            }
+        }
+        UNROLL
+        for (int i = 0; i < STRIP_ROWS; i++)
+            earlier[i] = later[i];
+    };
+
+    const Rows opening = rows_from(0);
+    Rows next = rows_from(STRIP_ROWS);
+    load_weights(later, taps, 0);
+    add(opening, true, false);
+    UNROLL_BY(1)
+    for (int done = STRIP_ROWS; done < taps.count; done += STRIP_ROWS) {
+        const Rows rows = next;
+        load_weights(later, taps, done);
+        next = rows_from(done + STRIP_ROWS);
+        add(rows, false, false);
+    }
+    add(next, false, true);
+}
+
+/* sums[i] is the sum over the taps of weight[tap] * value[i + tap * Channels]. Each value is read once. */
+template <int Channels>
+DEVICE void convolve_run(float (&sums)[BLUR_RUN], const Taps &taps, const Floats4 *quads)
+{
+    constexpr int group = BLUR_RUN / Channels;
+    float window[2 * BLUR_RUN];
+    const auto fetch = [&](float *to) {
+        UNROLL
+        for (int i = 0; i < BLUR_RUN; i += QUAD) {
+            const Floats4 quad = *quads++;
+            UNROLL
+            for (int k = 0; k < QUAD; k++)
+                to[i + k] = quad.value[k];
+        }
+    };
+    fetch(window);
+    UNROLL
+    for (int i = 0; i < BLUR_RUN; i++)
+        sums[i] = taps.first * window[i];
+    DeviceAddress next_weights = taps.rest;
+    UNROLL_BY(1)
+    for (int left = taps.count; left > 0; left -= group) {
+        fetch(window + BLUR_RUN);
+        UNROLL
+        for (int done = 0; done < group; done += QUAD) {
+            if (done == 8 && left == done)
+                return;
+            const Floats4 weights = load_floats(next_weights + done * sizeof(float));
+            UNROLL
+            for (int tap = 0; tap < QUAD; tap++) {
+                UNROLL
+                for (int i = 0; i < BLUR_RUN; i++)
+                    sums[i] += weights.value[tap] * window[i + (done + tap + 1) * Channels];
+            }
+        }
+        next_weights += group * sizeof(float);
+        UNROLL
+        for (int i = 0; i < BLUR_RUN; i++)
+            window[i] = window[i + BLUR_RUN];
+    }
+}
+
+DEVICE void convolve_across(float (&sums)[BLUR_RUN], const DetailJob &job, const Taps &taps, const Floats4 *quads)
+{
+    if (job.channel_shift == 0)
+        convolve_run<1>(sums, taps, quads);
+    else if (job.channel_shift == 1)
+        convolve_run<2>(sums, taps, quads);
+    else
+        convolve_run<4>(sums, taps, quads);
+}
+
+DEVICE float &shared_sample(Floats4 *shared, int column, int row)
+{
+    return shared[row * SHARED_PITCH + column / QUAD].value[column % QUAD];
+}
+
+template <int Bytes>
+DEVICE void finish_run(const DetailParams &params, const DetailJob &job, int first, int y,
+                       const float (&sums)[BLUR_RUN])
+{
+    const float sharpening = job.settings.blur.sharpening;
+    const float gain = -sharpening * params.unit * (1 / TWO_PASS_SCALE);
+    if (WIDE || sharpening == -1) {
+        write_values<Bytes, BLUR_RUN>(params, job, first, y, [&](int i) { return sums[i] * gain; });
+        return;
+    }
+    const auto source = load_run<Bytes, BLUR_RUN>(byte_address(job.source, first * Bytes, y));
+    const float source_gain = (1 + sharpening) * params.unit;
+    write_values<Bytes, BLUR_RUN>(params, job, first, y, [&](int i) {
+        return float_sample(source, i, params.mask) * source_gain + sums[i] * gain;
+    });
+}
+
+DEVICE void finish(const DetailParams &params, const DetailJob &job, int first, int y, const float (&sums)[BLUR_RUN])
+{
+    if (params.quantiser.bytes == 1)
+        finish_run<1>(params, job, first, y, sums);
+    else
+        finish_run<2>(params, job, first, y, sums);
+}
+
+#if !WIDE
+
+/* Gives the columns outside the picture the values of those that stand for them, which are always in the tile. */
+DEVICE void fill_margins(const DetailJob &job, Floats4 *shared, int left, int end)
+{
+    const int before = larger(-left, 0);
+    const int count = before + larger(end - row_samples(job), 0);
+    for (int i = thread_x() / BLUR_ROWS; i < count; i += DETAIL_THREADS / BLUR_ROWS) {
+        const int sample = i < before ? left + i : row_samples(job) + i - before;
+        const int row = thread_x() % BLUR_ROWS;
+        shared_sample(shared, sample - left, row) =
+            shared_sample(shared, sample_inside(job, sample, job.settings.blur.mirrors) - left, row);
+    }
+}
+
+DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Floats4 *shared, int first, int top)
+{
+    const BlurSettings &blur = job.settings.blur;
+    const int margin = blur.across.radius << job.channel_shift;
+    const int left = first - margin;
+    const int count = smaller(job.tile_samples, row_samples(job) - first);
+    const int end = first + count + margin;
+
+    const int quad = thread_x() % COLUMN_QUADS;
+    const int strip = thread_x() / COLUMN_QUADS * STRIP_ROWS;
+    const int sample = left + quad * QUAD;
+    if (sample >= 0 && sample < smaller(end, row_samples(job)) && top + strip < job.rows) {
+        float sums[STRIP_ROWS * QUAD];
+        const Taps taps = taps_of(params, blur.down);
+        if (params.quantiser.bytes == 1)
+            convolve_down<1>(sums, params, job, taps, sample, top + strip - blur.down.radius);
+        else
+            convolve_down<2>(sums, params, job, taps, sample, top + strip - blur.down.radius);
+        UNROLL
+        for (int row = 0; row < STRIP_ROWS; row++) {
+            const float *values = sums + row * QUAD;
+            shared[(strip + row) * SHARED_PITCH + quad] = {{values[0], values[1], values[2], values[3]}};
+        }
+    }
+    const Taps taps = taps_of(params, blur.across);
+    barrier();
+    if (left < 0 || end > row_samples(job)) {
+        fill_margins(job, shared, left, end);
+        barrier();
+    }
+
+    const int row = thread_x() % BLUR_ROWS;
+    UNROLL_BY(1)
+    for (int start = thread_x() / BLUR_ROWS * BLUR_RUN; start < count && top + row < job.rows;
+         start += DETAIL_THREADS / BLUR_ROWS * BLUR_RUN) {
+        float sums[BLUR_RUN];
+        convolve_across(sums, job, taps, shared + row * SHARED_PITCH + start / QUAD);
+        finish(params, job, first + start, top + row, sums);
+    }
+}
+
+#else
+
+/* Long sums are taken in stretches, since a float would lose the last bits of 16-bit samples. */
+#define STRETCH_ROWS 64
+#define STRETCH_SAMPLES (BLUR_COLUMNS / 2)
+
+/* Each stretch starts on the tap that the one before ended on. */
+DEVICE Taps stretch_of(const Taps &taps, int done, int length)
+{
+    return {done ? 0 : taps.first, taps.rest + done * sizeof(float), smaller(taps.count - done, length)};
+}
+
+template <int Count>
+DEVICE void add_to(float (&totals)[Count], const float (&sums)[Count])
+{
+    UNROLL
+    for (int i = 0; i < Count; i++)
+        totals[i] += sums[i];
+}
+
+template <int Bytes>
+DEVICE void blur_down(const DetailParams &params, const DetailJob &job, int first, int top)
+{
+    first += thread_x() % COLUMN_QUADS * QUAD;
+    top += thread_x() / COLUMN_QUADS * STRIP_ROWS;
+    if (first >= row_samples(job) || top >= job.rows)
+        return;
+    const BlurAxis axis = job.settings.blur.down;
+    const Taps taps = taps_of(params, axis);
+    float totals[STRIP_ROWS * QUAD] = {};
+    for (int done = 0; done < taps.count; done += STRETCH_ROWS) {
+        float sums[STRIP_ROWS * QUAD];
+        convolve_down<Bytes>(sums, params, job, stretch_of(taps, done, STRETCH_ROWS), first, top - axis.radius + done);
+        add_to(totals, sums);
+    }
+    const float gain = params.unit * (BLUR_WEIGHT_SCALE / TWO_PASS_SCALE);
+    UNROLL
+    for (int row = 0; row < STRIP_ROWS; row++) {
+        if (top + row < job.rows)
+            write_values<Bytes, QUAD>(params, job, first, top + row,
+                                      [&](int i) { return totals[row * QUAD + i] * gain; });
+    }
+}
+
+DEVICE void stage_rows(const DetailParams &params, const DetailJob &job, Floats4 *shared, int left, int top)
+{
+    for (int column = thread_x(); column < BLUR_COLUMNS; column += DETAIL_THREADS) {
+        const int byte = sample_inside(job, left + column, job.settings.blur.mirrors) * params.quantiser.bytes;
+        UNROLL
+        for (int row = 0; row < BLUR_ROWS; row++) {
+            const uint32_t sample = load_sample(params, byte_address(job.source, byte, inside(top + row, job.rows)));
+            shared_sample(shared, column, row) = raw_sample(sample) * raw_weight(BLUR_WEIGHT_SCALE);
+        }
+    }
+}
+
+DEVICE void blur_across(const DetailParams &params, const DetailJob &job, Floats4 *shared, int first, int top)
+{
+    const BlurAxis axis = job.settings.blur.across;
+    const Taps taps = taps_of(params, axis);
+    const int length = STRETCH_SAMPLES >> job.channel_shift;
+    const int row = thread_x() % BLUR_ROWS;
+    const int start = thread_x() / BLUR_ROWS * BLUR_RUN;
+    const bool writes = first + start < row_samples(job) && top + row < job.rows;
+    float totals[BLUR_RUN] = {};
+    for (int done = 0; done < taps.count; done += length) {
+        stage_rows(params, job, shared, first + (done - axis.radius) * (1 << job.channel_shift), top);
+        barrier();
+        if (writes) {
+            float sums[BLUR_RUN];
+            convolve_across(sums, job, stretch_of(taps, done, length), shared + row * SHARED_PITCH + start / QUAD);
+            add_to(totals, sums);
+        }
+        barrier();
+    }
+    if (writes)
+        finish(params, job, first + start, top + row, totals);
+}
+
+DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Floats4 *shared, int first, int top)
+{
+    if (job.settings.blur.across.radius)
+        blur_across(params, job, shared, first, top);
+    else if (params.quantiser.bytes == 1)
+        blur_down<1>(params, job, first, top);
+    else
+        blur_down<2>(params, job, first, top);
+}
+
+#endif
+
+KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, WIDE ? 2 : 3)
+{
+    SHARED(Floats4, shared, BLUR_ROWS * SHARED_PITCH);
+    run_tile(params, [&](const DetailJob &job, int first, int top) { blur_tile(params, job, shared, first, top); });
+}

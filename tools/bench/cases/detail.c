@@ -1,0 +1,75 @@
+#include <math.h>
+
+#include "hwctx/driver.h"
+#include "tools/bench/npp.h"
+
+#define GAUSSIAN_SIGMA 4
+#define GAUSSIAN_TAPS 25
+
+/* NPP has no filter for interleaved chroma, so it gets the frame as one plane, which is no more work. */
+static NppSize as_one_plane(const NppJob *job)
+{
+    return (NppSize){job->size.width, job->size.height * 3 / 2};
+}
+
+/* Luma alone, with no copy of chroma. */
+static int call_unsharp(const NppJob *job)
+{
+    int (*unsharp)(DeviceAddress, int, NppPoint, DeviceAddress, int, NppSize, float radius, float sigma, float weight,
+                   float threshold, int, DeviceAddress, NppContext) = job->function;
+    return unsharp(job->inputs[0], job->pitch, (NppPoint){0, 0}, job->output, job->pitch, job->size, 2, 1, 1, 0,
+                   NPP_BORDER_REPLICATE, job->workspace, job->context);
+}
+
+static int call_box(const NppJob *job)
+{
+    int (*box)(DeviceAddress, int, NppSize, NppPoint, DeviceAddress, int, NppSize, NppSize mask, NppPoint anchor, int,
+               NppContext) = job->function;
+    return box(job->inputs[0], job->pitch, as_one_plane(job), (NppPoint){0, 0}, job->output, job->pitch,
+               as_one_plane(job), (NppSize){5, 5}, (NppPoint){2, 2}, NPP_BORDER_REPLICATE, job->context);
+}
+
+static int call_gaussian(const NppJob *job)
+{
+    static bool has_weights;
+    if (!has_weights) {
+        float weights[GAUSSIAN_TAPS];
+        for (int i = 0; i < GAUSSIAN_TAPS; i++) {
+            const double x = (i - (GAUSSIAN_TAPS - 1) / 2.0) / GAUSSIAN_SIGMA;
+            weights[i] = (float)(exp(-x * x / 2) / (GAUSSIAN_SIGMA * sqrt(2 * M_PI)));
+        }
+        has_weights = !driver.cuMemcpyHtoDAsync(job->workspace, weights, sizeof(weights), job->context.stream);
+    }
+    int (*gaussian)(DeviceAddress, int, NppSize, NppPoint, DeviceAddress, int, NppSize, int taps, DeviceAddress weights,
+                    int, NppContext) = job->function;
+    return gaussian(job->inputs[0], job->pitch, as_one_plane(job), (NppPoint){0, 0}, job->output, job->pitch,
+                    as_one_plane(job), GAUSSIAN_TAPS, job->workspace, NPP_BORDER_REPLICATE, job->context);
+}
+
+static double npp_unsharp(const Setup *setup)
+{
+    return time_npp(setup, "nppif", "nppiFilterUnsharpBorder_8u_C1R_Ctx", call_unsharp);
+}
+
+static double npp_box(const Setup *setup)
+{
+    return time_npp(setup, "nppif", "nppiFilterBoxBorder_8u_C1R_Ctx", call_box);
+}
+
+static double npp_gaussian(const Setup *setup)
+{
+    return time_npp(setup, "nppif", "nppiFilterGaussAdvancedBorder_8u_C1R_Ctx", call_gaussian);
+}
+
+BENCH_CASES({"unsharp", "nv12", "unsharp_cuvf", .must_floor = 2.5, .must_peer = 1, .cpu_twin = "unsharp",
+             .time_peer = npp_unsharp},
+            {"cas", "nv12", "cas_cuvf", .must_floor = 2.5, .cpu_twin = "cas"},
+            {"gblur", "nv12", "gblur_cuvf=4", .must_floor = 5, .must_peer = 1, .cpu_twin = "gblur=4",
+             .vulkan_peer = "gblur_vulkan=sigma=4:size=25", .time_peer = npp_gaussian},
+            {"gblur-32", "nv12", "gblur_cuvf=32"}, {"gblur-128", "nv12", "gblur_cuvf=128"},
+            {"boxblur", "nv12", "boxblur_cuvf=2:1", .must_peer = 1, .cpu_twin = "boxblur=2:1",
+             .vulkan_peer = "avgblur_vulkan=2:2", .time_peer = npp_box},
+            {"deband", "nv12", "deband_cuvf", .must_floor = 5, .cpu_twin = "deband"},
+            {"nlmeans", "nv12", "nlmeans_cuvf", .must_peer = 2, .cpu_twin = "nlmeans", .vulkan_peer = "nlmeans_vulkan"},
+            {"atadenoise", "nv12", "atadenoise_cuvf", .must_floor = 2, .cpu_twin = "atadenoise", .frames_read = 9,
+             .frames_written = 1})
