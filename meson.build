@@ -24,6 +24,7 @@ add_project_arguments(
 
 avfilter = dependency('libavfilter', version: '>= 8.44', include_type: 'system')
 avutil = dependency('libavutil', version: '>= 57.28', include_type: 'system')
+avformat = dependency('libavformat', include_type: 'system')
 nv_headers = dependency('ffnvcodec', include_type: 'system')
 system_libraries = [dependency('threads'), cc.find_library('m'), cc.find_library('dl', required: false)]
 avfilter_major = avfilter.version().split('.')[0]
@@ -54,7 +55,10 @@ config.set_quoted('CUVF_LIBDIR', get_option('prefix') / get_option('libdir'))
 config.set_quoted('CUVF_SANITIZER_RUNTIME', sanitizer_runtime)
 configure_file(output: 'build_config.h', configuration: config)
 
-core_dependencies = [avfilter, avutil, nv_headers, system_libraries, filter_dependencies]
+core_dependencies = [
+  [avfilter, avutil, avformat.partial_dependency(compile_args: true)],
+  [nv_headers, system_libraries, filter_dependencies],
+]
 core_library = static_library(
   'cuvf-core',
   plugin_sources,
@@ -68,21 +72,52 @@ core_library = static_library(
 # For the benchmark and the tests, which reach inside.
 core = declare_dependency(link_whole: core_library, include_directories: includes, dependencies: core_dependencies)
 
-# The soname carries libavfilter's major, so builds for several FFmpegs install side by side.
-libcuvf = shared_library('cuvf', dependencies: core, soversion: avfilter_major, install: true)
-install_headers('include/cuvf.h')
-import('pkgconfig').generate(
-  name: 'cuvf',
-  description: 'CUDA video filters for stock FFmpeg',
-  libraries: ['-L${libdir}', '-lcuvf'],
-  requires: ['libavfilter', 'libavutil'],
-)
-
 subdir('tools')
-# Declared here so that they land at the top of the build folder.
+# Programs are declared here so that they land at the top of the build folder.
 launcher = executable('cuvf', launcher_sources, dependencies: system_libraries, install: true)
-bench = executable('cuvf-bench', bench_sources, bench_cases, dependencies: core, install: true)
+meson.override_find_program('cuvf', launcher)
+install_headers('include/cuvf.h')
+install_man('docs/cuvf.1')
 
-if get_option('tests')
-  subdir('tests')
+# A static FFmpeg cannot go into the shared library, so `static` leaves out everything that needs one.
+if get_option('default_library') == 'static'
+  cuvf_dependency = cuvf_static_dependency
+else
+  # The library is preloaded into shells and interpreters too, which do not know where its FFmpeg is.
+  ffmpeg_folder = avfilter.get_variable('libdir', default_value: '')
+  if ffmpeg_folder == get_option('prefix') / get_option('libdir')
+    library_path = '$ORIGIN'
+  elif ffmpeg_folder in ['/usr/lib', '/usr/lib64'] or ffmpeg_folder.startswith('/usr/lib/' + host_machine.cpu_family())
+    library_path = ''
+  else
+    library_path = ffmpeg_folder
+  endif
+
+  # The soname carries libavfilter's major, so builds for several FFmpegs install side by side.
+  libcuvf = shared_library(
+    'cuvf',
+    dependencies: core,
+    soversion: avfilter_major,
+    link_args: '-Wl,--version-script=' + meson.current_build_dir() / 'tools/exports.map',
+    link_depends: exports,
+    install: true,
+    install_rpath: library_path,
+  )
+  cuvf_dependency = declare_dependency(link_with: libcuvf, dependencies: public_dependencies)
+
+  if not meson.is_subproject()
+    bench = executable(
+      'cuvf-bench',
+      bench_sources,
+      bench_cases,
+      dependencies: core,
+      install: true,
+      install_rpath: library_path == '' ? '' : ffmpeg_folder,
+    )
+    subdir('samples/apps')
+    if get_option('tests')
+      subdir('tests')
+    endif
+  endif
 endif
+meson.override_dependency('cuvf', cuvf_dependency)

@@ -7,17 +7,24 @@
 static Stock functions;
 static char mismatch[256];
 
+#pragma weak wrapped_function
+
+void *stock_function(const char *name)
+{
+    return wrapped_function ? wrapped_function(name) : dlsym(RTLD_NEXT, name);
+}
+
 /* A direct call would answer for the copy that this library is linked with, even inside a host of another major. */
 static int running_major(const char *function)
 {
     unsigned (*version)(void);
-    *(void **)&version = dlsym(RTLD_NEXT, function);
+    *(void **)&version = stock_function(function);
     return version ? (int)AV_VERSION_MAJOR(version()) : 0;
 }
 
 static void resolve(void)
 {
-#define STOCK_RESOLVE(name) *(void **)&functions.name = dlsym(RTLD_NEXT, #name);
+#define STOCK_RESOLVE(name) *(void **)&functions.name = stock_function(#name);
     STOCK_CALLS(STOCK_RESOLVE)
 
     const int filter_major = running_major("avfilter_version");

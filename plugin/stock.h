@@ -23,12 +23,21 @@
     X(avfilter_graph_config)    \
     STOCK_SEGMENT_CALLS(X)
 
+/* All that is interposed. tools/meson.build reads the static library's --wrap flags from these lists. */
+#define INTERPOSED_CALLS(X) STOCK_CALLS(X) X(avformat_open_input)
+
 #define STOCK_FIELD(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct Stock {
     STOCK_CALLS(STOCK_FIELD)
 } Stock;
 
 const Stock *stock(void);
+
+/* FFmpeg's own version of an interposed function, however cuvf was linked; NULL if there is none. */
+void *stock_function(const char *name);
+
+/* The same from the linker's --wrap. Only the static library has it. */
+__attribute__((visibility("hidden"))) void *wrapped_function(const char *name);
 
 /* NULL, or why the running libavfilter is not the one that this build is for. It is logged when the library loads. */
 const char *stock_mismatch(void);

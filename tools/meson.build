@@ -3,3 +3,78 @@ bench_sources = [
   files('bench/gpu_timing.c', 'bench/main.c', 'bench/tool_timing.c'),
   embedded['bench'],
 ]
+
+exports = configure_file(
+  input: 'exports.map.in',
+  output: 'exports.map',
+  configuration: {'FILTER_MAJOR': avfilter_major, 'FORMAT_MAJOR': avformat.version().split('.')[0]},
+)
+public_dependencies = [declare_dependency(include_directories: include_directories('../include')), avfilter, avutil]
+packages = {}
+if get_option('default_library') != 'static'
+  packages += {'cuvf': {'LIBS': '-lcuvf', 'REQUIRES': 'libavfilter libavutil'}}
+endif
+
+if get_option('default_library') != 'shared'
+  interposed = []
+  foreach entry : import('fs').read('../plugin/stock.h').split(' X(')
+    name = entry.split(')')[0]
+    interposed += name.startswith('av') ? [name] : []
+  endforeach
+  wrap_flags = ['-Wl,--wrap=' + ',--wrap='.join(interposed)]
+
+  wrapped_stock = static_library(
+    'cuvf-wrapped',
+    '../plugin/stock_wrapped.c',
+    dependencies: [avfilter, avutil],
+    gnu_symbol_visibility: 'hidden',
+  )
+  libcuvf_static = custom_target(
+    input: [core_library, wrapped_stock],
+    output: 'libcuvf.a',
+    command: [
+      [find_program('make-static.sh'), '@OUTPUT@', '@INPUT@', ' '.join(interposed)],
+      [find_program('ar'), find_program('objcopy'), cc.cmd_array()],
+    ],
+    install: true,
+    install_dir: get_option('libdir'),
+  )
+  cuvf_static_dependency = declare_dependency(
+    link_with: libcuvf_static,
+    link_args: wrap_flags,
+    dependencies: [public_dependencies, avformat, filter_dependencies, system_libraries],
+  )
+  meson.override_dependency('cuvf-static', cuvf_static_dependency)
+
+  required = ['libavfilter', 'libavformat']
+  foreach library : filter_dependencies
+    required += library.type_name() == 'pkgconfig' and library.name() not in required ? [library.name()] : []
+  endforeach
+  packages += {
+    'cuvf-static': {
+      'LIBS': ' '.join(['-l:libcuvf.a', '-pthread', '-lm', '-ldl'] + wrap_flags),
+      'REQUIRES': ' '.join(required + ['libavutil']),
+    },
+  }
+endif
+
+# The prefix is given from the file's own place, so that an installation can be moved.
+package_folder = get_option('libdir') / 'pkgconfig'
+package_prefix = '${pcfiledir}'
+foreach unused : package_folder.split('/')
+  package_prefix = package_prefix / '..'
+endforeach
+foreach name, fields : packages
+  configure_file(
+    input: 'cuvf.pc.in',
+    output: name + '.pc',
+    configuration: fields + {
+      'NAME': name,
+      'VERSION': meson.project_version(),
+      'PREFIX': package_folder.startswith('/') ? get_option('prefix') : package_prefix,
+      'LIBDIR': '${prefix}' / get_option('libdir'),
+      'INCLUDEDIR': '${prefix}' / get_option('includedir'),
+    },
+    install_dir: package_folder,
+  )
+endforeach

@@ -84,7 +84,9 @@ static bool choose_plugin(const Program *program, char *path)
 static void explain_no_plugin(FILE *out, const Program *program)
 {
     if (program->is_static)
-        fprintf(out, "%s is linked statically, so nothing can be added to it. Use a dynamically linked FFmpeg.\n",
+        fprintf(out,
+                "%s is linked statically, so nothing can be loaded into it. Use a dynamically linked FFmpeg, or link "
+                "this one with the static libcuvf: see STATIC PROGRAMS in man cuvf.\n",
                 program->path);
     else if (program->avfilter_major)
         fprintf(out,
@@ -131,7 +133,7 @@ static int run(char **command, char *emulator)
         add_to_list("LD_PRELOAD", CUVF_SANITIZER_RUNTIME, true);
     if (choose_plugin(&program, plugin)) {
         preload(plugin);
-    } else {
+    } else if (!program.has_cuvf) {
         fprintf(stderr, "cuvf: filters are off: ");
         explain_no_plugin(stderr, &program);
     }
@@ -151,10 +153,14 @@ static int info(const char *name, const char *emulator)
     printf("program: ");
     if (fits)
         printf("%s, which gets %s\n", program.path, plugin);
+    else if (program.has_cuvf)
+        printf("%s, which has cuvf built in\n", program.path);
     else if (found)
         explain_no_plugin(stdout, &program);
     else
         printf("%s was not found\n", name);
+    if (program.has_cuvf)
+        return EXIT_SUCCESS;
     if (!fits && !find_newest_plugin(plugin))
         return EXIT_FAILURE;
 

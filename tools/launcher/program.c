@@ -6,12 +6,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define AVFILTER_PREFIX "libavfilter.so."
 #define MAX_SEGMENTS 64
+/* Strings that the graph parsers of libavfilter and cuvf cannot do without, so that no stripping removes them. */
+#define AVFILTER_MARK "Parsed_%s_%"
+#define CUVF_MARK "null@cuvf_placeholder_"
 
 typedef struct Elf {
     int file;
@@ -130,6 +134,19 @@ static int indirect_major(char *loader, char *path)
     return major;
 }
 
+static void find_built_in_libraries(const Elf *elf, Program *program)
+{
+    const off_t size = lseek(elf->file, 0, SEEK_END);
+    void *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE, elf->file, 0);
+    if (contents == MAP_FAILED)
+        return;
+    if (memmem(contents, size, AVFILTER_MARK, strlen(AVFILTER_MARK))) {
+        program->is_static = true;
+        program->has_cuvf = memmem(contents, size, CUVF_MARK, strlen(CUVF_MARK));
+    }
+    munmap(contents, size);
+}
+
 bool program_inspect(const char *name, Program *program)
 {
     *program = (Program){0};
@@ -146,6 +163,8 @@ bool program_inspect(const char *name, Program *program)
             read_string(&elf, loader, sizeof(loader), interpreter->p_offset);
             program->avfilter_major = indirect_major(loader, program->path);
         }
+        if (!program->avfilter_major)
+            find_built_in_libraries(&elf, program);
     }
     close(elf.file);
     return true;

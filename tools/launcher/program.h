@@ -6,7 +6,8 @@
 
 typedef struct Program {
     char path[PATH_MAX];
-    bool is_static;
+    bool is_static;     /* it has no loader, or has libavfilter built in */
+    bool has_cuvf;      /* built in */
     int avfilter_major; /* 0 for a script, or a program that loads FFmpeg later or never */
 } Program;
 

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+
+need_tool() { command -v "$1" >/dev/null || skip "needs $1"; }
+
+test_only_the_api_and_ffmpegs_own_functions_are_exported() {
+    need_tool nm
+    local major symbols stock symbol
+    major=$(avfilter_major)
+    symbols=$(nm -D --defined-only "$CUVF_BUILD/libcuvf.so.$major" | awk '$2 != "A" { print $3 }' | LC_ALL=C sort)
+    # Once released, a name stays in this list.
+    equal "$(grep -v ^av <<<"$symbols")" "$(printf 'cuvf_%s@@CUVF_1\n' filter_register \
+        print_info problem stats_enable stats_read tensor_write tensor_writer_create tensor_writer_free version)"
+    equal "$(grep -c '^CUVF_API' "$CUVF_SOURCE/include/cuvf.h")" "$(grep -c '^cuvf_' <<<"$symbols")"
+
+    # The rest stand in for FFmpeg's, under the same versions.
+    stock=$(ldd "$(command -v ffmpeg)" | awk '/libavfilter|libavformat/ { print $3 }' | xargs nm -D --defined-only)
+    contains "$symbols" "avfilter_graph_parse_ptr@@LIBAVFILTER_$major"
+    contains "$symbols" avformat_open_input@@LIBAVFORMAT_
+    while read -r symbol; do contains "$stock" " $symbol"; done < <(grep ^av <<<"$symbols")
+}
+
+test_the_header_stands_alone_and_its_layout_is_frozen() {
+    need_tool cc
+    need_tool c++
+    cat >check.c <<'C'
+#include <cuvf.h>
+#define AT(type, field, offset) typedef char type##_##field[offsetof(type, field) == (offset) ? 1 : -1];
+AT(CuvfShape, format, 8) AT(CuvfFilterType, options, 32) AT(CuvfFilterType, close, 56) AT(CuvfStats, gpu_seconds, 16)
+AT(CuvfTensorFormat, resize, 32) AT(CuvfTensorFormat, fill, 60) AT(CuvfTensorItem, placed, 24)
+typedef char sizes[sizeof(CuvfShape) == 12 && sizeof(CuvfRect) == 16 && sizeof(CuvfTensorItem) == 40 ? 1 : -1];
+typedef char values[CUVF_TENSOR_F16 == 1 && CUVF_TENSOR_U8 == 2 ? 1 : -1];
+C
+    local flags=(-fsyntax-only -Wall -Wextra -pedantic -Werror -I "$CUVF_SOURCE/include")
+    cc -std=c99 "${flags[@]}" check.c
+    c++ -x c++ -std=c++11 "${flags[@]}" check.c
+}
+
+test_flags_set_the_plugins_variables() {
+    equal "$(cuvf --stats --auto printenv CUVF_AUTO CUVF_STATS | paste -s)" $'1\t1'
+    lacks "$(cuvf env)" CUVF_AUTO
+}
+
+test_the_man_page_has_every_flag_and_variable() {
+    local page word
+    page=$(tr -d "\\\\" <"$CUVF_SOURCE/docs/cuvf.1")
+    for word in $(cuvf --help | grep -oE -- '--[a-z]+') CUVF_{AUTO,STATS,FUSE,NO_USER_KERNELS,EMULATOR}; do
+        contains "$page" "$word"
+    done
+    need_tool groff
+    equal "$(groff -man -ww -z "$CUVF_SOURCE/docs/cuvf.1" 2>&1)" ""
+}
