@@ -5,6 +5,7 @@
 #include "filters/maths/transfer.h"
 #include "filters/pass/colour_stage.h"
 #include "kernels/blend.h"
+#include "pieces.h"
 #include "plugin/frame_fields.h"
 
 DECLARE_GPU_KERNEL(blend_444);
@@ -18,9 +19,7 @@ typedef struct Side {
 
 static Side side_of(const AVFrame *frame)
 {
-    const GpuPicture picture = gpu_picture_of(frame);
-    const Video video = video_of_frame(frame);
-    return (Side){video, image_of(&picture, &video, (int)frame->crop_left, (int)frame->crop_top)};
+    return (Side){video_of_frame(frame), image_of_frame(frame)};
 }
 
 Rect layer_area(const Layer *layer, const Video *main)
@@ -194,17 +193,10 @@ int blender_run(Blender *blender, GpuStream *stream, const Layer *layer, AVFrame
     Side above = side_of(layer->frame);
     const Rect area = layer_area(layer, &below.video);
     if (only_replaces(layer, &above, &below)) {
-        Video part = below.video;
-        part.width = area.width;
-        part.height = area.height;
-        Pass pass = pass_copying(&part);
-        pass.left = (int)layer->frame->crop_left + area.x - layer->x;
-        pass.top = (int)layer->frame->crop_top + area.y - layer->y;
-        pass.out_left = area.x;
-        pass.out_top = area.y;
-        const GpuPicture from = gpu_picture_of(layer->frame);
-        const GpuPicture to = gpu_picture_of(main);
-        return pass_run(&blender->runner, stream, &pass, &from, &to);
+        MoveParams batch = {0};
+        const int status =
+            pieces_add(&batch, stream, &above.image, area.x - layer->x, area.y - layer->y, &below.image, area);
+        return status < 0 ? status : pieces_launch(&batch, stream);
     }
     const int status = prepare(blender, stream, layer->frame, &below, &above);
     return status < 0 ? status : launch(stream, layer, area, &above, &below, frame_is_premultiplied(main));

@@ -1,4 +1,4 @@
-plain_filters += ['overlay', 'hstack', 'vstack', 'xstack']
+plain_filters += ['overlay', 'hstack', 'vstack', 'xstack', 'xfade']
 filter_sources += files(
   '../common/expression.c',
   '../common/input_queue.c',
@@ -8,19 +8,24 @@ filter_sources += files(
   'conform.c',
   'mosaic.c',
   'overlay.c',
+  'pieces.c',
   'placer.c',
   'stack.c',
+  'transition.c',
+  'xfade.c',
 )
 kernel_recipes += {
   'blend_420': [root / 'kernels/blend.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1'],
   'blend_422': [root / 'kernels/blend.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0'],
   'blend_444': [root / 'kernels/blend.cu', '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0'],
+  'mix': [root / 'kernels/mix.cu'],
 }
 filter_tests += files(
   root / 'tests/filters/overlay.c',
   root / 'tests/filters/paint.c',
   root / 'tests/filters/stack.c',
   root / 'tests/filters/sync.c',
+  root / 'tests/filters/xfade.c',
   root / 'tests/reference/overlay.c',
 )
 bench_cases += files(root / 'tools/bench/cases/compose.c')

@@ -18,6 +18,9 @@ TEST(stacks_are_exactly_their_twins)
     static const Arrangement arrangements[] = {
         {"hstack", "inputs=2", {{64, 20}, {96, 20}}},
         {"hstack", "inputs=4", {{37, 21}, {50, 21}, {1, 21}, {70, 21}}},
+        {"hstack", "inputs=2", {{37, 4}, {37, 4}}},
+        {"xstack", "2:0_0|9_5:fill=white", {{30, 20}, {7, 9}}},
+        {"xstack", "2:9_5|0_16:fill=white", {{7, 9}, {30, 4}}},
         {"vstack", "inputs=3", {{45, 7}, {45, 10}, {45, 2}}},
         {"xstack", "grid=2x2", {{30, 10}, {34, 10}, {20, 6}, {44, 6}}},
         {"xstack", "4:0_0|w0_0|0_h0|w0_h0", {{33, 11}, {40, 11}, {33, 8}, {40, 8}}},

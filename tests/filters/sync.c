@@ -146,3 +146,42 @@ TEST(the_nearest_frame_can_be_chosen)
         check_against_twin("overlay", "x=4:ts_sync_mode=nearest:shortest=1", 30);
     }
 }
+
+static Stream steady_stream(int length, int first)
+{
+    Stream stream = {{1, 25}, length};
+    for (int n = 0; n < length; n++)
+        stream.pts[n] = first + n;
+    return stream;
+}
+
+TEST(xfade_has_its_twins_timestamps)
+{
+    static const char *const cases[] = {"offset=0.08:duration=0.12", "offset=0:duration=0.04",
+                                        "offset=0.24:duration=0.08", "offset=-0.04:duration=0.16"};
+    const Stream streams[MAX_STREAMS] = {steady_stream(9, 3), steady_stream(8, -1)};
+    EACH(arguments, cases) {
+        trying("%s", *arguments);
+        const Playback *twin = play(text("xfade=%s,format=yuv420p", *arguments), streams, ALL_AT_ONCE);
+        check_same_playback(play(text("xfade_cuvf=%s", *arguments), streams, ALL_AT_ONCE), twin, 1);
+        const Playback *ours = play(text("xfade_cuvf=%s", *arguments), streams, ON_DEMAND);
+        check_same_playback(ours, twin, 1);
+        CHECK_AT_MOST(ours->sent_before[0], 2);
+    }
+}
+
+TEST(xfade_joins_inputs_that_end_early_or_count_time_differently)
+{
+    static const struct {
+        int first, second, count;
+    } cases[] = {{2, 5, 7}, {0, 5, 5}, {4, 5, 8}, {9, 1, 4}, {9, 0, 3}};
+    EACH(c, cases) {
+        trying("%d and %d frames", c->first, c->second);
+        const Stream streams[MAX_STREAMS] = {steady_stream(c->first, 0), steady_stream(c->second, 7)};
+        const Playback *ours =
+            play("null[a];settb=1/1000[b];[a][b]xfade_cuvf=offset=0.12:duration=0.08", streams, ON_DEMAND);
+        CHECK_EQUAL(ours->out.count, c->count);
+        for (int n = 0; n < c->count; n++)
+            CHECK_EQUAL(ours->out.at[n]->pts, n);
+    }
+}

@@ -18,9 +18,17 @@
                                         __VA_ARGS__                                                         \
     }
 
+/* The transition outlasts the run. */
+#define XFADE(transition, format, read)                                                                           \
+    {                                                                                                             \
+        "xfade-" transition "-" format, format, TWO "xfade_cuvf=" transition ":duration=60", .frames_read = read, \
+                                                                                             .frames_written = 1  \
+    }
+
 #define CASES(format)                                                                                     \
     {"overlay-logo-" format, format, LOGO "overlay_cuvf=W-w-40:40", .must_floor = 0.5, .writable = true}, \
         {"overlay-whole-" format, format, STILL("3840x2160") "[l];[m][l]overlay_cuvf", .writable = true}, \
+        XFADE("fade", format, 2), XFADE("dissolve", format, 2), XFADE("slideleft", format, 1),            \
         STACK("hstack", format, TWO "hstack_cuvf", 2, .width = 1920, .height = 2160),                     \
         STACK("vstack", format, TWO "vstack_cuvf", 2, .width = 3840, .height = 1080),                     \
         STACK("xstack", format, FOUR "xstack_cuvf=grid=2x2", 4, .width = 1920, .height = 1080),           \

@@ -1,0 +1,26 @@
+/* One frame of a transition between two pictures of the same format, size and colours. */
+#pragma once
+
+#include <libavutil/frame.h>
+
+#include "hwctx/stream.h"
+
+/* The numbers are the twin's. */
+typedef enum Transition {
+    FADE,
+    WIPE_LEFT,
+    WIPE_RIGHT,
+    WIPE_UP,
+    WIPE_DOWN,
+    SLIDE_LEFT,
+    SLIDE_RIGHT,
+    SLIDE_UP,
+    SLIDE_DOWN,
+    FADE_BLACK = 12,
+    FADE_WHITE,
+    DISSOLVE = 25,
+} Transition;
+
+/* Queues the work, between gpu_begin() and gpu_end(). `remaining` falls from 1, for all of `from`, to 0. */
+int transition_run(GpuStream *stream, Transition transition, float remaining, const AVFrame *from, const AVFrame *to,
+                   const AVFrame *output);
