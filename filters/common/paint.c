@@ -5,6 +5,7 @@
 #include <libavutil/common.h>
 
 #include "filters/maths/transfer.h"
+#include "filters/pass/colour_light.h"
 #include "filters/pass/colour_stage.h"
 
 enum AVColorPrimaries graphics_primaries(const Video *video)
@@ -45,10 +46,10 @@ static void convert_signal(const Video *video, double rgb[3])
     for (int i = 0; i < 3; i++)
         light[i] = transfer_to_light(hdr ? AVCOL_TRC_BT709 : video->transfer, rgb[i]);
 
-    double gain = video->transfer == AVCOL_TRC_SMPTE2084 ? GRAPHICS_WHITE_NITS / PQ_PEAK_NITS : 1;
+    double gain = video->transfer == AVCOL_TRC_SMPTE2084 ? REFERENCE_WHITE_NITS / PQ_PEAK_NITS : 1;
     const double luminance = dot(from.at[1], light);
     if (video->transfer == AVCOL_TRC_ARIB_STD_B67 && luminance > 0)
-        gain = pow(luminance * GRAPHICS_WHITE_NITS / HLG_PEAK_NITS, 1 / HLG_SYSTEM_GAMMA) / luminance;
+        gain = pow(luminance * REFERENCE_WHITE_NITS / HLG_PEAK_NITS, 1 / HLG_SYSTEM_GAMMA) / luminance;
     for (int i = 0; i < 3; i++)
         rgb[i] = signal_of_light(video->transfer, gain * dot(primaries.at[i], light));
 }

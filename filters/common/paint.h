@@ -3,9 +3,6 @@
 
 #include "filters/pass/video.h"
 
-/* Where SDR white lies in HDR video (BT.2408). */
-#define GRAPHICS_WHITE_NITS 203.0
-
 /* Components are in an Image's order: Y, U, V, or R, G, B where video_matrix() says RGB; then straight alpha. */
 typedef struct Paint {
     double values[4]; /* from 0 to 1, and chroma from -0.5 to 0.5; a Component's zero and scale make them samples */

@@ -3,6 +3,7 @@
 #include "conform.h"
 #include "filters/common/paint.h"
 #include "filters/maths/transfer.h"
+#include "filters/pass/colour_light.h"
 #include "filters/pass/colour_stage.h"
 #include "kernels/blend.h"
 #include "pieces.h"
@@ -58,12 +59,14 @@ static int prepare(Blender *blender, GpuStream *stream, const AVFrame *frame, co
     video.siting = main->video.siting;
     video.matrix = overlay->image.model;
     video.range = video_is_full_range(&overlay->video) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    const Pass pass = pass_conforming(frame, &video);
+    Pass pass;
     const GpuPicture from = gpu_picture_of(frame);
     GpuPicture to = {.format = video.format, .width = video.width, .height = video.height};
-    const int status = gpu_scratch_assign(stream, &blender->scratch, &to);
+    int status = pass_conforming(&pass, frame, &video, stream->log);
+    if (status < 0 || (status = gpu_scratch_assign(stream, &blender->scratch, &to)) < 0)
+        return status;
     *overlay = (Side){video, image_of(&to, &video, 0, 0)};
-    return status < 0 ? status : pass_run(&blender->runner, stream, &pass, &from, &to);
+    return pass_run(&blender->runner, stream, &pass, &from, &to);
 }
 
 static void store_matrix(float rows[3][3], Matrix matrix)
@@ -90,7 +93,7 @@ static BlendLight light_between(const Video *overlay, const Video *main, Matrix 
     matrix_to_xyz(graphics_primaries(main), &to);
     Matrix primaries = matrix_product(matrix_inverse(to), from);
     for (int i = 0; i < 9; i++)
-        primaries.at[i / 3][i % 3] *= hdr ? GRAPHICS_WHITE_NITS / (pq ? PQ_PEAK_NITS : HLG_PEAK_NITS) : 1;
+        primaries.at[i / 3][i % 3] *= hdr ? REFERENCE_WHITE_NITS / (pq ? PQ_PEAK_NITS : HLG_PEAK_NITS) : 1;
     store_matrix(light.to_rgb, to_rgb);
     store_matrix(light.primaries, primaries);
     for (int i = 0; i < 3; i++)

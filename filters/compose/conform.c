@@ -2,6 +2,7 @@
 
 #include "filters/common/paint.h"
 #include "filters/maths/transfer.h"
+#include "filters/pass/colour_tone.h"
 
 bool same_light(const Video *a, const Video *b)
 {
@@ -27,12 +28,16 @@ bool same_samples(const Video *a, const Video *b)
            video_is_full_range(a) == video_is_full_range(b) && same_light(a, b);
 }
 
-Pass pass_conforming(const AVFrame *frame, const Video *video)
+int pass_conforming(Pass *pass, const AVFrame *frame, const Video *video, void *log)
 {
     const Video input = video_of_frame(frame);
-    Pass pass = pass_copying(&input);
-    pass.left = (int)frame->crop_left;
-    pass.top = (int)frame->crop_top;
-    pass.out = *video;
-    return pass;
+    *pass = pass_copying(&input);
+    pass->left = (int)frame->crop_left;
+    pass->top = (int)frame->crop_top;
+    pass->out = *video;
+    if (same_light(&input, video))
+        return 0;
+    const bool both_sdr = !transfer_is_hdr(input.transfer) && !transfer_is_hdr(video->transfer);
+    const ColourSpace from = {graphics_primaries(&input), both_sdr ? video->transfer : input.transfer};
+    return colour_steps_adapt(&pass->steps, from, (ColourSpace){graphics_primaries(video), video->transfer}, log);
 }

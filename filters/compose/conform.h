@@ -9,5 +9,5 @@ bool same_light(const Video *a, const Video *b);
 /* Whether stored samples do, so that they can be copied from one to the other. Sizes may differ. */
 bool same_samples(const Video *a, const Video *b);
 
-/* The pass that turns the visible part of `frame` into `video`. */
-Pass pass_conforming(const AVFrame *frame, const Video *video);
+/* Describes the pass that turns the visible part of `frame` into `video`. */
+int pass_conforming(Pass *pass, const AVFrame *frame, const Video *video, void *log);

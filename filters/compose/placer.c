@@ -61,7 +61,10 @@ static int place(PassRunner *runner, GpuStream *stream, MoveParams *batch, const
     part.matrix = video_matrix(video);
     part.width = tile.width;
     part.height = tile.height;
-    Pass pass = pass_conforming(frame, &part);
+    Pass pass;
+    const int status = pass_conforming(&pass, frame, &part, stream->log);
+    if (status < 0)
+        return status;
     if (follows_first(frame, first, tile, &pass.in) && part.matrix != AVCOL_SPC_RGB)
         pass.in.matrix = part.matrix;
 

@@ -109,9 +109,10 @@ static int take_first(Xfade *self, AVFrame **frame)
 static int convert(Xfade *self, const AVFrame *frame, AVFrame **converted)
 {
     GpuStream *stream = &self->gpu.stream;
-    const Pass pass = pass_conforming(frame, &self->video);
-    int status = gpu_filter_new_frame(&self->gpu, frame, &self->video, converted);
-    if (status < 0 || (status = gpu_begin(stream)) < 0)
+    Pass pass;
+    int status = pass_conforming(&pass, frame, &self->video, stream->log);
+    if (status < 0 || (status = gpu_filter_new_frame(&self->gpu, frame, &self->video, converted)) < 0 ||
+        (status = gpu_begin(stream)) < 0)
         return status;
     if (pass.steps.count)
         frame_drop_side_data(*converted, side_data_depends_on_colour);
@@ -137,6 +138,7 @@ static int take_second(Xfade *self, bool to_send, AVFrame **frame)
         video_tag_frame(&self->video, given);
         return 0;
     }
+    *frame = NULL;
     status = convert(self, given, frame);
     av_frame_free(&given);
     return status;

@@ -126,6 +126,13 @@ TEST(graphics_are_converted_to_hdr_and_wide_primaries)
     }
 }
 
+TEST(hdr_is_tone_mapped_over_sdr)
+{
+    const AVFrame *main = tag_sdr(scene_frame("nv12", 28, 10, 1), AVCOL_SPC_BT709, AVCOL_RANGE_MPEG);
+    AVFrame *hdr = tag_hdr(flat_frame("p010", 28, 10, 600, 480, 540), AVCOL_TRC_SMPTE2084);
+    CHECK_FRAMES(overlaid("0", main, hdr), filtered("tonemap_cuvf=peak_nits=1000:dither=none", hdr), 1);
+}
+
 TEST(premultiplied_pictures_match_the_reference)
 {
     const AVFrame *main = scene_frame("nv12", 40, 16, 1);
@@ -147,7 +154,8 @@ static Frames *run_for(const char *description, AVFrame *const *inputs, int coun
 TEST(expressions_and_blends_agree_with_the_twin)
 {
     static const char *const cases[] = {"x=n*3-9:y=t*50", "x=y+1:y=(H-h)/2", "main_w-overlay_w-hsub:vsub*n:eval=init",
-                                        "4:2:enable='between(n,1,2)'", "'if(gt(t,0.1),W-w/2,NAN)':3:format=yuv420:alpha=straight"};
+                                        "4:2:enable='between(n,1,2)'",
+                                        "'if(gt(t,0.1),W-w/2,NAN)':3:format=yuv420:alpha=straight"};
     AVFrame *inputs[] = {noise_frame("yuv420p", 40, 20, 1), with_alpha(noise_frame("yuva420p", 12, 8, 2), 100)};
     EACH(arguments, cases) {
         trying("%s", *arguments);

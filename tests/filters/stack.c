@@ -1,6 +1,6 @@
 #include <libavfilter/buffersink.h>
 
-#include "tests/reference/planes.h"
+#include "tests/reference/overlay.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -72,6 +72,17 @@ TEST(inputs_of_any_kind_are_converted_to_the_first)
         trying("input %d", i);
         check_tile(cut(out, 40 * i, 0, 40, 24), inputs[i]);
     }
+}
+
+TEST(sdr_beside_hdr_is_brought_to_203_nits)
+{
+    AVFrame *inputs[] = {tag_hdr(scene_frame("p010", 24, 12, 0), AVCOL_TRC_SMPTE2084), scene_frame("nv12", 24, 12, 1),
+                         flat_frame("nv12", 24, 12, 235, 128, 128)};
+    const AVFrame *out = filtered_from("vstack_cuvf=3", inputs);
+    CHECK_FRAMES(cut(out, 0, 0, 24, 12), inputs[0], 0);
+    CHECK_FRAMES(cut(out, 0, 12, 24, 12),
+                 reference_pass(inputs[1], inputs[0], "bicubic", false, reference_graphics, out), 1);
+    CHECK_FRAMES(cut(out, 0, 24, 24, 12), flat_frame("p010", 24, 12, 573, 512, 512), 1);
 }
 
 TEST(sixty_four_inputs_are_scaled_to_their_tiles)
