@@ -1,0 +1,24 @@
+/* Turns text into lines of positioned glyphs. Lengths are in 64ths of a pixel. */
+#pragma once
+
+#include "font.h"
+
+typedef struct ShapedGlyph {
+    uint32_t id;
+    int line;
+    int64_t x, y; /* from the start of its line's baseline; down is positive */
+    int64_t line_width;
+    FT_BBox box;
+} ShapedGlyph;
+
+/* Starts zeroed. Boxes are the unions of glyphs' own, each taken at the origin. */
+typedef struct ShapedText {
+    List glyphs;
+    int line_count;
+    int64_t width;
+    FT_BBox box, first_line_box, last_line_box;
+    uint32_t missing_character; /* one that the font lacks, or 0 */
+} ShapedText;
+
+/* Bytes that are not UTF-8 become U+FFFD. Without `reorder`, right-to-left text is taken in the order given. */
+int shape_text(ShapedText *shaped, Font *font, const char *text, int tab_size, bool reorder);
