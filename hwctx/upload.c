@@ -73,6 +73,8 @@ static int copy_from_host(GpuUpload *upload, const GpuPicture *to, const AVFrame
     const int slot = upload->next_slot;
     upload->next_slot = (slot + 1) % UPLOAD_SLOTS;
     int status = stage(upload, from, slot);
+    if (status >= 0)
+        status = gpu_timer_start(stream->timer, stream->handle);
 
     const AVFrame *staged = upload->slots[slot].frame;
     const PlaneSizes sizes = plane_sizes(from->format, from->width, from->height);
@@ -140,6 +142,8 @@ static int copy_from_peer(GpuUpload *upload, const GpuPicture *to, const AVFrame
     const GpuPicture from = gpu_picture_of(frame);
     const PlaneSizes sizes = plane_sizes(from.format, from.width, from.height);
     int status = wait_for_peer(upload, gpu_frames_device(frame->hw_frames_ctx));
+    if (status >= 0)
+        status = gpu_timer_start(stream->timer, stream->handle);
     for (int i = 0; status >= 0 && i < sizes.count; i++) {
         const PeerCopy copy = {.from = peer_side(upload->peer, &from, i, sizes.rows[i]),
                                .to = peer_side(stream->device, to, i, sizes.rows[i]),

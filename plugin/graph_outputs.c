@@ -14,6 +14,7 @@
 #include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
+#include "auto/auto.h"
 #include "neighbours.h"
 #include "registry.h"
 #include "relink.h"
@@ -148,22 +149,24 @@ static bool has_our_filters(const AVFilterGraph *graph)
 INTERPOSED int avfilter_graph_config(AVFilterGraph *graphctx, void *log_ctx)
 {
     AVFilterGraph *graph = graphctx;
-    if (stock_mismatch() || !has_our_filters(graph))
+    const bool is_auto = !stock_mismatch() && auto_is_on(graph);
+    if (stock_mismatch() || (!is_auto && !has_our_filters(graph)))
         return stock()->avfilter_graph_config(graph, log_ctx);
 
+    int status = is_auto ? auto_prepare(graph) : 0;
     const AVFilterContext *fitted = NULL;
-    for (unsigned i = 0; i < graph->nb_filters; i++) {
+    for (unsigned i = 0; status >= 0 && i < graph->nb_filters; i++) {
         /* An insertion moves this sink on by one. */
         AVFilterContext *context = graph->filters[i];
-        if (context == fitted || !is_our_cuda_output(context))
-            continue;
-        const int status = fit_output(context);
-        if (status < 0)
-            return status;
-        fitted = context;
+        if (context != fitted && is_our_cuda_output(context)) {
+            status = fit_output(context);
+            fitted = context;
+        }
     }
+    if (status < 0)
+        return status;
 
-    const int status = stock()->avfilter_graph_config(graph, log_ctx);
+    status = is_auto ? auto_configure(graph, log_ctx) : stock()->avfilter_graph_config(graph, log_ctx);
     for (unsigned i = 0; status >= 0 && i < graph->nb_filters; i++) {
         if (is_our_cuda_output(graph->filters[i]))
             remember(graph->filters[i]);

@@ -17,3 +17,4 @@ plugin_sources = files(
   'stock.c',
   'tool.c',
 )
+subdir('auto')

@@ -1,6 +1,6 @@
 #include "relink.h"
 
-#include <string.h>
+#include <libavutil/common.h>
 
 int create_our_filter(AVFilterGraph *graph, const Descriptor *descriptor, const char *name, const char *arguments,
                       AVFilterContext **created)
@@ -28,6 +28,24 @@ void replace_filter(AVFilterContext *old, AVFilterContext *replacement)
     avfilter_free(old);
 }
 
+unsigned filter_slot(const AVFilterContext *context)
+{
+    unsigned slot = 0;
+    while (context->graph->filters[slot] != context)
+        slot++;
+    return slot;
+}
+
+void move_filter(AVFilterContext *context, unsigned slot)
+{
+    AVFilterContext **list = context->graph->filters;
+    for (unsigned at = filter_slot(context); at != slot;) {
+        const unsigned next = at < slot ? at + 1 : at - 1;
+        FFSWAP(AVFilterContext *, list[at], list[next]);
+        at = next;
+    }
+}
+
 int insert_filter(AVFilterLink *link, AVFilterContext *inserted)
 {
     const AVFilterContext *consumer = link->dst;
@@ -35,13 +53,37 @@ int insert_filter(AVFilterLink *link, AVFilterContext *inserted)
     if (status < 0)
         return status;
 
+    AVFilterLink *added = inserted->outputs[0];
+    added->format = link->format;
+#if HAS_LINK_COLOUR
+    added->colorspace = link->colorspace;
+    added->color_range = link->color_range;
+#endif
+#if LIBAVFILTER_VERSION_MAJOR >= 12
+    added->alpha_mode = link->alpha_mode;
+#endif
     /* Colour is negotiated in the order of this list, so the filter has to come before its consumer. */
-    AVFilterGraph *graph = inserted->graph;
-    unsigned slot = 0;
-    while (graph->filters[slot] != consumer)
-        slot++;
-    memmove(graph->filters + slot + 1, graph->filters + slot,
-            (graph->nb_filters - 1 - slot) * sizeof(AVFilterContext *));
-    graph->filters[slot] = inserted;
+    move_filter(inserted, filter_slot(consumer));
     return 0;
+}
+
+void remove_filter(AVFilterContext *context, KeptLink kept)
+{
+    AVFilterLink *input = context->inputs[0];
+    AVFilterLink *output = context->outputs[0];
+    if (kept == KEEP_INPUT_LINK) {
+        output->dst->inputs[pad_index(output->dst->input_pads, output->dstpad)] = input;
+        input->dst = output->dst;
+        input->dstpad = output->dstpad;
+        output->dst = NULL;
+        context->inputs[0] = NULL;
+    } else {
+        input->src->outputs[pad_index(input->src->output_pads, input->srcpad)] = output;
+        output->src = input->src;
+        output->srcpad = input->srcpad;
+        input->src = NULL;
+        context->outputs[0] = NULL;
+    }
+    move_filter(context, context->graph->nb_filters - 1);
+    avfilter_free(context);
 }

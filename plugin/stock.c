@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "descriptor.h"
+
 static Stock functions;
 static char mismatch[256];
 
@@ -61,5 +63,5 @@ const char *stock_mismatch(void)
 
 bool is_stock_filter(const AVFilterContext *context, const char *name)
 {
-    return !strcmp(context->filter->name, name);
+    return !our_filter(context) && !strcmp(context->filter->name, name);
 }

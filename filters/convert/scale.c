@@ -55,6 +55,7 @@ static const AVOption options[] = {
     CHOICE("kernel", "nearest", RESAMPLE_NEAREST),
     CHOICE("kernel", "bilinear", RESAMPLE_BILINEAR),
     CHOICE("kernel", "bicubic", RESAMPLE_BICUBIC),
+    CHOICE("kernel", "bicubic_sharp", RESAMPLE_BICUBIC_SHARP),
     CHOICE("kernel", "lanczos", RESAMPLE_LANCZOS),
     CHOICE("kernel", "spline36", RESAMPLE_SPLINE36),
     CHOICE("kernel", "area", RESAMPLE_AREA),
@@ -81,6 +82,8 @@ static int apply_flag(const Scale *scale, const char *name, size_t length, bool 
         if (strlen(known_flags[i].name) != length || strncmp(known_flags[i].name, name, length) != 0)
             continue;
         if (named == FROM_FLAGS || removed)
+            return 0;
+        if (named == RESAMPLE_BICUBIC && *kernel == RESAMPLE_BICUBIC_SHARP)
             return 0;
         if (*kernel != FROM_FLAGS && *kernel != named)
             return FILTER_ERROR(scale, "More than one kernel is named in flags and interp_algo: keep one.");

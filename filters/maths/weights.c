@@ -14,9 +14,20 @@ static double triangle(double x)
     return 1 - x;
 }
 
+/* The interpolating cubic whose slope at the first neighbour is -c. */
+static double cardinal(double x, double c)
+{
+    return x < 1 ? ((2 - c) * x + c - 3) * x * x + 1 : c * (1 - x) * (2 - x) * (2 - x);
+}
+
 static double catmull_rom(double x)
 {
-    return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : 0.5 * (1 - x) * (2 - x) * (2 - x);
+    return cardinal(x, 0.5);
+}
+
+static double swscale_cubic(double x)
+{
+    return cardinal(x, 0.6);
 }
 
 static double lanczos3(double x)
@@ -40,6 +51,7 @@ static const struct {
 } kernels[RESAMPLE_KERNEL_COUNT] = {
     [RESAMPLE_BILINEAR] = {triangle, 1},
     [RESAMPLE_BICUBIC] = {catmull_rom, 2},
+    [RESAMPLE_BICUBIC_SHARP] = {swscale_cubic, 2},
     [RESAMPLE_LANCZOS] = {lanczos3, 3},
     [RESAMPLE_SPLINE36] = {spline36, 3},
 };

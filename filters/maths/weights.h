@@ -10,6 +10,7 @@ typedef enum ResampleKernel {
     RESAMPLE_LANCZOS,
     RESAMPLE_SPLINE36,
     RESAMPLE_AREA,
+    RESAMPLE_BICUBIC_SHARP,
     RESAMPLE_KERNEL_COUNT
 } ResampleKernel;
 

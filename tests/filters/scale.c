@@ -5,7 +5,7 @@
 EXAMPLES({"scale_cuvf", "ceil(iw*0.6):ceil(ih*0.7)"},
          {"scale_cuvf", "iw:ih:out_color_matrix=bt709:out_range=pc:format=nv12"})
 
-static const char *const kernels[] = {"nearest", "bilinear", "bicubic", "lanczos", "spline36", "area"};
+static const char *const kernels[] = {"nearest", "bilinear", "bicubic", "bicubic_sharp", "lanczos", "spline36", "area"};
 
 /* One level at 8 bits and two at 10, which is the same precision at any greater depth. */
 static int tolerance(const AVFrame *frame)

@@ -42,6 +42,8 @@ static double weight(const char *kernel, double offset, double step)
         return fmax(1 - x, 0);
     if (!strcmp(kernel, "bicubic"))
         return cubic(x, 0, 0.5);
+    if (!strcmp(kernel, "bicubic_sharp"))
+        return cubic(x, 0, 0.6);
     if (!strcmp(kernel, "lanczos"))
         return x < 3 ? sinc(x) * sinc(x / 3) : 0;
     CHECK(!strcmp(kernel, "spline36"));

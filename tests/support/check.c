@@ -58,7 +58,7 @@ void fail_at(const char *file, int line, const char *format, ...)
     printf("%s:%d: ", file, line);
     vprintf(format, arguments);
     va_end(arguments);
-    printf("\n    case: %s\n%.2000s", current_case, log_text);
+    printf("\n    case: %s\n%.2000s\n", current_case, log_text);
     longjmp(ending, FAILED);
 }
 

@@ -19,7 +19,6 @@ typedef struct Case {
     const char *peer;    /* stock filters that do the same or less, or NULL */
     double must_floor;   /* at most this many times the floor, or 0 */
     double must_peer;    /* at least this many times as fast as the peer, or 0 */
-    Floor floor;
 
     const char *cpu_twin;    /* timed on software frames, or NULL */
     const char *vulkan_peer; /* timed on Vulkan frames, or NULL; must_peer is for this one if there is no `peer` */
@@ -29,6 +28,7 @@ typedef struct Case {
 
     /* The floor's traffic in input frames' worth of bytes, where that is not one input and one output. */
     double frames_read, frames_written;
+    Floor floor;
     int width, height;               /* of the input, where it is not the benchmark's size */
     bool writable;                   /* each frame is given away, to be worked on in place */
     int (*decorate)(AVFrame *frame); /* adds side data to the input */

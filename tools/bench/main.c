@@ -178,6 +178,7 @@ int main(int argc, char **argv)
     }
     patterns = argv + optind;
 
+    av_log_set_level(AV_LOG_WARNING);
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (driver_problem()) {
         fprintf(stderr, "cuvf-bench needs a real GPU. %s\n", driver_problem());

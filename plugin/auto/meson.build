@@ -1,0 +1,11 @@
+plugin_sources += files(
+  'aliases.c',
+  'auto.c',
+  'borders.c',
+  'checkpoint.c',
+  'plan.c',
+  'recipe.c',
+  'roles.c',
+  'settings.c',
+  'twins.c',
+)

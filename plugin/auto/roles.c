@@ -1,0 +1,70 @@
+#include "roles.h"
+
+#include <string.h>
+
+#include <libavutil/avstring.h>
+#include <libavutil/hwcontext.h>
+#include <libavutil/mem.h>
+#include <libavutil/pixdesc.h>
+
+#include "plugin/descriptor.h"
+#include "plugin/stock.h"
+
+static bool is_one_of(const AVFilterContext *context, const char *names)
+{
+    return !our_filter(context) && av_match_name(context->filter->name, names);
+}
+
+static bool is_stock_cuda_filter(const AVFilterContext *context)
+{
+    const char *suffix = strrchr(context->filter->name, '_');
+    return suffix && av_match_name(suffix, "_cuda,_npp");
+}
+
+static enum AVPixelFormat format_in_option(const AVFilterContext *context, const char *name)
+{
+    uint8_t *text = NULL;
+    const enum AVPixelFormat format =
+        av_opt_get(context->priv, name, 0, &text) >= 0 ? av_get_pix_fmt((const char *)text) : AV_PIX_FMT_NONE;
+    av_free(text);
+    return format;
+}
+
+bool has_video_input(const AVFilterContext *context)
+{
+    return context->nb_inputs && context->inputs[0] && context->inputs[0]->type == AVMEDIA_TYPE_VIDEO;
+}
+
+bool passes_frames_on(const AVFilterContext *context)
+{
+    return is_one_of(context, "null,format,noformat,fps,framestep,split,trim,loop,fifo,realtime,setpts,settb,setsar,"
+                              "setdar,setparams,setrange,setfield,sendcmd,zmq,metadata,sidedata");
+}
+
+bool takes_cuda_frames(const AVFilterContext *context)
+{
+    return our_filter(context) || is_one_of(context, "hwdownload,hwmap,hwupload,nullsink") ||
+           (is_stock_cuda_filter(context) && !is_one_of(context, "hwupload_cuda"));
+}
+
+bool makes_cuda_frames(const AVFilterContext *context)
+{
+    const Filter *filter = our_filter(context);
+    if (filter)
+        return filter->type && !(filter->type->flags & FILTER_SOFTWARE_OUTPUT);
+    if (is_one_of(context, "buffer"))
+        return format_in_option(context, "pix_fmt") == AV_PIX_FMT_CUDA;
+    if (is_one_of(context, "hwupload") && context->hw_device_ctx)
+        return ((const AVHWDeviceContext *)context->hw_device_ctx->data)->type == AV_HWDEVICE_TYPE_CUDA;
+    return is_stock_cuda_filter(context);
+}
+
+enum AVPixelFormat first_listed_format(const AVFilterContext *context)
+{
+    return is_one_of(context, "format") ? format_in_option(context, "pix_fmts") : AV_PIX_FMT_NONE;
+}
+
+bool is_cuda_format_filter(const AVFilterContext *context)
+{
+    return first_listed_format(context) == AV_PIX_FMT_CUDA;
+}

@@ -1,0 +1,175 @@
+#include "twins.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <libavutil/avstring.h>
+#include <libavutil/pixdesc.h>
+
+#include "filters/common/importer.h"
+#include "plugin/registry.h"
+#include "plugin/relink.h"
+#include "plugin/stock.h"
+#include "settings.h"
+
+#define MAX_DISGUISES 128
+/* A refusal is no error here, so its message is shown only at -v verbose. */
+#define QUIETER (AV_LOG_VERBOSE - AV_LOG_ERROR)
+
+void give_reason(Reason *reason, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!reason->text[0])
+        vsnprintf(reason->text, sizeof(reason->text), format, arguments);
+    va_end(arguments);
+}
+
+const FilterType *twin_type(const AVFilterContext *stock)
+{
+    char name[64];
+    snprintf(name, sizeof(name), "%s_cuvf", stock->filter->name);
+    const Descriptor *descriptor = our_filter(stock) ? NULL : registry_find_quietly(name);
+    return descriptor ? descriptor->type : NULL;
+}
+
+/* Commands can address a filter by its type's name, so the twin takes that too. Its state ends with a log offset. */
+static const Descriptor *disguise(const FilterType *type, const char *name)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Descriptor disguises[MAX_DISGUISES];
+    pthread_mutex_lock(&lock);
+    Descriptor *found = disguises;
+    while (found < disguises + MAX_DISGUISES - 1 && found->type && (found->type != type || found->filter.name != name))
+        found++;
+    if (!found->type) {
+        descriptor_build(found, type);
+        found->filter.name = name;
+        found->class.log_level_offset_offset = found->filter.state_size;
+        found->filter.state_size += sizeof(int);
+    }
+    pthread_mutex_unlock(&lock);
+    return found->type == type ? found : NULL;
+}
+
+static int set_up_quietly(AVFilterContext *twin, const AVDictionary *settings, Reason *reason)
+{
+    const AVClass *usual = twin->av_class;
+    AVClass quiet = *usual;
+    quiet.log_level_offset_offset = offsetof(AVFilterContext, extra_hw_frames);
+    const int extra_frames = twin->extra_hw_frames;
+    int *state_offset = (int *)((char *)twin->priv + twin->filter->priv_class->log_level_offset_offset);
+    twin->av_class = &quiet;
+    twin->extra_hw_frames = *state_offset = QUIETER;
+
+    int status = 0;
+    for (const AVDictionaryEntry *entry = NULL;
+         status >= 0 && (entry = av_dict_get(settings, "", entry, AV_DICT_IGNORE_SUFFIX));) {
+        if ((status = av_opt_set(twin, entry->key, entry->value, AV_OPT_SEARCH_CHILDREN)) < 0)
+            give_reason(reason, "%s=%s is not supported", entry->key, entry->value);
+    }
+    if (status >= 0 && (status = avfilter_init_dict(twin, NULL)) < 0)
+        give_reason(reason, "its options are not supported; -v verbose says why");
+
+    twin->av_class = usual;
+    twin->extra_hw_frames = extra_frames;
+    *state_offset = 0;
+    return status;
+}
+
+int replace_with(AVFilterContext **stock, const FilterType *type, const AVDictionary *settings, Reason *reason)
+{
+    AVFilterContext *old = *stock;
+    const Descriptor *descriptor = disguise(type, old->filter->name);
+    AVFilterContext *twin =
+        descriptor ? avfilter_graph_alloc_filter(old->graph, descriptor_filter(descriptor), old->name) : NULL;
+    if (!twin)
+        return AVERROR(ENOMEM);
+    const int status = set_up_quietly(twin, settings, reason);
+    if (status >= 0 && (twin->nb_inputs != old->nb_inputs || twin->nb_outputs != old->nb_outputs))
+        give_reason(reason, "its extra pads are not supported");
+    if (reason->text[0]) {
+        avfilter_free(twin);
+        return status == AVERROR(ENOMEM) ? status : 0;
+    }
+    FFSWAP(AVBufferRef *, twin->hw_device_ctx, old->hw_device_ctx);
+    replace_filter(old, twin);
+    *stock = twin;
+    return 0;
+}
+
+static int set_default(AVDictionary **settings, const char *name, const char *value)
+{
+    return av_dict_set(settings, name, value, AV_DICT_DONT_OVERWRITE);
+}
+
+/* Where links carry no range, swscale goes by the format. */
+static const char *implied_range(enum AVPixelFormat format)
+{
+    Layout layout;
+    layout_of(format, &layout);
+    return !layout.has_chroma || without_implied_range(format) != format ? "pc" : "tv";
+}
+
+static int adapt_scale(const AVFilterContext *stock, AVDictionary **settings)
+{
+    const enum AVPixelFormat format = stock->outputs[0]->format;
+    int status = setting(*settings, "flags") ? 0 : settings_rename(settings, "sws_flags", "flags");
+    settings_drop(settings, "size,eval,threads,sws_flags");
+    if (status >= 0 && format != stock->inputs[0]->format)
+        status = av_dict_set(settings, "format", av_get_pix_fmt_name(stored_format(format)), 0);
+    if (status >= 0 && (!HAS_LINK_COLOUR || !strcmp(implied_range(format), "pc")))
+        status = set_default(settings, "out_range", implied_range(format));
+
+    const char *flags = setting(*settings, "flags");
+    bool names_other_kernel = false;
+    static const char *const kernels[] = {"linear", "neighbor", "area", "lanczos", "spline"};
+    for (size_t i = 0; flags && i < FF_ARRAY_ELEMS(kernels); i++)
+        names_other_kernel |= strstr(flags, kernels[i]) != NULL;
+    return status < 0 || names_other_kernel ? status : av_dict_set(settings, "interp_algo", "bicubic_sharp", 0);
+}
+
+/* Some stock filters fill in one option from another as they start. */
+static int adapt(const AVFilterContext *stock, AVDictionary **settings)
+{
+    if (is_stock_filter(stock, "scale"))
+        return adapt_scale(stock, settings);
+    if (is_stock_filter(stock, "overlay"))
+        settings_drop(settings, "format"); /* negotiation has already converted the main picture */
+    if (is_stock_filter(stock, "fade") && setting(*settings, "duration"))
+        settings_drop(settings, "nb_frames");
+    if (is_stock_filter(stock, "drawtext") && setting(*settings, "textfile"))
+        settings_drop(settings, "text");
+    if (is_stock_filter(stock, "xstack") && setting(*settings, "grid"))
+        settings_drop(settings, "inputs");
+    return 0;
+}
+
+static void check_link(const AVFilterLink *link, Reason *reason)
+{
+    Layout layout;
+    if (link->type != AVMEDIA_TYPE_VIDEO || !layout_of(link->format, &layout))
+        give_reason(reason, "%s frames are not supported", av_get_pix_fmt_name(link->format));
+}
+
+int replace_with_twin(AVFilterContext **stock, Reason *reason)
+{
+    const FilterType *type = twin_type(*stock);
+    if (!type) {
+        give_reason(reason, "no cuvf twin");
+        return 0;
+    }
+    for (unsigned i = 0; i < (*stock)->nb_inputs; i++)
+        check_link((*stock)->inputs[i], reason);
+    check_link((*stock)->outputs[0], reason);
+    if (reason->text[0])
+        return 0;
+
+    AVDictionary *settings = NULL;
+    int status = settings_read(*stock, type, &settings);
+    if (status >= 0 && (status = adapt(*stock, &settings)) >= 0)
+        status = replace_with(stock, type, settings, reason);
+    av_dict_free(&settings);
+    return status;
+}
