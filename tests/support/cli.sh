@@ -58,6 +58,8 @@ failures=0
 for name in "$@"; do
     suite=${name%%.*}
     folder=$(mktemp -d)
+    # A test that leaves out some of its cases writes a "skip" line for each here.
+    SKIPPED_PARTS=$folder/.skipped-parts
     (
         set -Eeuo pipefail
         trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
@@ -76,6 +78,7 @@ for name in "$@"; do
     else
         echo "ok $name"
     fi
+    [ ! -f "$SKIPPED_PARTS" ] || cat "$SKIPPED_PARTS"
     rm -rf "$folder"
 done
 exit $failures

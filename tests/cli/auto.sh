@@ -1,0 +1,122 @@
+# cuvf --auto, held against the same commands without it.
+# shellcheck shell=bash
+
+# shellcheck source=tests/support/ordinary-commands.sh
+. "$CUVF_SOURCE/tests/support/ordinary-commands.sh"
+
+PATTERN=(-f lavfi -i 'testsrc2=64x48:d=0.2')
+auto() { cuvf --auto ffmpeg -nostdin -y -hide_banner -nostats "$@"; }
+verdict() { auto "$@" 2>&1 | sed -n 's/^cuvf --auto: //p'; }
+
+describe() {
+    ffprobe -v error -show_entries stream=codec_type,width,height,pix_fmt,sample_aspect_ratio:packet=stream_index,pts -of csv "$1"
+    stock -i "$1" -map 0:a? -map 0:v -f streamhash - | { grep ',a,' || true; }
+}
+
+check_command() {
+    local name=$1 moves=$2 output arguments said
+    expand_outputs "$3"
+    rm -rf out?.* expected
+    mkdir expected
+    stock "${arguments[@]}"
+    mv out?.* expected
+    said=$(auto "${arguments[@]}" 2>&1) || fail "$name: $said"
+    contains "$name $(sed -n 's/^cuvf --auto: \(.*\)Left on.*/\1/p' <<<"$said")" "$moves"
+    lacks "$said" "cuvf emulator:"
+    for output in out?.*; do
+        equal "$name $(describe "$output")" "$name $(describe "expected/$output")"
+        echo "$name $output $(psnr "$output" "expected/$output")" | tee scores
+        at_least "$(cut -d' ' -f3 scores)" "$([[ $moves == *tonemap* ]] && echo 30 || echo 40)"
+    done
+}
+
+test_ordinary_commands() {
+    local name moves command filter footage=("${CUVF_TEST_FOOTAGE:-$CLIPS}"/hdr10*.mp4)
+    make_inputs "${footage[-1]}" 320x180 6
+    while IFS='|' read -r -u 3 name moves command; do
+        for filter in zscale subtitles drawtext; do
+            if [[ $command == *$filter=* ]] && ! ffmpeg -v quiet -filters | grep " $filter " >/dev/null; then
+                echo "skip cli_auto.${name// /}: this FFmpeg has no $filter filter" >>"$SKIPPED_PARTS"
+                continue 2
+            fi
+        done
+        check_command "${name// /}" "$(xargs <<<"$moves")" "$command"
+    done 3< <(ordinary_commands | grep -E "^${CUVF_TEST_COMMAND:-}")
+}
+
+test_the_log_says_what_stayed_and_why() {
+    equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,yadif,scale=16:16:flags=gauss,scale=8:8:param0=1,hflip -f null -)" \
+        "moved to the GPU: hflip. Left on the CPU: crop (cheaper before the upload), yadif (no cuvf twin), \
+scale (its options are not supported; -v verbose says why), scale (param0=1 is not supported)."
+}
+
+test_what_stays_is_untouched_and_quiet() {
+    local job=("${PATTERN[@]}" -vf 'scale=32:24:flags=gauss,format=monob' -f framecrc -)
+    equal "$(auto -v warning "${job[@]}" 2>&1)" "$(stock "${job[@]}")"
+}
+
+test_with_no_gpu_the_command_runs_as_it_would_have() {
+    local job=("${PATTERN[@]}" -vf 'scale=32:24,unsharp' -f framecrc -)
+    equal "$(CUDA_VISIBLE_DEVICES='' CUVF_EMULATOR=devices=0 auto -v warning "${job[@]}" 2>log)" "$(stock "${job[@]}")"
+    equal "$(wc -l <log)" 1
+    contains "$(cat log)" "everything stays on the CPU"
+}
+
+test_commands_reach_a_twin_by_any_of_its_names() {
+    local target job
+    for target in eq@look eq; do
+        job=(-f lavfi -i 'color=gray:32x32:d=0.2' -vf "sendcmd=c='0.1 $target brightness 0.2',eq@look" -c:v ffv1)
+        contains "$(verdict "${job[@]}" ours.mkv)" "GPU: eq."
+        stock "${job[@]}" stock.mkv
+        at_least "$(psnr ours.mkv stock.mkv)" 40
+    done
+}
+
+test_cuda_frames_are_downloaded_for_cpu_filters_and_encoders() {
+    local filters
+    for filters in null negate 'split[a][b];[a]negate[c];[b]hflip[d];[c][d]vstack' crop=32:16:4:2,format=yuv420p; do
+        equal "$(auto -v warning "${PATTERN[@]}" -vf "hwupload_cuda,$filters" -f framecrc -)" \
+            "$(stock "${PATTERN[@]}" -vf "$filters" -f framecrc -)"
+    done
+}
+
+test_a_run_is_not_ended_by_filters_that_only_pass_frames_on() {
+    local log
+    log=$(auto -v verbose "${PATTERN[@]}" -vf 'hflip,fps=10,setpts=2*PTS,trim=0:1,format=nv12,split[a][b];[a]hflip[c];[c][b]hstack' -f null - 2>&1)
+    equal "$(grep -c "inserting filter 'auto_hwdownload_cuvf'" <<<"$log")" 1
+}
+
+# encoder_spy makes the null encoder take CUDA frames, as NVENC does.
+test_frames_stay_on_the_gpu_for_an_encoder_that_takes_them() {
+    stock -f lavfi -i testsrc2=64x48:d=0.12 -c:v libx264 -bf 0 a.h264
+    stock -f lavfi -i testsrc2=96x64:d=0.12 -c:v libx264 -bf 0 b.h264
+    cat a.h264 b.h264 >changing.h264
+    SPY_LISTS_CUDA=1 CUVF_AUTO=1 preloading encoder_spy -i changing.h264 -vf scale=iw/2:-2,hflip -fps_mode passthrough -f null -
+    equal "$(cut -d' ' -f1,2 frames.txt | uniq -c | xargs)" "6 32x24 yuv420p"
+}
+
+same_frames() { equal "$(auto -v warning "${@:3}" -vf "$1" -f framecrc -)" "$(ours "${@:3}" -vf "$2" -f framecrc -)"; }
+
+test_npp_filters() {
+    same_frames hwupload_cuda,scale_npp=32:-1:nv12:interp_algo=super,transpose_npp=clock,hwdownload,format=nv12 \
+        scale_cuvf=32:-1:format=nv12:flags=area,transpose_cuvf=clock,hwdownload_cuvf=nv12 "${PATTERN[@]}"
+    refused "interp_algo=cubic2p_bspline is not supported" \
+        auto "${PATTERN[@]}" -vf scale_npp=32:24:interp_algo=cubic2p_bspline -f null -
+}
+
+test_jellyfins_tonemap_cuda() {
+    local clip=(-i "$CLIPS/hlg.mp4" -frames:v 1)
+    same_frames tonemap_cuda=format=yuv420p:p=bt709:t=bt709:m=bt709:r=tv:tonemap=bt2390:tonemap_mode=rgb:peak=100:desat=0:apply_dovi=1:tradeoff=auto:threshold=0.3 \
+        tonemap_cuvf=format=yuv420p:tonemap_mode=rgb:peak_nits=1000,hwdownload_cuvf "${clip[@]}"
+    same_frames tonemap_cuda=hable tonemap_cuvf=hable:desat=0.5:format=p010,hwdownload_cuvf "${clip[@]}"
+}
+
+test_frames_from_nvdec() {
+    need_gpu
+    local clip job=(-vf 'scale=iw/2:-2,unsharp,negate,eq=contrast=1.1' -pix_fmt yuv420p -c:v ffv1)
+    for clip in interlaced.mp4 hlg.mp4 rotated.mp4; do
+        auto -v warning -hwaccel cuda -hwaccel_output_format cuda -i "$CLIPS/$clip" "${job[@]}" ours.mkv
+        auto -v warning -i "$CLIPS/$clip" "${job[@]}" expected.mkv
+        at_least "$(psnr ours.mkv expected.mkv)" 40
+    done
+}
