@@ -16,7 +16,7 @@ typedef struct Scale {
     int algorithm;
     int interlaced;
     enum AVPixelFormat format;
-    int in_matrix, out_matrix, in_range, out_range;
+    int in_matrix, out_matrix, in_range, out_range, in_siting, out_siting;
     int dither;
     ResampleKernel kernel;
 } Scale;
@@ -43,6 +43,16 @@ static const AVOption options[] = {
     CHOICE("range", "auto", AVCOL_RANGE_UNSPECIFIED),
     CHOICE("range", "unknown", AVCOL_RANGE_UNSPECIFIED),
     RANGE_CHOICES("range"),
+    OPTION_CHOICE("in_chroma_loc", in_siting, "siting", 0, 0, AVCHROMA_LOC_BOTTOM, "input chroma siting"),
+    OPTION_CHOICE("out_chroma_loc", out_siting, "siting", 0, 0, AVCHROMA_LOC_BOTTOM, "output chroma siting"),
+    CHOICE("siting", "auto", AVCHROMA_LOC_UNSPECIFIED),
+    CHOICE("siting", "unknown", AVCHROMA_LOC_UNSPECIFIED),
+    CHOICE("siting", "left", AVCHROMA_LOC_LEFT),
+    CHOICE("siting", "center", AVCHROMA_LOC_CENTER),
+    CHOICE("siting", "topleft", AVCHROMA_LOC_TOPLEFT),
+    CHOICE("siting", "top", AVCHROMA_LOC_TOP),
+    CHOICE("siting", "bottomleft", AVCHROMA_LOC_BOTTOMLEFT),
+    CHOICE("siting", "bottom", AVCHROMA_LOC_BOTTOM),
     OPTION_CHOICE("force_original_aspect_ratio", size.fit, "fit", FIT_EXACT, 0, FIT_AROUND, "keep the input's shape"),
     CHOICE("fit", "disable", FIT_EXACT),
     CHOICE("fit", "decrease", FIT_INSIDE),
@@ -133,6 +143,10 @@ static int shape(void *state, Pass *pass)
             pass->out.matrix = pass->in.matrix;
         pass->in.matrix = scale->in_matrix;
     }
+    if (scale->in_siting != AVCHROMA_LOC_UNSPECIFIED)
+        pass->in.siting = scale->in_siting;
+    if (scale->out_siting != AVCHROMA_LOC_UNSPECIFIED)
+        pass->out.siting = scale->out_siting;
     return size_options_apply(state, &scale->size, &pass->in, &pass->out);
 }
 

@@ -1,15 +1,14 @@
 #include "borders.h"
 
-#include <errno.h>
 #include <string.h>
 
-#include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 
 #include "plugin/registry.h"
 #include "plugin/relink.h"
 #include "plugin/stand_ins.h"
 #include "plugin/stock.h"
+#include "plugin/tool.h"
 #include "roles.h"
 
 #define DOWNLOAD_NAME "auto_hwdownload_cuvf"
@@ -61,7 +60,7 @@ static bool needs_download(const AVFilterLink *link)
         return false;
     /* An application knows what its sink gets. The tool's may feed rawvideo, which cannot read CUDA frames. */
     if (is_stock_filter(consumer, "buffersink"))
-        return !asked_for && av_strstart(program_invocation_short_name, "ffmpeg", NULL);
+        return !asked_for && running_in_tool();
     return !passes_frames_on(consumer) || first_listed_format(consumer) != AV_PIX_FMT_NONE;
 }
 
@@ -85,11 +84,22 @@ static AVFilterLink *find_link(const AVFilterGraph *graph, bool (*is_wanted)(con
     return NULL;
 }
 
+/* The tool turns only software frames upright, which is what a CPU filter or encoder would have had from it. */
+static int add_download(AVFilterLink *link)
+{
+    const AVFilterLink *first = link;
+    while (passes_frames_on(first->src))
+        first = first->src->inputs[0];
+    const bool turns = running_in_tool() && is_stock_filter(first->src, "buffer") && !tool_turns_off("autorotate");
+    const int status = turns ? insert(link, "autorotate_cuvf", "auto_rotate_cuvf", NULL) : 0;
+    return status < 0 ? status : insert_download(turns ? link->dst->outputs[0] : link, AV_PIX_FMT_NONE);
+}
+
 int borders_add(AVFilterGraph *graph)
 {
     int status = 0;
     for (AVFilterLink *link; status >= 0 && (link = find_link(graph, needs_download));)
-        status = insert_download(link, AV_PIX_FMT_NONE);
+        status = add_download(link);
     for (AVFilterLink *link; status >= 0 && (link = find_link(graph, needs_upload));)
         status = insert_upload(link);
     return status;

@@ -6,6 +6,7 @@ plugin_sources += files(
   'plan.c',
   'recipe.c',
   'roles.c',
+  'scaler.c',
   'settings.c',
   'twins.c',
 )

@@ -149,7 +149,7 @@ static int move_from(AVFilterContext *context, AVFilterContext **seen, unsigned 
 
 static int move_twins(AVFilterGraph *graph, Report *report)
 {
-    /* Each filter may gain a download. */
+    /* Each filter may gain one after it. */
     AVFilterContext **seen = av_calloc(graph->nb_filters, 2 * sizeof(AVFilterContext *));
     unsigned count = 0;
     int status = seen ? 0 : AVERROR(ENOMEM);

@@ -7,10 +7,11 @@
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 
-#include "filters/common/importer.h"
+#include "filters/pass/layout.h"
 #include "plugin/registry.h"
 #include "plugin/relink.h"
 #include "plugin/stock.h"
+#include "scaler.h"
 #include "settings.h"
 
 #define MAX_DISGUISES 128
@@ -99,42 +100,9 @@ int replace_with(AVFilterContext **stock, const FilterType *type, const AVDictio
     return 0;
 }
 
-static int set_default(AVDictionary **settings, const char *name, const char *value)
-{
-    return av_dict_set(settings, name, value, AV_DICT_DONT_OVERWRITE);
-}
-
-/* Where links carry no range, swscale goes by the format. */
-static const char *implied_range(enum AVPixelFormat format)
-{
-    Layout layout;
-    layout_of(format, &layout);
-    return !layout.has_chroma || without_implied_range(format) != format ? "pc" : "tv";
-}
-
-static int adapt_scale(const AVFilterContext *stock, AVDictionary **settings)
-{
-    const enum AVPixelFormat format = stock->outputs[0]->format;
-    int status = setting(*settings, "flags") ? 0 : settings_rename(settings, "sws_flags", "flags");
-    settings_drop(settings, "size,eval,threads,sws_flags");
-    if (status >= 0 && format != stock->inputs[0]->format)
-        status = av_dict_set(settings, "format", av_get_pix_fmt_name(stored_format(format)), 0);
-    if (status >= 0 && (!HAS_LINK_COLOUR || !strcmp(implied_range(format), "pc")))
-        status = set_default(settings, "out_range", implied_range(format));
-
-    const char *flags = setting(*settings, "flags");
-    bool names_other_kernel = false;
-    static const char *const kernels[] = {"linear", "neighbor", "area", "lanczos", "spline"};
-    for (size_t i = 0; flags && i < FF_ARRAY_ELEMS(kernels); i++)
-        names_other_kernel |= strstr(flags, kernels[i]) != NULL;
-    return status < 0 || names_other_kernel ? status : av_dict_set(settings, "interp_algo", "bicubic_sharp", 0);
-}
-
 /* Some stock filters fill in one option from another as they start. */
-static int adapt(const AVFilterContext *stock, AVDictionary **settings)
+static void drop_derived_settings(const AVFilterContext *stock, AVDictionary **settings)
 {
-    if (is_stock_filter(stock, "scale"))
-        return adapt_scale(stock, settings);
     if (is_stock_filter(stock, "overlay"))
         settings_drop(settings, "format"); /* negotiation has already converted the main picture */
     if (is_stock_filter(stock, "fade") && setting(*settings, "duration"))
@@ -143,7 +111,6 @@ static int adapt(const AVFilterContext *stock, AVDictionary **settings)
         settings_drop(settings, "text");
     if (is_stock_filter(stock, "xstack") && setting(*settings, "grid"))
         settings_drop(settings, "inputs");
-    return 0;
 }
 
 static void check_link(const AVFilterLink *link, Reason *reason)
@@ -168,8 +135,10 @@ int replace_with_twin(AVFilterContext **stock, Reason *reason)
 
     AVDictionary *settings = NULL;
     int status = settings_read(*stock, type, &settings);
-    if (status >= 0 && (status = adapt(*stock, &settings)) >= 0)
-        status = replace_with(stock, type, settings, reason);
+    drop_derived_settings(*stock, &settings);
+    if (status >= 0)
+        status = is_stock_filter(*stock, "scale") ? replace_scaler(stock, &settings, reason)
+                                                  : replace_with(stock, type, settings, reason);
     av_dict_free(&settings);
     return status;
 }

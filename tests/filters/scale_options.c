@@ -1,5 +1,6 @@
 #include <libavfilter/buffersink.h>
 
+#include "tests/reference/planes.h"
 #include "tests/support/graph.h"
 
 TEST(sizes_and_aspect_ratios_match_the_twin)
@@ -87,6 +88,15 @@ TEST(input_overrides_replace_the_tags)
     const AVFrame *limited = filtered("scale_cuvf=in_range=full", flat_frame("nv12", 8, 8, 255, 128, 128));
     CHECK_FRAMES(limited, flat_frame("nv12", 8, 8, 235, 128, 128), 0);
     CHECK_EQUAL(limited->color_range, AVCOL_RANGE_MPEG);
+}
+
+TEST(chroma_siting_can_be_overridden_and_moved)
+{
+    AVFrame *in = noise_frame("yuv420p", 32, 16, 1);
+    const AVFrame *out = filtered("scale_cuvf=in_chroma_loc=center:out_chroma_loc=topleft", in);
+    CHECK_EQUAL(out->chroma_location, AVCHROMA_LOC_TOPLEFT);
+    in->chroma_location = AVCHROMA_LOC_CENTER;
+    CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL), 1);
 }
 
 TEST(stock_crop_before_it_sets_the_size)
