@@ -14,13 +14,13 @@
 #define STOCK_SEGMENT_CALLS(X)
 #endif
 
-#define STOCK_CALLS(X)          \
-    X(avfilter_get_by_name)     \
-    X(av_filter_iterate)        \
-    X(avfilter_graph_parse)     \
-    X(avfilter_graph_parse2)    \
-    X(avfilter_graph_parse_ptr) \
-    X(avfilter_graph_config)    \
+#define STOCK_CALLS(X)              \
+    X(avfilter_get_by_name)         \
+    X(av_filter_iterate)            \
+    X(avfilter_graph_parse)         \
+    X(avfilter_graph_parse2)        \
+    X(avfilter_graph_parse_ptr)     \
+    X(avfilter_graph_config)        \
     X(avfilter_graph_create_filter) \
     STOCK_SEGMENT_CALLS(X)
 

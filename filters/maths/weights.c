@@ -49,10 +49,8 @@ static const struct {
     double (*shape)(double distance);
     double radius;
 } kernels[RESAMPLE_KERNEL_COUNT] = {
-    [RESAMPLE_BILINEAR] = {triangle, 1},
-    [RESAMPLE_BICUBIC] = {catmull_rom, 2},
-    [RESAMPLE_BICUBIC_SHARP] = {swscale_cubic, 2},
-    [RESAMPLE_LANCZOS] = {lanczos3, 3},
+    [RESAMPLE_BILINEAR] = {triangle, 1},           [RESAMPLE_BICUBIC] = {catmull_rom, 2},
+    [RESAMPLE_BICUBIC_SHARP] = {swscale_cubic, 2}, [RESAMPLE_LANCZOS] = {lanczos3, 3},
     [RESAMPLE_SPLINE36] = {spline36, 3},
 };
 

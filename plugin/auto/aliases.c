@@ -40,10 +40,15 @@ static const AVOption scale_options[] = {
 static const AVOption transpose_options[] = {TEXT(0, "dir"), TEXT(1, "passthrough"), {0}};
 
 static const AVOption tonemap_options[] = {
-    TEXT(0, "tonemap"),   TEXT(1, "tonemap_mode"), TEXT(2, "transfer"), TEXT(2, "t"),     TEXT(3, "matrix"),
-    TEXT(3, "m"),         TEXT(4, "primaries"),    TEXT(4, "p"),        TEXT(5, "range"), TEXT(5, "r"),
-    TEXT(6, "format"),    TEXT(7, "apply_dovi"),   TEXT(8, "tradeoff"), TEXT(9, "peak"),  TEXT(10, "param"),
-    TEXT(11, "desat"),    TEXT(12, "threshold"),   {0},
+    TEXT(0, "tonemap"),    TEXT(1, "tonemap_mode"),
+    TEXT(2, "transfer"),   TEXT(2, "t"),
+    TEXT(3, "matrix"),     TEXT(3, "m"),
+    TEXT(4, "primaries"),  TEXT(4, "p"),
+    TEXT(5, "range"),      TEXT(5, "r"),
+    TEXT(6, "format"),     TEXT(7, "apply_dovi"),
+    TEXT(8, "tradeoff"),   TEXT(9, "peak"),
+    TEXT(10, "param"),     TEXT(11, "desat"),
+    TEXT(12, "threshold"), {0},
 };
 
 static int offer(Filter *filter, FormatOffer *inputs, FormatOffer *output)
@@ -96,7 +101,10 @@ static int adapt_tonemap(AVFilterContext *old, AVDictionary **settings)
 
 static const FilterOps ops = {.offer = offer};
 
-#define PLACEHOLDER(name, options) {name, "Becomes a cuvf filter.", options, sizeof(Placeholder), .ops = &ops}
+#define PLACEHOLDER(name, options)                                                \
+    {                                                                             \
+        name, "Becomes a cuvf filter.", options, sizeof(Placeholder), .ops = &ops \
+    }
 
 static const struct {
     FilterType placeholder;

@@ -88,9 +88,9 @@ INTERPOSED int avfilter_graph_create_filter(AVFilterContext **filt_ctx, const AV
     const char *list = args;
     av_strstart(args, "pix_fmts=", &list);
     char *reordered = av_asprintf("pix_fmts=cuda|%.*s%s", (int)(cuda - list), list, cuda + strlen("|cuda"));
-    const int status = reordered
-                           ? stock()->avfilter_graph_create_filter(filt_ctx, filt, MIXED_FORMAT_NAME, reordered, opaque, graph_ctx)
-                           : AVERROR(ENOMEM);
+    const int status = reordered ? stock()->avfilter_graph_create_filter(filt_ctx, filt, MIXED_FORMAT_NAME, reordered,
+                                                                         opaque, graph_ctx)
+                                 : AVERROR(ENOMEM);
     av_free(reordered);
     return status;
 }

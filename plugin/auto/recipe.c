@@ -84,7 +84,8 @@ static int read_zscale(Recipe *recipe, const AVFilterContext *zscale, const Filt
     if (status >= 0 && (status = settings_read(zscale, type, &rest)) >= 0) {
         if (zscale == recipe->filters[0] && setting(rest, "npl"))
             status = av_dict_set(&recipe->settings, "white_nits", setting(rest, "npl"), 0);
-        settings_drop(&rest, "transfer,primaries,matrix,out_range,transferin,primariesin,matrixin,in_range,npl,dither,agamma");
+        settings_drop(&rest,
+                      "transfer,primaries,matrix,out_range,transferin,primariesin,matrixin,in_range,npl,dither,agamma");
         for (const AVDictionaryEntry *entry = NULL; (entry = av_dict_get(rest, "", entry, AV_DICT_IGNORE_SUFFIX));) {
             if (!av_match_name(entry->value, "iw,ih"))
                 give_reason(reason, "zscale's %s is not supported", entry->key);

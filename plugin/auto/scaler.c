@@ -55,7 +55,8 @@ static int finish_in_rgb(AVFilterContext *scaler)
 {
     AVFilterLink *link = scaler->outputs[0];
     char arguments[64];
-    snprintf(arguments, sizeof(arguments), "flags=neighbor:format=%s", av_get_pix_fmt_name(stored_format(link->format)));
+    snprintf(arguments, sizeof(arguments), "flags=neighbor:format=%s",
+             av_get_pix_fmt_name(stored_format(link->format)));
     AVFilterContext *converter;
     int status = create_our_filter(scaler->graph, registry_find("scale_cuvf"), "auto_rgb_cuvf", arguments, &converter);
     if (status >= 0)

@@ -25,8 +25,8 @@ __attribute__((noreturn)) void skip(const char *reason);
 /* Says which case of a loop is running, for a failure's message. */
 __attribute__((format(printf, 1, 2))) void trying(const char *format, ...);
 
-void check_near_at(const char *file, int line, const char *text, double actual, double expected, double tolerance);
-void check_ok_at(const char *file, int line, const char *text, int status);
+void check_near_at(const char *file, int line, const char *what, double actual, double expected, double tolerance);
+void check_ok_at(const char *file, int line, const char *what, int status);
 
 #define FAIL(...) fail_at(__FILE__, __LINE__, __VA_ARGS__)
 #define CHECK(condition) ((condition) ? (void)0 : FAIL("%s", #condition))

@@ -1,6 +1,6 @@
 # Runs tests from tests/cli, each in an empty folder, and holds what they share.
 # usage: cli.sh cli_SUITE.TEST...
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2317 # the tests call these
 
 CLIPS=$CUVF_SOURCE/samples/clips
 export CLIPS
@@ -23,13 +23,14 @@ fail() {
 }
 skip() {
     echo "$*" >"$folder/skipped"
-    exit $SKIPPED
+    exit "$SKIPPED"
 }
 need_gpu() { [ -z "$CUVF_EMULATE" ] || skip "needs a real GPU"; }
 need_filter() { ffmpeg -v quiet -filters | grep " $1 " >/dev/null || skip "this FFmpeg has no $1 filter"; }
 avfilter_major() { ffmpeg -version | sed -n 's/^libavfilter *\([0-9]*\)\..*/\1/p'; }
 
-equal() { [ "$1" = "$2" ] || fail "got '$1', not '$2'"; }
+# Two commands that both fail print the same nothing, so that is never equal.
+equal() { [[ -n $1 && $1 = "$2" ]] || fail "got '$1', not '$2'"; }
 contains() { [[ $1 == *"$2"* ]] || fail "no '$2' in: $1"; }
 lacks() { [[ $1 != *"$2"* ]] || fail "'$2' is in: $1"; }
 at_least() { awk -v a="$1" -v b="$2" 'BEGIN { exit !(a == "inf" || (a != "" && a + 0 >= b + 0)) }' || fail "'$1' is below $2"; }

@@ -64,8 +64,8 @@ typedef enum Frames { CUDA_FRAMES, SOFTWARE_FRAMES, VULKAN_FRAMES } Frames;
 /* Through ffmpeg, on a loop of frames that are already where the filters want them. */
 double time_in_ffmpeg(const Setup *setup, const Case *measured, const char *filters, Frames frames);
 
-/* Through ffmpeg, from NVDEC. */
-double time_from_decoder(const Setup *setup, const char *filters);
+/* Through ffmpeg, from NVDEC, with or without --auto. */
+double time_from_decoder(const Setup *setup, const char *filters, bool automatic);
 
 /* Seconds until ffmpeg has made one frame and exited, with the driver's JIT cache off. */
 double time_first_frame(const Setup *setup, const Case *measured, const char *filters);

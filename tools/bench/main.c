@@ -13,14 +13,13 @@
 #include "hwctx/device.h"
 
 #define MAIN_JOB "scale_cuvf=1920:-2,tonemap_cuvf"
-#define MUST_OF_DECODER 0.97
 #define MUST_FIRST_FRAME_SECONDS 1.0
 #define MUST_OF_SLOWEST_STAGE 1.2
 
 static const char usage[] = "usage: cuvf-bench [OPTIONS] [CASE_PATTERN...]\n"
                             "\n"
                             "  --clip FILE     real footage instead of a test pattern; a long 4K HDR clip also\n"
-                            "                  times the main job from NVDEC (case nvdec)\n"
+                            "                  times whole jobs from NVDEC (cases nvdec*)\n"
                             "  --size WxH      input size (3840x2160)\n"
                             "  --ffmpeg PATH   the ffmpeg to time (ffmpeg)\n"
                             "  --seconds S     length of each ffmpeg run (1); 0 leaves them out\n"
@@ -116,13 +115,31 @@ static void run_cases(const Setup *setup)
     }
 }
 
-static void run_decoder(const Setup *setup)
+static const struct {
+    const char *name, *filters;
+    bool automatic;
+    double must;
+} decoder_jobs[] = {
+    {"nvdec", MAIN_JOB, false, 0.97},
+    {"nvdec-auto", "scale=1920:-2,unsharp,eq=contrast=1.1", true, 0.9},
+    {"nvdec-auto-recipe",
+     "zscale=t=linear:npl=100,format=gbrpf32le,zscale=p=bt709,tonemap=hable:desat=0,zscale=t=bt709:m=bt709:r=tv,"
+     "format=yuv420p",
+     true, 0.9},
+};
+
+static void run_decoder_jobs(const Setup *setup)
 {
-    const double alone = time_from_decoder(setup, "null");
-    const double job = time_from_decoder(setup, MAIN_JOB);
-    printf("nvdec: %.0f fps alone, %.0f fps with " MAIN_JOB ".", 1e6 / alone, 1e6 / job);
-    print_verdict("share", MUST_OF_DECODER, alone / job, false);
-    printf("\n");
+    double alone = 0;
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(decoder_jobs); i++) {
+        if (!wanted(decoder_jobs[i].name))
+            continue;
+        alone = alone ? alone : time_from_decoder(setup, "null", false);
+        const double job = time_from_decoder(setup, decoder_jobs[i].filters, decoder_jobs[i].automatic);
+        printf("%s: %.0f fps, where decoding alone gives %.0f.", decoder_jobs[i].name, 1e6 / job, 1e6 / alone);
+        print_verdict("share", decoder_jobs[i].must, alone / job, false);
+        printf("\n");
+    }
 }
 
 static double best_first_frame(const Setup *setup, const char *filters)
@@ -147,7 +164,9 @@ static int list_cases(void)
 {
     for (size_t i = 0; cases[i]; i++)
         printf("%-22s %-8s %s\n", cases[i]->name, cases[i]->format, cases[i]->filters ? cases[i]->filters : "");
-    printf("%-22s %-8s %s\n%-22s %-8s %s\n", "nvdec", "clip", MAIN_JOB, "first-frame", "p010", MAIN_JOB);
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(decoder_jobs); i++)
+        printf("%-22s %-8s %s\n", decoder_jobs[i].name, "clip", decoder_jobs[i].filters);
+    printf("%-22s %-8s %s\n", "first-frame", "p010", MAIN_JOB);
     return EXIT_SUCCESS;
 }
 
@@ -187,8 +206,8 @@ int main(int argc, char **argv)
     cuvf_print_info(stdout);
     printf("input: %dx%d, %s\n\n", setup.width, setup.height, setup.clip ? setup.clip : "test pattern");
     run_cases(&setup);
-    if (setup.seconds > 0 && setup.clip && wanted("nvdec"))
-        run_decoder(&setup);
+    if (setup.seconds > 0 && setup.clip)
+        run_decoder_jobs(&setup);
     if (setup.seconds > 0 && wanted("first-frame"))
         run_first_frame(&setup);
     return missed ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -144,9 +144,10 @@ double time_in_ffmpeg(const Setup *setup, const Case *measured, const char *filt
     return steady_time(&command, setup);
 }
 
-double time_from_decoder(const Setup *setup, const char *filters)
+double time_from_decoder(const Setup *setup, const char *filters, bool automatic)
 {
     Command command = {0};
+    ADD(&command, "env", automatic ? "CUVF_AUTO=1" : "CUVF_AUTO=0");
     add_ffmpeg(&command, setup);
     ADD(&command, "-hwaccel", "cuda", "-hwaccel_output_format", "cuda", "-i", setup->clip, "-an");
     snprintf(command.graph, sizeof(command.graph), "%s", filters);
