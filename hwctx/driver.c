@@ -12,13 +12,23 @@
 #define FFNV_DEBUG_LOG_FUNC(log, ...) (void)(log)
 #include <ffnvcodec/dynlink_loader.h>
 
+#include "emulator/control.h"
+
 Driver driver;
 
 static CudaFunctions *loader; /* keeps the library open for the life of the process */
 static char problem[256];
 
+bool driver_status_is_fault(int status)
+{
+    return status == DRIVER_ILLEGAL_ADDRESS || status == DRIVER_LAUNCH_TIMEOUT || status == DRIVER_ASSERT ||
+           (status >= DRIVER_HARDWARE_STACK_ERROR && status <= DRIVER_LAUNCH_FAILED);
+}
+
 static const char *remedy(int status)
 {
+    if (driver_status_is_fault(status))
+        return "A kernel faulted and the CUDA context is lost: restart the process.";
     switch (status) {
     case DRIVER_OUT_OF_MEMORY:
         return "Free some GPU memory, or run fewer or smaller jobs at once.";
@@ -35,11 +45,6 @@ static const char *remedy(int status)
         return "Install the driver's libnvidia-ptxjitcompiler, or build cuvf with a cubin for this GPU.";
     case DRIVER_LAUNCH_OUT_OF_RESOURCES:
         return "The block needs more registers than the GPU has: use fewer threads in a block.";
-    case DRIVER_ILLEGAL_ADDRESS:
-    case DRIVER_LAUNCH_TIMEOUT:
-    case DRIVER_MISALIGNED_ADDRESS:
-    case DRIVER_LAUNCH_FAILED:
-        return "A kernel faulted and the CUDA context is lost: restart the process.";
     default:
         return "If it happens again, report it with the output of cuvf info.";
     }
@@ -76,6 +81,9 @@ static void load_once(void)
             return;
         }
     }
+#define DRIVER_OPTIONAL(name, suffix, parameters) *(void **)&driver.name = dlsym(loader->lib, #name #suffix);
+    DRIVER_OPTIONAL_CALLS(DRIVER_OPTIONAL)
+    driver.emulated = dlsym(loader->lib, EMULATOR_CONFIGURE);
     const int status = driver.cuInit(0);
     if (status != DRIVER_OK)
         describe(problem, sizeof(problem), status, "Starting CUDA");

@@ -10,4 +10,5 @@ hwctx_sources = files(
   'pool.c',
   'stream.c',
   'upload.c',
+  'user_module.c',
 )

@@ -7,7 +7,7 @@
 
 #include "emulator.h"
 
-Settings settings = {.devices = 1, .memory = 8192, .pinned = 4096, .driver = 13000};
+Settings settings = {.devices = 1, .memory = 8192, .pinned = 4096, .driver = 13000, .registers = 64};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *current_call;
@@ -50,8 +50,9 @@ static void apply_setting(const char *key, const char *value)
     const struct {
         const char *key;
         long *value;
-    } numbers[] = {{"devices", &settings.devices}, {"memory", &settings.memory}, {"pinned", &settings.pinned},
-                   {"driver", &settings.driver},   {"after", &failure.after},    {"status", &failure.status}};
+    } numbers[] = {{"devices", &settings.devices},    {"memory", &settings.memory}, {"pinned", &settings.pinned},
+                   {"driver", &settings.driver},      {"after", &failure.after},    {"status", &failure.status},
+                   {"registers", &settings.registers}};
 
     if (!strcmp(key, "fail")) {
         snprintf(failure.call, sizeof(failure.call), "%s", value);

@@ -100,6 +100,7 @@ static Context *create(CUdevice device)
 {
     Context *context = object_create(CONTEXT, sizeof(*context), NULL);
     context->device = device;
+    context->heap.limit = DEFAULT_HEAP_BYTES;
     context->legacy = stream_create(context, false, 0);
     return context;
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "runtime.h"
+#include "emulated_thread.h"
 
 static EmulatedThread *emulated;
 

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "control.h"
+#include "emulated_thread.h"
 #include "hwctx/driver_api.h"
-#include "runtime.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define EMULATOR_PROTOTYPE(name, suffix, parameters) EXPORT int name##suffix parameters;
 DRIVER_CALLS(EMULATOR_PROTOTYPE)
+DRIVER_OPTIONAL_CALLS(EMULATOR_PROTOTYPE)
 
 #define MAX_DEVICES 8
 #define TEXTURE_ALIGNMENT 512
@@ -15,9 +16,10 @@ DRIVER_CALLS(EMULATOR_PROTOTYPE)
 
 typedef struct Settings {
     long devices;
-    long memory; /* MiB on each device */
-    long pinned; /* MiB in all */
-    long driver; /* as cuDriverGetVersion gives it */
+    long memory;    /* MiB on each device */
+    long pinned;    /* MiB in all */
+    long driver;    /* as cuDriverGetVersion gives it */
+    long registers; /* that each thread of a user's kernel is said to need */
 } Settings;
 extern Settings settings;
 
@@ -34,17 +36,26 @@ typedef struct Object {
 } Object;
 extern Object *objects;
 
+/* What kernels allocate from. Copies do not know its addresses. */
+typedef struct Heap {
+    size_t limit, used;
+    bool in_use; /* which fixes the limit */
+    struct HeapBlock *blocks;
+} Heap;
+
 struct Context {
     Object object;
     int device;
     int fault; /* sticky, as on hardware */
     Stream *legacy;
+    Heap heap;
 };
 
 typedef struct Allocation {
     Object object;
     uint8_t *data;
     size_t size;
+    bool borrowed; /* a module's variable */
 } Allocation;
 
 /* calls.c: the frame around every driver call. */
@@ -84,6 +95,22 @@ Allocation *allocation_at(uint64_t address, size_t size);
 void allocation_dispose(Allocation *allocation);
 size_t bytes_allocated(Kind kind, int device);
 
+/* heap.c */
+#define DEFAULT_HEAP_BYTES ((size_t)8 << 20)
+void *heap_allocate(Heap *heap, size_t size);
+bool heap_release(Heap *heap, void *memory); /* false if it is not from the heap */
+void heap_clear(Heap *heap);
+
+/* library.c: a user's kernels, compiled for the host as a shared library. */
+typedef struct Library {
+    void *handle;
+    int file;
+} Library;
+bool library_is_image(const void *image);
+int library_open(Library *library, const void *image);
+void *library_variable(const Library *library, const char *name, size_t *size);
+void library_close(Library *library);
+
 /* stream.c */
 typedef void Work(void *data);
 Stream *stream_create(Context *context, bool blocking, int priority);
@@ -96,11 +123,12 @@ void finish_everything(void);
 typedef struct Launch {
     Context *context;
     const EmulatedKernel *kernel;
-    char name[64];
+    char name[128];
     int grid_x, grid_y, grid_z, block_x, block_y;
+    bool unchecked; /* a user's kernel, which uses plain pointers */
     _Alignas(16) uint8_t params[];
 } Launch;
-void run_grid(void *launch);
+void run_grid(void *queued);
 
 /* texture.c */
 bool texture_sample(const Context *context, uint64_t handle, float x, float y, float *texel);

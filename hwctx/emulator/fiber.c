@@ -86,3 +86,9 @@ void fiber_yield(Fiber *fiber)
 }
 
 #endif
+
+/* The stack stays mapped, since a sanitizer may still have marks on it. */
+void fiber_abandon(Fiber *fiber)
+{
+    free(fiber);
+}

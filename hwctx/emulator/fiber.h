@@ -9,3 +9,6 @@ Fiber *fiber_create(void (*body)(void));
 /* Runs the fiber until it yields. */
 void fiber_resume(Fiber *fiber);
 void fiber_yield(Fiber *fiber);
+
+/* Forgets a fiber that cannot go on. */
+void fiber_abandon(Fiber *fiber);

@@ -1,4 +1,6 @@
 /* Runs a kernel, a block at a time. Each thread runs until it ends or has to wait for others. */
+#include <pthread.h>
+#include <signal.h>
 #include <string.h>
 
 #include "emulator.h"
@@ -12,11 +14,11 @@
 #define SHARED_GUARD_BYTES 256
 #define SHARED_POISON 0xFF /* a NaN, as floats */
 
-typedef enum State { READY, AT_BARRIER, AT_SHUFFLE, ENDED } State;
+typedef enum State { READY, AT_BARRIER, AT_SHUFFLE, ENDED, CRASHED } State;
 
 typedef struct Thread {
-    State state;
     Fiber *fiber;
+    State state;
     uint32_t offered, received;
     int lane;
 } Thread;
@@ -127,10 +129,52 @@ static uint32_t vote(bool condition)
     return running->received;
 }
 
+static void *allocate(size_t size)
+{
+    return heap_allocate(&launch->context->heap, size);
+}
+
+static void release(void *memory)
+{
+    if (memory && !heap_release(&launch->context->heap, memory))
+        fault(DRIVER_ILLEGAL_ADDRESS, "free() of what malloc() did not give");
+}
+
+static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE};
+#define CRASH_SIGNALS (sizeof(crash_signals) / sizeof(*crash_signals))
+static struct sigaction usual_actions[CRASH_SIGNALS];
+static pthread_t runner;
+
+static void restore_signals(void)
+{
+    for (size_t i = 0; i < CRASH_SIGNALS; i++)
+        sigaction(crash_signals[i], &usual_actions[i], NULL);
+}
+
+/* Another thread's crash is not ours: it happens again on return, with its usual outcome. */
+static void crashed(int number)
+{
+    if (!pthread_equal(pthread_self(), runner)) {
+        restore_signals();
+        return;
+    }
+    fault(number == SIGSEGV || number == SIGBUS ? DRIVER_ILLEGAL_ADDRESS : DRIVER_LAUNCH_FAILED, strsignal(number));
+    stop(CRASHED);
+}
+
+static void catch_crashes(void)
+{
+    const struct sigaction action = {.sa_handler = crashed, .sa_flags = SA_NODEFER};
+    runner = pthread_self();
+    for (size_t i = 0; i < CRASH_SIGNALS; i++)
+        sigaction(crash_signals[i], &action, &usual_actions[i]);
+}
+
 static void fiber_body(void)
 {
     for (;;) {
-        launch->kernel->run(&runtime, launch->params);
+        if (!launch->context->fault)
+            launch->kernel->run(&runtime, launch->params);
         stop(ENDED);
     }
 }
@@ -145,6 +189,9 @@ static void resume(int index)
     fiber_resume(running->fiber);
     if (running->state == ENDED) {
         idle_fibers[idle_count++] = running->fiber;
+        running->fiber = NULL;
+    } else if (running->state == CRASHED) {
+        fiber_abandon(running->fiber);
         running->fiber = NULL;
     }
 }
@@ -212,11 +259,17 @@ void run_grid(void *queued)
                                .barrier = barrier,
                                .shuffle = shuffle,
                                .vote = vote,
-                               .sample_texture = sample_texture};
+                               .sample_texture = sample_texture,
+                               .allocate = allocate,
+                               .release = release};
+    if (launch->unchecked)
+        catch_crashes();
     for (runtime.block_z = 0; runtime.block_z < launch->grid_z; runtime.block_z++) {
         for (runtime.block_y = 0; runtime.block_y < launch->grid_y; runtime.block_y++) {
             for (runtime.block_x = 0; runtime.block_x < launch->grid_x && !launch->context->fault; runtime.block_x++)
                 run_block((runtime.block_x + runtime.block_y) % 2);
         }
     }
+    if (launch->unchecked)
+        restore_signals();
 }

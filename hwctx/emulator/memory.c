@@ -32,6 +32,8 @@ size_t bytes_allocated(Kind kind, int device)
 
 void allocation_dispose(Allocation *allocation)
 {
+    if (allocation->borrowed)
+        return;
     uint8_t *block = allocation->data - GUARD_BYTES;
     for (size_t i = 0; i < GUARD_BYTES; i++) {
         if (block[i] != GUARD || allocation->data[allocation->size + i] != GUARD) {

@@ -4,6 +4,8 @@ emulator_sources = files(
   'copy.c',
   'fiber.c',
   'grid.c',
+  'heap.c',
+  'library.c',
   'memory.c',
   'module.c',
   'objects.c',

@@ -1,4 +1,5 @@
-/* Modules and launches. PTX is read only for its version and its entry's name; the code run is the host build. */
+/* Modules and launches. PTX is read only for its version and its entry's name; the code run is the host build.
+ * A user's kernels come as a shared library instead. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,11 +8,15 @@
 #include "emulator.h"
 
 #define EMULATED_REGISTERS 64
+#define BLOCK_REGISTERS 65536
+#define MAX_VARIABLES 64
 
-/* A function's handle is its module's, since each of cuvf's modules has one kernel. */
+/* A function's handle is its module's, since cuvf runs one kernel of each: the last that was found. */
 typedef struct Module {
     Object object;
-    char entry[64];
+    char entry[128];
+    Library library;
+    Allocation *variables[MAX_VARIABLES];
 } Module;
 
 /* The newest PTX, as major * 10 + minor, that a driver compiles. From CUDA 11 on it is the driver's version less 4.0.
@@ -21,8 +26,22 @@ static long newest_ptx(void)
     return (settings.driver / 1000 - 4) * 10 + settings.driver % 1000 / 10;
 }
 
+static int load_library(CUmodule *handle, const void *image)
+{
+    Library library;
+    const int status = library_open(&library, image);
+    if (status)
+        return status;
+    Module *module = object_create(MODULE, sizeof(*module), current_context());
+    module->library = library;
+    *handle = (CUmodule)module;
+    return DRIVER_OK;
+}
+
 static int load(CUmodule *handle, const char *image)
 {
+    if (library_is_image(image))
+        return load_library(handle, image);
     static const char fat_binary[] = {0x50, (char)0xED, 0x55, (char)0xBA};
     if (!strncmp(image, fat_binary, sizeof(fat_binary)) || !strncmp(image, "\177ELF", 4))
         return DRIVER_NO_BINARY_FOR_GPU;
@@ -42,11 +61,24 @@ static int load(CUmodule *handle, const char *image)
     return DRIVER_OK;
 }
 
-static const EmulatedKernel *host_build(const Module *module)
+static int unload(CUmodule handle)
+{
+    Module *module = object_find(MODULE, handle);
+    if (!module)
+        return DRIVER_INVALID_HANDLE;
+    Library library = module->library;
+    for (int i = 0; i < MAX_VARIABLES && module->variables[i]; i++)
+        object_destroy(&module->variables[i]->object);
+    object_destroy(&module->object);
+    library_close(&library);
+    return DRIVER_OK;
+}
+
+static const EmulatedKernel *host_build(const Module *module, const char *name)
 {
     char symbol[sizeof(module->entry) + 16];
-    snprintf(symbol, sizeof(symbol), "cuvf_emulated_%s", module->entry);
-    return dlsym(RTLD_DEFAULT, symbol);
+    snprintf(symbol, sizeof(symbol), "cuvf_emulated_%s", name);
+    return dlsym(module->library.handle ? module->library.handle : RTLD_DEFAULT, symbol);
 }
 
 static int get_function(CUfunction *function, CUmodule handle, const char *name)
@@ -54,10 +86,43 @@ static int get_function(CUfunction *function, CUmodule handle, const char *name)
     Module *module = object_find(MODULE, handle);
     if (!module)
         return DRIVER_INVALID_HANDLE;
-    if (!host_build(module))
+    if (module->library.handle && host_build(module, name))
+        snprintf(module->entry, sizeof(module->entry), "%s", name);
+    if (!module->library.handle && !host_build(module, module->entry))
         return complain(DRIVER_NOT_SUPPORTED, "%s is not one of cuvf's kernels; stock CUDA filters need a GPU", name);
     *function = (CUfunction)module;
-    return strcmp(name, module->entry) ? DRIVER_NOT_FOUND : DRIVER_OK;
+    return !*name || strcmp(name, module->entry) != 0 ? DRIVER_NOT_FOUND : DRIVER_OK;
+}
+
+static int get_variable(CUdeviceptr *address, size_t *size, CUmodule handle, const char *name)
+{
+    Module *module = object_find(MODULE, handle);
+    if (!module)
+        return DRIVER_INVALID_HANDLE;
+    uint8_t *data = library_variable(&module->library, name, size);
+    *address = (CUdeviceptr)data;
+    for (int i = 0; data && i < MAX_VARIABLES; i++) {
+        if (!module->variables[i]) {
+            Allocation *variable = object_create(DEVICE_MEMORY, sizeof(*variable), module->object.context);
+            *variable = (Allocation){variable->object, data, *size, .borrowed = true};
+            module->variables[i] = variable;
+        }
+        if (module->variables[i]->data == data)
+            return DRIVER_OK;
+    }
+    return DRIVER_NOT_FOUND;
+}
+
+static int registers(const Module *module)
+{
+    return module->library.handle && settings.registers ? (int)settings.registers : EMULATED_REGISTERS;
+}
+
+static int max_threads(const Module *module)
+{
+    const int declared = host_build(module, module->entry)->max_threads;
+    const int fitting = BLOCK_REGISTERS / registers(module) / 32 * 32;
+    return declared < fitting ? declared : fitting;
 }
 
 static int get_attribute(int *value, int attribute, CUfunction function)
@@ -65,8 +130,18 @@ static int get_attribute(int *value, int attribute, CUfunction function)
     const Module *module = object_find(MODULE, function);
     if (!module)
         return DRIVER_INVALID_HANDLE;
-    *value = attribute == FUNCTION_MAX_THREADS ? host_build(module)->max_threads : EMULATED_REGISTERS;
+    *value = attribute == FUNCTION_MAX_THREADS ? max_threads(module) : registers(module);
     return attribute == FUNCTION_MAX_THREADS || attribute == FUNCTION_REGISTERS ? DRIVER_OK : DRIVER_NOT_SUPPORTED;
+}
+
+static int get_parameter(CUfunction function, size_t index, size_t *offset, size_t *size)
+{
+    const Module *module = object_find(MODULE, function);
+    if (!module)
+        return DRIVER_INVALID_HANDLE;
+    *offset = 0;
+    *size = host_build(module, module->entry)->params_size;
+    return index ? DRIVER_INVALID_VALUE : DRIVER_OK;
 }
 
 static int launch(CUfunction function, const unsigned grid[3], const unsigned block[3], CUstream handle,
@@ -84,13 +159,14 @@ static int launch(CUfunction function, const unsigned grid[3], const unsigned bl
         return complain(DRIVER_INVALID_VALUE, "%s has an empty or oversized grid", module->entry);
     if (block[2] != 1 || !arguments)
         return complain(DRIVER_NOT_SUPPORTED, "only flat blocks and one parameter struct are emulated");
-    const EmulatedKernel *kernel = host_build(module);
-    if ((uint64_t)block[0] * block[1] > (uint64_t)kernel->max_threads)
+    const EmulatedKernel *kernel = host_build(module, module->entry);
+    if ((uint64_t)block[0] * block[1] > (uint64_t)max_threads(module))
         return DRIVER_LAUNCH_OUT_OF_RESOURCES;
 
     Launch *queued = must_allocate(sizeof(*queued) + kernel->params_size);
     *queued =
         (Launch){current_context(), kernel, "", (int)grid[0], (int)grid[1], (int)grid[2], (int)block[0], (int)block[1]};
+    queued->unchecked = module->library.handle;
     memcpy(queued->name, module->entry, sizeof(queued->name));
     memcpy(queued->params, arguments[0], kernel->params_size);
     stream_enqueue(stream, run_grid, queued);
@@ -102,9 +178,25 @@ int cuModuleLoadData(CUmodule *module, const void *image)
     RETURN_CALL(NEEDS_CONTEXT, load(module, image));
 }
 
+int cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count, const int *options, void **values)
+{
+    (void)count, (void)options, (void)values;
+    RETURN_CALL(NEEDS_CONTEXT, load(module, image));
+}
+
+int cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name)
+{
+    RETURN_CALL(NEEDS_CONTEXT, get_variable(address, bytes, module, name));
+}
+
+int cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size)
+{
+    RETURN_CALL(NEEDS_CONTEXT, get_parameter(function, index, offset, size));
+}
+
 int cuModuleUnload(CUmodule module)
 {
-    RETURN_CALL(FREES, object_release(MODULE, module));
+    RETURN_CALL(FREES, unload(module));
 }
 
 int cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)

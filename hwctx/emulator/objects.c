@@ -34,7 +34,7 @@ void *object_find(Kind kind, const void *handle)
 static void unlink_and_free(Object *object)
 {
     Object **place = &objects;
-    while (*place != object)
+    while (*place && *place != object)
         place = &(*place)->next;
     *place = object->next;
     if (object->kind == DEVICE_MEMORY || object->kind == PINNED_MEMORY)
@@ -56,7 +56,8 @@ void object_destroy(Object *object)
     if (object->kind != EVENT)
         finish_everything();
     if (object->kind == CONTEXT) {
-        const Context *context = (Context *)object;
+        Context *context = (Context *)object;
+        heap_clear(&context->heap);
         for (Object *owned; (owned = first_owned_by(context));) {
             if (owned != (Object *)context->legacy)
                 complain(0, "leak: a %s outlived its context", kind_names[owned->kind]);

@@ -11,7 +11,6 @@
 UNSUPPORTED(cuArray3DCreate_v2)
 UNSUPPORTED(cuArrayCreate_v2)
 UNSUPPORTED(cuArrayDestroy)
-UNSUPPORTED(cuCtxSetLimit)
 UNSUPPORTED(cuCtxSynchronize)
 UNSUPPORTED(cuDeviceComputeCapability)
 UNSUPPORTED(cuDevicePrimaryCtxReset)
@@ -36,3 +35,12 @@ UNSUPPORTED(cuMemcpyDtoH_v2)
 UNSUPPORTED(cuMemcpyHtoD_v2)
 UNSUPPORTED(cuModuleGetGlobal)
 UNSUPPORTED(cuStreamAddCallback)
+
+/* NVRTC asks a driver that is already loaded for its cache, and does without when refused. */
+EXPORT int cuGetExportTable(const void **table, const void *identity);
+int cuGetExportTable(const void **table, const void *identity)
+{
+    (void)identity;
+    *table = NULL;
+    return DRIVER_NOT_SUPPORTED;
+}

@@ -22,6 +22,8 @@ typedef struct EmulatedThread {
     uint32_t (*shuffle)(uint32_t value, int lane);
     uint32_t (*vote)(bool condition);
     void (*sample_texture)(uint64_t texture, float x, float y, float *texel);
+    void *(*allocate)(size_t size);
+    void (*release)(void *memory);
 } EmulatedThread;
 
 static inline size_t emulated_region_slot(uint64_t address)

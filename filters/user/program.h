@@ -1,0 +1,30 @@
+/* A user's kernel once it is loaded: its entry, and what its file declares. */
+#pragma once
+
+#include "cuvf_kernel_frame.h"
+#include "fields.h"
+#include "kernel_file.h"
+
+/* What a kernel is launched with. Only as much of `params` is passed as it declared. */
+typedef struct Arguments {
+    CuvfFrame frame;
+    uint8_t params[FIELDS_MAX_BYTES];
+} Arguments;
+KERNEL_SIZE(CuvfFrame, 1848)
+KERNEL_OFFSET(Arguments, params, 1848)
+
+/* Starts zeroed. */
+typedef struct Program {
+    UserModule module;
+    int level;
+    Fields params, results; /* with their defaults */
+    int needed_inputs;
+    char needed_state[256]; /* an expression, or empty */
+} Program;
+
+/* With no `entry`, the file must have only one. Enters the context itself. */
+int program_load(Program *program, const Filter *filter, GpuStream *stream, KernelFile *file, const char *entry,
+                 size_t heap_size);
+
+/* Checks a block size, or chooses one for 0x0. */
+int program_fit_block(const Program *program, const Filter *filter, int *width, int *height);

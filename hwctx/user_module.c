@@ -1,0 +1,184 @@
+#include "user_module.h"
+
+#include <string.h>
+
+#include <libavutil/avstring.h>
+#include <libavutil/error.h>
+#include <libavutil/log.h>
+#include <libavutil/macros.h>
+#include <libavutil/mem.h>
+
+int gpu_target(GpuTarget *target, void *log)
+{
+    CUdevice device;
+    int major, minor, version;
+    int status = DRIVER_CALL(log, cuCtxGetDevice, &device);
+    if (status < 0 || (status = DRIVER_CALL(log, cuDeviceGetAttribute, &major, ATTRIBUTE_MAJOR, device)) < 0 ||
+        (status = DRIVER_CALL(log, cuDeviceGetAttribute, &minor, ATTRIBUTE_MINOR, device)) < 0 ||
+        (status = DRIVER_CALL(log, cuDriverGetVersion, &version)) < 0)
+        return status;
+    *target = (GpuTarget){major * 10 + minor, version / 1000, driver.emulated};
+    return 0;
+}
+
+int gpu_heap_reserve(size_t size, void *log)
+{
+    size_t present;
+    int status = DRIVER_CALL(log, cuCtxGetLimit, &present, LIMIT_HEAP_SIZE);
+    if (status < 0 || present >= size)
+        return status;
+    status = driver.cuCtxSetLimit(LIMIT_HEAP_SIZE, size);
+    if (status == DRIVER_INVALID_VALUE) {
+        av_log(log, AV_LOG_ERROR,
+               "The device heap cannot grow from %zu to %zu bytes, as is so once a kernel has used it. Give the "
+               "largest heap= to the first kernel that runs.\n",
+               present, size);
+        return AVERROR(EINVAL);
+    }
+    /* The driver may settle for less without a word. */
+    if (status == DRIVER_OK && (status = driver.cuCtxGetLimit(&present, LIMIT_HEAP_SIZE)) == DRIVER_OK &&
+        present < size)
+        status = DRIVER_OUT_OF_MEMORY;
+    return driver_check(log, status, "Sizing the device heap");
+}
+
+int user_module_load(UserModule *module, GpuStream *stream, const void *image, const char *path)
+{
+    char errors[2048] = "";
+    const int options[] = {JIT_ERROR_LOG, JIT_ERROR_LOG_SIZE};
+    void *values[] = {errors, (void *)(sizeof(errors) - 1)};
+    CUmodule handle;
+    const int status = driver.cuModuleLoadDataEx(&handle, image, FF_ARRAY_ELEMS(options), options, values);
+    const char *reason;
+    switch (status) {
+    case DRIVER_OK:
+        module->handle = handle;
+        return 0;
+    case DRIVER_NO_BINARY_FOR_GPU:
+        reason = "it has no code for this GPU. Compile it with -arch=native, or give the .cu or a .ptx";
+        break;
+    case DRIVER_UNSUPPORTED_PTX_VERSION:
+        reason = "its PTX is newer than the driver. Update the driver, or give the .cu or a .cubin";
+        break;
+    case DRIVER_INVALID_PTX:
+    case DRIVER_INVALID_IMAGE:
+    case DRIVER_INVALID_SOURCE:
+        reason = "the driver does not take it for valid code for this GPU. Compile it again";
+        break;
+    default:
+        return driver_check(stream->log, status, "Loading the kernel file");
+    }
+    av_log(stream->log, AV_LOG_ERROR, "Cannot load %s: %s.%s%s\n", path, reason, *errors ? "\n" : "", errors);
+    return AVERROR_INVALIDDATA;
+}
+
+int user_module_list(const UserModule *module, GpuStream *stream, void (*found)(void *context, const char *name),
+                     void *context)
+{
+    if (!driver.cuModuleEnumerateFunctions || !driver.cuModuleGetFunctionCount || !driver.cuFuncGetName)
+        return 0;
+    unsigned count;
+    int status = DRIVER_CALL(stream->log, cuModuleGetFunctionCount, &count, module->handle);
+    if (status < 0 || !count)
+        return status < 0 ? status : 1;
+    CUfunction *functions = av_calloc(count, sizeof(CUfunction));
+    if (!functions)
+        return AVERROR(ENOMEM);
+    status = DRIVER_CALL(stream->log, cuModuleEnumerateFunctions, functions, count, module->handle);
+    for (unsigned i = 0; status >= 0 && i < count; i++) {
+        const char *name;
+        if ((status = DRIVER_CALL(stream->log, cuFuncGetName, &name, functions[i])) >= 0)
+            found(context, name);
+    }
+    av_free(functions);
+    return status < 0 ? status : 1;
+}
+
+int user_module_choose(UserModule *module, GpuStream *stream, const char *name)
+{
+    GpuFunction *function = &module->function;
+    if (av_strlcpy(module->name, name, sizeof(module->name)) >= sizeof(module->name))
+        return 0;
+    int status = driver.cuModuleGetFunction(&function->handle, module->handle, name);
+    if (status == DRIVER_NOT_FOUND)
+        return 0;
+    if (status == DRIVER_OK && (status = driver.cuFuncGetAttribute(&function->max_threads, FUNCTION_MAX_THREADS,
+                                                                   function->handle)) == DRIVER_OK)
+        status = driver.cuFuncGetAttribute(&function->registers, FUNCTION_REGISTERS, function->handle);
+    return status == DRIVER_OK ? 1 : driver_check(stream->log, status, "Loading the kernel");
+}
+
+int user_module_parameter_size(const UserModule *module, GpuStream *stream, int *size)
+{
+    *size = driver.cuFuncGetParamInfo ? 0 : -1;
+    int status = DRIVER_OK;
+    for (size_t index = 0, offset, bytes; driver.cuFuncGetParamInfo && status == DRIVER_OK; index++) {
+        if ((status = driver.cuFuncGetParamInfo(module->function.handle, index, &offset, &bytes)) == DRIVER_OK)
+            *size = (int)(offset + bytes);
+    }
+    /* That is how the driver says that there are no more. */
+    return status == DRIVER_INVALID_VALUE ? 0 : driver_check(stream->log, status, "cuFuncGetParamInfo");
+}
+
+int user_module_read(const UserModule *module, GpuStream *stream, const char *name, void *to, size_t room)
+{
+    CUdeviceptr address;
+    size_t size;
+    int status = driver.cuModuleGetGlobal(&address, &size, module->handle, name);
+    if (status == DRIVER_NOT_FOUND)
+        return 0;
+    if (status == DRIVER_OK && size <= room) {
+        status = driver.cuMemcpyDtoHAsync(to, address, size, stream->handle);
+        const int waited = driver.cuStreamSynchronize(stream->handle);
+        status = status ? status : waited;
+    }
+    return status ? driver_check(stream->log, status, "Reading the kernel's declarations")
+                  : (int)FFMIN(size, INT32_MAX);
+}
+
+int user_module_launch(UserModule *module, GpuStream *stream, GpuGrid grid, const void *params)
+{
+    module->unchecked = true;
+    return driver_check(stream->log,
+                        driver.cuLaunchKernel(module->function.handle, grid.blocks_x, grid.blocks_y, 1, grid.threads_x,
+                                              grid.threads_y, 1, 0, stream->handle, (void *[]){(void *)params}, NULL),
+                        "Launching the kernel");
+}
+
+static void note_outcome(UserModule *module, GpuStream *stream, int status)
+{
+    if (driver_status_is_fault(status) && module->unchecked) {
+        char action[USER_NAME_SIZE + 16];
+        snprintf(action, sizeof(action), "Kernel %s", module->name);
+        driver_check(stream->log, status, action);
+        module->fault_reported = true;
+    }
+    module->unchecked = false;
+}
+
+int user_module_check(UserModule *module, GpuStream *stream)
+{
+    if (!module->unchecked)
+        return module->fault_reported ? AVERROR_EXTERNAL : 0;
+    const bool entered = gpu_device_enter_to_free(stream->device);
+    const int status = driver.cuEventSynchronize(stream->work_done);
+    gpu_device_leave_after_freeing(entered);
+    note_outcome(module, stream, status);
+    return module->fault_reported ? AVERROR_EXTERNAL : driver_check(stream->log, status, "cuEventSynchronize");
+}
+
+void user_module_free(UserModule *module, GpuStream *stream)
+{
+    if (!module->handle)
+        return;
+    const bool entered = gpu_device_enter_to_free(stream->device);
+    note_outcome(module, stream, driver.cuStreamSynchronize(stream->handle));
+    driver.cuModuleUnload(module->handle);
+    gpu_device_leave_after_freeing(entered);
+    *module = (UserModule){0};
+}
+
+int gpu_clear(GpuStream *stream, DeviceAddress address, size_t size)
+{
+    return DRIVER_CALL(stream->log, cuMemsetD8Async, address, 0, size, stream->handle);
+}

@@ -1,0 +1,117 @@
+# kernel_cuvf's cache, compiled files and faults.
+# shellcheck shell=bash
+
+export CUVF_CACHE_DIR=$PWD/cache
+SAMPLES=$CUVF_SOURCE/samples/kernels
+PATH=$PATH:/usr/local/cuda/bin
+
+job() { ours -f lavfi -i testsrc2=64x48:d=0.2 -vf "format=nv12,kernel_cuvf=$1,hwdownload_cuvf" "${@:2}" -f framecrc -; }
+says() { job "$1" -v verbose 2>&1; }
+need_nvcc() { command -v nvcc >/dev/null || skip "needs nvcc"; }
+compile() { nvcc -I"$CUVF_SOURCE/include" "$@"; }
+
+# A kernel that is quick to compile, with a header of its own.
+write_kernel() {
+    echo '#define LEVEL 11' >level.cuh
+    printf '%s\n' '#include <cuvf_kernel.cuh>' '#include "level.cuh"' 'CUVF_RESULTS(int level = LEVEL;)' 'CUVF_KERNEL(k) {}' >k.cu
+}
+
+test_the_cache_follows_content() {
+    write_kernel
+    contains "$(says k.cu)" "Compiling k.cu"
+    cp k.cu other.cu
+    contains "$(CUVF_NVRTC=/nonexistent says other.cu)" "Found other.cu in the cache"
+    equal "$(stat -c %a cache)" 700
+
+    echo '#define LEVEL 12' >level.cuh
+    contains "$(says k.cu,metadata=print)" "level=12"
+    equal "$(find cache -type f | wc -l)" 2
+}
+
+test_a_damaged_or_open_cache_is_not_used() {
+    write_kernel
+    job k.cu >/dev/null
+    printf 'damage' | dd of="$(echo cache/*)" bs=1 seek=200 conv=notrunc status=none
+    contains "$(says k.cu)" "Compiling k.cu"
+    contains "$(says k.cu)" "in the cache"
+
+    chmod 777 cache
+    output=$(says k.cu,metadata=print)
+    contains "$output" "Compiling k.cu"
+    contains "$output" "a folder that only you can write to"
+    contains "$output" "level=11"
+}
+
+test_jobs_that_start_together_share_the_cache() {
+    write_kernel
+    unset CUVF_CACHE_DIR
+    export XDG_CACHE_HOME=$PWD/deep/down
+    for i in 1 2 3; do says k.cu,metadata=print >"$i.log" & done
+    wait
+    equal "$(cat ./*.log | grep -c level=11)" 15
+    equal "$(find deep/down/cuvf -type f | wc -l)" 1
+}
+
+test_a_fault_ends_the_job_with_the_kernels_name() {
+    # Nothing after the filter looks at the GPU in the second graph, and frame 4 is the last.
+    for rest in when=0,hwdownload_cuvf when=2,hwdownload_cuvf when=4; do
+        status=0
+        output=$(CUVF_TEST_WRAPPER='' ours -f lavfi -i testsrc2=64x48:d=0.2 -f null \
+            -vf "format=nv12,kernel_cuvf=$CUVF_SOURCE/tests/filters/kernels/faults.cu:params=$rest" - 2>&1) || status=$?
+        ((status != 0 && status != 134 && status != 139)) || fail "exit status $status with $rest"
+        contains "$output" "Kernel stray_write failed: CUDA_ERROR_ILLEGAL_ADDRESS"
+        lacks "$output" leak
+    done
+}
+
+test_compiled_files_give_what_the_source_does() {
+    need_gpu
+    need_nvcc
+    expected=$(job "$SAMPLES/sepia.cu:params=strength=0.5")
+    for kind in ptx cubin fatbin; do
+        compile -arch=native "-$kind" "$SAMPLES/sepia.cu" -o "sepia.$kind"
+        equal "$(job "sepia.$kind:params=strength=0.5")" "$expected"
+        refused "has no entry 'other'. It has sepia." job "sepia.$kind:entry=other"
+    done
+    sed 's/ret;/rubbish;/' sepia.ptx >bad.ptx
+    refused "Cannot load bad.ptx" job bad.ptx
+    contains "$(says bad.ptx)" ", line "
+}
+
+test_a_cubin_for_another_gpu_is_refused() {
+    need_gpu
+    need_nvcc
+    other=$(cuvf info | grep -q 'device 0.*sm_7' && echo 80 || echo 75)
+    write_kernel
+    compile -arch="sm_$other" -cubin k.cu -o k.cubin
+    refused "it has no code for this GPU" job k.cubin
+}
+
+test_files_that_were_cut_short_are_refused() {
+    need_nvcc
+    write_kernel
+    for kind in cubin fatbin; do
+        compile "-$kind" k.cu -o "k.$kind"
+        head -c -9 "k.$kind" >"cut.$kind"
+        refused "is not a whole" job "cut.$kind"
+        [ -z "$CUVF_EMULATE" ] || refused "The emulator cannot run" job "k.$kind"
+    done
+}
+
+test_without_nvrtc() {
+    need_gpu
+    CUVF_NVRTC=/nonexistent refused "needs NVRTC" job "$SAMPLES/sepia.cu"
+}
+
+test_the_manuals_examples_work() {
+    example() { awk -v wanted="$1" '/^```/ { inside = !inside; count += inside; next } inside && count == wanted' "$CUVF_SOURCE/docs/filters/kernel.md"; }
+    equal "$(example 1)" "$(tail -n +2 "$SAMPLES/sepia.cu")"
+    { echo '#include <cuvf_kernel.cuh>' && example 2; } >mirror.cu
+    equal "$(job mirror.cu | frames)" "$(stock -f lavfi -i testsrc2=64x48:d=0.2 -vf hflip,format=nv12 -f framecrc - | frames)"
+}
+
+test_sendcmd_changes_a_parameter() {
+    output=$(ours -v info -f lavfi -i testsrc2=64x48:d=0.2 -f null -vf "sendcmd='0.1 kernel_cuvf params p3=0.75',
+        kernel_cuvf=$CUVF_SOURCE/tests/filters/kernels/many.cu,metadata=print:key=lavfi.kernel.p3" - 2>&1)
+    equal "$(sed -n 's/.*lavfi.kernel.p3=//p' <<<"$output" | paste -sd' ')" "3.5 3.5 3.5 0.75 0.75"
+}

@@ -1,0 +1,135 @@
+#include <string.h>
+
+#include "filters/user/fields.h"
+#include "tests/support/kernels.h"
+
+#define PARAMETERS 33
+
+/* The types of many.cu repeat in this order. */
+enum { BOOL, DOUBLE, UINT8, FLOAT, SHORT, INT64, INT8, UNSIGNED, UINT16, UINT64, INT, TYPES };
+
+static const AVFrame *echo(const char *params, int frame)
+{
+    AVFrame *in = to_gpu(new_frame("nv12", 8, 6));
+    return run_repeatedly(test_kernel("many", text("params='%s'", params)), &in, frame + 1)->at[frame];
+}
+
+static double value_for(int i, int base)
+{
+    static const double factors[TYPES] = {0, 1, 1, 1, -1, -1, -1, 1, 1, 1, -1};
+    static const double additions[TYPES] = {[BOOL] = 1, [DOUBLE] = 0.25, [FLOAT] = 0.5};
+    return factors[i % TYPES] * (base + i) + additions[i % TYPES];
+}
+
+TEST(many_of_mixed_sizes_have_their_defaults)
+{
+    const AVFrame *out = echo("", 0);
+    for (int i = 0; i < PARAMETERS; i++)
+        CHECK_EQUAL(result(out, text("p%d", i)), value_for(i, 0));
+}
+
+TEST(many_of_mixed_sizes_can_be_set)
+{
+    const char *params = "";
+    for (int i = 0; i < PARAMETERS; i++)
+        params = text("p%d=%g|%s", i, i % TYPES == BOOL ? 0 : value_for(i, 70), params);
+    const AVFrame *out = echo(params, 0);
+    for (int i = 0; i < PARAMETERS; i++)
+        CHECK_EQUAL(result(out, text("p%d", i)), i % TYPES == BOOL ? 0 : value_for(i, 70));
+}
+
+TEST(whole_numbers_keep_all_64_bits)
+{
+    const AVFrame *out = echo("p5=-9223372036854775808|p9=18446744073709551615|p16=9007199254740993|p7=0xFFFFFFFF", 0);
+    CHECK(!strcmp(result_text(out, "p5"), "-9223372036854775808"));
+    CHECK(!strcmp(result_text(out, "p9"), "18446744073709551615"));
+    CHECK(!strcmp(result_text(out, "p16"), "9007199254740993"));
+    CHECK_EQUAL(result(out, "p7"), UINT32_MAX);
+}
+
+TEST(expressions_follow_time_and_are_held_to_their_types)
+{
+    const AVFrame *out =
+        echo("p1=sin(t)|p10=w*h+n*0.6|p2=n*100|p6=-n*100|p0=gt(n,5)|p11=false|p3=if(n,0/0,7)|p9=n*1e30", 3);
+    CHECK_NEAR(result(out, "p1"), sin(0.12), 1e-15);
+    CHECK_EQUAL(result(out, "p10"), 50);
+    CHECK_EQUAL(result(out, "p2"), 255);
+    CHECK_EQUAL(result(out, "p6"), -128);
+    CHECK_EQUAL(result(out, "p0") + result(out, "p11"), 0);
+    CHECK_EQUAL(result(out, "p3"), 7);
+    CHECK_EQUAL(result(out, "p9"), 0x1p64);
+}
+
+TEST(commands_change_only_what_they_name_and_bad_ones_nothing)
+{
+    static const struct {
+        const char *command;
+        bool works;
+        int p2, p10;
+    } steps[] = {{"p2=9", true, 9, 0},
+                 {"p2=1|p4=1e9", false, 9, 10},
+                 {"nothing=1", false, 9, 20},
+                 {"p10=-5", true, 9, -5},
+                 {"p2=n", true, 4, -5}};
+    AVFrame *in = to_gpu(new_frame("nv12", 8, 6));
+    Graph *graph = new_graph();
+    Frames out = {0};
+    CHECK_OK(graph_open(graph, test_kernel("many", "params=p10=n*10"), &in));
+    EACH(step, steps) {
+        trying("%s", step->command);
+        CHECK_EQUAL(graph_command(graph, "kernel_cuvf", "params", step->command) >= 0, step->works);
+        in->pts = step - steps;
+        CHECK_OK(graph_send(graph, 0, in));
+        CHECK_OK(graph_collect(graph, 0, &out));
+        CHECK_EQUAL(out.count, in->pts + 1);
+        CHECK_EQUAL(result(out.at[in->pts], "p2"), step->p2);
+        CHECK_EQUAL(result(out.at[in->pts], "p10"), step->p10);
+    }
+}
+
+TEST(bad_values_are_refused)
+{
+    static const char *const cases[][2] = {{"q=1", "no parameter 'q'. It has p0, p1, "},
+                                           {"p2=256", "p2=256 is out of range for its type, uint8_t"},
+                                           {"p7=-1", "out of range"},
+                                           {"p0=2", "out of range"},
+                                           {"p5=9223372036854775808", "out of range"},
+                                           {"p3=1e39", "out of range"},
+                                           {"p1=0/0", "out of range"},
+                                           {"p1=sin(", "Bad expression p1"},
+                                           {"p1=", "Bad expression p1"},
+                                           {"p1", "use NAME=VALUE"}};
+    EACH(bad, cases)
+        CHECK_REFUSED(test_kernel("many", text("params=%s", (*bad)[0])), new_frame("nv12", 8, 6), (*bad)[1]);
+}
+
+#define AWKWARD       \
+    signed char a, b; \
+    double c;         \
+    bool d;           \
+    unsigned short e; \
+    long long f;      \
+    float g_2;
+
+TEST(declarations_are_laid_out_as_the_compiler_does)
+{
+    typedef struct Awkward {
+        AWKWARD
+    } Awkward;
+    const size_t offsets[] = {offsetof(Awkward, a), offsetof(Awkward, b), offsetof(Awkward, c),  offsetof(Awkward, d),
+                              offsetof(Awkward, e), offsetof(Awkward, f), offsetof(Awkward, g_2)};
+    Fields *fields = scratch(sizeof(*fields));
+    CHECK_OK(fields_parse(
+        fields, &(Filter){0}, "M",
+        "signed char a = f(1, 2), b{3}; double c=1e3;; bool d ; unsigned short e; long long f = (1, 2); float g_2"));
+    CHECK(fields->count == FF_ARRAY_ELEMS(offsets) && fields->size == sizeof(Awkward));
+    for (int i = 0; i < fields->count; i++)
+        CHECK(fields->at[i].offset == (int)offsets[i] && fields->at[i].name[0] == 'a' + i);
+
+    static const char *const bad[] = {"float m[9];", "float *p;",     "float2 v;", "int bits : 3;",
+                                      "int a; b;",   "static int a;", "char c;",   "int"};
+    EACH(declaration, bad) {
+        clear_log();
+        CHECK(fields_parse(fields, &(Filter){0}, "M", *declaration) < 0 && logged("M cannot have"));
+    }
+}

@@ -1,0 +1,56 @@
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <libavfilter/avfilter.h>
+
+#include "filters/user/embedded.h"
+#include "tools/bench/bench.h"
+
+extern const EmbeddedFile sepia_sample[];
+
+static char path[PATH_MAX];
+static char sepia[PATH_MAX + 64];
+
+static void remove_sample(void)
+{
+    unlink(path);
+}
+
+/* The benchmark may run where the samples are not. */
+__attribute__((constructor)) static void write_sample(void)
+{
+    const char *folder = getenv("TMPDIR");
+    snprintf(path, sizeof(path), "%s/cuvf-sepia-XXXXXX.cu", folder && *folder ? folder : "/tmp");
+    const int file = mkstemps(path, 3);
+    if (file >= 0) {
+        dprintf(file, "%s", sepia_sample->text);
+        close(file);
+        atexit(remove_sample);
+    }
+    snprintf(sepia, sizeof(sepia), "kernel_cuvf=file=%s:params=strength=0.8", path);
+}
+
+/* All that the filter does before its first frame. Another process fills the cache, so nothing here is warm. */
+static double time_start(const Setup *setup)
+{
+    char description[sizeof(sepia) + 128];
+    snprintf(description, sizeof(description), "nullsrc=%dx%d,format=nv12,%s,nullsink", setup->width, setup->height,
+             sepia);
+    if (isnan(time_first_frame(setup, &(Case){.format = "nv12"}, sepia)))
+        return NAN;
+    AVFilterInOut *inputs = NULL;
+    AVFilterInOut *outputs = NULL;
+    AVFilterGraph *graph = avfilter_graph_alloc();
+    const double began = seconds_now();
+    const bool ready = graph && avfilter_graph_parse2(graph, description, &inputs, &outputs) >= 0 &&
+                       avfilter_graph_config(graph, NULL) >= 0;
+    const double taken = seconds_now() - began;
+    avfilter_graph_free(&graph);
+    return ready ? taken * 1e6 : NAN;
+}
+
+BENCH_CASES({"kernel-start", "nv12", .time_ours = time_start, .frames_read = 1, .frames_written = 1},
+            {"kernel-sepia", "nv12", sepia, .must_floor = 2}, {"kernel-sepia-p010", "p010", sepia},
+            {"kernel-sepia-yuv420p", "yuv420p", sepia})
