@@ -12,7 +12,8 @@ typedef struct Picture {
 
 /* Several tiles each way, for 1, 2 and 4 channels at both sample sizes, and pictures smaller than any radius. */
 static const Picture pictures[] = {{"nv12", 531, 21}, {"p010", 261, 9}, {"yuv420p", 19, 139}, {"bgr0", 131, 7},
-                                   {"p016", 37, 70},  {"rgba", 33, 18}, {"yuv444p16", 3, 2},  {"nv12", 1, 1}};
+                                   {"p016", 37, 70},  {"rgba", 33, 18}, {"yuv444p16", 3, 2},  {"nv12", 1, 1},
+                                   {"rgba64", 70, 5}, {"gbrap", 9, 6}};
 
 static AVFrame *noise(const Picture *picture)
 {
@@ -171,6 +172,7 @@ TEST(nlmeans_matches_the_reference)
         {{"p016", 20, 67}, "s=30:p=5:pc=7:r=5:rc=3", {30, {5, 7}, {5, 3}}},
         {{"p010", 12, 6}, "s=2:p=1:r=33:rc=37", {2, {1, 1}, {33, 37}}},
         {{"p016", 34, 4}, "s=30:p=99:pc=31:r=3", {30, {99, 31}, {3, 3}}},
+        {{"rgba64", 9, 5}, "s=9:p=3:r=3:rc=5", {9, {3, 3}, {3, 5}}},
         {{"rgba", 33, 9}, "s=9:p=2:r=4:rc=3", {9, {3, 3}, {5, 3}}},
         {{"nv12", 1, 1}, "s=1", {1, {7, 7}, {15, 15}}},
     };

@@ -72,4 +72,5 @@ BENCH_CASES({"unsharp", "nv12", "unsharp_cuvf", .must_floor = 2.5, .must_peer = 
             {"deband", "nv12", "deband_cuvf", .must_floor = 5, .cpu_twin = "deband"},
             {"nlmeans", "nv12", "nlmeans_cuvf", .must_peer = 2, .cpu_twin = "nlmeans", .vulkan_peer = "nlmeans_vulkan"},
             {"atadenoise", "nv12", "atadenoise_cuvf", .must_floor = 2, .cpu_twin = "atadenoise", .frames_read = 9,
-             .frames_written = 1})
+             .frames_written = 1},
+            {"cas-p010", "p010", "cas_cuvf"}, {"gblur-p010", "p010", "gblur_cuvf=4"})
