@@ -41,15 +41,16 @@ DEVICE void read_component(const ColourParams &params, int component, bool vecto
         }
         UNROLL
         for (int i = 0; i < columns; i++)
-            values[row][i] = float_from(run_sample(run, i, params.in_mask), zero);
+            values[row][i] = raised_sample(run, i, params.in_mask) - (whole_origin + zero);
     }
 }
 
-/* The thread's chroma samples with a border of one in each subsampled direction. */
+/* The thread's chroma samples, plus whole_origin, with a border of one in each subsampled direction. */
 static constexpr int patch_rows = chroma_rows + 2 * CHROMA_SHIFT_Y;
 static constexpr int patch_columns = chroma_columns + 2;
 typedef float ChromaPatch[2][patch_rows][patch_columns];
 
+/* `Paired` promises aligned pairs, and that the thread's own are all in the picture. */
 template <int Bytes, bool Paired>
 DEVICE void read_chroma_patch(const ColourParams &params, int x, int y, ChromaPatch &patch)
 {
@@ -57,51 +58,57 @@ DEVICE void read_chroma_patch(const ColourParams &params, int x, int y, ChromaPa
     UNROLL
     for (int row = 0; row < patch_rows; row++) {
         const int line = clamp((y >> CHROMA_SHIFT_Y) + row - CHROMA_SHIFT_Y, 0, params.chroma_height - 1);
+        const DeviceAddress start = row_address(params.in[1], line);
+        Run<Bytes, 2 * chroma_columns> own;
+        if constexpr (Paired)
+            own = load_run<Bytes, 2 * chroma_columns>(indexed(start, x / 2, params.in[1].step));
         UNROLL
         for (int i = 0; i < patch_columns; i++) {
             const uint32_t column = i == 0 ? larger(x / 2 - 1, 0) : smaller(x / 2 + i - 1, last_column);
-            const DeviceAddress start = row_address(params.in[1], line);
-            Run<Bytes, 2> pair;
-            if constexpr (Paired) {
-                pair = load_run<Bytes, 2>(indexed(start, column, 2 * Bytes));
-            } else {
-                const uint32_t offset = column * params.in[1].step;
-                pair = make_run<Bytes, 2>({load_unsigned<Bytes>(start + offset),
-                                           load_unsigned<Bytes>(row_address(params.in[2], line) + offset)});
+            UNROLL
+            for (int lane = 0; lane < 2; lane++) {
+                const SampleGrid &grid = params.in[Paired ? 1 : 1 + lane];
+                const DeviceAddress address = indexed(row_address(grid, line), column, grid.step);
+                if (!Paired)
+                    patch[lane][row][i] = raised_sample(load_run<Bytes, 1>(address), 0, params.in_mask);
+                else if (i == 0 || i > chroma_columns)
+                    patch[lane][row][i] = raised_sample(load_run<Bytes, 2>(address), lane, params.in_mask);
+                else
+                    patch[lane][row][i] = raised_sample(own, 2 * (i - 1) + lane, params.in_mask);
             }
-            patch[0][row][i] = float_from(run_sample(pair, 0, params.in_mask), params.zero[1]);
-            patch[1][row][i] = float_from(run_sample(pair, 1, params.in_mask), params.zero[2]);
         }
     }
 }
 
-/* Linear interpolation to the first or second pixel of those that share the `own` sample. */
-DEVICE float interpolate(float before, float own, float after, float site, int pixel)
+/* The neighbour's share of the first or second pixel of those that have one sample. */
+DEVICE float neighbour_weight(float site, int pixel)
 {
-    return pixel == 0 ? own + (before - own) * (0.5F * site) : own + (after - own) * (0.5F - 0.5F * site);
+    return pixel == 0 ? 0.5F * site : 0.5F - 0.5F * site;
 }
 
 DEVICE void spread_chroma(const ColourParams &params, const float (&patch)[patch_rows][patch_columns], int component,
                           Sites &sites)
 {
+    const float zero = whole_origin + params.zero[component];
     UNROLL
     for (int row = 0; row < rows; row++) {
         const int own_row = (row >> CHROMA_SHIFT_Y) + CHROMA_SHIFT_Y;
         float line[patch_columns];
         UNROLL
         for (int i = 0; i < patch_columns; i++) {
-            line[i] = patch[own_row][i];
+            const float own = patch[own_row][i];
+            line[i] = own - zero;
             if (CHROMA_SHIFT_Y)
-                line[i] = interpolate(patch[own_row - CHROMA_SHIFT_Y][i], line[i], patch[own_row + CHROMA_SHIFT_Y][i],
-                                      params.site_y, row % 2);
+                line[i] += (patch[row * 2 * CHROMA_SHIFT_Y][i] - own) * neighbour_weight(params.site_y, row);
         }
         UNROLL
         for (int i = 0; i < columns; i++) {
             const int own = i / 2 + 1;
+            const float rise = line[own + i % 2] - line[own + i % 2 - 1];
             sites[row * columns + i].value[component] =
-                interpolate(line[own - 1], line[own], line[own + 1], params.site_x, i % 2);
+                line[own] + (i % 2 ? rise : -rise) * neighbour_weight(params.site_x, i % 2);
             sites[first_chroma_site + (row >> CHROMA_SHIFT_Y) * chroma_columns + i / 2].value[component] =
-                patch[own_row][own];
+                patch[own_row][own] - zero;
         }
     }
 }
@@ -121,7 +128,7 @@ DEVICE void read_sites(const ColourParams &params, int x, int y, Sites &sites)
     }
     if constexpr (subsampled) {
         ChromaPatch patch;
-        if (params.in_packing == PACKING_SEMI_PLANAR)
+        if (params.in_packing == PACKING_SEMI_PLANAR && x + columns <= params.width)
             read_chroma_patch<Bytes, true>(params, x, y, patch);
         else
             read_chroma_patch<Bytes, false>(params, x, y, patch);

@@ -22,7 +22,7 @@ DEVICE DeviceAddress cube_address(const ColourOp &op, const Pixel &corner)
     const uint32_t size = op.count;
     const uint32_t index = (as_bits(corner.value[2]) * size + as_bits(corner.value[1])) * size +
                            (as_bits(corner.value[0]) - whole_origin_bits * (size * size + size + 1));
-    return indexed(op.table, index, sizeof(Words2));
+    return entry_address(op.table, index);
 }
 
 /* Finds the cell's first corner, and turns the pixel into its place in the cell. */
@@ -49,7 +49,7 @@ DEVICE Pixel cube_trilinear(const ColourOp &op, Pixel pixel)
     Pixel sum = {};
     UNROLL
     for (uint32_t edge = 0; edge < 4; edge++) {
-        const DeviceAddress start = indexed(cell, edge / 2 * size * size + edge % 2 * size, sizeof(Words2));
+        const DeviceAddress start = entry_address(cell, edge / 2 * size * size + edge % 2 * size);
         const float weight =
             (edge % 2 ? pixel.value[1] : 1 - pixel.value[1]) * (edge / 2 ? pixel.value[2] : 1 - pixel.value[2]);
         sum = plus_weighted(sum, cube_point(start), weight - weight * pixel.value[0]);
@@ -75,7 +75,7 @@ DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
     const uint32_t second = red == most ? 1 : green == most ? row : slice;
     const uint32_t third = blue == least ? row + 1 : green == least ? slice + 1 : slice + row;
     Pixel sum = scaled(cube_point(cell), 1 - most);
-    sum = plus_weighted(sum, cube_point(indexed(cell, second, sizeof(Words2))), most - middle);
-    sum = plus_weighted(sum, cube_point(indexed(cell, third, sizeof(Words2))), middle - least);
-    return plus_weighted(sum, cube_point(indexed(cell, slice + row + 1, sizeof(Words2))), least);
+    sum = plus_weighted(sum, cube_point(entry_address(cell, second)), most - middle);
+    sum = plus_weighted(sum, cube_point(entry_address(cell, third)), middle - least);
+    return plus_weighted(sum, cube_point(entry_address(cell, slice + row + 1)), least);
 }

@@ -27,7 +27,7 @@ DEVICE void apply_rare_op(const ColourOp &op, Pixel (&pixels)[Count])
         apply_gamma(op.values, pixels);
         break;
     case COLOUR_OP_OCTAVE_CURVE:
-        map_components(pixels, [&](float x) { return saturate(octave_curve(op.table, larger(x, 0.0F))); });
+        map_components(pixels, [&](float x) { return saturate(octave_curve(op, larger(x, 0.0F))); });
         break;
     case COLOUR_OP_TONE_EACH:
         map_components(pixels, [&](float x) { return saturate(x * tone_gain(op, x)); });
@@ -69,7 +69,7 @@ DEVICE void apply_op(const ColourOp &op, Pixel (&pixels)[Count])
         break;
     case COLOUR_OP_CURVE:
         map_pixels(pixels, [&](Pixel p) {
-            const auto curved = [&](int i) { return even_curve(op.table + i * op.count, values[0], p.value[i]); };
+            const auto curved = [&](int i) { return even_curve(op, i * op.count, values[0], p.value[i]); };
             return Pixel{{curved(0), curved(1), curved(2)}};
         });
         break;

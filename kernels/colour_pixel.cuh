@@ -2,7 +2,7 @@
 #pragma once
 
 #include "colour.h"
-#include "device.cuh"
+#include "samples.cuh"
 
 struct Pixel {
     float value[3];
@@ -46,28 +46,44 @@ DEVICE Pixel scaled(const Pixel &pixel, float gain)
     return {{pixel.value[0] * gain, pixel.value[1] * gain, pixel.value[2] * gain}};
 }
 
-DEVICE float curve_piece(DeviceAddress table, uint32_t index, float x)
-{
-    const Words2 piece = load<Words2>(indexed(table, index, sizeof(Words2)));
-    return as_float(piece.word[0]) + as_float(piece.word[1]) * x;
-}
-
 /* A float from 2^23 up has its whole part for the low bits of its mantissa. */
 static constexpr float whole_origin = 8388608.0F;
 static constexpr uint32_t whole_origin_bits = 0x4B000000;
 
-DEVICE float even_curve(DeviceAddress table, float intervals, float x)
+/* whole_origin plus a run's sample. */
+template <int Bytes, int Count>
+DEVICE float raised_sample(const Run<Bytes, Count> &run, int index, uint32_t mask)
 {
-    const uint32_t index = as_bits(multiply_add_down(x, intervals, whole_origin));
-    return saturate(curve_piece(table - whole_origin_bits * sizeof(Words2), index, x));
+    if constexpr (Bytes == 1)
+        return as_float(pick_bytes(run.word[index / 4], whole_origin_bits, 0x7440 + index % 4));
+    return as_float(pick_bytes(run.word[index / 2] & mask, whole_origin_bits, 0x7410 + index % 2 * 0x22));
 }
 
-DEVICE float octave_curve(DeviceAddress table, float x)
+/* Of a curve's piece, or a cube's point. */
+DEVICE DeviceAddress entry_address(DeviceAddress table, uint32_t index)
+{
+    return table + index * sizeof(Words2);
+}
+
+/* `start` is in bytes from the operation's table. */
+DEVICE float curve_piece(const ColourOp &op, int64_t start, uint32_t index, float x)
+{
+    const Words2 piece = load<Words2>(entry_address(op.table + start, index));
+    return as_float(piece.word[0]) + as_float(piece.word[1]) * x;
+}
+
+DEVICE float even_curve(const ColourOp &op, int start, float intervals, float x)
+{
+    const uint32_t index = as_bits(multiply_add_down(x, intervals, whole_origin));
+    return saturate(curve_piece(op, start - int64_t{whole_origin_bits} * int{sizeof(Words2)}, index, x));
+}
+
+DEVICE float octave_curve(const ColourOp &op, float x)
 {
     constexpr int shift = 23 - OCTAVE_CURVE_BITS;
-    constexpr uint32_t first = (127 - OCTAVE_CURVE_OCTAVES) << OCTAVE_CURVE_BITS;
+    constexpr int first = (127 - OCTAVE_CURVE_OCTAVES) << OCTAVE_CURVE_BITS;
     x = saturate(x + 1.0F / (1 << OCTAVE_CURVE_OCTAVES));
-    return curve_piece(table - first * sizeof(Words2), as_bits(x) >> shift, x);
+    return curve_piece(op, -first * int{sizeof(Words2)}, as_bits(x) >> shift, x);
 }
 
 DEVICE Pixel into_gamut(const float *luma_weights, const Pixel &pixel)
@@ -99,7 +115,7 @@ DEVICE Pixel below_white(const float *luma_weights, const Pixel &pixel)
 
 DEVICE float tone_gain(const ColourOp &op, float light)
 {
-    return octave_curve(op.table, magnitude(light) * op.values[3]);
+    return octave_curve(op, magnitude(light) * op.values[3]);
 }
 
 DEVICE Pixel intensity_mapped(const ColourOp &op, const Pixel &pixel)

@@ -1,12 +1,17 @@
+/* Variants: REMIXES is for a change of matrix. */
 #include "colour_pixel.cuh"
 #include "colour_planes.h"
 #include "fill.cuh"
-#include "samples.cuh"
 
 static constexpr int samples = PLANES_SAMPLES;
 static constexpr int pairs = samples / 2;
 static constexpr int rows = PLANES_ROWS;
 typedef float Block[rows][samples];
+
+DEVICE int packing_at(const LaneRows &lanes, int first)
+{
+    return first + samples <= lanes.count ? lanes.packing : LANES_ANYWHERE;
+}
 
 /* Repeats the last pair past the row's end. */
 template <int Bytes, int Count>
@@ -16,26 +21,16 @@ DEVICE Run<Bytes, Count> gather_lanes(const LaneRows &source, int first, int y)
     UNROLL
     for (int i = 0; i < Count; i++) {
         const SampleGrid &lane = source.lanes[i % 2];
-        const int item = smaller(first / 2 + i / 2, (source.count - 1 - i % 2) >> 1);
-        values[i] = item < 0 ? 0 : load_unsigned<Bytes>(indexed(row_address(lane, y), item, lane.step));
+        const int last = larger(source.count - 1 - i % 2, 0) >> 1;
+        values[i] = load_unsigned<Bytes>(indexed(row_address(lane, y), smaller((first >> 1) + i / 2, last), lane.step));
     }
     return make_run<Bytes>(values);
-}
-
-template <int Bytes>
-DEVICE Run<Bytes, samples> interleaved(const Run<Bytes, pairs> &even, const Run<Bytes, pairs> &odd)
-{
-    Run<Bytes, samples> run;
-    UNROLL
-    for (int i = 0; i < run.words; i++)
-        run.word[i] = pick_bytes(even.word[i / 2], odd.word[i / 2], (Bytes == 1 ? 0x5140 : 0x5410) + i % 2 * 0x2222);
-    return run;
 }
 
 template <int Bytes, int Rows>
 DEVICE void read_runs(const LaneRows &source, int first, const int (&lines)[Rows], Run<Bytes, samples> (&runs)[Rows])
 {
-    const int packing = first + samples <= source.count ? source.packing : LANES_ANYWHERE;
+    const int packing = packing_at(source, first);
     if (packing == LANES_ONE_RUN) {
         UNROLL
         for (int row = 0; row < Rows; row++)
@@ -43,93 +38,89 @@ DEVICE void read_runs(const LaneRows &source, int first, const int (&lines)[Rows
     } else if (packing == LANES_TWO_RUNS) {
         UNROLL
         for (int row = 0; row < Rows; row++) {
-            const auto lane = [&](int i) {
-                return load_run<Bytes, pairs>(row_address(source.lanes[i], lines[row]) + first / 2 * Bytes);
-            };
-            runs[row] = interleaved<Bytes>(lane(0), lane(1));
+            const auto even = load_run<Bytes, pairs>(row_address(source.lanes[0], lines[row]) + (first >> 1) * Bytes);
+            const auto odd = load_run<Bytes, pairs>(row_address(source.lanes[1], lines[row]) + (first >> 1) * Bytes);
+            UNROLL
+            for (int i = 0; i < runs[row].words; i++)
+                runs[row].word[i] =
+                    pick_bytes(even.word[i / 2], odd.word[i / 2], (Bytes == 1 ? 0x5140 : 0x5410) + i % 2 * 0x2222);
         }
     } else {
-        /* One row's worth of code serves them all, by turning the rows round. */
-        UNROLL_BY(1)
-        for (int turn = 0; turn < Rows; turn++) {
-            UNROLL
-            for (int row = 1; row < Rows; row++)
-                runs[row - 1] = runs[row];
-            runs[Rows - 1] = gather_lanes<Bytes, samples>(source, first,
-                                                          turn == 0   ? lines[0]
-                                                          : turn == 1 ? lines[1]
-                                                                      : lines[Rows - 1]);
-        }
+        UNROLL
+        for (int row = 0; row < Rows; row++)
+            runs[row] = gather_lanes<Bytes, samples>(source, first, lines[row]);
     }
 }
 
-/* float_from() of a run's sample, with one instruction fewer. */
-template <int Bytes, int Count>
-DEVICE float value_of(const Run<Bytes, Count> &run, int index, uint32_t mask, const float (&zero)[2])
-{
-    const uint32_t bits = Bytes == 1
-                              ? pick_bytes(run.word[index / 4], whole_origin_bits, 0x7440 + index % 4)
-                              : pick_bytes(run.word[index / 2] & mask, whole_origin_bits, 0x7410 + index % 2 * 0x22);
-    return as_float(bits) - (whole_origin + zero[index % 2]);
-}
-
-template <int Bytes, int Count>
-DEVICE float remixed(const PlanesParams &params, const Run<Bytes, Count> &run, int pair)
-{
-    const float(&zero)[2] = params.jobs[1].source.zero;
-    return params.remix[0] * value_of(run, 2 * pair, params.mask, zero) +
-           params.remix[1] * value_of(run, 2 * pair + 1, params.mask, zero);
-}
-
-/* Chroma's share of luma is mixed first and interpolated after, which is half the work. */
 template <int Bytes>
-DEVICE void add_chroma(const PlanesParams &params, int first, int top, Block &block)
+DEVICE Run<Bytes, 2> read_pair(const LaneRows &source, int first, int y)
 {
-    const LaneRows &chroma = params.jobs[1].source;
+    if (source.packing != LANES_ONE_RUN)
+        return gather_lanes<Bytes, 2>(source, first, y);
+    return load_run<Bytes, 2>(row_address(source.lanes[0], y) + smaller(first, source.count - 2) * Bytes);
+}
+
+/* Chroma's share of the luma of each row, at chroma's own columns and one more each side. Mixing the two lanes first
+ * halves the interpolation. */
+template <int Bytes>
+DEVICE void read_shares(const PlanesParams &params, int first, int top, float (&shares)[rows][pairs + 2])
+{
+    const LaneRows &chroma = params.jobs[CHROMA_JOB].source;
     const int own = top >> params.chroma_shift_y;
     const int lines[] = {larger(own - 1, 0), smaller(own, chroma.rows - 1), smaller(own + 1, chroma.rows - 1)};
-    Run<Bytes, samples> runs[3] = {};
+    Run<Bytes, samples> runs[3];
+    Run<Bytes, 2> edges[3][2];
     read_runs(chroma, first, lines, runs);
-
-    float patch[3][pairs + 2];
     UNROLL
-    for (int row = 0; row < 3; row++) {
-        patch[row][0] = 0;
-        if (params.before_x != 0)
-            patch[row][0] = remixed(params, gather_lanes<Bytes, 2>(chroma, larger(first - 2, 0), lines[row]), 0);
-        patch[row][pairs + 1] = remixed(params, gather_lanes<Bytes, 2>(chroma, first + samples, lines[row]), 0);
-        UNROLL
-        for (int i = 0; i < pairs; i++)
-            patch[row][i + 1] = remixed(params, runs[row], i);
+    for (int i = 0; i < 6; i++)
+        edges[i / 2][i % 2] = read_pair<Bytes>(chroma, i % 2 ? first + samples : larger(first - 2, 0), lines[i / 2]);
+
+    UNROLL
+    for (int i = 0; i < pairs + 2; i++) {
+        const auto share = [&](int line) {
+            const auto value = [&](int lane) {
+                const float raised = i % (pairs + 1) ? raised_sample(runs[line], 2 * (i - 1) + lane, params.mask)
+                                                     : raised_sample(edges[line][i > 0], lane, params.mask);
+                return raised - (whole_origin + chroma.zero);
+            };
+            return params.remix[0] * value(0) + params.remix[1] * value(1);
+        };
+        const float middle = share(1);
+        shares[0][i] = middle + (share(0) - middle) * params.before_y;
+        shares[1][i] = middle + (share(2) - middle) * params.after_y;
     }
+}
+
+template <int Bytes, bool Remixes>
+DEVICE void read_block(const PlanesParams &params, const LaneRows &source, int first, int top, Block &block)
+{
+    const int lines[] = {top, smaller(top + 1, source.rows - 1)};
+    Run<Bytes, samples> runs[rows];
+    read_runs(source, first, lines, runs);
+    float shares[rows][pairs + 2];
+    if constexpr (Remixes)
+        read_shares<Bytes>(params, first, top, shares);
     UNROLL
     for (int row = 0; row < rows; row++) {
-        const float weight = row ? params.after_y : params.before_y;
-        float line[pairs + 2];
-        UNROLL
-        for (int i = 0; i < pairs + 2; i++)
-            line[i] = patch[1][i] * (1 - weight) + patch[2 * row][i] * weight;
         UNROLL
         for (int i = 0; i < samples; i++) {
-            const float across = i % 2 ? params.after_x : params.before_x;
-            block[row][i] = block[row][i] + line[i / 2 + 1] * (1 - across) + line[i / 2 + i % 2 * 2] * across;
+            float value = raised_sample(runs[row], i, params.mask) - (whole_origin + source.zero);
+            if constexpr (Remixes) {
+                const float across = i % 2 ? params.after_x : params.before_x;
+                value = value + shares[row][i / 2 + 1] * (1 - across) + shares[row][i / 2 + i % 2 * 2] * across;
+            }
+            block[row][i] = value;
         }
     }
 }
 
-template <int Bytes>
-DEVICE void read_block(const PlanesParams &params, int index, int first, int top, Block &block)
+template <bool Remixes>
+DEVICE void read_input(const PlanesParams &params, const LaneRows &source, int first, int top, Block &block)
 {
-    const LaneRows &source = params.jobs[index].source;
-    const int lines[] = {top, smaller(top + 1, source.rows - 1)};
-    Run<Bytes, samples> runs[rows] = {};
-    read_runs(source, first, lines, runs);
-
-    UNROLL
-    for (int i = 0; i < rows * samples; i++)
-        block[i / samples][i % samples] = value_of(runs[i / samples], i % samples, params.mask, source.zero);
-    if (params.remixes && index == 0)
-        add_chroma<Bytes>(params, first, top, block);
+    if (params.bytes == 1)
+        read_block<1, Remixes>(params, source, first, top, block);
+    else
+        read_block<2, Remixes>(params, source, first, top, block);
 }
 
 template <typename Function>
@@ -144,18 +135,70 @@ DEVICE void map_pairs(Block &block, Function function)
     }
 }
 
-DEVICE void apply_stage(const LaneStage stage, bool is_chroma, Block &block)
+DEVICE void apply_stage(const LaneStage &stage, Block &block)
 {
-    if (is_chroma)
+    if (stage.cross[0] != 0 || stage.cross[1] != 0)
         map_pairs(block, [&](int i, float x, float other) {
-            return saturate(stage.bias[i] + stage.gain[i] * x + stage.cross[i] * other);
+            return saturate(stage.bias[i] + stage.cross[i] * other + stage.gain[i] * x);
         });
     else
-        map_pairs(block, [&](int, float x, float) { return saturate(stage.bias[0] + stage.gain[0] * x); });
+        map_pairs(block, [&](int i, float x, float) { return saturate(stage.bias[i] + stage.gain[i] * x); });
     if (stage.exponent[0] != 1 || stage.exponent[1] != 1)
         map_pairs(block, [&](int i, float x, float) {
             return bent(x, stage.exponent[i], stage.straight[i], stage.curved[i]);
         });
+}
+
+template <int Bytes>
+DEVICE void write_run(const LaneRows &target, int first, int y, const Run<Bytes, samples> &run)
+{
+    const int packing = packing_at(target, first);
+    if (packing == LANES_ONE_RUN) {
+        store_run(row_address(target.lanes[0], y) + first * Bytes, run);
+        return;
+    }
+    UNROLL
+    for (int lane = 0; lane < 2; lane++) {
+        const SampleGrid &grid = target.lanes[lane];
+        Run<Bytes, pairs> own;
+        UNROLL
+        for (int i = 0; i < own.words; i++)
+            own.word[i] = pick_bytes(run.word[2 * i], run.word[2 * i + 1],
+                                     Bytes == 1 ? 0x6420 + lane * 0x1111 : 0x5410 + lane * 0x2222);
+        store_samples(indexed(row_address(grid, y), first >> 1, grid.step), grid.step, packing == LANES_TWO_RUNS,
+                      (target.count - first + 1 - lane) >> 1, own);
+    }
+}
+
+/* The values are from 0 to 1 already. A thread starts at a multiple of the dither's period. */
+template <int Bytes>
+DEVICE void write_rows(const PlanesParams &params, int index, int first, int top, const Block &block)
+{
+    const Quantiser &quantiser = params.quantiser;
+    Run<Bytes, samples> runs[rows];
+    const auto round_by = [&](auto column_of) {
+        UNROLL
+        for (int row = 0; row < rows; row++) {
+            const uint32_t term = row_term<Bytes>(quantiser, top + row);
+            Rounded codes[samples];
+            UNROLL
+            for (int i = 0; i < samples; i++)
+                codes[i] = {
+                    as_bits(multiply_add_down(block[row][i], quantiser.highest_code, as_float(column_of(i) ^ term)))};
+            runs[row] = pack_codes<Bytes>(codes, quantiser.shift);
+        }
+    };
+    if (quantiser.dither)
+        round_by([&](int i) { return column_term<Bytes>(quantiser, i >> (index == CHROMA_JOB)); });
+    else
+        round_by([](int) { return 0U; });
+
+    const LaneRows &target = params.jobs[index].target;
+    UNROLL
+    for (int row = 0; row < rows; row++) {
+        if (row == 0 || top + row < target.rows)
+            write_run(target, first, top + row, runs[row]);
+    }
 }
 
 KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, 8)
@@ -164,7 +207,8 @@ KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, 8)
         fill_block(params.border, (block_y() - params.picture_block_rows) * grid_width() + block_x());
         return;
     }
-    const int index = (block_y() >= params.jobs[1].first_block_row) + (block_y() >= params.jobs[2].first_block_row);
+    const int index =
+        (block_y() >= params.jobs[CHROMA_JOB].first_block_row) + (block_y() >= params.jobs[ALPHA_JOB].first_block_row);
     const LaneJob &job = params.jobs[index];
     const int first = (block_x() * PLANES_THREADS_X + thread_x()) * samples;
     const int top = ((block_y() - job.first_block_row) * PLANES_THREADS_Y + thread_y()) * rows;
@@ -172,21 +216,19 @@ KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, 8)
         return;
 
     Block block;
-    if (params.bytes == 1)
-        read_block<1>(params, index, first, top, block);
+    if (REMIXES && index == LUMA_JOB)
+        read_input<true>(params, params.jobs[LUMA_JOB].source, first, top, block);
     else
-        read_block<2>(params, index, first, top, block);
+        read_input<false>(params, job.source, first, top, block);
 
+    int stage = 0;
     UNROLL_BY(1)
-    for (int i = 0; i < job.stage_count; i++)
-        apply_stage(job.stages[i], job.is_chroma, block);
+    do
+        apply_stage(job.stages[stage], block);
+    while (++stage < job.stage_count);
 
-    if (!job.targets[1].address) {
-        write_block<rows, samples>(job.targets[0], first, top, [&](int row, int i) { return block[row][i]; });
-        return;
-    }
-    UNROLL_BY(1)
-    for (int lane = 0; lane < 2; lane++)
-        write_block<rows, pairs>(job.targets[lane], first / 2, top,
-                                 [&](int row, int i) { return lane ? block[row][2 * i + 1] : block[row][2 * i]; });
+    if (params.quantiser.bytes == 1)
+        write_rows<1>(params, index, first, top, block);
+    else
+        write_rows<2>(params, index, first, top, block);
 }

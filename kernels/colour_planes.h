@@ -19,10 +19,9 @@ typedef struct LaneRows {
     int32_t count; /* samples in a row */
     int32_t rows;
     int32_t packing;
-    float zero[2];
-    int32_t unused;
+    float zero;
 } LaneRows;
-KERNEL_SIZE(LaneRows, 56)
+KERNEL_SIZE(LaneRows, 48)
 
 /* For each lane, x = clip(gain * x + cross * the other lane + bias), and then as COLOUR_OP_GAMMA. */
 typedef struct LaneStage {
@@ -31,30 +30,27 @@ typedef struct LaneStage {
 } LaneStage;
 
 typedef struct LaneJob {
-    LaneRows source;
-    SampleTarget targets[2]; /* one for each lane, or only the first for both */
-    int32_t is_chroma;
+    LaneRows source, target;
     int32_t first_block_row;
     int32_t stage_count;
-    int32_t unused;
     LaneStage stages[PLANES_MAX_STAGES];
 } LaneJob;
-KERNEL_SIZE(LaneJob, 392)
-KERNEL_OFFSET(LaneJob, stages, 200)
+KERNEL_SIZE(LaneJob, 296)
+KERNEL_OFFSET(LaneJob, stages, 104)
 
-/* The first job is luma and the second chroma. */
+enum { LUMA_JOB, CHROMA_JOB, ALPHA_JOB };
+
 typedef struct PlanesParams {
     LaneJob jobs[PLANES_MAX_JOBS];
     int32_t bytes;
     uint32_t mask;
-    /* A change of matrix adds chroma, which is subsampled across, to luma before its first stage. */
-    int32_t remixes;
+    Quantiser quantiser;
+    /* The variant with REMIXES adds chroma, which is subsampled across, to luma before its first stage. */
     int32_t chroma_shift_y;
     float remix[2];
     float before_x, after_x, before_y, after_y; /* the neighbours' weights at the first and the second pixel */
     int32_t picture_block_rows;                 /* those below paint the border */
-    int32_t unused;
     FillParams border;
 } PlanesParams;
-KERNEL_SIZE(PlanesParams, 1872)
-KERNEL_OFFSET(PlanesParams, bytes, 1176)
+KERNEL_SIZE(PlanesParams, 1592)
+KERNEL_OFFSET(PlanesParams, bytes, 888)

@@ -13,7 +13,7 @@ DEVICE float mmr_term(const Pixel &pixel, int term)
 }
 
 template <int Count>
-DEVICE void apply_mmr_piece(DeviceAddress piece, const Pixel (&pixels)[Count], Pixel (&results)[Count])
+DEVICE void apply_mmr_piece(DeviceAddress piece, const Pixel *pixels, Pixel (&results)[Count])
 {
     const Floats4 bounds = load_floats(piece);
     const Words2 head = load<Words2>(piece + sizeof(bounds));
@@ -42,7 +42,7 @@ DEVICE void apply_mmr_piece(DeviceAddress piece, const Pixel (&pixels)[Count], P
 }
 
 template <int Count>
-DEVICE void reshape(const ColourOp &op, Pixel (&pixels)[Count])
+DEVICE void reshape_some(const ColourOp &op, Pixel *pixels)
 {
     constexpr uint32_t curve_bytes = (RESHAPE_INTERVALS + 1) * sizeof(Words2);
     /* A code that is a pivot must start the next piece, whichever way it was rounded. */
@@ -50,11 +50,20 @@ DEVICE void reshape(const ColourOp &op, Pixel (&pixels)[Count])
     Pixel results[Count];
     UNROLL
     for (int i = 0; i < 3 * Count; i++)
-        results[i / 3].value[i % 3] = even_curve(op.table + i % 3 * curve_bytes, intervals, pixels[i / 3].value[i % 3]);
+        results[i / 3].value[i % 3] = even_curve(op, i % 3 * curve_bytes, intervals, pixels[i / 3].value[i % 3]);
     UNROLL_BY(1)
     for (int piece = 0; piece < op.count; piece++)
         apply_mmr_piece(op.table + 3 * curve_bytes + piece * sizeof(MmrPiece), pixels, results);
     UNROLL
     for (int i = 0; i < Count; i++)
         pixels[i] = results[i];
+}
+
+/* In two halves, since a pixel's input, terms and results take eleven registers. */
+template <int Count>
+DEVICE void reshape(const ColourOp &op, Pixel (&pixels)[Count])
+{
+    static_assert(Count % 2 == 0);
+    reshape_some<Count / 2>(op, pixels);
+    reshape_some<Count / 2>(op, pixels + Count / 2);
 }

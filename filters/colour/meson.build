@@ -25,7 +25,8 @@ kernel_recipes += {
   'colour_422_every_op': [colour_kernel, '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0', '-DCOLOUR_EVERY_OP=1'],
   'colour_444_every_op': [colour_kernel, '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0', '-DCOLOUR_EVERY_OP=1'],
   'colour_peak': [root / 'kernels/colour_peak.cu'],
-  'colour_planes': [root / 'kernels/colour_planes.cu'],
+  'colour_planes': [root / 'kernels/colour_planes.cu', '-DREMIXES=0'],
+  'colour_planes_remix': [root / 'kernels/colour_planes.cu', '-DREMIXES=1'],
 }
 filter_tests += files(
   root / 'tests/filters/adjust.c',
@@ -37,4 +38,8 @@ filter_tests += files(
   root / 'tests/reference/dolby_sample.c',
   root / 'tests/reference/tonemap.c',
 )
-bench_cases += files(root / 'tools/bench/cases/colour.c', root / 'tests/reference/dolby_sample.c')
+bench_cases += files(
+  root / 'tests/reference/dolby_sample.c',
+  root / 'tools/bench/cases/colour.c',
+  root / 'tools/bench/cases/cube.c',
+)

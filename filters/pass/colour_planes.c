@@ -5,8 +5,7 @@
 #include "kernels/colour_planes.h"
 
 DECLARE_GPU_KERNEL(colour_planes);
-
-enum { LUMA_JOB, CHROMA_JOB, ALPHA_JOB };
+DECLARE_GPU_KERNEL(colour_planes_remix);
 
 /* Weights apply to stored samples of up to 65535, so this is far below a code. */
 static bool is_zero(float weight)
@@ -28,7 +27,6 @@ static bool add_map(PlanesParams *params, const float *map, bool may_remix)
     if (!is_zero(map[1]) || !is_zero(map[2])) {
         if (!may_remix || is_zero(map[0]))
             return false;
-        params->remixes = true;
         params->remix[0] = map[1] / map[0];
         params->remix[1] = map[2] / map[0];
     }
@@ -83,39 +81,26 @@ static bool has_planes(const Image *image)
            (u->step == bytes || image->components[2].grid.address == u->address + bytes);
 }
 
-static LaneRows source_of(const Image *image, int index)
+static LaneRows rows_of(const Image *image, int index)
 {
     const Component *own = &image->components[index];
     const SampleGrid grid = own->grid;
     const bool aligned = grid_is_aligned(&grid);
-    LaneRows source = {.count = own->x.count,
+    LaneRows result = {.count = own->x.count,
                        .rows = own->y.count,
                        .packing = aligned ? LANES_ONE_RUN : LANES_ANYWHERE,
-                       .zero = {(float)own->zero, (float)own->zero}};
+                       .zero = (float)own->zero};
     if (index != 1) {
         for (int i = 0; i < 2; i++)
-            source.lanes[i] = (SampleGrid){grid.address + i * grid.step, grid.pitch, 2 * grid.step};
-        return source;
+            result.lanes[i] = (SampleGrid){grid.address + (i % result.count) * grid.step, grid.pitch, 2 * grid.step};
+        return result;
     }
-    source.count *= 2;
-    source.lanes[0] = grid;
-    source.lanes[1] = own[1].grid;
+    result.count *= 2;
+    result.lanes[0] = grid;
+    result.lanes[1] = own[1].grid;
     if (grid.step == image->layout.bytes)
-        source.packing = aligned && grid_is_aligned(&own[1].grid) ? LANES_TWO_RUNS : LANES_ANYWHERE;
-    return source;
-}
-
-static SampleTarget target_of(const Image *image, int index, Quantiser quantiser)
-{
-    const Component *own = &image->components[index];
-    const int paired = own->grid.step > image->layout.bytes;
-    return (SampleTarget){.address = own->grid.address,
-                          .pitch = own->grid.pitch,
-                          .count = own->x.count << paired,
-                          .rows = own->y.count,
-                          .pixel_shift = paired,
-                          .aligned = grid_is_aligned(&own->grid),
-                          .quantiser = quantiser};
+        result.packing = aligned && grid_is_aligned(&own[1].grid) ? LANES_TWO_RUNS : LANES_ANYWHERE;
+    return result;
 }
 
 int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image *in, const Image *out)
@@ -123,6 +108,7 @@ int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image
     const bool by_rows = !in->layout.chroma_shift_y;
     PlanesParams params = {.bytes = in->layout.bytes,
                            .mask = colour->in_mask,
+                           .quantiser = colour->quantiser,
                            .chroma_shift_y = !by_rows,
                            .before_x = 0.5F * colour->site_x,
                            .after_x = 0.5F - 0.5F * colour->site_x,
@@ -131,7 +117,6 @@ int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image
     if (!has_planes(in) || !has_planes(out) || (out->layout.has_alpha && !in->layout.has_alpha) ||
         !add_stages(&params, colour, in->layout.chroma_shift_x))
         return 0;
-    params.jobs[CHROMA_JOB].is_chroma = true;
     params.jobs[ALPHA_JOB].stages[0] = straight_stage(colour->alpha_gain, colour->alpha_bias);
     params.jobs[ALPHA_JOB].stage_count = 1;
 
@@ -143,16 +128,16 @@ int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image
         job->first_block_row = grid.blocks_y;
         if (!image_has(out, component))
             continue;
-        job->source = source_of(in, component);
-        job->targets[0] = target_of(out, component, colour->quantiser);
-        if (job->is_chroma && !job->targets[0].pixel_shift)
-            job->targets[1] = target_of(out, 2, colour->quantiser);
+        job->source = rows_of(in, component);
+        job->target = rows_of(out, component);
         grid.blocks_x = FFMAX(grid.blocks_x, blocks_for(job->source.count, PLANES_THREADS_X * PLANES_SAMPLES));
         grid.blocks_y += blocks_for(job->source.rows, PLANES_THREADS_Y * PLANES_ROWS);
     }
     params.picture_block_rows = grid.blocks_y;
     params.border = colour->border;
     grid.blocks_y += blocks_for(params.border.block_count, grid.blocks_x);
-    const int status = gpu_launch(stream, &GPU_KERNEL(colour_planes), grid, &params);
+    const bool remixes = params.remix[0] != 0 || params.remix[1] != 0;
+    const int status =
+        gpu_launch(stream, remixes ? &GPU_KERNEL(colour_planes_remix) : &GPU_KERNEL(colour_planes), grid, &params);
     return status < 0 ? status : 1;
 }

@@ -1,46 +1,27 @@
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include <libavutil/error.h>
 
+#include "cube.h"
 #include "tests/reference/dolby_sample.h"
 #include "tools/bench/bench.h"
 
-#define CUBE_SIZE 33
 #define PLACEBO_TO_SDR \
     "libplacebo=format=nv12:colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv:tonemapping=bt.2390"
 
-static char cube_path[] = "/tmp/cuvf-bench-XXXXXX.cube";
 static char our_lut[64], twins_lut[64], placebos_lut[96];
-
-static void remove_cube(void)
-{
-    unlink(cube_path);
-}
 
 /* A case's frames are made before any of its graphs, so this is in time to write the file and name it in them. */
 static int write_cube(AVFrame *frame)
 {
     (void)frame;
-    if (*our_lut)
-        return 0;
-    const int descriptor = mkstemps(cube_path, sizeof(".cube") - 1);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!file)
-        return AVERROR(errno);
-    atexit(remove_cube);
-    fprintf(file, "LUT_3D_SIZE %d\n", CUBE_SIZE);
-    for (int i = 0; i < CUBE_SIZE * CUBE_SIZE * CUBE_SIZE; i++) {
-        for (int component = 0, place = i; component < 3; component++, place /= CUBE_SIZE)
-            fprintf(file, "%.6f%c", pow(place % CUBE_SIZE / (CUBE_SIZE - 1.0), 0.9 + 0.1 * component),
-                    component < 2 ? ' ' : '\n');
-    }
-    snprintf(our_lut, sizeof(our_lut), "lut3d_cuvf=%s", cube_path);
-    snprintf(twins_lut, sizeof(twins_lut), "lut3d=%s", cube_path);
-    snprintf(placebos_lut, sizeof(placebos_lut), "libplacebo=lut=%s:lut_type=normalized", cube_path);
-    return fclose(file) ? AVERROR(errno) : 0;
+    const char *path = bench_cube_path();
+    if (!path)
+        return AVERROR(EIO);
+    snprintf(our_lut, sizeof(our_lut), "lut3d_cuvf=%s", path);
+    snprintf(twins_lut, sizeof(twins_lut), "lut3d=%s", path);
+    snprintf(placebos_lut, sizeof(placebos_lut), "libplacebo=lut=%s:lut_type=normalized", path);
+    return 0;
 }
 
 /* The worst case: MMR of the highest order, and other curves for each frame. */
