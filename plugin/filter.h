@@ -63,9 +63,10 @@ typedef struct FilterOps {
 } FilterOps;
 
 enum FilterFlags {
-    FILTER_TIMELINE = 1,        /* takes enable= and looks at filter_is_disabled() */
-    FILTER_DYNAMIC_INPUTS = 2,  /* init calls filter_add_inputs() */
-    FILTER_SOFTWARE_OUTPUT = 4, /* every other filter puts out CUDA frames */
+    FILTER_TIMELINE = 1,         /* takes enable= and looks at filter_is_disabled() */
+    FILTER_DYNAMIC_INPUTS = 2,   /* init calls filter_add_inputs() */
+    FILTER_SOFTWARE_OUTPUT = 4,  /* every other filter puts out CUDA frames */
+    FILTER_TAKES_UNFINISHED = 8, /* see filters/common/fusion.h */
 };
 
 struct FilterType {
@@ -122,6 +123,9 @@ int filter_add_link_side_data(Filter *filter, enum AVFrameSideDataType type, con
 /* In offer: the software format that stands for what will reach the first input, or AV_PIX_FMT_NONE. It is a guess,
  * since nothing is negotiated yet. */
 enum AVPixelFormat filter_guess_input_format(Filter *filter);
+
+/* From configure on: the filter that the output goes straight to, or NULL if that is a stock one. */
+const Filter *filter_consumer(const Filter *filter);
 
 /* Whether a filter of this name is anywhere downstream. */
 bool filter_feeds(const Filter *filter, const char *name);

@@ -128,6 +128,11 @@ enum AVPixelFormat filter_guess_input_format(Filter *filter)
     return guess_format(filter->stand_ins, link, walk_limit(link));
 }
 
+const Filter *filter_consumer(const Filter *filter)
+{
+    return our_filter(((const AVFilterContext *)filter->log)->outputs[0]->dst);
+}
+
 static bool is_listed(const AVFilterContext *const *list, unsigned count, const AVFilterContext *context)
 {
     for (unsigned i = 0; i < count; i++) {

@@ -21,7 +21,7 @@ static void uninit(Filter *filter)
     PassFilter *self = (PassFilter *)filter;
     if (type_of(self)->uninit)
         type_of(self)->uninit(self);
-    pass_runner_free(&self->runner, &self->gpu.stream);
+    fusion_close(&self->fusion);
     gpu_filter_uninit(filter);
 }
 
@@ -67,6 +67,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     int status = gpu_filter_open(&self->gpu, inputs, self->output.gpu);
     if (status < 0)
         return status;
+    fusion_open(&self->fusion, &self->gpu);
     if (output->matrix != AVCOL_SPC_UNSPECIFIED)
         self->output.matrix = output->matrix;
     if (output->range != AVCOL_RANGE_UNSPECIFIED)
@@ -96,43 +97,34 @@ static int describe(PassFilter *self, const AVFrame *frame, Pass *pass)
     return enabled ? type_of(self)->describe(self, frame, pass) : 0;
 }
 
-/* Takes `*input` as the output if that is all the pass would make. */
-static int produce(PassFilter *self, const Pass *pass, AVFrame **input, AVFrame **output)
+/* Replaces `*frame` by the output. */
+static int produce(PassFilter *self, AVFrame **frame)
 {
-    const GpuPicture from = gpu_picture_of(*input);
-    if ((*input)->hw_frames_ctx->data == self->gpu.pool->data && pass_changes_nothing(pass, &from)) {
-        FFSWAP(AVFrame *, *input, *output);
-        video_tag_frame(&pass->out, *output);
-        return 0;
-    }
-    int status = gpu_filter_new_frame(&self->gpu, *input, &pass->out, output);
-    if (status < 0 || (status = gpu_begin(&self->gpu.stream)) < 0)
+    Pass pass;
+    int status = describe(self, *frame, &pass);
+    self->frame_index++;
+    if (status < 0)
         return status;
-    if (!pass_keeps_places(pass, from.width, from.height))
-        frame_drop_side_data(*output, side_data_depends_on_size);
-    const GpuPicture to = gpu_picture_of(*output);
-    return gpu_end(&self->gpu.stream, pass_run(&self->runner, &self->gpu.stream, pass, &from, &to));
+    const bool moves = !pass_keeps_places(&pass, (*frame)->width, (*frame)->height);
+    if ((status = fusion_join(&self->fusion, frame, &pass)) < 0 ||
+        (status = fusion_produce(&self->fusion, frame, &pass)) < 0)
+        return status;
+    if (moves)
+        frame_drop_side_data(*frame, side_data_depends_on_size);
+    if (type_of(self)->is_stale)
+        frame_drop_side_data(*frame, type_of(self)->is_stale);
+    return type_of(self)->finish && !filter_is_disabled(&self->gpu.filter) ? type_of(self)->finish(self, *frame) : 0;
 }
 
 static int receive(Filter *filter, int input, AVFrame *frame)
 {
+    (void)input;
     PassFilter *self = (PassFilter *)filter;
-    Pass pass;
-    AVFrame *output = NULL;
-    int status = gpu_filter_import(&self->gpu, input, &frame);
-    if (status >= 0 && (status = describe(self, frame, &pass)) >= 0)
-        status = produce(self, &pass, &frame, &output);
+    int status = fusion_import(&self->fusion, &frame);
+    if (status >= 0 && (status = produce(self, &frame)) >= 0)
+        return filter_send(filter, frame);
     av_frame_free(&frame);
-    self->frame_index++;
-    if (status >= 0 && type_of(self)->is_stale)
-        frame_drop_side_data(output, type_of(self)->is_stale);
-    if (status >= 0 && type_of(self)->finish && !filter_is_disabled(filter))
-        status = type_of(self)->finish(self, output);
-    if (status < 0) {
-        av_frame_free(&output);
-        return status;
-    }
-    return filter_send(filter, output);
+    return status;
 }
 
 /* What was negotiated stays. Shaping at once lets a bad value be refused while the old one can still come back. */

@@ -1,7 +1,7 @@
 /* A filter that only describes a pass. Everything else is done here. */
 #pragma once
 
-#include "gpu_filter.h"
+#include "fusion.h"
 
 /* What the options fix about the output. Anything left as it comes follows the input, or a later filter's wishes. */
 typedef struct PassOutput {
@@ -14,7 +14,7 @@ typedef struct PassOutput {
 /* The head of the filter's state. */
 typedef struct PassFilter {
     GpuFilter gpu;
-    PassRunner runner;
+    Fusion fusion;
     PassOutput output;
     Video shaped_for; /* the input that `shaped` was made for */
     Pass shaped;
@@ -47,5 +47,5 @@ extern const FilterOps pass_filter_ops;
              .description = (description_),                \
              .options = (options_),                        \
              .size = sizeof(STATE),                        \
-             .flags = (flags_),                            \
+             .flags = (flags_) | FILTER_TAKES_UNFINISHED,  \
              .ops = &pass_filter_ops}

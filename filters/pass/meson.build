@@ -4,13 +4,21 @@ filter_sources += files(
   'fill.c',
   'image.c',
   'layout.c',
+  'merge.c',
   'move_stage.c',
   'orientation.c',
   'pass.c',
   'plane_stage.c',
   'video.c',
+  root / 'filters/common/fusion.c',
 )
-filter_tests += files(root / 'tests/filters/placing.c')
+filter_tests += files(
+  root / 'tests/filters/fusion.c',
+  root / 'tests/filters/fusion_chains.c',
+  root / 'tests/filters/placing.c',
+  root / 'tests/reference/chain.c',
+  root / 'tests/support/fusion.c',
+)
 kernel_recipes += {
   'convert': [root / 'kernels/convert.cu'],
   'fill': [root / 'kernels/fill.cu'],

@@ -77,6 +77,18 @@ static Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *ou
     return ends;
 }
 
+static int64_t area_of(const Image *image)
+{
+    return (int64_t)image->components[0].x.count * image->components[0].y.count;
+}
+
+/* Resampling works the same from either side, but for the ties of `nearest`. Rows are reversed for free. */
+static bool can_turn_last(const Pass *pass, const Image *in, const Image *out)
+{
+    return pass->orientation & ~MIRROR_Y && area_of(out) < area_of(in) && !pass->by_field &&
+           pass->kernel != RESAMPLE_NEAREST && plane_stage_writes(&out->layout);
+}
+
 static PassWork work_between(const Pass *pass, const Image *in, const Image *out)
 {
     const bool connects = colour_stage_connects(in, out);
@@ -85,6 +97,8 @@ static PassWork work_between(const Pass *pass, const Image *in, const Image *out
                       .recodes =
                           in->model != out->model || video_is_full_range(&pass->in) != video_is_full_range(&pass->out),
                       .resamples = !connects,
+                      .resizes = !same_sites(&in->components[0], &out->components[0]),
+                      .turns_last = !pass->steps.count && weights_convert && can_turn_last(pass, in, out),
                       .colours = pass->steps.count || !weights_convert,
                       .dithers = colour_steps_need_dither(&pass->steps) || out->layout.depth < in->layout.depth};
 }
@@ -212,18 +226,6 @@ static int run_stages(PassRunner *runner, GpuStream *stream, const Pass *pass, c
     return status;
 }
 
-static int64_t area_of(const Image *image)
-{
-    return (int64_t)image->components[0].x.count * image->components[0].y.count;
-}
-
-/* Resampling works the same from either side, but for the ties of `nearest`, so the smaller picture can be turned. */
-static bool turns_last(const Pass *pass, const Ends *ends, const PassWork *work)
-{
-    return area_of(&ends->out) < area_of(&ends->in) && !work->colours && !pass->by_field &&
-           pass->kernel != RESAMPLE_NEAREST && plane_stage_writes(&ends->out.layout);
-}
-
 static int resample_then_turn(PassRunner *runner, GpuStream *stream, const Pass *pass, const Ends *ends,
                               const PassWork *work, const FillParams *border)
 {
@@ -254,7 +256,7 @@ int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuP
         return move_stage_run(stream, &ends.stored, &ends.out, pass->orientation, border);
     if (pass->orientation == MIRROR_Y)
         image_reverse_rows(&ends.in);
-    else if (pass->orientation && turns_last(pass, &ends, &work))
+    else if (work.turns_last)
         return resample_then_turn(runner, stream, pass, &ends, &work, border);
     else if (pass->orientation && (status = assign_turned(runner, stream, &pass->in, &ends.in)) >= 0)
         status = move_stage_run(stream, &ends.stored, &ends.in, pass->orientation, NULL);

@@ -39,6 +39,8 @@ typedef struct PassWork {
     bool resamples; /* samples come to lie elsewhere */
     bool colours;   /* it needs the colour stage */
     bool dithers;   /* if it is allowed to */
+    bool resizes;
+    bool turns_last; /* it resamples first, and turns the smaller picture */
 } PassWork;
 
 typedef struct BarPaint {

@@ -1,7 +1,7 @@
 /* hwdownload_cuvf: converts on the GPU and copies into pinned software frames. */
 #include <libavutil/pixdesc.h>
 
-#include "filters/common/gpu_filter.h"
+#include "filters/common/fusion.h"
 #include "filters/common/options.h"
 #include "hwctx/download.h"
 #include "hwctx/pool.h"
@@ -16,7 +16,7 @@ typedef struct Downloader {
     LinkInfo link;
     bool may_pin;
     PinnedPool pinned;
-    PassRunner runner;
+    Fusion fusion;
     GpuScratch converted;
     DownloadQueue queue;
 } Downloader;
@@ -44,7 +44,7 @@ static void uninit(Filter *filter)
     Downloader *self = (Downloader *)filter;
     gpu_download_free(&self->gpu.stream, &self->queue);
     gpu_buffer_free(&self->gpu.stream, &self->converted.buffer);
-    pass_runner_free(&self->runner, &self->gpu.stream);
+    fusion_close(&self->fusion);
     pinned_pool_free(&self->pinned);
     gpu_filter_uninit(filter);
 }
@@ -99,6 +99,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     const int status = gpu_filter_open(&self->gpu, inputs, ANY_GPU);
     if (status < 0)
         return status;
+    fusion_open(&self->fusion, &self->gpu);
     self->link = *output;
     const Video input = input_video(inputs);
     const Video video = output_video(self, &input);
@@ -154,13 +155,13 @@ static int new_frame(Downloader *self, const AVFrame *like, const Video *video, 
 static int queue_copy(Downloader *self, const Pass *pass, const AVFrame *source, AVFrame *result)
 {
     GpuStream *stream = &self->gpu.stream;
-    const GpuPicture from = gpu_picture_of(source);
+    const GpuPicture from = fusion_source(&self->fusion, source);
     if (pass_changes_nothing(pass, &from))
         return gpu_download_copy(stream, result, &from);
     GpuPicture converted = {.format = pass->out.format, .width = pass->out.width, .height = pass->out.height};
     int status = gpu_scratch_assign(stream, &self->converted, &converted);
     if (status >= 0)
-        status = pass_run(&self->runner, stream, pass, &from, &converted);
+        status = pass_run(&self->fusion.runner, stream, pass, &from, &converted);
     return status < 0 ? status : gpu_download_copy(stream, result, &converted);
 }
 
@@ -173,15 +174,17 @@ static int send_oldest(Downloader *self)
 
 static int receive(Filter *filter, int input, AVFrame *frame)
 {
+    (void)input;
     Downloader *self = (Downloader *)filter;
     GpuStream *stream = &self->gpu.stream;
-    int status = gpu_filter_import(&self->gpu, input, &frame);
+    int status = fusion_import(&self->fusion, &frame);
     if (status < 0)
         return status;
 
-    const Pass pass = describe(self, frame);
-    AVFrame *result;
-    if ((status = new_frame(self, frame, &pass.out, &result)) < 0 || (status = gpu_begin(stream)) < 0) {
+    Pass pass = describe(self, frame);
+    AVFrame *result = NULL;
+    if ((status = fusion_join(&self->fusion, &frame, &pass)) < 0 ||
+        (status = new_frame(self, frame, &pass.out, &result)) < 0 || (status = gpu_begin(stream)) < 0) {
         av_frame_free(&result);
         av_frame_free(&frame);
         return status;
@@ -213,5 +216,5 @@ const FilterType hwdownload_filter = {.name = "hwdownload_cuvf",
                                       .description = "Convert frames on the GPU and download them.",
                                       .options = options,
                                       .size = sizeof(Downloader),
-                                      .flags = FILTER_SOFTWARE_OUTPUT,
+                                      .flags = FILTER_SOFTWARE_OUTPUT | FILTER_TAKES_UNFINISHED,
                                       .ops = &ops};

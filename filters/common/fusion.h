@@ -1,0 +1,37 @@
+/* Fusion: neighbouring passes run as one.
+ *
+ * A filter whose consumer takes them sends unfinished frames. Such a frame has its final size, tags and side data, but
+ * in place of samples it holds a pass and the frame that the pass reads. So each filter still sees every frame, with
+ * its own timeline and commands. The consumer merges that pass with its own, or else has it run first.
+ */
+#pragma once
+
+#include "gpu_filter.h"
+
+/* Starts zeroed. */
+typedef struct Fusion {
+    GpuFilter *gpu;
+    PassRunner runner;
+    bool enabled;
+    int logged_length; /* of the last plan that was logged */
+    Margins trim;      /* of the last merged pass that had one */
+    bool trim_moves;
+} Fusion;
+
+/* In configure. The filter has FILTER_TAKES_UNFINISHED. */
+void fusion_open(Fusion *fusion, GpuFilter *gpu);
+
+/* Call it before the stream is closed. */
+void fusion_close(Fusion *fusion);
+
+/* The next three replace `*frame`, and free it on failure. This one stands for gpu_filter_import(). */
+int fusion_import(Fusion *fusion, AVFrame **frame);
+
+/* `pass` reads `*frame`. Afterwards it reads fusion_source(), and does all that is still to be done. */
+int fusion_join(Fusion *fusion, AVFrame **frame, Pass *pass);
+
+/* Makes the output of a joined pass, which is unfinished if the consumer takes that. */
+int fusion_produce(Fusion *fusion, AVFrame **frame, const Pass *pass);
+
+/* For a filter that runs a joined pass itself: the picture to read. Logs the plan if it is new. */
+GpuPicture fusion_source(Fusion *fusion, const AVFrame *frame);
