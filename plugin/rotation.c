@@ -21,36 +21,24 @@
 static const AVFormatContext *files[MAX_FILES];
 static atomic_int file_count;
 
-static bool is_in_program(const Dl_info *caller)
+/* FFmpeg's libraries open files too. In a static program their calls cannot be told from the tool's, so none counts. */
+static bool is_in_tool(const void *address)
 {
+    Dl_info caller;
     Dl_info program;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the entry point is given as a number
-    return dladdr((void *)getauxval(AT_ENTRY), &program) && program.dli_fbase == caller->dli_fbase;
-}
-
-/* A library that the program loaded privately may have brought a libavformat of its own. */
-static void *original_for(const Dl_info *caller, const char *name)
-{
-    void *library = is_in_program(caller) ? NULL : dlopen(caller->dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    void *function = library ? dlsym(library, name) : NULL;
-    if (library)
-        dlclose(library);
-    Dl_info owner;
     Dl_info self;
-    const bool usable =
-        function && dladdr(function, &owner) && dladdr(files, &self) && owner.dli_fbase != self.dli_fbase;
-    return usable ? function : dlsym(RTLD_NEXT, name);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the entry point is given as a number
+    return running_in_tool() && dladdr((void *)getauxval(AT_ENTRY), &program) && dladdr(address, &caller) &&
+           dladdr(files, &self) && caller.dli_fbase == program.dli_fbase && self.dli_fbase != program.dli_fbase;
 }
 
 INTERPOSED int avformat_open_input(AVFormatContext **ps, const char *url, const AVInputFormat *fmt,
                                    AVDictionary **options)
 {
-    Dl_info caller = {0};
-    dladdr(__builtin_return_address(0), &caller);
     __typeof__(avformat_open_input) *original;
-    *(void **)&original = original_for(&caller, "avformat_open_input");
+    *(void **)&original = stock_function("avformat_open_input");
     const int status = original ? original(ps, url, fmt, options) : AVERROR(ENOSYS);
-    if (status >= 0 && running_in_tool() && is_in_program(&caller) && file_count < MAX_FILES) {
+    if (status >= 0 && is_in_tool(__builtin_return_address(0)) && file_count < MAX_FILES) {
         files[file_count] = *ps;
         file_count++;
     }
