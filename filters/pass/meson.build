@@ -28,3 +28,4 @@ kernel_recipes += {
   'resample_wide': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=0'],
   'turn': [root / 'kernels/move.cu', '-DTRANSPOSES=1'],
 }
+bench_cases += files(root / 'tools/bench/cases/fusion.c')

@@ -18,6 +18,7 @@ typedef struct Draw {
 
 static int between(Draw *draw, int low, int high)
 {
+    CHECK(low <= high);
     return low + (int)(av_lfg_get(&draw->random) / 7 % (high - low + 1));
 }
 
@@ -28,7 +29,7 @@ static const char *format_now(const Draw *draw)
 
 static const char *any_format(Draw *draw)
 {
-    int count = 0;
+    int count = 1;
     while (native_format(count))
         count++;
     return between(draw, 0, 2) ? native_format(between(draw, 0, count - 1)) : between(draw, 0, 1) ? "nv12" : "p010le";
