@@ -24,6 +24,8 @@ bool gpu_device_is_cuda(const AVBufferRef *device)
 
 static void release_defaults(void)
 {
+    /* FFmpeg logs as it closes a device, and whatever the program's own callback uses may be gone by now. */
+    av_log_set_callback(av_log_default_callback);
     pthread_mutex_lock(&defaults_lock);
     for (int i = 0; i < MAX_DEVICES; i++)
         av_buffer_unref(&defaults[i]);

@@ -4,7 +4,6 @@
  * Neither can convert CUDA frames, so a scale_cuvf does. It also holds a rebuilt graph to the size and format that the
  * encoder was opened with, which FFmpeg does not do for the layout of CUDA frames, nor 9.0 for their size.
  */
-#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -19,6 +18,7 @@
 #include "registry.h"
 #include "relink.h"
 #include "stock.h"
+#include "tool.h"
 
 #define MAX_REMEMBERED 256
 
@@ -31,21 +31,11 @@ typedef struct FirstOutput {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static FirstOutput first_outputs[MAX_REMEMBERED];
 static int first_output_count;
-static bool autoscale_option_given;
-
-/* The graph does not show whether the tool left its scaler out for -noautoscale. glibc passes constructors argv. */
-__attribute__((constructor)) static void read_command_line(int argc, char **argv)
-{
-    for (int i = 1; i < argc; i++)
-        autoscale_option_given |=
-            av_strstart(argv[i], "-noautoscale", NULL) || av_strstart(argv[i], "-autoscale", NULL);
-}
 
 /* Only in the tool does a sink's name stand for one encoder throughout the process. */
 static bool is_tool_output(const AVFilterContext *sink)
 {
-    return av_strstart(program_invocation_short_name, "ffmpeg", NULL) && sink->name &&
-           av_strstart(sink->name, "out_", NULL);
+    return running_in_tool() && sink->name && av_strstart(sink->name, "out_", NULL);
 }
 
 static const FirstOutput *first_output_of(const AVFilterContext *sink)
@@ -113,7 +103,7 @@ static int fit_output(AVFilterContext *sink)
         copy_option(software_scaler, "w", arguments, sizeof(arguments));
         copy_option(software_scaler, "h", arguments, sizeof(arguments));
         copy_option(software_scaler, "flags", arguments, sizeof(arguments));
-    } else if (first && !autoscale_option_given) {
+    } else if (first && !tool_turns_off("autoscale")) {
         av_strlcatf(arguments, sizeof(arguments), ":w=%d:h=%d", first->width, first->height);
     }
     if (first)

@@ -1,6 +1,7 @@
 #include "gpu.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include <libavutil/hwcontext.h>
 #include <libavutil/imgutils.h>
@@ -16,6 +17,25 @@ AVBufferRef *test_device(void)
     AVBufferRef *device;
     CHECK_OK(gpu_device_default(&device, 0, NULL));
     return device;
+}
+
+static GpuStream keeper;
+
+static void close_keeper(void)
+{
+    gpu_stream_close(&keeper);
+}
+
+static void open_keeper(void)
+{
+    if (!is_emulated() && gpu_stream_open(&keeper, test_device(), 0, NULL) >= 0)
+        atexit(close_keeper);
+}
+
+void keep_kernels_loaded(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_keeper);
 }
 
 static void unref(void *buffer)

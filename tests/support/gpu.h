@@ -7,6 +7,9 @@
 /* Borrowed. It lasts as long as the process. */
 AVBufferRef *test_device(void);
 
+/* On a real GPU, where loading them for each of thousands of graphs would take most of the time. */
+void keep_kernels_loaded(void);
+
 /* A new context on a GPU, with av_hwdevice_ctx_create()'s `flags`. */
 AVBufferRef *new_device(int ordinal, int flags);
 

@@ -15,6 +15,7 @@ static void release_graph(void *graph)
 
 Graph *new_graph(void)
 {
+    keep_kernels_loaded();
     Graph *graph = scratch(sizeof(*graph));
     at_test_end(release_graph, graph);
     return graph;

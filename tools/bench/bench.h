@@ -28,6 +28,7 @@ typedef struct Case {
 
     /* The floor's traffic in input frames' worth of bytes, where that is not one input and one output. */
     double frames_read, frames_written;
+    double must_microseconds; /* at most this time, or 0 */
     Floor floor;
     int width, height;               /* of the input, where it is not the benchmark's size */
     bool writable;                   /* each frame is given away, to be worked on in place */
@@ -41,7 +42,7 @@ typedef struct Case {
         static const Case listed[] = {__VA_ARGS__};               \
         add_cases(listed, sizeof(listed) / sizeof(*listed));      \
     }
-void add_cases(const Case *cases, size_t count);
+void add_cases(const Case *added, size_t count);
 
 typedef struct Setup {
     const char *ffmpeg;

@@ -60,23 +60,36 @@ static int make_input(Rig *rig, const Setup *setup, const uint8_t *data, AVBuffe
     return status < 0 ? status : av_frame_copy_props(*frame, &view);
 }
 
+/* Decoding takes far longer than a case, so each format and size is kept. */
+static const uint8_t *source_frames(const Setup *setup, const Case *measured, size_t frame_size)
+{
+    static struct {
+        const char *format;
+        size_t frame_size;
+        uint8_t *data;
+    } kept[8];
+    static size_t next;
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(kept); i++) {
+        if (kept[i].data && kept[i].frame_size == frame_size && !strcmp(kept[i].format, measured->format))
+            return kept[i].data;
+    }
+    const size_t slot = next++ % FF_ARRAY_ELEMS(kept);
+    av_free(kept[slot].data);
+    kept[slot].format = measured->format;
+    kept[slot].frame_size = frame_size;
+    kept[slot].data = av_malloc(frame_size * ROTATION);
+    if (kept[slot].data && !read_source(setup, measured, kept[slot].data, frame_size * ROTATION, ROTATION))
+        av_freep(&kept[slot].data);
+    return kept[slot].data;
+}
+
 static int make_inputs(Rig *rig, const Setup *setup)
 {
-    /* Most cases share a format with the one before. */
-    static uint8_t *data;
-    static enum AVPixelFormat data_format = AV_PIX_FMT_NONE;
     const enum AVPixelFormat format = av_get_pix_fmt(rig->measured->format);
     rig->in_bytes = av_image_get_buffer_size(format, setup->width, setup->height, 1);
-    static size_t data_bytes;
-    if (format != data_format || rig->in_bytes != data_bytes) {
-        av_free(data);
-        data_format = AV_PIX_FMT_NONE;
-        data = av_malloc(rig->in_bytes * ROTATION);
-        if (!data || !read_source(setup, rig->measured, data, rig->in_bytes * ROTATION, ROTATION))
-            return AVERROR(EIO);
-        data_format = format;
-        data_bytes = rig->in_bytes;
-    }
+    const uint8_t *data = source_frames(setup, rig->measured, rig->in_bytes);
+    if (!data)
+        return AVERROR(EIO);
     AVBufferRef *pool = NULL;
     int status = gpu_pool_create(&pool, rig->device, format, setup->width, setup->height, NULL);
     for (int i = 0; status >= 0 && i < ROTATION; i++) {

@@ -91,6 +91,7 @@ static double run_case(Setup setup, const Case *measured)
     print_number(faster, 2);
     print_number(twin, 0);
     print_verdict("floor", measured->must_floor, times.gpu / times.floor, true);
+    print_verdict("microseconds", measured->must_microseconds, times.gpu, true);
     print_verdict("peer", measured->must_peer, faster, false);
     printf("\n");
     return times.gpu;

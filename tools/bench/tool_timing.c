@@ -96,7 +96,7 @@ bool read_source(const Setup *setup, const Case *measured, void *data, size_t si
 }
 
 /* The slope of ffmpeg's progress reports once it is running, which leaves its start-up out. */
-static double steady_time(Command *command, const Setup *setup)
+static double steady_time(Command *command, const Setup *setup, int skipped_frames)
 {
     ADD(command, "-vf", command->graph, "-stats_period", "0.05", "-progress", "-", "-f", "null", "-");
     if (!start(command))
@@ -108,7 +108,7 @@ static double steady_time(Command *command, const Setup *setup)
     for (char line[256]; isnan(result) && fgets(line, sizeof(line), command->output);) {
         const long frames = strncmp(line, "frame=", 6) ? 0 : strtol(line + 6, NULL, 10);
         const double now = seconds_now();
-        if (frames <= ROTATION)
+        if (frames <= skipped_frames)
             continue;
         running_since = running_since > 0 ? running_since : now;
         if (!first_frames && now - running_since >= WARM_UP_SECONDS) {
@@ -141,7 +141,7 @@ double time_in_ffmpeg(const Setup *setup, const Case *measured, const char *filt
         return NAN;
     Command command = {0};
     add_looped_graph(&command, setup, measured, filters, frames);
-    return steady_time(&command, setup);
+    return steady_time(&command, setup, frames == SOFTWARE_FRAMES ? 0 : ROTATION);
 }
 
 double time_from_decoder(const Setup *setup, const char *filters, bool automatic)
@@ -151,7 +151,7 @@ double time_from_decoder(const Setup *setup, const char *filters, bool automatic
     add_ffmpeg(&command, setup);
     ADD(&command, "-hwaccel", "cuda", "-hwaccel_output_format", "cuda", "-i", setup->clip, "-an");
     snprintf(command.graph, sizeof(command.graph), "%s", filters);
-    return steady_time(&command, setup);
+    return steady_time(&command, setup, ROTATION);
 }
 
 double time_first_frame(const Setup *setup, const Case *measured, const char *filters)

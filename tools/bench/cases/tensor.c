@@ -152,10 +152,10 @@ static double time_on_one_stream(const Setup *setup)
     return time_tensor(setup, CUVF_TENSOR_ANTIALIASED, false);
 }
 
-#define TENSOR_CASE(name, timing)                                                                   \
-    {                                                                                                    \
-        name, "nv12", .must_peer = 3, .time_ours = (timing), .time_peer = time_peer, .width = 1920, .height = 1080,      \
-                      .frames_read = 1, .frames_written = 2.0 * ELEMENTS / (1920 * 1080 * 1.5) \
+#define TENSOR_CASE(name, timing)                                                                                   \
+    {                                                                                                               \
+        name, "nv12", .must_peer = 3, .time_ours = (timing), .time_peer = time_peer, .width = 1920, .height = 1080, \
+                      .frames_read = 1, .frames_written = 2.0 * ELEMENTS / (1920 * 1080 * 1.5)                      \
     }
 
 BENCH_CASES(TENSOR_CASE("tensor", time_antialiased), TENSOR_CASE("tensor-bilinear", time_bilinear),

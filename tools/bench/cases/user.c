@@ -51,6 +51,7 @@ static double time_start(const Setup *setup)
     return ready ? taken * 1e6 : NAN;
 }
 
-BENCH_CASES({"kernel-start", "nv12", .time_ours = time_start, .frames_read = 1, .frames_written = 1},
+BENCH_CASES({"kernel-start", "nv12", .time_ours = time_start, .must_microseconds = 50000, .frames_read = 1,
+             .frames_written = 1},
             {"kernel-sepia", "nv12", sepia, .must_floor = 2}, {"kernel-sepia-p010", "p010", sepia},
             {"kernel-sepia-yuv420p", "yuv420p", sepia})
