@@ -176,11 +176,12 @@ DEVICE float multiply_add_down(float a, float b, float c)
     return DEVICE_INTRINSIC(__nvvm_fma_rm_f, __fmaf_rd)(a, b, c);
 }
 
-/* base + index * size in one instruction, which compilers otherwise make two or three. */
+/* base + index * size in one instruction, which compilers otherwise make two or three, even from mad.wide. */
 DEVICE DeviceAddress indexed(DeviceAddress base, uint32_t index, uint32_t size)
 {
-    asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(base) : "r"(index), "r"(size));
-    return base;
+    DeviceAddress offset;
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(offset) : "r"(index), "r"(size));
+    return base + offset;
 }
 
 /* Each nibble of `selector` picks one of the eight bytes of high:low. */
