@@ -244,6 +244,9 @@ static int combine_set(SyncFilter *sync, const SyncInput *leader, int64_t now, A
     int status = import_frames(sync, &set);
     if (status < 0 || (status = sync->combine(sync, &set, output)) < 0)
         av_frame_free(output);
+    /* Captions would be garbled if they came again with a frame that is repeated. */
+    if (sync->inputs[0].frame)
+        av_frame_remove_side_data(sync->inputs[0].frame, AV_FRAME_DATA_A53_CC);
     if (*output)
         frame_set_timing(*output, set.pts, set.duration);
     return status;

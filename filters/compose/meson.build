@@ -23,6 +23,7 @@ kernel_recipes += {
 filter_tests += files(
   root / 'tests/filters/overlay.c',
   root / 'tests/filters/paint.c',
+  root / 'tests/filters/several_inputs.c',
   root / 'tests/filters/stack.c',
   root / 'tests/filters/sync.c',
   root / 'tests/filters/xfade.c',

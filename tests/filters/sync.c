@@ -124,9 +124,9 @@ TEST(overlay_pairs_frames_as_its_twin_does)
     static const char *const cases[] = {
         "eof_action=repeat", "eof_action=pass",         "eof_action=endall", "shortest=1",
         "repeatlast=0",      "repeatlast=0:shortest=1", "enable='lt(n,3)'",  "repeatlast=0:eof_action=endall"};
-    /* Before FFmpeg 6.0, the twin's enable= also counts the overlay's frames. */
+    /* Before FFmpeg 7.1, the twin's enable= also counts the overlay's frames. */
     EACH(arguments, cases) {
-        if (LIBAVFILTER_VERSION_MAJOR >= 9 || !strstr(*arguments, "enable"))
+        if (LIBAVFILTER_VERSION_INT >= AV_VERSION_INT(10, 4, 0) || !strstr(*arguments, "enable"))
             check_against_twin("overlay", text("x=4:%s", *arguments), 20);
     }
 }
