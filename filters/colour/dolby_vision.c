@@ -2,6 +2,7 @@
 #include "dolby_vision.h"
 
 #include <math.h>
+#include <string.h>
 
 #include <libavutil/crc.h>
 
@@ -47,14 +48,17 @@ int dolby_vision_follow(DolbyVision *self, const AVFrame *frame, bool wanted, vo
 {
     const AVFrameSideData *side_data = av_frame_get_side_data(frame, AV_FRAME_DATA_DOVI_METADATA);
     const AVDOVIMetadata *metadata = side_data ? (const void *)side_data->data : NULL;
+    const int tags[] = {frame->colorspace, frame->color_trc, frame->color_range};
     /* A residual means profile 7 or 4, whose base layer is a whole picture. */
     if (metadata && is_valid(metadata) &&
-        (is_profile_5(metadata) || (wanted && av_dovi_get_header(metadata)->disable_residual_flag)))
+        (is_profile_5(metadata) || (wanted && av_dovi_get_header(metadata)->disable_residual_flag))) {
+        memcpy(self->tags, tags, sizeof(tags));
         return av_buffer_replace(&self->metadata, side_data->buf);
+    }
+    if (self->metadata && is_profile_5(metadata_of(self)) && !memcmp(self->tags, tags, sizeof(tags)))
+        return 0;
 
     const bool is_ipt = frame->colorspace == MATRIX_IPT_C2 || (metadata && is_profile_5(metadata));
-    if (self->metadata && is_profile_5(metadata_of(self)) && (is_ipt || frame->colorspace == AVCOL_SPC_UNSPECIFIED))
-        return 0;
     dolby_vision_free(self);
     if (!is_ipt)
         return 0;

@@ -7,6 +7,7 @@
 /* Starts zeroed. */
 typedef struct DolbyVision {
     AVBufferRef *metadata; /* an AVDOVIMetadata, if the last frame is to be reshaped */
+    int tags[3];           /* of the frame that brought it */
 } DolbyVision;
 
 /* Takes note of a frame. Profile 5 has no usable base layer, so it is reshaped whether `wanted` or not, by the last

@@ -31,10 +31,14 @@ kernel_recipes += {
 filter_tests += files(
   root / 'tests/filters/adjust.c',
   root / 'tests/filters/colorspace.c',
+  root / 'tests/filters/dolby_vision.c',
+  root / 'tests/filters/hdr_output.c',
   root / 'tests/filters/lut3d.c',
+  root / 'tests/filters/scene_peak.c',
   root / 'tests/filters/tonemap.c',
   root / 'tests/reference/adjust.c',
   root / 'tests/reference/colour.c',
+  root / 'tests/reference/dolby.c',
   root / 'tests/reference/dolby_sample.c',
   root / 'tests/reference/tonemap.c',
 )

@@ -16,7 +16,8 @@ static const struct {
     {"mobius", "mobius", 0.3},         {"mobius:0.7", "mobius", 0.7}, {"reinhard", "reinhard", 0.5},
     {"reinhard:0.3", "reinhard", 0.3}, {"clip", "clip", 1},           {"clip:0.5", "clip", 0.5},
     {"linear", "linear", 1},           {"linear:2", "linear", 2},     {"gamma", "gamma", 1.8},
-    {"gamma:2.5", "gamma", 2.5},       {"none", "clip", 1},
+    {"gamma:2.5", "gamma", 2.5},       {"none", "clip", 1},           {"bt2446a", "bt2446a", 0},
+    {"spline", "spline", 0.5},         {"spline:1.2", "spline", 1.2},
 };
 
 static void check_against_reference(AVFrame *in, const char *options, ToneSettings settings)
@@ -40,6 +41,39 @@ TEST(every_curve_on_every_colour)
             check_against_reference(in, c->options, (ToneSettings){0, c->curve, c->parameter, 1000, 203});
         check_against_reference(in, "peak_nits=4000:white_nits=100", (ToneSettings){0, "bt2390", 0.5, 4000, 100});
         check_against_reference(in, "hable:peak=6:desat=1.5", (ToneSettings){0, "hable", 0, 600, 203, 1.5});
+    }
+}
+
+TEST(every_mode_and_a_lifted_black)
+{
+    static const char *const modes[] = {"max", "rgb", "lum", "itp"};
+    EACH(transfer, transfers) {
+        AVFrame *in = tag_hdr(noise_frame("p010", 46, 26, 2), *transfer);
+        EACH(mode, modes) {
+            check_against_reference(in, text("hable:tonemap_mode=%s", *mode),
+                                    (ToneSettings){0, "hable", 0, 1000, 203, 0, *mode});
+            check_against_reference(in, text("tonemap_mode=%s:black_nits=0.2", *mode),
+                                    (ToneSettings){0, "bt2390", 0.5, 1000, 203, 0, *mode, 0.2});
+        }
+    }
+}
+
+TEST(curves_rise_from_black_to_white_at_any_peak)
+{
+    static const char *const perceptual[] = {"bt2390:2", "bt2446a", "spline:0", "spline:1.5"};
+    static const char *const ranges[] = {"peak=1", "peak=100:white_nits=10", "peak=40:black_nits=1",
+                                         "peak=3:t=srgb:black_nits=0.1"};
+    AVFrame *in = tag_hdr(flat_frame("p010", 440, 2, 0, 512, 512), AVCOL_TRC_SMPTE2084);
+    EACH_SAMPLE(in, 0, x, y)
+        set_sample(in, 0, x, y, 64 + 2 * x);
+    EACH(curve, perceptual) {
+        EACH(range, ranges) {
+            trying("%s:%s", *curve, *range);
+            const AVFrame *out = filtered(text("tonemap_cuvf=%s:%s:dither=none", *curve, *range), in);
+            CHECK(sample(out, 0, 0, 0) == 16 && sample(out, 0, 439, 0) == 235);
+            EACH_SAMPLE(out, 0, x, y)
+                CHECK(!x || sample(out, 0, x, y) >= sample(out, 0, x - 1, y));
+        }
     }
 }
 
