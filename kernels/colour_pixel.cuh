@@ -62,7 +62,7 @@ DEVICE float raised_sample(const Run<Bytes, Count> &run, int index, uint32_t mas
 /* Of a curve's piece, or a cube's point. */
 DEVICE DeviceAddress entry_address(DeviceAddress table, uint32_t index)
 {
-    return table + index * sizeof(Words2);
+    return indexed(table, index, sizeof(Words2));
 }
 
 /* `start` is in bytes from the operation's table. */
