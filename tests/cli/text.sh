@@ -11,7 +11,9 @@ drawn() { ours "${PICTURE[@]}" -vf "$1,hwdownload_cuvf" -f framecrc - | frames; 
 
 without_fonts() {
     echo '<fontconfig><cachedir>.</cachedir></fontconfig>' >fonts.conf
-    FONTCONFIG_FILE=$PWD/fonts.conf "$@"
+    # libass leaks an empty font set here, for the stock filter too.
+    echo leak:FcFontSetCreate >leaks
+    FONTCONFIG_FILE=$PWD/fonts.conf LSAN_OPTIONS=suppressions=$PWD/leaks:print_suppressions=0 "$@"
 }
 
 test_a_track_of_a_media_file_is_drawn_with_its_attached_font() {
