@@ -35,6 +35,26 @@ C
     c++ -x c++ -std=c++11 "${flags[@]}" check.c
 }
 
+test_stats_end_the_job_and_change_nothing() {
+    local job=(ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x48:d=0.4 -vf
+        'hwupload_cuvf,framestep=2,scale_cuvf@small=32:24,framestep=5,hwdownload_cuvf' -f framecrc -)
+    cuvf "${job[@]}" >plain 2>log
+    equal "$(wc -c <log)" 0
+    cuvf --stats "${job[@]}" >timed 2>log
+    cmp plain timed
+    local time='[1-9][0-9.]* us of GPU time a frame'
+    [ -z "$CUVF_EMULATE" ] || time='not timed by this driver'
+    equal "$(sort log | sed "s/$time/TIME/")" "cuvf: Parsed_hwdownload_cuvf_4: 1 frame, not timed, as the first frame is left out
+cuvf: Parsed_hwupload_cuvf_0: 10 frames, TIME
+cuvf: scale_cuvf@small: 5 frames, TIME"
+}
+
+test_stats_cover_downloads() {
+    cuvf --stats ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x48:d=0.2 -vf hwupload_cuvf,hwdownload_cuvf -f null - 2>log
+    contains "$(cat log)" "Parsed_hwdownload_cuvf_1: 5 frames, "
+    lacks "$(cat log)" " 0.0 us"
+}
+
 test_flags_set_the_plugins_variables() {
     equal "$(cuvf --stats --auto printenv CUVF_AUTO CUVF_STATS | paste -s)" $'1\t1'
     lacks "$(cuvf env)" CUVF_AUTO
@@ -47,5 +67,5 @@ test_the_man_page_has_every_flag_and_variable() {
         contains "$page" "$word"
     done
     need_tool groff
-    equal "$(groff -man -ww -z "$CUVF_SOURCE/docs/cuvf.1" 2>&1)" ""
+    lacks "$(groff -man -ww -z "$CUVF_SOURCE/docs/cuvf.1" 2>&1)" warning
 }

@@ -129,6 +129,14 @@ find_pyav() {
     skip "needs PyAV with a libavfilter $1 $(avfilter_major)"
 }
 
+test_pyav() {
+    local python
+    find_pyav '=='
+    cuvf "$python" "$CUVF_SOURCE/samples/apps/pyav.py" "$CLIPS/hlg.mp4" out.rgb
+    ours -i "$CLIPS/hlg.mp4" -vf $MAIN_JOB,hwdownload_cuvf=format=rgb24 -f rawvideo expected.rgb
+    cmp out.rgb expected.rgb
+}
+
 test_pyav_with_another_ffmpeg_keeps_its_own_filters() {
     local python
     find_pyav '!='
