@@ -91,15 +91,32 @@ static int replace(AVFrame **frame, AVFrame *output, int status)
     return status;
 }
 
+static bool measures(const Pass *pass)
+{
+    for (int i = 0; i < pass->steps.count; i++) {
+        if (pass->steps.at[i].kind == COLOUR_OP_MEASURE)
+            return true;
+    }
+    return false;
+}
+
+/* Measured peaks build up in a runner, so the filter that asks for them runs the pass, wherever that ends this time. */
+static Fusion *runner_of(Fusion *last, const AVFrame *input)
+{
+    const Unfinished *unfinished = unfinished_of(input);
+    return unfinished && measures(&unfinished->pass) ? runner_of(unfinished->maker, unfinished->input) : last;
+}
+
 static int run(Fusion *fusion, AVBufferRef *pool, const AVFrame *input, const Pass *pass, AVFrame **frame)
 {
-    GpuStream *stream = &fusion->gpu->stream;
+    Fusion *runner = runner_of(fusion, input);
+    GpuStream *stream = &runner->gpu->stream;
     AVFrame *output;
     int status = gpu_pool_get(pool, pass->out.width, pass->out.height, &output, stream->log);
     if (status >= 0 && (status = describe_output(output, *frame, pass)) >= 0 && (status = gpu_begin(stream)) >= 0) {
         const GpuPicture from = fusion_source(fusion, input);
         const GpuPicture to = gpu_picture_of(output);
-        status = gpu_end(stream, pass_run(&fusion->runner, stream, pass, &from, &to));
+        status = gpu_end(stream, pass_run(&runner->runner, stream, pass, &from, &to));
     }
     return replace(frame, output, status);
 }
@@ -136,7 +153,9 @@ int fusion_join(Fusion *fusion, AVFrame **frame, Pass *pass)
     if (!unfinished)
         return 0;
     Pass merged = *pass;
-    if (!pass_merge(&unfinished->pass, &merged) || !trim_is_steady(fusion, &merged.trim))
+    const bool needs_own_runner = measures(pass) || fusion->gpu->filter.type->flags & FILTER_SOFTWARE_OUTPUT;
+    if ((needs_own_runner && measures(&unfinished->pass)) || !pass_merge(&unfinished->pass, &merged) ||
+        !trim_is_steady(fusion, &merged.trim))
         return finish(frame);
     *pass = merged;
     return 0;

@@ -118,6 +118,21 @@ TEST(timelines_and_expressions_follow_each_frame)
     check_like_unfused("scale_cuvf=48:30,crop_cuvf=20:20:n*4", sdr_input("nv12"), 0);
 }
 
+TEST(measured_peaks_carry_on_when_the_plan_changes)
+{
+    AVFrame *inputs[FRAMES];
+    for (int i = 0; i < FRAMES; i++)
+        inputs[i] = to_gpu(tag_hdr(flat_frame("p010", 32, 16, 700 - 12 * i, 512, 512), AVCOL_TRC_SMPTE2084));
+    Frames out[2] = {0};
+    for (int fused = 0; fused < 2; fused++) {
+        const char *filters =
+            "tonemap_cuvf=reinhard:peak_detect=1:dither=none,pad_cuvf=48:16,hflip_cuvf=enable='eq(n,3)',"
+            "hwdownload_cuvf";
+        CHECK_OK(run_graph(open_fused(filters, inputs[0], fused), inputs, 1, FRAMES, &out[fused]));
+    }
+    check_close(&out[1], &out[0], 0);
+}
+
 TEST(a_moving_crop_makes_no_new_weights)
 {
     AVFrame *input = sdr_input("nv12");
