@@ -210,7 +210,7 @@ static int groups_in_tile(const ResampleAxis *axis)
     return (int)FFMIN(1 + (room / axis->stride << 32) / FFMAX(axis->advance, 1), MAX_TILE_GROUPS);
 }
 
-static int launch_resample(GpuStream *stream, ResampleParams *params)
+static int launch_resample(GpuStream *stream, ResampleParams *params, ResampleParams *deferred)
 {
     bool wide = false;
     for (int i = 0; i < params->job_count; i++)
@@ -224,6 +224,10 @@ static int launch_resample(GpuStream *stream, ResampleParams *params)
         job->tile_groups_x = blocks_for(job->x.groups, job->tiles_x);
         job->first_block = grid.blocks_x;
         grid.blocks_x += job->tiles_x * blocks_for(job->y.groups, RESAMPLE_TILE_GROUPS_Y);
+    }
+    if (deferred && !wide) {
+        *deferred = *params;
+        return 0;
     }
     const GpuKernel *narrow = params->jobs[0].source.bytes == 1 ? &GPU_KERNEL(resample_8) : &GPU_KERNEL(resample_16);
     return gpu_launch(stream, wide ? &GPU_KERNEL(resample_wide) : narrow, grid, params);
@@ -253,7 +257,7 @@ int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const
     }
     if (status >= 0 && convert.job_count)
         status = gpu_launch(stream, &GPU_KERNEL(convert), convert_grid, &convert);
-    return status >= 0 && resample.job_count ? launch_resample(stream, &resample) : status;
+    return status >= 0 && resample.job_count ? launch_resample(stream, &resample, stage->deferred) : status;
 }
 
 void plane_stage_free(PlaneStage *stage, GpuStream *stream)

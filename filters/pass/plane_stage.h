@@ -15,6 +15,7 @@ typedef struct WeightsTable {
 /* The weights of the last run, across and down for each plane. Starts zeroed. */
 typedef struct PlaneStage {
     WeightsTable tables[4][2];
+    ResampleParams *deferred; /* if set, it gets the jobs of the narrow resample kernel, for the caller to launch */
 } PlaneStage;
 
 /* Whether the stage can write this layout. It cannot write packed YUV or three-sample pixels. */
