@@ -19,6 +19,8 @@ kernel_recipes += {
   'blend_422': [root / 'kernels/blend.cu', '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0'],
   'blend_444': [root / 'kernels/blend.cu', '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0'],
   'mix': [root / 'kernels/mix.cu'],
+  'resample_batch_8': [root / 'kernels/resample_batch.cu', '-DSAMPLE_BYTES=1'],
+  'resample_batch_16': [root / 'kernels/resample_batch.cu', '-DSAMPLE_BYTES=2'],
 }
 filter_tests += files(
   root / 'tests/filters/overlay.c',

@@ -3,7 +3,20 @@
 #include <libavutil/mem.h>
 
 #include "conform.h"
+#include "kernels/resample_batch.h"
 #include "pieces.h"
+
+DECLARE_GPU_KERNEL(resample_batch_8);
+DECLARE_GPU_KERNEL(resample_batch_16);
+
+/* The output, and the tiles that wait to share a launch. */
+typedef struct Canvas {
+    GpuStream *stream;
+    const Video *video;
+    const GpuPicture *picture;
+    MoveParams copies;
+    ResampleBatch scalings;
+} Canvas;
 
 /* As in the stock filters, chroma goes to the next whole sample from an odd place, unless the picture ends first. */
 static int chroma_start(int start, int size, int whole, int shift)
@@ -54,31 +67,71 @@ static bool covers_earlier(const Rect *tiles, int index)
     return false;
 }
 
-static int place(PassRunner *runner, GpuStream *stream, MoveParams *batch, const AVFrame *frame, const AVFrame *first,
-                 Rect tile, const Video *video, const GpuPicture *picture)
+static int launch_scalings(Canvas *canvas)
 {
-    Video part = *video;
-    part.matrix = video_matrix(video);
+    ResampleBatch *batch = &canvas->scalings;
+    const GpuKernel *kernel =
+        batch->jobs[0].source.bytes == 1 ? &GPU_KERNEL(resample_batch_8) : &GPU_KERNEL(resample_batch_16);
+    const GpuGrid grid = {batch->block_count, 1, RESAMPLE_THREADS, 1};
+    const int status = batch->job_count ? gpu_launch(canvas->stream, kernel, grid, batch) : 0;
+    batch->job_count = batch->block_count = 0;
+    return status;
+}
+
+static int launch_waiting(Canvas *canvas)
+{
+    const int status = launch_scalings(canvas);
+    return status < 0 ? status : pieces_launch(&canvas->copies, canvas->stream);
+}
+
+static int add_scaling(Canvas *canvas, const ResampleJob *job)
+{
+    ResampleBatch *batch = &canvas->scalings;
+    const bool fits = batch->job_count < RESAMPLE_BATCH_JOBS && batch->jobs[0].source.bytes == job->source.bytes;
+    const int status = fits ? 0 : launch_scalings(canvas);
+    batch->jobs[batch->job_count] = *job;
+    batch->jobs[batch->job_count++].first_block = batch->block_count;
+    batch->block_count += job->tiles_x * blocks_for(job->y.groups, RESAMPLE_TILE_GROUPS_Y);
+    return status;
+}
+
+/* Resampling can wait for the batch unless the colour stage needs its result. */
+static int run_pass(Canvas *canvas, PassRunner *runner, const Pass *pass, const AVFrame *frame, Rect tile)
+{
+    const GpuPicture from = gpu_picture_of(frame);
+    const GpuPicture to = part_of(canvas->picture, tile);
+    Layout layout;
+    layout_of(to.format, &layout);
+    ResampleParams deferred = {0};
+    runner->fields[0].deferred = pass_work(pass).colours || !plane_stage_writes(&layout) ? NULL : &deferred;
+    int status = pass_run(runner, canvas->stream, pass, &from, &to);
+    runner->fields[0].deferred = NULL;
+    for (int i = 0; status >= 0 && i < deferred.job_count; i++)
+        status = add_scaling(canvas, &deferred.jobs[i]);
+    return status;
+}
+
+static int place(Canvas *canvas, PassRunner *runner, const AVFrame *frame, const AVFrame *first, Rect tile)
+{
+    Video part = *canvas->video;
+    part.matrix = video_matrix(canvas->video);
     part.width = tile.width;
     part.height = tile.height;
     Pass pass;
-    const int status = pass_conforming(&pass, frame, &part, stream->log);
+    const int status = pass_conforming(&pass, frame, &part, canvas->stream->log);
     if (status < 0)
         return status;
     if (follows_first(frame, first, tile, &pass.in) && part.matrix != AVCOL_SPC_RGB)
         pass.in.matrix = part.matrix;
+    if (pass.in.width != tile.width || pass.in.height != tile.height || !same_samples(&pass.in, &part) ||
+        (pass.left | pass.top) % 2)
+        return run_pass(canvas, runner, &pass, frame, tile);
 
-    if (pass.in.width == tile.width && pass.in.height == tile.height && same_samples(&pass.in, &part) &&
-        (pass.left | pass.top) % 2 == 0) {
-        const Image from = image_of_frame(frame);
-        const Image to = image_of(picture, video, 0, 0);
-        /* The extra pixel makes room for the last chroma sample. */
-        return pieces_add(batch, stream, &from, 0, 0, &to,
-                          (Rect){tile.x, tile.y, tile.width + tile.x % 2, tile.height + tile.y % 2});
-    }
-    const GpuPicture from = gpu_picture_of(frame);
-    const GpuPicture to = part_of(picture, tile);
-    return pass_run(runner, stream, &pass, &from, &to);
+    const Image from = image_of_frame(frame);
+    const Image to = image_of(canvas->picture, canvas->video, 0, 0);
+    /* The extra pixel makes room for the last chroma sample. */
+    const Rect reach = {tile.x, tile.y, tile.width + tile.x % 2, tile.height + tile.y % 2};
+    return pieces_add(&canvas->copies, canvas->stream, &from, 0, 0, &to, reach);
 }
 
 int placer_run(Placer *placer, GpuStream *stream, const AVFrame *const *frames, const Rect *tiles, int count,
@@ -87,14 +140,13 @@ int placer_run(Placer *placer, GpuStream *stream, const AVFrame *const *frames, 
     if (!placer->runners && !(placer->runners = av_calloc(count, sizeof(*placer->runners))))
         return AVERROR(ENOMEM);
     placer->count = count;
-    MoveParams batch = {0};
+    Canvas canvas = {stream, video, picture};
     for (int i = 0; i < count; i++) {
-        int status = covers_earlier(tiles, i) ? pieces_launch(&batch, stream) : 0;
-        if (status < 0 ||
-            (status = place(&placer->runners[i], stream, &batch, frames[i], frames[0], tiles[i], video, picture)) < 0)
+        int status = covers_earlier(tiles, i) ? launch_waiting(&canvas) : 0;
+        if (status < 0 || (status = place(&canvas, &placer->runners[i], frames[i], frames[0], tiles[i])) < 0)
             return status;
     }
-    return pieces_launch(&batch, stream);
+    return launch_waiting(&canvas);
 }
 
 void placer_free(Placer *placer, GpuStream *stream)

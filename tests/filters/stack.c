@@ -101,6 +101,22 @@ TEST(sixty_four_inputs_are_scaled_to_their_tiles)
     }
 }
 
+TEST(tiles_share_their_launches)
+{
+    static const struct {
+        const char *graph;
+        int launches;
+    } cases[] = {{"xstack_cuvf=grid=4x4", 1}, {"xstack_cuvf=grid=4x4:grid_tile_size=8x4", 2}};
+    AVFrame *inputs[16];
+    for (int i = 0; i < 16; i++)
+        inputs[i] = i ? inputs[0] : to_gpu(scene_frame("nv12", 16, 8, 0));
+    EACH(c, cases) {
+        const long before = emulator_count("cuLaunchKernel");
+        filtered_from(c->graph, inputs);
+        CHECK_EQUAL(emulator_count("cuLaunchKernel") - before, c->launches);
+    }
+}
+
 TEST(shapes_can_be_kept_and_bars_are_black)
 {
     AVFrame *inputs[] = {scene_frame("p010", 64, 16, 0), scene_frame("p010", 16, 32, 1)};
