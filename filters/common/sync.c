@@ -52,8 +52,6 @@ static void release_frames(SyncFilter *sync)
         SyncInput *input = &sync->inputs[i];
         input_queue_clear(&input->queue);
         av_frame_free(&input->frame);
-        av_frame_free(&input->still);
-        av_frame_free(&input->still_imported);
     }
 }
 
@@ -116,7 +114,6 @@ static void step_input(SyncFilter *sync, int index)
     input->frame = next.frame;
     input->begun = true;
     input->dropped = !next.frame;
-    input->imported = false;
     sync->finished |= input->dropped && sync->shortest;
     if (index == 0 && next.frame) {
         sync->disabled = next.disabled;
@@ -162,55 +159,16 @@ static int advance(SyncFilter *sync, int64_t *now)
     return -1;
 }
 
-static bool same_picture(const AVFrame *a, const AVFrame *b)
-{
-    const Video videos[] = {video_of_frame(a), video_of_frame(b)};
-    if (memcmp(&videos[0], &videos[1], sizeof(Video)) != 0 || a->width != b->width || a->height != b->height ||
-        a->crop_left != b->crop_left || a->crop_top != b->crop_top ||
-        frame_is_premultiplied(a) != frame_is_premultiplied(b))
-        return false;
-    const PlaneSizes sizes = plane_sizes(a->format, a->width, a->height);
-    for (int i = 0; i < sizes.count; i++) {
-        const bool shared = a->data[i] == b->data[i] && a->linesize[i] == b->linesize[i];
-        for (ptrdiff_t y = 0; !shared && y < sizes.rows[i]; y++) {
-            if (memcmp(a->data[i] + y * a->linesize[i], b->data[i] + y * b->linesize[i], sizes.row_bytes[i]) != 0)
-                return false;
-        }
-    }
-    return true;
-}
-
-/* The reference to the software frame keeps its picture from changing. */
-static int import_still(SyncFilter *sync, int index)
-{
-    SyncInput *input = &sync->inputs[index];
-    const bool repeats = input->still_imported && same_picture(input->still, input->frame);
-    av_frame_free(&input->still);
-    FFSWAP(AVFrame *, input->still, input->frame);
-    if (!repeats) {
-        av_frame_free(&input->still_imported);
-        input->still_imported = av_frame_clone(input->still);
-        const int status = input->still_imported ? gpu_filter_import(&sync->gpu, index, &input->still_imported) : 0;
-        if (status < 0)
-            return status;
-    }
-    input->frame = input->still_imported ? av_frame_clone(input->still_imported) : NULL;
-    return input->frame ? 0 : AVERROR(ENOMEM);
-}
-
-/* Frames that no set uses are never uploaded. */
+/* Frames that no set uses are never uploaded, and those that several use only once. */
 static int import_frames(SyncFilter *sync, FrameSet *set)
 {
     const int count = sync->disabled && sync->rule == SYNC_TO_FIRST ? 1 : sync->gpu.filter.input_count;
     for (int i = 0; i < count; i++) {
         SyncInput *input = &sync->inputs[i];
-        if (input->frame && !input->imported) {
-            const bool may_repeat = i && sync->reuses_stills && !input->frame->hw_frames_ctx;
-            const int status = may_repeat ? import_still(sync, i) : gpu_filter_import(&sync->gpu, i, &input->frame);
-            if (status < 0)
-                return status;
-            input->imported = true;
-        }
+        const bool wanted = input->frame && (i == 0 || !sync->takes_software || input->frame->hw_frames_ctx);
+        const int status = wanted ? gpu_filter_import(&sync->gpu, i, &input->frame) : 0;
+        if (status < 0)
+            return status;
         set->frames[i] = input->frame;
     }
     return 0;

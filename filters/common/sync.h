@@ -34,14 +34,13 @@ typedef struct SyncInput {
     int rank; /* the inputs of the highest rank set the times of the output; 0 once it has run dry */
     AVFrame *frame;
     int64_t time; /* of `frame`, on the common clock */
-    bool begun, dropped, imported;
-    AVFrame *still, *still_imported;
+    bool begun, dropped;
 } SyncInput;
 
 typedef struct SyncFilter {
     GpuFilter gpu;
     int eof_action, shortest, repeat_last, nearest; /* the options */
-    bool reuses_stills;        /* set it to upload a software picture that repeats on a later input only once */
+    bool takes_software;       /* set it to get the software frames of all inputs but the first as they come */
     int (*flush)(void *state); /* optional: sends what combine has kept back, before the output ends */
 
     SyncRule rule;

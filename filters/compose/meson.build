@@ -11,6 +11,7 @@ filter_sources += files(
   'pieces.c',
   'placer.c',
   'stack.c',
+  'still.c',
   'transition.c',
   'xfade.c',
 )

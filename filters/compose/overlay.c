@@ -9,6 +9,7 @@
 #include "filters/common/sync.h"
 #include "hwctx/pool.h"
 #include "plugin/frame_fields.h"
+#include "still.h"
 
 enum { MAIN_W, MW, MAIN_H, MH, OVERLAY_W, OW, OVERLAY_H, OH, HSUB, VSUB, X, Y, N, T, VARIABLE_COUNT };
 static const char *const variable_names[] = {"main_w", "W",    "main_h", "H", "overlay_w", "w", "overlay_h", "h",
@@ -25,6 +26,7 @@ typedef struct Overlay {
 
     Expression x, y, opacity;
     double values[VARIABLE_COUNT];
+    Still still;
     Blender blender;
 } Overlay;
 
@@ -91,6 +93,7 @@ static void uninit(Filter *filter)
     expression_free(&self->x);
     expression_free(&self->y);
     expression_free(&self->opacity);
+    still_free(&self->still);
     blender_free(&self->blender, &self->sync.gpu.stream);
     sync_uninit(filter);
 }
@@ -138,14 +141,25 @@ static Layer describe(Overlay *self, const FrameSet *set, const Video *main)
                                                                     : self->alpha == ALPHA_PREMULTIPLIED};
 }
 
+/* Swaps a software frame for its copy on the GPU. */
+static int use_still(Overlay *self, Layer *layer)
+{
+    Still *still = &self->still;
+    const int status = still_update(still, &self->sync.gpu, 1, layer->frame, layer->premultiplied);
+    layer->frame = still->shown.width ? still->uploaded : NULL;
+    layer->x += still->shown.x;
+    layer->y += still->shown.y;
+    return status;
+}
+
 static int combine(void *state, const FrameSet *set, AVFrame **output)
 {
     Overlay *self = state;
     GpuFilter *gpu = state;
     const Video main = video_of_frame(set->frames[0]);
-    const Layer layer = set->frames[1] ? describe(self, set, &main) : (Layer){0};
-    int status = sync_take_first(&self->sync, output);
-    if (status < 0)
+    Layer layer = set->frames[1] ? describe(self, set, &main) : (Layer){0};
+    int status = layer.frame && !layer.frame->hw_frames_ctx ? use_still(self, &layer) : 0;
+    if (status < 0 || (status = sync_take_first(&self->sync, output)) < 0)
         return status;
     if (!layer.frame || !layer_area(&layer, &main).width)
         return gpu_filter_forward(gpu, output);
@@ -173,7 +187,7 @@ static int check_format(const Overlay *self, const Video *main)
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Overlay *self = (Overlay *)filter;
-    self->sync.reuses_stills = true;
+    self->sync.takes_software = true;
     int status = sync_configure(&self->sync, inputs, output, SYNC_TO_FIRST, combine);
     if (status < 0)
         return status;

@@ -265,6 +265,29 @@ TEST(a_still_is_uploaded_once_until_it_changes)
         CHECK_FRAMES(to_host(out.at[n]), reference_overlay(main, inputs[2 * n + 1], (Placing){0, 0, 1}), 1);
 }
 
+TEST(a_still_looks_the_same_once_its_transparent_surroundings_are_cut)
+{
+    static const char *const formats[][2] = {
+        {"nv12", "bgra"}, {"p010", "yuva420p"}, {"yuv444p", "yuva420p"}, {"nv12", "rgba64"}, {"nv12", "yuva444p"}};
+    EACH(pair, formats) {
+        trying("%s over %s", (*pair)[1], (*pair)[0]);
+        AVFrame *canvas = with_alpha(noise_frame((*pair)[1], 45, pair == formats + 4 ? 600 : 45, 2), 0);
+        set_sample(canvas, 3, 13, 27, 200);
+        set_sample(canvas, 3, 28, 11, UINT16_MAX - 255);
+        set_sample(canvas, 3, 20, 20, 255);
+        AVFrame *main = noise_frame((*pair)[0], 44, 40, 1);
+        const Frames *out = run_for("overlay_cuvf=2:-4", (AVFrame *[]){main, canvas}, 3);
+        CHECK_FRAMES(to_host(out->at[0]), reference_overlay(main, canvas, (Placing){2, -4, 1}), 1);
+        CHECK_FRAMES(to_host(out->at[2]), to_host(out->at[0]), 0);
+    }
+}
+
+TEST(an_empty_canvas_lets_frames_through_untouched)
+{
+    AVFrame *inputs[] = {to_gpu(scene_frame("nv12", 40, 20, 1)), new_frame("bgra", 40, 20)};
+    CHECK(run_for("overlay_cuvf", inputs, 2)->at[1]->data[0] == inputs[0]->data[0]);
+}
+
 TEST(bad_options_are_named)
 {
     AVFrame *frame = new_frame("p010", 8, 8);

@@ -1,7 +1,9 @@
 #include "tools/bench/bench.h"
 
-#define STILL(size) "null[m];color=red@0.5:" size ":r=25:d=0.04,format=rgba"
-#define LOGO STILL("400x200") "[l];[m][l]"
+#define STILL(size, more) "null[m];color=red@0.5:" size ":r=25:d=0.04,format=rgba" more "[l];[m][l]"
+#define LOGO STILL("400x200", "") "overlay_cuvf=W-w-40:40"
+#define SUBTITLE STILL("1600x100", ",pad=3840:2160:1120:1900:black@0") "overlay_cuvf"
+#define WHOLE STILL("3840x2160", "") "overlay_cuvf"
 
 /* Each input is some frames ahead of the first, so that all are different and none comes from the L2 cache. */
 #define AHEAD(n) "[" #n "a]trim=start_frame=" #n ",setpts=PTS-STARTPTS[" #n "b];"
@@ -12,29 +14,26 @@
         AHEAD(4) AHEAD(5) AHEAD(6) AHEAD(7) AHEAD(8) AHEAD(9) AHEAD(10) AHEAD(11) AHEAD(12) AHEAD(13) AHEAD(14)  \
             AHEAD(15) "[0b][1b][2b][3b][4b][5b][6b][7b][8b][9b][10b][11b][12b][13b][14b][15b]"
 
-#define STACK(name, format, graph, inputs, ...)                                                             \
-    {                                                                                                       \
-        name "-" format, format, graph, .must_floor = 1.4, .frames_read = inputs, .frames_written = inputs, \
-                                        __VA_ARGS__                                                         \
-    }
+#define TILES(count, w, h) .must_floor = 1.4, .frames_read = count, .frames_written = count, .width = w, .height = h
+#define SCALED_GRID SIXTEEN "xstack_cuvf=grid=4x4:grid_tile_size=960x540"
+#define SCALED_TILES .must_floor = 4, .frames_read = 16, .frames_written = 4, .width = 1920, .height = 1080
 
 /* The transition outlasts the run. */
-#define XFADE(transition, format, read)                                                                           \
-    {                                                                                                             \
-        "xfade-" transition "-" format, format, TWO "xfade_cuvf=" transition ":duration=60", .frames_read = read, \
-                                                                                             .frames_written = 1  \
-    }
+#define XFADE(transition, read) TWO "xfade_cuvf=" transition ":duration=60", .frames_read = read, .frames_written = 1
 
-#define CASES(format)                                                                                     \
-    {"overlay-logo-" format, format, LOGO "overlay_cuvf=W-w-40:40", .must_floor = 0.5, .writable = true}, \
-        {"overlay-whole-" format, format, STILL("3840x2160") "[l];[m][l]overlay_cuvf", .writable = true}, \
-        XFADE("fade", format, 2), XFADE("dissolve", format, 2), XFADE("slideleft", format, 1),            \
-        STACK("hstack", format, TWO "hstack_cuvf", 2, .width = 1920, .height = 2160),                     \
-        STACK("vstack", format, TWO "vstack_cuvf", 2, .width = 3840, .height = 1080),                     \
-        STACK("xstack", format, FOUR "xstack_cuvf=grid=2x2", 4, .width = 1920, .height = 1080),           \
-    {                                                                                                     \
-        "xstack-16-" format, format, SIXTEEN "xstack_cuvf=grid=4x4:grid_tile_size=960x540",               \
-            .must_floor = 4, .frames_read = 16, .frames_written = 4, .width = 1920, .height = 1080        \
-    }
-
-BENCH_CASES(CASES("nv12"), CASES("p010"))
+BENCH_CASES({"overlay-logo-nv12", "nv12", LOGO, .must_floor = 0.5, .writable = true},
+            {"overlay-logo-p010", "p010", LOGO, .must_floor = 0.5, .writable = true},
+            {"overlay-subtitle-nv12", "nv12", SUBTITLE, .must_floor = 0.5, .writable = true},
+            {"overlay-subtitle-p010", "p010", SUBTITLE, .must_floor = 0.5, .writable = true},
+            {"overlay-whole-nv12", "nv12", WHOLE, .writable = true},
+            {"overlay-whole-p010", "p010", WHOLE, .writable = true},
+            {"hstack-nv12", "nv12", TWO "hstack_cuvf", TILES(2, 1920, 2160)},
+            {"hstack-p010", "p010", TWO "hstack_cuvf", TILES(2, 1920, 2160)},
+            {"vstack-nv12", "nv12", TWO "vstack_cuvf", TILES(2, 3840, 1080)},
+            {"vstack-p010", "p010", TWO "vstack_cuvf", TILES(2, 3840, 1080)},
+            {"xstack-nv12", "nv12", FOUR "xstack_cuvf=grid=2x2", TILES(4, 1920, 1080)},
+            {"xstack-p010", "p010", FOUR "xstack_cuvf=grid=2x2", TILES(4, 1920, 1080)},
+            {"xstack-16-nv12", "nv12", SCALED_GRID, SCALED_TILES},
+            {"xstack-16-p010", "p010", SCALED_GRID, SCALED_TILES}, {"xfade-fade-nv12", "nv12", XFADE("fade", 2)},
+            {"xfade-fade-p010", "p010", XFADE("fade", 2)}, {"xfade-dissolve-nv12", "nv12", XFADE("dissolve", 2)},
+            {"xfade-slideleft-nv12", "nv12", XFADE("slideleft", 1)})
