@@ -57,7 +57,7 @@ enum ColourOpKind {
     COLOUR_OP_TONE_EACH,      /* as TONE, for each component on its own */
     COLOUR_OP_TONE_LUMA,      /* as TONE, by luma, and not clipped */
     COLOUR_OP_TONE_INTENSITY, /* I of ICtCp times an octave curve of itself; Ct and Cp shrink with any change */
-    COLOUR_OP_BELOW_WHITE,    /* towards grey of the same luma until nothing is above 1 */
+    COLOUR_OP_BELOW_WHITE,    /* darker and greyer until nothing is above 1 */
     COLOUR_OP_NEAREST,        /* unit; these three look up a cube of `count` = values[0] + 1 points a side */
     COLOUR_OP_TRILINEAR,
     COLOUR_OP_TETRAHEDRAL,

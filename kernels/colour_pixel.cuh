@@ -106,11 +106,14 @@ DEVICE Pixel saturated(const Pixel &pixel)
     return {{saturate(pixel.value[0]), saturate(pixel.value[1]), saturate(pixel.value[2])}};
 }
 
+/* At a fixed luminance bright yellows would turn white, so half of the excess, in stops, is taken from that. */
 DEVICE Pixel below_white(const float *luma_weights, const Pixel &pixel)
 {
-    const float luma = saturate(dot(luma_weights, pixel));
-    const float kept = saturate((1 - luma) * fast_reciprocal(larger(highest(pixel) - luma, tiny)));
-    return saturated(scaled(pixel, kept, luma - luma * kept));
+    const float top = highest(pixel);
+    const float gain = fast_rsqrt(larger(top, 1.0F));
+    const float luma = saturate(dot(luma_weights, pixel) * gain);
+    const float kept = saturate((1 - luma) * fast_reciprocal(larger(top * gain - luma, tiny)));
+    return saturated(scaled(pixel, top > 1 ? kept * gain : 1, top > 1 ? luma - luma * kept : 0));
 }
 
 DEVICE float tone_gain(const ColourOp &op, float light)

@@ -34,6 +34,7 @@ filter_tests += files(
   root / 'tests/filters/dolby_vision.c',
   root / 'tests/filters/hdr_output.c',
   root / 'tests/filters/lut3d.c',
+  root / 'tests/filters/placebo.c',
   root / 'tests/filters/scene_peak.c',
   root / 'tests/filters/tonemap.c',
   root / 'tests/reference/adjust.c',

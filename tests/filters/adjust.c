@@ -71,6 +71,42 @@ TEST(codes_need_no_known_matrix)
         CHECK_FRAMES(filtered(*filter, exotic), filtered(*filter, plain), 0);
 }
 
+/* Each of these drives codes out of range, and the next would bring them back if they had not been clipped. */
+TEST(a_chain_keeps_each_filters_clipping)
+{
+    static const Adjustment chain[] = {
+        {3, 0, 3, 0, {1, 1, 1}, 1}, {1, 0.2, 0.5, 40, {1, 1, 1}, 1}, {0.5, 0, 1, 0, {1.5, 1, 1}, 1}};
+    static const char *const formats[] = {"nv12", "p010", "yuv444p"};
+    EACH(format, formats) {
+        trying("%s", *format);
+        AVFrame *in = noise_frame(*format, 48, 10, 1);
+        CHECK_FRAMES(filtered("eq_cuvf=3:0:3,hue_cuvf=40:0.5:b=2,eq_cuvf=0.5:gamma=1.5", to_gpu(in)),
+                     reference_adjust(in, chain, 3), 1);
+    }
+}
+
+TEST(a_changing_step_uploads_no_tables)
+{
+    if (!is_emulated())
+        skip("it counts the emulator's calls");
+    AVFrame *in = to_gpu(tag_hdr(scene_frame("p010", 32, 18, 1), AVCOL_TRC_SMPTE2084));
+    Graph *graph = new_graph();
+    CHECK_OK(graph_open(graph,
+                        text("tonemap_cuvf,lut3d_cuvf=%s:enable=mod(n+1\\,2),eq_cuvf=gamma=1.1+t:eval=frame,"
+                             "hue_cuvf=10+n,fade_cuvf=in:0:9",
+                             source_path("samples/luts/warm.cube")),
+                        &in));
+    for (in->pts = 0; in->pts < 6; in->pts++) {
+        const long uploads = emulator_count("cuMemcpyHtoDAsync_v2");
+        const long launches = emulator_count("cuLaunchKernel");
+        Frames out = {0};
+        CHECK_OK(graph_send(graph, 0, in));
+        CHECK_OK(graph_collect(graph, 0, &out));
+        CHECK_EQUAL(emulator_count("cuMemcpyHtoDAsync_v2") - uploads, in->pts ? 0 : 3);
+        CHECK_EQUAL(emulator_count("cuLaunchKernel") - launches, 1);
+    }
+}
+
 enum { FRAMES = 12 };
 
 static Frames *run(const char *filters, AVFrame *in)

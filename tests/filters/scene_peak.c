@@ -6,7 +6,7 @@
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
-EXAMPLES({"tonemap_cuvf", "t=hlg:peak_detect=1:tonemap_mode=itp", .changes_flat_pictures = true})
+EXAMPLES({"tonemap_cuvf", "hable:t=hlg:peak_detect=1", .changes_flat_pictures = true})
 
 /* With this curve the output's light is the input's over the peak, so any pixel tells which peak was used. */
 #define TELLING "tonemap_cuvf=linear:format=yuv444p16:peak_detect=1"
@@ -47,16 +47,19 @@ static void find_peaks(AVFrame *const *frames, int count, double *peaks)
 TEST(the_first_frame_gets_its_own_peak)
 {
     static const char *const settings[] = {"bt2390", "hable:tonemap_mode=rgb", "spline:tonemap_mode=itp",
-                                           "mobius:tonemap_mode=lum:white_nits=100"};
+                                           "bt2446a:tonemap_mode=lum:white_nits=100"};
     for (int nits = 150; nits < 10000; nits *= 4) {
         AVFrame *in = room(1, 1);
         EACH_SAMPLE(in, 0, x, y)
-            set_sample(in, 0, x, y, 64 + (code_of(nits) - 64) * x / 47);
+            set_sample(in, 0, x, y, 64 + (code_of(x < 47 ? 0.9 * nits : nits) - 64) * x / 47);
         EACH(options, settings) {
             trying("%s at %d nits", *options, nits);
-            CHECK_FRAMES(
-                filtered(text("tonemap_cuvf=%s:format=p010:peak_detect=1", *options), in),
-                filtered(text("tonemap_cuvf=%s:format=p010:peak_nits=%f", *options, nits_of(code_of(nits))), in), 2);
+            const char *filter = text("tonemap_cuvf=%s:format=p010:dither=none", *options);
+            const AVFrame *measured = filtered(text("%s:peak_detect=1", filter), in);
+            const AVFrame *given = filtered(text("%s:peak_nits=%f", filter, nits_of(code_of(nits))), in);
+            /* The curve is a blend of two whose peaks are up to 10% apart, which rounds the corner at its own. */
+            EACH_SAMPLE(in, 0, x, y)
+                CHECK_NEAR(sample(measured, 0, x, y), sample(given, 0, x, y), x == 47 ? 4 : 1);
         }
     }
 }

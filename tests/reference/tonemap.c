@@ -143,6 +143,9 @@ void reference_tonemap_nits(const ToneSettings *settings, double rgb[3])
         const double guide = !strcmp(mode, "max") ? highest : !strcmp(mode, "lum") ? grey : rgb[i];
         rgb[i] *= guide > 0 ? reference_tone_curve(settings, guide) / guide : 0;
     }
+    const double excess = fmax(FFMAX3(rgb[0], rgb[1], rgb[2]), 1);
+    for (int i = 0; i < 3; i++)
+        rgb[i] /= sqrt(excess);
     const double level = fmin(luminance(rgb), 1);
     const double top = FFMAX3(rgb[0], rgb[1], rgb[2]);
     saturate_by(rgb, level, top > 1 + 1e-12 ? (1 - level) / (top - level) : 1);
