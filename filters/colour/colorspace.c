@@ -90,7 +90,8 @@ static int init(void *state, PassOutput *output)
     const Tags tags = tags_or(self->out.tags, systems[self->out.system]);
     self->retagging = (Retagging){tags.primaries, tags.transfer, false};
     output->format = self->format;
-    output->matrix = tags.matrix;
+    /* Left open, the output's matrix would follow the input link's, which the options say is wrong. */
+    output->matrix = tags_or(tags, tags_or(self->in.tags, systems[self->in.system])).matrix;
     output->range = self->out.range;
     return retagging_check(&self->retagging, self);
 }
@@ -104,8 +105,12 @@ static int shape(void *state, Pass *pass)
     in->matrix = tags.matrix;
     in->primaries = tags.primaries;
     in->transfer = tags.transfer;
-    if (self->in.range != AVCOL_RANGE_UNSPECIFIED)
+    if (self->in.range != AVCOL_RANGE_UNSPECIFIED) {
+        /* As in the twin, the output keeps the range of the tag. */
+        if (pass->out.range == AVCOL_RANGE_UNSPECIFIED)
+            pass->out.range = video_is_full_range(in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
         in->range = self->in.range;
+    }
     assume_bt2020_for_hdr(in);
 
     Layout layout;

@@ -100,6 +100,7 @@ TEST(input_overrides_replace_the_tags)
         filtered("colorspace_cuvf=bt709:range=tv:iall=bt2020:ispace=bt470bg:iprimaries=bt470bg:itrc=gamma28:irange=pc",
                  wrong),
         expected, 0);
+    CHECK_FRAMES(filtered("colorspace_cuvf=bt709:iall=bt470bg:irange=pc", wrong), expected, 0);
 
     const AVFrame *retagged = filtered("colorspace_cuvf=iall=bt2020", wrong);
     CHECK_FRAMES(retagged, wrong, 0);

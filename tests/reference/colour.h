@@ -35,4 +35,4 @@ typedef struct ReferenceLut {
 const char *reference_lut_file(const ReferenceLut *lut);
 
 /* A PixelFunction for a ReferenceLut. */
-void reference_lut(const void *lut, double rgb[3]);
+void reference_lut(const void *context, double rgb[3]);

@@ -13,7 +13,7 @@ typedef struct ToneSettings {
 } ToneSettings;
 
 /* A PixelFunction for a ToneSettings. */
-void reference_tonemap(const void *settings, double rgb[3]);
+void reference_tonemap(const void *context, double rgb[3]);
 
 /* The same from BT.2020 nits. */
 void reference_tonemap_nits(const ToneSettings *settings, double rgb[3]);
