@@ -81,8 +81,12 @@ DEVICE void convolve_down(float (&sums)[STRIP_ROWS * QUAD], const DetailParams &
     for (int done = STRIP_ROWS; done < taps.count; done += STRIP_ROWS) {
         const Rows rows = next;
         load_weights(later, taps, done);
-        next = rows_from(done + STRIP_ROWS);
+        /* Only 8-bit rows leave the registers to load the next ones early. */
+        if (Bytes == 1)
+            next = rows_from(done + STRIP_ROWS);
         add(rows, false, false);
+        if (Bytes == 2)
+            next = rows_from(done + STRIP_ROWS);
     }
     add(next, false, true);
 }
