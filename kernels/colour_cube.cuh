@@ -16,17 +16,21 @@ DEVICE Pixel plus_weighted(const Pixel &sum, const Pixel &point, float weight)
              sum.value[2] + point.value[2] * weight}};
 }
 
-/* `corner` is whole_origin plus the point's place along each axis. */
-DEVICE DeviceAddress cube_address(const ColourOp &op, const Pixel &corner)
+/* `corner` is whole_origin plus the point's place along each axis. The origins add a multiple of 2^24, which
+ * cube_start() takes off; no index is that large, so the sum never wraps. */
+DEVICE uint32_t cube_index(const ColourOp &op, const Pixel &corner)
 {
-    const uint32_t size = op.count;
-    const uint32_t index = (as_bits(corner.value[2]) * size + as_bits(corner.value[1])) * size +
-                           (as_bits(corner.value[0]) - whole_origin_bits * (size * size + size + 1));
-    return entry_address(op.table, index);
+    return (as_bits(corner.value[2]) * op.count + as_bits(corner.value[1])) * op.count + as_bits(corner.value[0]);
+}
+
+DEVICE DeviceAddress cube_start(const ColourOp &op, uint32_t points_on)
+{
+    const uint32_t origins = cube_index(op, {{whole_origin, whole_origin, whole_origin}});
+    return op.table + (int64_t{points_on} - origins) * sizeof(Words2);
 }
 
 /* Finds the cell's first corner, and turns the pixel into its place in the cell. */
-DEVICE DeviceAddress cube_cell(const ColourOp &op, Pixel &pixel)
+DEVICE uint32_t cube_cell(const ColourOp &op, Pixel &pixel)
 {
     Pixel corner;
     UNROLL
@@ -34,22 +38,22 @@ DEVICE DeviceAddress cube_cell(const ColourOp &op, Pixel &pixel)
         corner.value[i] = multiply_add_down(pixel.value[i], op.values[0], whole_origin);
         pixel.value[i] = pixel.value[i] * op.values[0] + (whole_origin - corner.value[i]);
     }
-    return cube_address(op, corner);
+    return cube_index(op, corner);
 }
 
 DEVICE Pixel cube_nearest(const ColourOp &op, const Pixel &pixel)
 {
-    return cube_point(cube_address(op, scaled(pixel, op.values[0], whole_origin)));
+    return cube_point(entry_address(cube_start(op, 0), cube_index(op, scaled(pixel, op.values[0], whole_origin))));
 }
 
 DEVICE Pixel cube_trilinear(const ColourOp &op, Pixel pixel)
 {
-    const DeviceAddress cell = cube_cell(op, pixel);
+    const uint32_t cell = cube_cell(op, pixel);
     const uint32_t size = op.count;
     Pixel sum = {};
     UNROLL
     for (uint32_t edge = 0; edge < 4; edge++) {
-        const DeviceAddress start = entry_address(cell, edge / 2 * size * size + edge % 2 * size);
+        const DeviceAddress start = entry_address(cube_start(op, edge / 2 * size * size + edge % 2 * size), cell);
         const float weight =
             (edge % 2 ? pixel.value[1] : 1 - pixel.value[1]) * (edge / 2 ? pixel.value[2] : 1 - pixel.value[2]);
         sum = plus_weighted(sum, cube_point(start), weight - weight * pixel.value[0]);
@@ -62,13 +66,14 @@ DEVICE Pixel cube_trilinear(const ColourOp &op, Pixel pixel)
  * places are equal, the corner that depends on their order has no weight. */
 DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
 {
-    const DeviceAddress cell = cube_cell(op, pixel);
+    const uint32_t index = cube_cell(op, pixel);
+    const DeviceAddress cell = entry_address(cube_start(op, 0), index);
     const float red = pixel.value[0];
     const float green = pixel.value[1];
     const float blue = pixel.value[2];
     const float most = highest(pixel);
     const float least = lowest(pixel);
-    const float middle = red + green + blue - most - least;
+    const float middle = larger(smaller(red, green), smaller(larger(red, green), blue));
 
     const uint32_t row = op.count;
     const uint32_t slice = row * row;
@@ -77,5 +82,5 @@ DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
     Pixel sum = scaled(cube_point(cell), 1 - most);
     sum = plus_weighted(sum, cube_point(entry_address(cell, second)), most - middle);
     sum = plus_weighted(sum, cube_point(entry_address(cell, third)), middle - least);
-    return plus_weighted(sum, cube_point(entry_address(cell, slice + row + 1)), least);
+    return plus_weighted(sum, cube_point(entry_address(cube_start(op, slice + row + 1), index)), least);
 }
