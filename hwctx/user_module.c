@@ -23,11 +23,11 @@ int gpu_target(GpuTarget *target, void *log)
 
 int gpu_heap_reserve(size_t size, void *log)
 {
-    size_t present;
+    size_t present, available, total;
     int status = DRIVER_CALL(log, cuCtxGetLimit, &present, LIMIT_HEAP_SIZE);
-    if (status < 0 || present >= size)
+    if (status < 0 || present >= size || (status = DRIVER_CALL(log, cuMemGetInfo, &available, &total)) < 0)
         return status;
-    status = driver.cuCtxSetLimit(LIMIT_HEAP_SIZE, size);
+    status = size - present > available ? DRIVER_OUT_OF_MEMORY : driver.cuCtxSetLimit(LIMIT_HEAP_SIZE, size);
     if (status == DRIVER_INVALID_VALUE) {
         av_log(log, AV_LOG_ERROR,
                "The device heap cannot grow from %zu to %zu bytes, as is so once a kernel has used it. Give the "
@@ -72,7 +72,7 @@ int user_module_load(UserModule *module, GpuStream *stream, const void *image, c
     return AVERROR_INVALIDDATA;
 }
 
-int user_module_list(const UserModule *module, GpuStream *stream, void (*found)(void *context, const char *name),
+int user_module_list(const UserModule *module, GpuStream *stream, int (*found)(void *context, const char *name),
                      void *context)
 {
     if (!driver.cuModuleEnumerateFunctions || !driver.cuModuleGetFunctionCount || !driver.cuFuncGetName)
@@ -88,7 +88,7 @@ int user_module_list(const UserModule *module, GpuStream *stream, void (*found)(
     for (unsigned i = 0; status >= 0 && i < count; i++) {
         const char *name;
         if ((status = DRIVER_CALL(stream->log, cuFuncGetName, &name, functions[i])) >= 0)
-            found(context, name);
+            status = found(context, name);
     }
     av_free(functions);
     return status < 0 ? status : 1;

@@ -32,7 +32,7 @@ int gpu_heap_reserve(size_t size, void *log);
 int user_module_load(UserModule *module, GpuStream *stream, const void *image, const char *path);
 
 /* Calls `found` for each function. Returns 1, or 0 if the driver cannot list them, or an AVERROR. */
-int user_module_list(const UserModule *module, GpuStream *stream, void (*found)(void *context, const char *name),
+int user_module_list(const UserModule *module, GpuStream *stream, int (*found)(void *context, const char *name),
                      void *context);
 
 /* Returns 1, or 0 if there is no such function, or an AVERROR. */

@@ -16,6 +16,7 @@ typedef struct Loader {
 } Loader;
 
 typedef struct EntryList {
+    const Loader *loader;
     char text[2048];
     int count;
 } EntryList;
@@ -27,17 +28,21 @@ static int read_variable(const Loader *loader, const char *name, const char *suf
     return user_module_read(&loader->program->module, loader->stream, symbol, to, room);
 }
 
-static void add_entry(void *context, const char *name)
+/* Only what the header's macros declared counts. */
+static int add_entry(void *context, const char *name)
 {
     EntryList *list = context;
     const size_t length = strlen(name);
     for (const char *other = list->text; *other; other += strspn(other, ", ")) {
         const size_t other_length = strcspn(other, ",");
         if (other_length == length && !strncmp(other, name, length))
-            return;
+            return 0;
         other += other_length;
     }
-    av_strlcatf(list->text, sizeof(list->text), "%s%s", list->count++ ? ", " : "", name);
+    const int size = read_variable(list->loader, ENTRY_PREFIX, name, NULL, 0);
+    if (size > 0)
+        av_strlcatf(list->text, sizeof(list->text), "%s%s", list->count++ ? ", " : "", name);
+    return FFMIN(size, 0);
 }
 
 /* For drivers that cannot list functions. The names of variables are there to be read, unless it is compressed. */
@@ -49,11 +54,9 @@ static int search_image(const Loader *loader, EntryList *list)
         at += strlen(ENTRY_PREFIX);
         char name[USER_NAME_SIZE];
         snprintf(name, sizeof(name), "%.*s", (int)FFMIN(strcspn(at, " \t\n[]=;,()"), sizeof(name) - 1), at);
-        const int size = read_variable(loader, ENTRY_PREFIX, name, NULL, 0);
-        if (size < 0)
-            return size;
-        if (size)
-            add_entry(list, name);
+        const int status = add_entry(list, name);
+        if (status < 0)
+            return status;
     }
     return 0;
 }
@@ -63,7 +66,7 @@ static int choose_entry(const Loader *loader, const char *entry)
     UserModule *module = &loader->program->module;
     const char *path = loader->file->path;
     int status = entry ? user_module_choose(module, loader->stream, entry) : 0;
-    EntryList list = {0};
+    EntryList list = {.loader = loader};
     if (status == 0 && (status = user_module_list(module, loader->stream, add_entry, &list)) >= 0)
         status = status ? 0 : search_image(loader, &list);
     if (status == 0 && !entry && list.count == 1)
