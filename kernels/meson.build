@@ -29,8 +29,10 @@ if use_nvcc
   kernel_targets = 'PTX for @0@ (nvcc)'.format(oldest.replace('compute', 'sm'))
 endif
 if use_clang
+  cache = find_program('ccache', required: false)
   # This PTX runs on the cards and drivers that newer toolkits have dropped.
   ptx_command = [
+    cache.found() ? [cache] : [],
     [clang, kernel_flags, '-x', 'cuda', '-S', '-O3', '--cuda-device-only', '--cuda-gpu-arch=sm_50'],
     ['-nocudainc', '-nocudalib', '--cuda-path=/nonexistent', '-ffreestanding'],
     ['-Xclang', '-target-feature', '-Xclang', '+ptx60'],

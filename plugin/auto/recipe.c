@@ -107,6 +107,18 @@ static int convert_peak(Recipe *recipe, Reason *reason)
     return av_dict_set(&recipe->settings, "peak", scaled, 0);
 }
 
+/* As it starts, the twin gives every curve a parameter, and turns Reinhard's contrast into an offset. */
+static int restore_parameter(Recipe *recipe)
+{
+    const char *curve = setting(recipe->settings, "tonemap");
+    const char *parameter = setting(recipe->settings, "param");
+    if (!parameter || av_match_name(curve, "none,hable"))
+        return av_dict_set(&recipe->settings, "param", NULL, 0);
+    char contrast[32];
+    snprintf(contrast, sizeof(contrast), "%.17g", 1 / (1 + strtod(parameter, NULL)));
+    return strcmp(curve, "reinhard") ? 0 : av_dict_set(&recipe->settings, "param", contrast, 0);
+}
+
 static int read_recipe(Recipe *recipe, const AVFilterContext *tonemap, Reason *reason)
 {
     const FilterType *type = twin_type(tonemap);
@@ -125,7 +137,8 @@ static int read_recipe(Recipe *recipe, const AVFilterContext *tonemap, Reason *r
             status = read_zscale(recipe, recipe->filters[i], type, reason);
     }
     note_overrides(recipe);
-    if (status < 0 || (status = settings_read(tonemap, type, &recipe->settings)) < 0)
+    if (status < 0 || (status = settings_read(tonemap, type, &recipe->settings)) < 0 ||
+        (status = restore_parameter(recipe)) < 0)
         return status;
     return convert_peak(recipe, reason);
 }

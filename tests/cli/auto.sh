@@ -30,7 +30,7 @@ check_command() {
     done
 }
 
-test_ordinary_commands() {
+check_commands() {
     local name moves command filter footage=("${CUVF_TEST_FOOTAGE:-$CLIPS}"/hdr10*.mp4)
     make_inputs "${footage[-1]}" 320x180 6
     while IFS='|' read -r -u 3 name moves command; do
@@ -41,8 +41,12 @@ test_ordinary_commands() {
             fi
         done
         check_command "${name// /}" "$(xargs <<<"$moves")" "$command"
-    done 3< <(ordinary_commands | grep -E "^${CUVF_TEST_COMMAND:-}")
+    done 3< <(ordinary_commands | grep -E "^${CUVF_TEST_COMMAND:-}" | sed -n "$1")
 }
+
+test_ordinary_commands_1() { check_commands '1~3p'; }
+test_ordinary_commands_2() { check_commands '2~3p'; }
+test_ordinary_commands_3() { check_commands '3~3p'; }
 
 test_the_log_says_what_stayed_and_why() {
     equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,yadif,scale=16:16:flags=gauss,scale=8:8:param0=1,hflip -f null -)" \

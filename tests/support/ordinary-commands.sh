@@ -31,6 +31,7 @@ ten_bits_stay     | scale            | -i hdr.mkv -vf scale=iw/2:-2:flags=lanczo
 eq_makes_8_bits   | scale, eq        | -i hdr.mkv -vf eq=brightness=0.05:saturation=1.2 OUT
 tone_mapping      | zscale+tonemap   | -i hdr.mkv -vf $RECIPE OUT
 scale_then_map    | zscale+tonemap   | -i hdr.mkv -vf scale=iw/2:-2,${RECIPE/t=linear/tin=smpte2084:min=bt2020nc:t=linear} OUT
+other_curve       | zscale+tonemap   | -i hdr.mkv -vf zscale=t=linear:npl=250,tonemap=reinhard:param=0.3:peak=8,zscale=p=bt709:t=bt709:m=bt709,format=yuv420p OUT
 phone_upright     | transpose        | -i phone.mp4 OUT
 phone_library     | transpose, scale | -i phone.mp4 -vf scale=-2:ih/2 OUT
 phone_square      | crop             | -i phone.mp4 -vf crop=iw:iw,hflip OUT
