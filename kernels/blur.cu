@@ -1,4 +1,5 @@
-/* Separable convolution: down from memory into shared memory, then across. WIDE selects one direction at any radius. */
+/* Separable convolution: down from memory into shared memory, then across. WIDE selects one direction at any radius,
+ * and a RADIUS other than 0 a faster kernel for that radius alone. */
 #include "detail.cuh"
 
 #define QUAD 4
@@ -8,6 +9,20 @@
 #define SHARED_PITCH (COLUMN_QUADS + 3)
 /* What both directions together have multiplied stored samples by. */
 #define TWO_PASS_SCALE 0x1p-29F
+
+#define PADDED_RADIUS ((RADIUS + BLUR_RADIUS_STEP - 1) / BLUR_RADIUS_STEP * BLUR_RADIUS_STEP)
+
+#if RADIUS
+#define UNROLL_TAPS UNROLL
+#else
+#define UNROLL_TAPS UNROLL_BY(1)
+#endif
+
+/* Whether a tap is known to have no weight. */
+DEVICE bool is_padding(int tap)
+{
+    return RADIUS && (tap < PADDED_RADIUS - RADIUS || tap > PADDED_RADIUS + RADIUS);
+}
 
 /* Taps of a convolution: one, then `count` more, which is a multiple of 8. */
 struct Taps {
@@ -19,7 +34,7 @@ struct Taps {
 DEVICE Taps taps_of(const DetailParams &params, const BlurAxis &axis)
 {
     const DeviceAddress first = params.table + axis.weights + BLUR_WEIGHT_LEAD * sizeof(float);
-    return {as_float(load<uint32_t>(first)), first + sizeof(float), 2 * axis.radius};
+    return {as_float(load<uint32_t>(first)), first + sizeof(float), 2 * (RADIUS ? PADDED_RADIUS : axis.radius)};
 }
 
 /* Eight weights, from the one after `done` on. */
@@ -51,7 +66,7 @@ DEVICE void convolve_down(float (&sums)[STRIP_ROWS * QUAD], const DetailParams &
     };
     /* The weights up to that of a row in its own sum, and those after it. */
     float earlier[STRIP_ROWS], later[STRIP_ROWS];
-    const auto add = [&](const Rows &rows, bool is_first, bool is_last) {
+    const auto add = [&](const Rows &rows, int done, bool is_first, bool is_last) {
         UNROLL
         for (int row = 0; row < STRIP_ROWS; row++) {
             UNROLL
@@ -60,7 +75,9 @@ DEVICE void convolve_down(float (&sums)[STRIP_ROWS * QUAD], const DetailParams &
                 UNROLL
                 for (int sum = 0; sum < STRIP_ROWS; sum++) {
                     if (sum == row && is_first)
-                        sums[sum * QUAD + i] = sample * raw_weight(taps.first);
+                        sums[sum * QUAD + i] = is_padding(0) ? -0.0F : sample * raw_weight(taps.first);
+                    else if (is_padding(done + row - sum))
+                        continue;
                     else if (sum >= row && !is_first)
                         sums[sum * QUAD + i] += sample * earlier[STRIP_ROWS - 1 + row - sum];
                     else if (sum < row && !is_last)
@@ -76,19 +93,19 @@ DEVICE void convolve_down(float (&sums)[STRIP_ROWS * QUAD], const DetailParams &
     const Rows opening = rows_from(0);
     Rows next = rows_from(STRIP_ROWS);
     load_weights(later, taps, 0);
-    add(opening, true, false);
-    UNROLL_BY(1)
+    add(opening, 0, true, false);
+    UNROLL_TAPS
     for (int done = STRIP_ROWS; done < taps.count; done += STRIP_ROWS) {
         const Rows rows = next;
         load_weights(later, taps, done);
         /* Only 8-bit rows leave the registers to load the next ones early. */
         if (Bytes == 1)
             next = rows_from(done + STRIP_ROWS);
-        add(rows, false, false);
+        add(rows, done, false, false);
         if (Bytes == 2)
             next = rows_from(done + STRIP_ROWS);
     }
-    add(next, false, true);
+    add(next, taps.count, false, true);
 }
 
 /* sums[i] is the sum over the taps of weight[tap] * value[i + tap * Channels]. Each value is read once. */
@@ -109,9 +126,9 @@ DEVICE void convolve_run(float (&sums)[BLUR_RUN], const Taps &taps, const Floats
     fetch(window);
     UNROLL
     for (int i = 0; i < BLUR_RUN; i++)
-        sums[i] = taps.first * window[i];
+        sums[i] = is_padding(0) ? -0.0F : taps.first * window[i];
     DeviceAddress next_weights = taps.rest;
-    UNROLL_BY(1)
+    UNROLL_TAPS
     for (int left = taps.count; left > 0; left -= group) {
         fetch(window + BLUR_RUN);
         UNROLL
@@ -122,8 +139,10 @@ DEVICE void convolve_run(float (&sums)[BLUR_RUN], const Taps &taps, const Floats
             UNROLL
             for (int tap = 0; tap < QUAD; tap++) {
                 UNROLL
-                for (int i = 0; i < BLUR_RUN; i++)
-                    sums[i] += weights.value[tap] * window[i + (done + tap + 1) * Channels];
+                for (int i = 0; i < BLUR_RUN; i++) {
+                    if (!is_padding(taps.count - left + done + tap + 1))
+                        sums[i] += weights.value[tap] * window[i + (done + tap + 1) * Channels];
+                }
             }
         }
         next_weights += group * sizeof(float);
@@ -154,6 +173,14 @@ DEVICE void finish_run(const DetailParams &params, const DetailJob &job, int fir
 {
     const float sharpening = job.settings.blur.sharpening;
     const float gain = -sharpening * params.unit * (1 / TWO_PASS_SCALE);
+    if (Bytes == 1 && sharpening == -1) {
+        /* An average needs no clamping, where a float's error is far below a level. */
+        const float to_codes = gain * params.quantiser.highest_code;
+        write_codes<Bytes, BLUR_RUN>(params, job, first, y, [&](int i, float half) {
+            return Rounded{as_bits(multiply_add_down(sums[i], to_codes, half))};
+        });
+        return;
+    }
     if (WIDE || sharpening == -1) {
         write_values<Bytes, BLUR_RUN>(params, job, first, y, [&](int i) { return sums[i] * gain; });
         return;
@@ -320,7 +347,7 @@ DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Floats4 
 
 #endif
 
-KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, WIDE ? 2 : 3)
+KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, WIDE ? 2 : RADIUS == BLUR_LEAST_RADIUS ? 4 : 3)
 {
     SHARED(Floats4, shared, BLUR_ROWS * SHARED_PITCH);
     run_tile(params, [&](const DetailJob &job, int first, int top) { blur_tile(params, job, shared, first, top); });

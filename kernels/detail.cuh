@@ -128,16 +128,25 @@ DEVICE void write_run(const DetailJob &job, int first, int y, Run<Bytes, Count> 
     store_run(byte_address(job.target, first * Bytes, y), run);
 }
 
-/* Rounds and writes value(i), which runs from 0 to 1. */
-template <int Bytes, int Count, typename Value>
-DEVICE void write_values(const DetailParams &params, const DetailJob &job, int first, int y, Value value)
+/* Writes code(i, half), which rounds by adding `half`. */
+template <int Bytes, int Count, typename Code>
+DEVICE void write_codes(const DetailParams &params, const DetailJob &job, int first, int y, Code code)
 {
     constexpr Quantiser undithered = {};
     Rounded codes[Count];
     UNROLL
     for (int i = 0; i < Count; i++)
-        codes[i] = quantise(params.quantiser, value(i), 0, row_term<Bytes>(undithered, 0));
+        codes[i] = code(i, as_float(row_term<Bytes>(undithered, 0)));
     write_run(job, first, y, pack_codes<Bytes>(codes, params.quantiser.shift));
+}
+
+/* Clamps, rounds and writes value(i), which runs from 0 to 1. */
+template <int Bytes, int Count, typename Value>
+DEVICE void write_values(const DetailParams &params, const DetailJob &job, int first, int y, Value value)
+{
+    write_codes<Bytes, Count>(params, job, first, y, [&](int i, float half) {
+        return quantise(params.quantiser, value(i), 0, as_bits(half));
+    });
 }
 
 DEVICE void copy_tile(const DetailJob &job, int top)

@@ -17,6 +17,7 @@
 #define BLUR_RUN 16         /* tiles are a multiple of this wide */
 #define BLUR_MAX_MARGIN 128 /* samples across, or twice the rows down */
 #define BLUR_RADIUS_STEP 4
+#define BLUR_LEAST_RADIUS 2
 #define BLUR_WEIGHT_LEAD 3 /* floats before the first weight, which align the rest */
 #define BLUR_WEIGHT_SCALE 0x1p60F
 

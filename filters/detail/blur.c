@@ -4,6 +4,8 @@
 #include <libavutil/mem.h>
 
 DECLARE_GPU_KERNEL(blur);
+DECLARE_GPU_KERNEL(blur_2);
+DECLARE_GPU_KERNEL(blur_12);
 DECLARE_GPU_KERNEL(blur_wide);
 
 static int make_axis(DetailPlan *plan, const BlurShape *shape, BlurAxis *axis)
@@ -23,6 +25,13 @@ static int make_axis(DetailPlan *plan, const BlurShape *shape, BlurAxis *axis)
     return FFMIN(axis->weights, 0);
 }
 
+static const GpuKernel *tile_kernel(const Blur *blur, const BlurSettings *settings)
+{
+    if (FFMAX(blur->across.radius, blur->down.radius) <= BLUR_LEAST_RADIUS)
+        return &GPU_KERNEL(blur_2);
+    return settings->across.radius == 12 && settings->down.radius == 12 ? &GPU_KERNEL(blur_12) : &GPU_KERNEL(blur);
+}
+
 int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
 {
     if (!blur->across.radius && !blur->down.radius)
@@ -34,7 +43,8 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
 
     const int margin = both.across.radius * plane->channels;
     if (margin <= BLUR_MAX_MARGIN && 2 * both.down.radius <= BLUR_MAX_MARGIN) {
-        detail_add_step(treatment, &GPU_KERNEL(blur), (BLUR_COLUMNS - 2 * margin) / BLUR_RUN * BLUR_RUN, BLUR_ROWS)
+        detail_add_step(treatment, tile_kernel(blur, &both), (BLUR_COLUMNS - 2 * margin) / BLUR_RUN * BLUR_RUN,
+                        BLUR_ROWS)
             ->settings.blur = both;
         return 0;
     }

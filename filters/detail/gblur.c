@@ -31,7 +31,8 @@ static const AVOption options[] = {
 /* Leaves out at most the share `tails` of the weight. */
 static BlurShape gaussian(double sigma, double tails, double *weights)
 {
-    int radius = (int)(sigma * MAX_RADIUS / MAX_SIGMA);
+    const int whole_radius = (int)(sigma * MAX_RADIUS / MAX_SIGMA);
+    int radius = whole_radius;
     double total = weights[0] = 1;
     for (int i = 1; i <= radius; i++) {
         weights[i] = exp(-0.5 * i * i / (sigma * sigma));
@@ -40,7 +41,9 @@ static BlurShape gaussian(double sigma, double tails, double *weights)
     for (double cut = 0; radius && cut + 2 * weights[radius] <= tails * total; radius--)
         cut += 2 * weights[radius];
     /* The kernel spends the time on these anyway. */
-    return (BlurShape){FFMIN(FFALIGN(radius, BLUR_RADIUS_STEP), (int)(sigma * MAX_RADIUS / MAX_SIGMA)), weights};
+    if (radius > BLUR_LEAST_RADIUS)
+        radius = FFMIN(FFALIGN(radius, BLUR_RADIUS_STEP), whole_radius);
+    return (BlurShape){radius, weights};
 }
 
 static int plan(void *state, const DetailPlane *plane, Treatment *treatment)

@@ -117,6 +117,7 @@ TEST(boxblur_matches_the_reference)
     EACH(picture, pictures) {
         AVFrame *in = noise(picture);
         check_close(ours("boxblur_cuvf", in), reference_boxblur(in, usual_boxes));
+        check_close(ours("boxblur_cuvf=2:1:6:2:1", in), reference_boxblur(in, (BlurBox[]){{2, 1}, {6, 2}, {1, 1}}));
         check_close(ours("boxblur_cuvf=31:1:3:5:0", in), reference_boxblur(in, (BlurBox[]){{31, 1}, {3, 5}, {0, 1}}));
         in = scene(picture);
         check_close(ours("boxblur_cuvf=50:3:cr=70:cp=1:ar=1", in),
@@ -192,6 +193,8 @@ TEST(extremes_stay_flat)
         "boxblur_cuvf=8192:1",           "deband_cuvf", "nlmeans_cuvf=r=21"};
     static const int codes[][3] = {{65535, 0, 43691}, {1, 65534, 32767}};
     EACH(graph, graphs) {
+        AVFrame *white = flat_frame("nv12", 5, 3, 255, 0, 255);
+        CHECK_FRAMES(ours(*graph, white), white, 0);
         EACH(code, codes) {
             AVFrame *in = flat_frame("p016", 5, 3, (*code)[0], (*code)[1], (*code)[2]);
             CHECK_FRAMES(ours(*graph, in), in, 0);
