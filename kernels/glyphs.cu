@@ -1,60 +1,59 @@
 #include "glyphs.h"
 #include "samples.cuh"
 
-/* A component's samples under a thread's pixels, as codes. */
-template <int ShiftX, int ShiftY>
-struct Patch {
-    static constexpr int columns = 2 >> ShiftX, rows = 2 >> ShiftY;
-    float codes[rows][columns];
-};
-
-template <int ShiftX, int ShiftY, typename Visit>
-DEVICE void each_sample(const GlyphParams &params, int component, int x, int y, Patch<ShiftX, ShiftY> &patch,
-                        Visit visit)
-{
-    const SampleGrid &grid = params.components[component];
-    if (!grid.address)
-        return;
-    const DeviceAddress first = indexed(row_address(grid, y >> ShiftY), x >> ShiftX, grid.step);
-    UNROLL
-    for (int row = 0; row < patch.rows; row++) {
-        UNROLL
-        for (int column = 0; column < patch.columns; column++) {
-            if ((!column || x + 1 < params.width) && (!row || y + 1 < params.height))
-                visit(first + static_cast<int64_t>(row * grid.pitch + column * grid.step), patch.codes[row][column]);
-        }
-    }
-}
-
-template <int ShiftX, int ShiftY>
-DEVICE Patch<ShiftX, ShiftY> read_patch(const GlyphParams &params, int component, int x, int y)
-{
-    Patch<ShiftX, ShiftY> patch = {};
-    each_sample(params, component, x, y, patch, [&](DeviceAddress address, float &code) {
-        const uint32_t sample = SAMPLE_BYTES == 1 ? load_unsigned<1>(address)
-                                                  : load_unsigned<2>(address) >> params.shift & params.highest_code;
-        code = float_from(sample, 0);
-    });
-    return patch;
-}
-
-template <int ShiftX, int ShiftY>
-DEVICE void write_patch(const GlyphParams &params, int component, int x, int y, Patch<ShiftX, ShiftY> &patch)
-{
-    each_sample(params, component, x, y, patch, [&](DeviceAddress address, float &code) {
-        /* Adding 2^23 leaves the nearest integer in the low bits. */
-        store_unsigned<SAMPLE_BYTES>(address, as_bits(code + 8388608.0F) << (SAMPLE_BYTES == 1 ? 0 : params.shift));
-    });
-}
-
-/* The pixels that matter to a thread, with the picture's edges repeated. */
+/* The pixels that matter to a thread, with the picture's edges repeated: its own are columns 1, 2 and rows 0, 1. A
+ * repeated pixel gets the same result twice, which saves every test for the edge. */
 struct Window {
     uint32_t columns[3], rows[3];
 };
 
 struct Coverage {
-    float at[3][3];
+    uint32_t at[3][3];
 };
+
+/* A component's samples under a thread's pixels. */
+template <int ShiftX, int ShiftY>
+struct Patch {
+    static constexpr int columns = 2 >> ShiftX, rows = 2 >> ShiftY;
+    bool exists;
+    DeviceAddress addresses[rows][columns];
+    float codes[rows][columns];
+};
+
+template <typename AnyPatch, typename Visit>
+DEVICE void each_sample(const AnyPatch &patch, Visit visit)
+{
+    if (!patch.exists)
+        return;
+    UNROLL
+    for (int i = 0; i < AnyPatch::rows * AnyPatch::columns; i++)
+        visit(i / AnyPatch::columns, i % AnyPatch::columns);
+}
+
+template <int ShiftX, int ShiftY>
+DEVICE Patch<ShiftX, ShiftY> read_patch(const GlyphParams &params, int component, bool exists, const Window &window)
+{
+    const SampleGrid &grid = params.components[component];
+    Patch<ShiftX, ShiftY> patch = {exists, {}, {}};
+    each_sample(patch, [&](int row, int column) {
+        const DeviceAddress address = patch.addresses[row][column] =
+            indexed(row_address(grid, window.rows[row] >> ShiftY), window.columns[1 + column] >> ShiftX, grid.step);
+        const uint32_t sample = load_unsigned<SAMPLE_BYTES>(address);
+        patch.codes[row][column] =
+            float_from(SAMPLE_BYTES == 1 ? sample : sample >> params.shift & params.highest_code, 0);
+    });
+    return patch;
+}
+
+template <int ShiftX, int ShiftY>
+DEVICE void write_patch(const GlyphParams &params, const Patch<ShiftX, ShiftY> &patch)
+{
+    each_sample(patch, [&](int row, int column) {
+        /* Adding 2^23 leaves the nearest integer in the low bits. */
+        const uint32_t code = as_bits(patch.codes[row][column] + 0x1p23F);
+        store_unsigned<SAMPLE_BYTES>(patch.addresses[row][column], SAMPLE_BYTES == 1 ? code : code << params.shift);
+    });
+}
 
 template <int FirstColumn, int Rows>
 DEVICE Coverage read_coverage(DeviceAddress masks, Words4 stamp, const Window &window, uint32_t &touched)
@@ -69,51 +68,49 @@ DEVICE Coverage read_coverage(DeviceAddress masks, Words4 stamp, const Window &w
         for (int column = FirstColumn; column < 3; column++) {
             /* Reading a zero instead of branching keeps all loads in flight together. */
             const bool inside = window.rows[row] - top < height && window.columns[column] - left < width;
-            const uint32_t byte = load_unsigned<1>(indexed(masks, inside ? start + window.columns[column] : 0, 1));
-            touched |= byte;
-            coverage.at[row][column] = float_from(byte, 0);
+            coverage.at[row][column] = load_unsigned<1>(indexed(masks, inside ? start + window.columns[column] : 0, 1));
+            touched |= coverage.at[row][column];
         }
     }
     return coverage;
 }
 
-template <int ShiftX, int ShiftY>
-DEVICE void blend(const GlyphParams &params, Patch<ShiftX, ShiftY> &patch, const Coverage &coverage, float code,
-                  float opacity)
+DEVICE uint32_t weigh(const uint32_t *weights, uint32_t a, uint32_t b, uint32_t c)
 {
-    const auto weigh = [](const float *weights, float a, float b, float c) {
-        return weights[0] * a + weights[1] * b + weights[2] * c;
-    };
-    UNROLL
-    for (int column = 0; column < patch.columns; column++) {
-        const auto in_row = [&](int row) {
-            const float *at = coverage.at[row];
-            return ShiftX ? weigh(params.across, at[0], at[1], at[2]) : at[1 + column];
-        };
-        UNROLL
-        for (int row = 0; row < patch.rows; row++) {
-            const float share = ShiftY ? weigh(params.down, in_row(0), in_row(1), in_row(2)) : in_row(row);
-            patch.codes[row][column] += (code - patch.codes[row][column]) * (share * opacity);
-        }
-    }
+    return weights[0] * a + weights[1] * b + weights[2] * c;
 }
 
-template <int ShiftX, int ShiftY, int Rows>
-DEVICE void draw(const GlyphParams &params, int x, int y, DeviceAddress stamps, int count)
+template <int ShiftX, int ShiftY>
+DEVICE void blend(const GlyphParams &params, Patch<ShiftX, ShiftY> &patch, const Coverage &coverage, float scaled_code,
+                  float scaled_opacity)
 {
-    const auto column = [&](int offset) { return static_cast<uint32_t>(clamp(x + offset, 0, params.width - 1)); };
-    const auto row = [&](int offset) { return static_cast<uint32_t>(clamp(y + offset, 0, params.height - 1)); };
-    const Window window = {{column(-1), column(0), column(1)}, {row(0), row(1), row(params.third_row)}};
-    auto first = read_patch<0, 0>(params, 0, x, y);
-    auto second = read_patch<ShiftX, ShiftY>(params, 1, x, y);
-    auto third = read_patch<ShiftX, ShiftY>(params, 2, x, y);
-    auto alpha = read_patch<0, 0>(params, 3, x, y);
-    const float opaque = float_from(params.highest_code, 0);
+    constexpr float to_mean = 1.0F / (ShiftX ? GLYPH_WEIGHT_SUM : 1) / (ShiftY ? GLYPH_WEIGHT_SUM : 1);
+    each_sample(patch, [&](int row, int column) {
+        const auto in_row = [&](int index) {
+            const uint32_t *at = coverage.at[index];
+            return ShiftX ? weigh(params.across, at[0], at[1], at[2]) : at[1 + column];
+        };
+        const uint32_t sum = ShiftY ? weigh(params.down, in_row(0), in_row(1), in_row(2)) : in_row(row);
+        float &code = patch.codes[row][column];
+        code += (scaled_code - code * GLYPH_CODE_SCALE) * (raw_sample(sum) * raw_weight(scaled_opacity * to_mean));
+    });
+}
+
+/* `Plain` promises chroma and no alpha. */
+template <int ShiftX, int ShiftY, int Rows, bool Plain = false>
+DEVICE void draw(const GlyphParams &params, const Window &window, DeviceAddress stamps, int count)
+{
+    const bool has_chroma = Plain || params.components[1].address;
+    auto first = read_patch<0, 0>(params, 0, true, window);
+    auto second = read_patch<ShiftX, ShiftY>(params, 1, has_chroma, window);
+    auto third = read_patch<ShiftX, ShiftY>(params, 2, has_chroma, window);
+    auto alpha = read_patch<0, 0>(params, 3, !Plain && params.components[3].address, window);
+    const float opaque = float_from(params.highest_code, 0) * GLYPH_CODE_SCALE;
 
     uint32_t touched = 0;
     UNROLL_BY(2)
     for (int i = 0; i < count; i++) {
-        const DeviceAddress stamp = indexed(stamps, i, sizeof(GlyphStamp));
+        const DeviceAddress stamp = stamps + i * sizeof(GlyphStamp);
         const Coverage coverage = read_coverage<!ShiftX, Rows>(params.masks, load<Words4>(stamp), window, touched);
         const Floats4 ink = load_floats(stamp + sizeof(Words4));
         blend(params, first, coverage, ink.value[0], ink.value[3]);
@@ -123,13 +120,13 @@ DEVICE void draw(const GlyphParams &params, int x, int y, DeviceAddress stamps, 
     }
     if (!touched)
         return;
-    write_patch(params, 0, x, y, first);
-    write_patch(params, 1, x, y, second);
-    write_patch(params, 2, x, y, third);
-    write_patch(params, 3, x, y, alpha);
+    write_patch(params, first);
+    write_patch(params, second);
+    write_patch(params, third);
+    write_patch(params, alpha);
 }
 
-KERNEL(KERNEL_NAME, GlyphParams, GLYPH_THREADS_X *GLYPH_THREADS_Y, 3)
+KERNEL(KERNEL_NAME, GlyphParams, GLYPH_THREADS_X *GLYPH_THREADS_Y, 6)
 {
     const Words4 tile = load<Words4>(indexed(params.tiles, block_x(), sizeof(GlyphTile)));
     const int x = static_cast<int>(tile.word[0]) + 2 * thread_x();
@@ -138,14 +135,23 @@ KERNEL(KERNEL_NAME, GlyphParams, GLYPH_THREADS_X *GLYPH_THREADS_Y, 3)
     const int count = static_cast<int>(tile.word[3]);
     if (x >= params.width || y >= params.height)
         return;
-    if (params.chroma_shift_x && params.chroma_shift_y && !params.third_row)
-        draw<1, 1, 2>(params, x, y, stamps, count);
-    else if (params.chroma_shift_x && params.chroma_shift_y)
-        draw<1, 1, 3>(params, x, y, stamps, count);
+    const auto inside = [](int index, int size) { return static_cast<uint32_t>(clamp(index, 0, size - 1)); };
+    const Window window = {
+        {inside(x - 1, params.width), static_cast<uint32_t>(x), inside(x + 1, params.width)},
+        {static_cast<uint32_t>(y), inside(y + 1, params.height), inside(y + params.third_row, params.height)}};
+
+    const bool is_420 = params.chroma_shift_x && params.chroma_shift_y;
+    const bool is_plain_420 = is_420 && params.components[1].address && !params.components[3].address;
+    if (is_plain_420 && !params.third_row)
+        draw<1, 1, 2, true>(params, window, stamps, count);
+    else if (is_plain_420)
+        draw<1, 1, 3, true>(params, window, stamps, count);
+    else if (is_420)
+        draw<1, 1, 3>(params, window, stamps, count);
     else if (params.chroma_shift_x)
-        draw<1, 0, 2>(params, x, y, stamps, count);
+        draw<1, 0, 2>(params, window, stamps, count);
     else if (params.chroma_shift_y)
-        draw<0, 1, 3>(params, x, y, stamps, count);
+        draw<0, 1, 3>(params, window, stamps, count);
     else
-        draw<0, 0, 2>(params, x, y, stamps, count);
+        draw<0, 0, 2>(params, window, stamps, count);
 }

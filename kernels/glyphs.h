@@ -3,11 +3,16 @@
 
 #include "samples.h"
 
-#define GLYPH_THREADS_X 32
+#define GLYPH_THREADS_X 16
 #define GLYPH_THREADS_Y 8
 /* A block has one tile, and a thread two by two pixels. */
 #define GLYPH_TILE_WIDTH (2 * GLYPH_THREADS_X)
 #define GLYPH_TILE_HEIGHT (2 * GLYPH_THREADS_Y)
+
+/* Coverage is multiplied as raw_sample(), which is 2^149 too small. Codes and opacities make up for that. */
+#define GLYPH_CODE_SCALE 0x1p23F
+#define GLYPH_OPACITY_SCALE 0x1p126F
+#define GLYPH_WEIGHT_SUM 4
 
 typedef struct GlyphTile {
     int32_t left, top;
@@ -34,7 +39,7 @@ typedef struct GlyphParams {
     int32_t chroma_shift_x, chroma_shift_y;
     /* Subsampled chroma weighs the columns -1, 0 and 1 and the rows 0, 1 and `third_row` of its two by two pixels. */
     int32_t third_row;
-    float across[3], down[3];
+    uint32_t across[3], down[3];
     int32_t unused;
 } GlyphParams;
 KERNEL_SIZE(GlyphParams, 144)

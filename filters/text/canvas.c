@@ -108,7 +108,8 @@ static int code_colour(const uint8_t rgba[4], const Video *video, float codes[3]
     const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
     for (int c = 0; status >= 0 && c < 3; c++) {
         const double stored = image.components[c].zero + paint.values[c] * image.components[c].scale;
-        codes[c] = (float)av_clipd(ldexp(stored, -image.layout.shift), 0, (1 << image.layout.depth) - 1);
+        codes[c] =
+            GLYPH_CODE_SCALE * (float)av_clipd(ldexp(stored, -image.layout.shift), 0, (1 << image.layout.depth) - 1);
     }
     return status;
 }
@@ -131,7 +132,8 @@ static int build_table(Canvas *canvas, const Video *video, void *log)
         stamp.height = mark->area.height;
         stamp.origin = mark->origin;
         stamp.pitch = mark->pitch;
-        stamp.opacity = mark->ink.opacity * (float)mark->ink.rgba[ALPHA] / (UINT8_MAX * UINT8_MAX);
+        stamp.opacity =
+            mark->ink.opacity * (float)mark->ink.rgba[ALPHA] / (UINT8_MAX * UINT8_MAX) * GLYPH_OPACITY_SCALE;
         EACH_TILE_UNDER(canvas, mark, tile)
         stamps[next[tile]++] = stamp;
     }
@@ -160,9 +162,9 @@ static int send_table(Canvas *canvas, GpuStream *stream, const InkCoding *coding
 }
 
 /* The share of a pixel that lies in the two pixels' width around the first chroma sample. */
-static float chroma_weight(const Axis *axis, int pixel)
+static uint32_t chroma_weight(const Axis *axis, int pixel)
 {
-    return (float)fmax(fmin(pixel + 1, axis->origin + 1) - fmax(pixel, axis->origin - 1), 0) / 2;
+    return lrint(fmax(fmin(pixel + 1, axis->origin + 1) - fmax(pixel, axis->origin - 1), 0) * GLYPH_WEIGHT_SUM / 2);
 }
 
 static int launch(const Canvas *canvas, GpuStream *stream, const InkCoding *coding, const AVFrame *frame)
@@ -182,7 +184,7 @@ static int launch(const Canvas *canvas, GpuStream *stream, const InkCoding *codi
                           .third_row = down->origin < 1 ? -1 : 2 * (down->origin > 1)};
     for (int i = 0; i < 3; i++) {
         params.across[i] = chroma_weight(across, i - 1);
-        params.down[i] = i < 2 ? chroma_weight(down, i) : 1 - params.down[0] - params.down[1];
+        params.down[i] = i < 2 ? chroma_weight(down, i) : GLYPH_WEIGHT_SUM - params.down[0] - params.down[1];
     }
     for (int c = 0; c < 4; c++) {
         if (image_has(&image, c) && (c != ALPHA || coding->covers_alpha))

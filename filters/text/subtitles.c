@@ -30,6 +30,7 @@ typedef struct Subtitles {
     Canvas canvas;
     List masks, earlier_masks; /* of the last drawing and the one before */
     bool is_current;           /* the canvas holds what libass rendered last */
+    int64_t rendered_at, still_until;
 } Subtitles;
 
 #define STATE Subtitles
@@ -185,6 +186,32 @@ static int redraw(Subtitles *s, const Video *video, const ASS_Image *image)
     return status;
 }
 
+/* It errs towards yes. */
+static bool is_animated(const ASS_Event *event)
+{
+    for (const char *tag = event->Text; tag && (tag = strchr(tag, '\\'));) {
+        tag += 1 + strspn(tag + 1, " \t");
+        if (strspn(tag, "tkK") || av_strstart(tag, "move", NULL) || av_strstart(tag, "fad", NULL))
+            return true;
+    }
+    return event->Effect && *event->Effect;
+}
+
+/* libass takes ten times as long to find that nothing has changed as the GPU takes to draw. */
+static int64_t next_change(const ASS_Track *track, int64_t now)
+{
+    int64_t next = INT64_MAX;
+    for (int i = 0; i < track->n_events; i++) {
+        const ASS_Event *event = &track->events[i];
+        const int64_t end = av_sat_add64(event->Start, event->Duration);
+        if (event->Start > now)
+            next = FFMIN(next, event->Start);
+        else if (end > now)
+            next = is_animated(event) ? now : FFMIN(next, end);
+    }
+    return next;
+}
+
 static int render(Subtitles *s, const Video *video, int64_t pts)
 {
     if (video->width != s->canvas.width || video->height != s->canvas.height || !s->is_current) {
@@ -198,6 +225,10 @@ static int render(Subtitles *s, const Video *video, int64_t pts)
     }
     int changed;
     const int64_t milliseconds = av_rescale_q_rnd(pts, s->gpu.link.time_base, (AVRational){1, 1000}, AV_ROUND_DOWN);
+    if (s->is_current && milliseconds >= s->rendered_at && milliseconds < s->still_until)
+        return 0;
+    s->rendered_at = milliseconds;
+    s->still_until = next_change(s->track, milliseconds);
     const ASS_Image *images = ass_render_frame(s->renderer, s->track, milliseconds, &changed);
     return changed || !s->is_current ? redraw(s, video, images) : 0;
 }

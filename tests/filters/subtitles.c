@@ -203,6 +203,34 @@ TEST(an_animation_follows_the_twin)
     }
 }
 
+TEST(every_kind_of_animation_moves_and_time_may_go_back)
+{
+    static const char *const events[] = {
+        "0:00:00.00,0:00:01.00|{\\t(\\fscx300)}Word",
+        "0:00:00.00,0:00:01.00|{\\ move(0,0,90,50)}Word",
+        "0:00:00.00,0:00:01.00|{\\fade(255,0,0,0,900,900,900)}Word",
+        "0:00:00.00,0:00:01.00|{\\2c&HFF&\\K90}Word",
+        "0:00:00.00,0:00:01.00|{\\2c&HFF&\\k30}Wo{\\k30}rd",
+        "0:00:00.00,0:00:01.00,Default,,0,0,0,Banner;5,Word",
+        "0:00:00.00,0:00:01.00|Stays\n0:00:00.40,0:00:01.00|Comes",
+        "0:00:00.00,0:00:00.40|Goes",
+    };
+    AVFrame *in = scene("nv12");
+    EACH(event, events) {
+        trying("%s", *event);
+        Graph *graph = new_graph();
+        Frames out = {0};
+        CHECK_OK(graph_open(graph, text("subtitles_cuvf=%s", ass_file("", "Sans", *event)), &in));
+        for (int i = 0; i < 3; i++) {
+            in->pts = i == 1 ? 10 : 5;
+            CHECK_OK(graph_send(graph, 0, in));
+            CHECK_OK(graph_collect(graph, 0, &out));
+        }
+        CHECK(difference(to_host(out.at[0]), to_host(out.at[1])).largest > 10);
+        CHECK_FRAMES(to_host(out.at[2]), to_host(out.at[0]), 0);
+    }
+}
+
 TEST(bitmaps_travel_only_when_they_change)
 {
     /* A new line sends its bitmaps and their list, a fading one only the list, and a still one nothing. */
