@@ -138,6 +138,27 @@ static bool write_through_second(const Pair *pair, Pass *merged)
     return trim_by_second(pair, merged) && (!recolours || add_colours_of_second(pair, merged));
 }
 
+static bool only_adjusts_levels(const ColourSteps *steps)
+{
+    for (const ColourStep *step = steps->at; step < steps->at + steps->count; step++) {
+        if (step->kind != COLOUR_OP_AFFINE && step->kind != COLOUR_OP_CLIP && step->kind != COLOUR_OP_GAMMA)
+            return false;
+    }
+    return true;
+}
+
+/* Beside such a bar, kernels other than the move stage's store sample by sample. Unless they have much else to do,
+ * that costs more than a pass for the bars alone. */
+static bool bar_slows_stores(const Pass *pass, const PassWork *work)
+{
+    if (pass_only_moves(work) || work->turns_last || !only_adjusts_levels(&pass->steps))
+        return false;
+    Layout layout;
+    layout_of(pass->out.format, &layout);
+    const int store = work->resizes && !work->colours ? RESAMPLE_GROUP * layout.bytes : VECTOR_ALIGNMENT;
+    return (plane_offset(&layout, 0, pass->bars.left) | plane_offset(&layout, 1, pass->bars.left)) % store;
+}
+
 bool pass_merge(const Pass *first, Pass *second)
 {
     Pair pair = {first, second, pass_work(first), pass_work(second),
@@ -151,7 +172,8 @@ bool pass_merge(const Pass *first, Pass *second)
     if (!alpha_survives(&pair) || !(keeps_values ? read_through_first : write_through_second)(&pair, &merged))
         return false;
     /* Turning the large picture would cost more than a frame between saves. */
-    if (work->turns_last && !pass_work(&merged).turns_last)
+    const PassWork merged_work = pass_work(&merged);
+    if ((work->turns_last && !merged_work.turns_last) || bar_slows_stores(&merged, &merged_work))
         return false;
     merged.dither = (first->dither || !work->dithers) && (second->dither || !pair.second_work.dithers);
     *second = merged;

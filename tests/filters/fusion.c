@@ -63,6 +63,8 @@ TEST(chains_take_the_launches_that_the_manual_gives)
                  {"eq_cuvf=1.1,hue_cuvf=20,fade_cuvf=in:0:2,pad_cuvf=80:40", 1},
                  {"crop_cuvf=50:30,hwdownload_cuvf=format=yuv420p", 1},
                  {"scale_cuvf=32:20,hwdownload_cuvf=format=yuv420p10", 1},
+                 {"eq_cuvf=1.1,pad_cuvf=96:40:16", 1},
+                 {"eq_cuvf=1.1,pad_cuvf=96:40:4", 2},
                  {"scale_cuvf=48:30,scale_cuvf=32:20", 2},
                  {"eq_cuvf=1.1,scale_cuvf=32:20", 2},
                  {"eq_cuvf=1.1,crop_cuvf=32:20", 2},

@@ -72,7 +72,7 @@ static const char *draw_turn(Draw *draw)
 static const char *draw_pad(Draw *draw)
 {
     const Planes *planes = chain_planes(&draw->chain);
-    const int x = 2 * between(draw, 0, 9);
+    const int x = between(draw, 0, 1) ? 2 * between(draw, 0, 9) : 16 * between(draw, 0, 2);
     const int y = 2 * between(draw, 0, 3);
     const int width = (planes->width | 1) + 1 + x + 2 * between(draw, 0, 3);
     const int height = (planes->height | 1) + 1 + y + 2 * between(draw, 0, 3);

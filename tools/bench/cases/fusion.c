@@ -35,13 +35,13 @@ static double time_long_chain_unfused(const Setup *setup)
     return time_unfused(setup, "p010", long_chain);
 }
 
-/* Pairs that gain least, above all where a crop or bars leave rows unaligned. */
+/* Pairs that gain least, with rows as badly aligned as fusion allows. */
 #define PAIRS(X)                                                         \
     X(turn, "nv12", "transpose_cuvf=clock,scale_cuvf=iw/2:ih/2")         \
     X(crop_eq, "nv12", "crop_cuvf=iw-40:ih:2:0,eq_cuvf=1.2")             \
-    X(eq_pad, "nv12", "eq_cuvf=1.2,pad_cuvf=iw+20:ih:4")                 \
+    X(eq_pad, "nv12", "eq_cuvf=1.2,pad_cuvf=iw+32:ih:16")                \
     X(eq_hue, "nv12", "eq_cuvf=1.2,hue_cuvf=20")                         \
-    X(scale_pad, "nv12", "scale_cuvf=iw/2-20:ih/2,pad_cuvf=iw+20:ih:10") \
+    X(scale_pad, "nv12", "scale_cuvf=iw/2-24:ih/2,pad_cuvf=iw+24:ih:12") \
     X(crop_tonemap, "p010", "crop_cuvf=iw-40:ih:2:0,tonemap_cuvf")       \
     X(tonemap_pad, "p010", "tonemap_cuvf,pad_cuvf=iw+20:ih:10")
 #define PAIR_TIMER(name, format, filters)            \
