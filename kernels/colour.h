@@ -36,7 +36,7 @@ typedef struct MmrPiece {
 } MmrPiece;
 KERNEL_SIZE(MmrPiece, 144)
 
-/* A reshaping table is an even curve for each component, and then its MMR pieces. */
+/* A reshaping table is its MMR pieces, and then an even curve for luma, and for chroma unless MMR does all that. */
 #define RESHAPE_INTERVALS 1023
 
 /* Those marked "unit" rely on an input from 0 to 1. Luma is weighed by values[0..2]. */
@@ -61,7 +61,7 @@ enum ColourOpKind {
     COLOUR_OP_NEAREST,        /* unit; these three look up a cube of `count` = values[0] + 1 points a side */
     COLOUR_OP_TRILINEAR,
     COLOUR_OP_TETRAHEDRAL,
-    COLOUR_OP_RESHAPE, /* unit; with `count` MMR pieces */
+    COLOUR_OP_RESHAPE, /* unit; with `count` MMR pieces and values[0] curves */
     COLOUR_OP_MEASURE, /* see colour_peak.h; no kernel runs it */
 };
 #define FIRST_RARE_COLOUR_OP COLOUR_OP_GAMMA

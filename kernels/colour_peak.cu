@@ -41,11 +41,15 @@ DEVICE Pixel read_site(const PeakParams &params, int site)
 /* Takes the frame's totals, clears them for the next, and returns the stops of the peak to map. */
 DEVICE float follow_peak(const PeakParams &params)
 {
-    const float level = static_cast<float>(load_fresh_64(params.table)) * fast_reciprocal(level_unit * params.sites);
-    const float peak = fast_log2(larger(as_float(load_fresh_32(params.table + highest_at)), 1.0F));
-    const bool continues = load_fresh_32(params.table + history_at) &&
-                           magnitude(level - as_float(load_fresh_32(params.table + history_at + 4))) < cut_threshold;
-    float settled = continues ? as_float(load_fresh_32(params.table + history_at + 8)) : peak;
+    /* All loads come first, since the whole frame waits for this one thread. */
+    const uint64_t level_sum = load_fresh_64(params.table);
+    const float brightest = as_float(load_fresh_32(params.table + highest_at));
+    const bool has_history = load_fresh_32(params.table + history_at);
+    const float last_level = as_float(load_fresh_32(params.table + history_at + 4));
+    const float last_settled = as_float(load_fresh_32(params.table + history_at + 8));
+    const float level = static_cast<float>(level_sum) * fast_reciprocal(level_unit * params.sites);
+    const float peak = fast_log2(larger(brightest, 1.0F));
+    float settled = has_history && magnitude(level - last_level) < cut_threshold ? last_settled : peak;
     settled += pull_per_frame * smaller(larger(peak - settled, -largest_pull), largest_pull);
     store(params.table, Words4{});
     store(params.table + history_at, Words4{{1, as_bits(level), as_bits(settled), 0}});
@@ -59,18 +63,21 @@ DEVICE void blend_curves(const PeakParams &params, float stops)
     const float share = place - lower;
     const DeviceAddress curve = params.table + sizeof(PeakState);
     const DeviceAddress below = curve + (lower + 1) * PEAK_CURVE_BYTES;
+    constexpr int turns = OCTAVE_CURVE_PIECES / PEAK_THREADS + 1;
+    const auto piece_at = [](int turn) { return turn * PEAK_THREADS + thread_x(); };
+    Words2 pieces[turns][2];
     UNROLL
-    for (int turn = 0; turn <= OCTAVE_CURVE_PIECES / PEAK_THREADS; turn++) {
-        const int at = (turn * PEAK_THREADS + thread_x()) * sizeof(Words2);
-        if (at >= PEAK_CURVE_BYTES)
-            break;
-        Words2 piece = load<Words2>(below + at);
-        const Words2 above = load<Words2>(below + PEAK_CURVE_BYTES + at);
-        UNROLL
-        for (int i = 0; i < 2; i++)
-            piece.word[i] =
-                as_bits(as_float(piece.word[i]) + (as_float(above.word[i]) - as_float(piece.word[i])) * share);
-        store(curve + at, piece);
+    for (int i = 0; i < 2 * turns; i++)
+        pieces[i / 2][i % 2] = load<Words2>(
+            entry_address(below + i % 2 * PEAK_CURVE_BYTES, smaller(piece_at(i / 2), OCTAVE_CURVE_PIECES - 1)));
+    UNROLL
+    for (int turn = 0; turn < turns; turn++) {
+        const auto blended = [&](int i) {
+            const float first = as_float(pieces[turn][0].word[i]);
+            return as_bits(first + (as_float(pieces[turn][1].word[i]) - first) * share);
+        };
+        if (piece_at(turn) < OCTAVE_CURVE_PIECES)
+            store(entry_address(curve, piece_at(turn)), Words2{{blended(0), blended(1)}});
     }
 }
 

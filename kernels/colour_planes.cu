@@ -10,10 +10,10 @@ typedef float Block[rows][samples];
 
 DEVICE int packing_at(const LaneRows &lanes, int first)
 {
-    return first + samples <= lanes.count ? lanes.packing : LANES_ANYWHERE;
+    return first >= 0 && first + samples <= lanes.count ? lanes.packing : LANES_ANYWHERE;
 }
 
-/* Repeats the last pair past the row's end. */
+/* Outside the row, at either end, it gives the last pair. */
 template <int Bytes, int Count>
 DEVICE Run<Bytes, Count> gather_lanes(const LaneRows &source, int first, int y)
 {
@@ -21,8 +21,9 @@ DEVICE Run<Bytes, Count> gather_lanes(const LaneRows &source, int first, int y)
     UNROLL
     for (int i = 0; i < Count; i++) {
         const SampleGrid &lane = source.lanes[i % 2];
-        const int last = larger(source.count - 1 - i % 2, 0) >> 1;
-        values[i] = load_unsigned<Bytes>(indexed(row_address(lane, y), smaller((first >> 1) + i / 2, last), lane.step));
+        const uint32_t last = larger(source.count - 1 - i % 2, 0) >> 1;
+        const uint32_t item = (first >> 1) + i / 2;
+        values[i] = load_unsigned<Bytes>(indexed(row_address(lane, y), item < last ? item : last, lane.step));
     }
     return make_run<Bytes>(values);
 }
@@ -52,13 +53,25 @@ DEVICE void read_runs(const LaneRows &source, int first, const int (&lines)[Rows
     }
 }
 
+/* The pairs before and after a thread's own. */
 template <int Bytes>
-DEVICE Run<Bytes, 2> read_pair(const LaneRows &source, int first, int y)
+DEVICE void read_edges(const LaneRows &source, int first, const int (&lines)[3], Run<Bytes, 2> (&edges)[3][2])
 {
-    if (source.packing != LANES_ONE_RUN)
-        return gather_lanes<Bytes, 2>(source, first, y);
-    return load_run<Bytes, 2>(row_address(source.lanes[0], y) + smaller(first, source.count - 2) * Bytes);
+    const int places[] = {larger(first - 2, 0), smaller(first + samples, source.count - 2)};
+    if (source.packing == LANES_ONE_RUN) {
+        UNROLL
+        for (int i = 0; i < 6; i++)
+            edges[i / 2][i % 2] =
+                load_run<Bytes, 2>(indexed(row_address(source.lanes[0], lines[i / 2]), places[i % 2], Bytes));
+    } else {
+        UNROLL
+        for (int i = 0; i < 6; i++)
+            edges[i / 2][i % 2] = gather_lanes<Bytes, 2>(source, places[i % 2], lines[i / 2]);
+    }
 }
+
+/* Shares are this much too small, since raw samples need weights that are 2^149 too large. */
+static constexpr float share_scale = 0x1p-49F;
 
 /* Chroma's share of the luma of each row, at chroma's own columns and one more each side. Mixing the two lanes first
  * halves the interpolation. */
@@ -71,19 +84,18 @@ DEVICE void read_shares(const PlanesParams &params, int first, int top, float (&
     Run<Bytes, samples> runs[3];
     Run<Bytes, 2> edges[3][2];
     read_runs(chroma, first, lines, runs);
-    UNROLL
-    for (int i = 0; i < 6; i++)
-        edges[i / 2][i % 2] = read_pair<Bytes>(chroma, i % 2 ? first + samples : larger(first - 2, 0), lines[i / 2]);
+    read_edges<Bytes>(chroma, first, lines, edges);
 
+    const float weights[] = {raw_weight(params.remix[0] * 0x1p100F), raw_weight(params.remix[1] * 0x1p100F)};
+    const float offset = -(params.remix[0] + params.remix[1]) * chroma.zero * share_scale;
     UNROLL
     for (int i = 0; i < pairs + 2; i++) {
         const auto share = [&](int line) {
             const auto value = [&](int lane) {
-                const float raised = i % (pairs + 1) ? raised_sample(runs[line], 2 * (i - 1) + lane, params.mask)
-                                                     : raised_sample(edges[line][i > 0], lane, params.mask);
-                return raised - (whole_origin + chroma.zero);
+                return raw_sample(i % (pairs + 1) ? run_sample(runs[line], 2 * (i - 1) + lane, params.mask)
+                                                  : run_sample(edges[line][i > 0], lane, params.mask));
             };
-            return params.remix[0] * value(0) + params.remix[1] * value(1);
+            return offset + weights[0] * value(0) + weights[1] * value(1);
         };
         const float middle = share(1);
         shares[0][i] = middle + (share(0) - middle) * params.before_y;
@@ -107,7 +119,8 @@ DEVICE void read_block(const PlanesParams &params, const LaneRows &source, int f
             float value = raised_sample(runs[row], i, params.mask) - (whole_origin + source.zero);
             if constexpr (Remixes) {
                 const float across = i % 2 ? params.after_x : params.before_x;
-                value = value + shares[row][i / 2 + 1] * (1 - across) + shares[row][i / 2 + i % 2 * 2] * across;
+                value = value + shares[row][i / 2 + 1] * ((1 - across) / share_scale) +
+                        shares[row][i / 2 + i % 2 * 2] * (across / share_scale);
             }
             block[row][i] = value;
         }
@@ -165,12 +178,21 @@ DEVICE void write_run(const LaneRows &target, int first, int y, const Run<Bytes,
         for (int i = 0; i < own.words; i++)
             own.word[i] = pick_bytes(run.word[2 * i], run.word[2 * i + 1],
                                      Bytes == 1 ? 0x6420 + lane * 0x1111 : 0x5410 + lane * 0x2222);
-        store_samples(indexed(row_address(grid, y), first >> 1, grid.step), grid.step, packing == LANES_TWO_RUNS,
-                      (target.count - first + 1 - lane) >> 1, own);
+        const DeviceAddress start = row_address(grid, y) + int64_t{first >> 1} * grid.step;
+        if (packing == LANES_TWO_RUNS) {
+            store_run(start, own);
+            continue;
+        }
+        const uint32_t items = (target.count + 1 - lane) >> 1;
+        UNROLL
+        for (int i = 0; i < pairs; i++) {
+            if (static_cast<uint32_t>((first >> 1) + i) < items)
+                store_unsigned<Bytes>(indexed(start, i, grid.step), run_sample(own, i, ~0U));
+        }
     }
 }
 
-/* The values are from 0 to 1 already. A thread starts at a multiple of the dither's period. */
+/* The values are from 0 to 1 already. */
 template <int Bytes>
 DEVICE void write_rows(const PlanesParams &params, int index, int first, int top, const Block &block)
 {
@@ -189,7 +211,9 @@ DEVICE void write_rows(const PlanesParams &params, int index, int first, int top
         }
     };
     if (quantiser.dither)
-        round_by([&](int i) { return column_term<Bytes>(quantiser, i >> (index == CHROMA_JOB)); });
+        round_by([&](int i) {
+            return column_term<Bytes>(quantiser, (i - params.jobs[index].skew) >> (index == CHROMA_JOB));
+        });
     else
         round_by([](int) { return 0U; });
 
@@ -201,7 +225,7 @@ DEVICE void write_rows(const PlanesParams &params, int index, int first, int top
     }
 }
 
-KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, 8)
+KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, REMIXES ? 8 : 10)
 {
     if (block_y() >= params.picture_block_rows) {
         fill_block(params.border, (block_y() - params.picture_block_rows) * grid_width() + block_x());
@@ -210,7 +234,7 @@ KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, 8)
     const int index =
         (block_y() >= params.jobs[CHROMA_JOB].first_block_row) + (block_y() >= params.jobs[ALPHA_JOB].first_block_row);
     const LaneJob &job = params.jobs[index];
-    const int first = (block_x() * PLANES_THREADS_X + thread_x()) * samples;
+    const int first = (block_x() * PLANES_THREADS_X + thread_x()) * samples - (REMIXES ? 0 : job.skew);
     const int top = ((block_y() - job.first_block_row) * PLANES_THREADS_Y + thread_y()) * rows;
     if (first >= job.source.count || top >= job.source.rows)
         return;

@@ -33,10 +33,12 @@ typedef struct LaneJob {
     LaneRows source, target;
     int32_t first_block_row;
     int32_t stage_count;
+    int32_t skew; /* threads start this many samples early, which aligns their writes; even, and 0 with REMIXES */
+    int32_t unused;
     LaneStage stages[PLANES_MAX_STAGES];
 } LaneJob;
-KERNEL_SIZE(LaneJob, 296)
-KERNEL_OFFSET(LaneJob, stages, 104)
+KERNEL_SIZE(LaneJob, 304)
+KERNEL_OFFSET(LaneJob, stages, 112)
 
 enum { LUMA_JOB, CHROMA_JOB, ALPHA_JOB };
 
@@ -52,5 +54,5 @@ typedef struct PlanesParams {
     int32_t picture_block_rows;                 /* those below paint the border */
     FillParams border;
 } PlanesParams;
-KERNEL_SIZE(PlanesParams, 1592)
-KERNEL_OFFSET(PlanesParams, bytes, 888)
+KERNEL_SIZE(PlanesParams, 1616)
+KERNEL_OFFSET(PlanesParams, bytes, 912)

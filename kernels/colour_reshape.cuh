@@ -47,13 +47,19 @@ DEVICE void reshape_some(const ColourOp &op, Pixel *pixels)
     constexpr uint32_t curve_bytes = (RESHAPE_INTERVALS + 1) * sizeof(Words2);
     /* A code that is a pivot must start the next piece, whichever way it was rounded. */
     constexpr float intervals = RESHAPE_INTERVALS + 0.001F;
-    Pixel results[Count];
+    Pixel results[Count] = {};
     UNROLL
-    for (int i = 0; i < 3 * Count; i++)
-        results[i / 3].value[i % 3] = even_curve(op, i % 3 * curve_bytes, intervals, pixels[i / 3].value[i % 3]);
+    for (int component = 0; component < 3; component++) {
+        if (component > 0 && op.values[0] < 3)
+            break;
+        const int start = op.count * sizeof(MmrPiece) + component * curve_bytes;
+        UNROLL
+        for (int i = 0; i < Count; i++)
+            results[i].value[component] = even_curve(op, start, intervals, pixels[i].value[component]);
+    }
     UNROLL_BY(1)
     for (int piece = 0; piece < op.count; piece++)
-        apply_mmr_piece(op.table + 3 * curve_bytes + piece * sizeof(MmrPiece), pixels, results);
+        apply_mmr_piece(op.table + piece * sizeof(MmrPiece), pixels, results);
     UNROLL
     for (int i = 0; i < Count; i++)
         pixels[i] = results[i];

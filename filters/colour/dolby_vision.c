@@ -120,11 +120,6 @@ static MmrPiece mmr_piece(const AVDOVIRpuDataHeader *header, const AVDOVIReshapi
     return mmr;
 }
 
-typedef struct ReshapeTable {
-    CurvePiece curves[3][RESHAPE_INTERVALS + 1];
-    MmrPiece pieces[3 * AV_DOVI_MAX_PIECES];
-} ReshapeTable;
-
 /* Returns how many there are. `pieces` may be NULL. */
 static int list_mmr_pieces(const AVDOVIMetadata *metadata, MmrPiece *pieces)
 {
@@ -140,13 +135,26 @@ static int list_mmr_pieces(const AVDOVIMetadata *metadata, MmrPiece *pieces)
     return count;
 }
 
+static int curve_count(const AVDOVIMetadata *metadata)
+{
+    for (int component = 1; component < 3; component++) {
+        const AVDOVIReshapingCurve *curve = &av_dovi_get_mapping(metadata)->curves[component];
+        for (int i = 0; i < curve->num_pivots - 1; i++) {
+            if (curve->mapping_idc[i] != AV_DOVI_MAPPING_MMR)
+                return 3;
+        }
+    }
+    return 1;
+}
+
+typedef CurvePiece ReshapeCurve[RESHAPE_INTERVALS + 1];
+
 static void fill_table(const ColourTable *recipe, const void *metadata, void *data)
 {
     (void)recipe;
-    ReshapeTable *table = data;
-    for (int i = 0; i < 3; i++)
-        tabulate_polynomials(av_dovi_get_header(metadata), &av_dovi_get_mapping(metadata)->curves[i], table->curves[i]);
-    list_mmr_pieces(metadata, table->pieces);
+    ReshapeCurve *curves = (void *)((MmrPiece *)data + list_mmr_pieces(metadata, data));
+    for (int i = 0; i < curve_count(metadata); i++)
+        tabulate_polynomials(av_dovi_get_header(metadata), &av_dovi_get_mapping(metadata)->curves[i], curves[i]);
 }
 
 /* Every frame brings its own copy of the curves, which mostly stay the same for a scene. */
@@ -208,9 +216,12 @@ int dolby_vision_to_light(const DolbyVision *self, Pass *pass, double unit_nits,
     colour_steps_to_codes(steps, &coded);
     if (reshapes(metadata)) {
         colour_steps_clip(steps);
-        colour_steps_add(steps,
-                         (ColourStep){COLOUR_OP_RESHAPE, list_mmr_pieces(metadata, NULL), .source = self->metadata,
-                                      .table = {fill_table, sizeof(ReshapeTable), fingerprint(metadata)}});
+        const int pieces = list_mmr_pieces(metadata, NULL);
+        const int curves = curve_count(metadata);
+        const ColourTable table = {fill_table, pieces * sizeof(MmrPiece) + curves * sizeof(ReshapeCurve),
+                                   fingerprint(metadata)};
+        colour_steps_add(steps, (ColourStep){COLOUR_OP_RESHAPE, pieces, .values = {curves}, .table = table,
+                                             .source = self->metadata});
     }
 
     /* Offsets are fractions of 2 ^ depth, and codes of one less. */

@@ -81,14 +81,21 @@ static bool has_planes(const Image *image)
            (u->step == bytes || image->components[2].grid.address == u->address + bytes);
 }
 
-static LaneRows rows_of(const Image *image, int index)
+/* Whether each thread's run of `samples` is aligned, if the first starts `early` samples before the row. */
+static bool runs_are_aligned(const SampleGrid *grid, int bytes, int samples, int early)
+{
+    const int alignment = FFMIN(samples * bytes, VECTOR_ALIGNMENT);
+    return (grid->address - (DeviceAddress)early * bytes) % alignment == 0 && grid->pitch % alignment == 0;
+}
+
+static LaneRows rows_of(const Image *image, int index, int skew)
 {
     const Component *own = &image->components[index];
     const SampleGrid grid = own->grid;
-    const bool aligned = grid_is_aligned(&grid);
+    const int bytes = image->layout.bytes;
     LaneRows result = {.count = own->x.count,
                        .rows = own->y.count,
-                       .packing = aligned ? LANES_ONE_RUN : LANES_ANYWHERE,
+                       .packing = runs_are_aligned(&grid, bytes, PLANES_SAMPLES, skew) ? LANES_ONE_RUN : LANES_ANYWHERE,
                        .zero = (float)own->zero};
     if (index != 1) {
         for (int i = 0; i < 2; i++)
@@ -96,11 +103,24 @@ static LaneRows rows_of(const Image *image, int index)
         return result;
     }
     result.count *= 2;
-    result.lanes[0] = grid;
-    result.lanes[1] = own[1].grid;
-    if (grid.step == image->layout.bytes)
-        result.packing = aligned && grid_is_aligned(&own[1].grid) ? LANES_TWO_RUNS : LANES_ANYWHERE;
+    bool aligned = true;
+    for (int i = 0; i < 2; i++) {
+        result.lanes[i] = own[i].grid;
+        aligned &= runs_are_aligned(&own[i].grid, bytes, PLANES_SAMPLES / 2, skew / 2);
+    }
+    if (grid.step == bytes)
+        result.packing = aligned ? LANES_TWO_RUNS : LANES_ANYWHERE;
     return result;
+}
+
+/* Reading sample by sample costs little, and writing so costs several times the whole job. */
+static int skew_for(const Image *out, int index)
+{
+    for (int skew = 0; skew < PLANES_SAMPLES; skew += 2) {
+        if (rows_of(out, index, skew).packing != LANES_ANYWHERE)
+            return skew;
+    }
+    return 0;
 }
 
 int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image *in, const Image *out)
@@ -120,6 +140,7 @@ int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image
     params.jobs[ALPHA_JOB].stages[0] = straight_stage(colour->alpha_gain, colour->alpha_bias);
     params.jobs[ALPHA_JOB].stage_count = 1;
 
+    const bool remixes = params.remix[0] != 0 || params.remix[1] != 0;
     GpuGrid grid = {blocks_for(colour->width, PLANES_THREADS_X * PLANES_SAMPLES), 0, PLANES_THREADS_X,
                     PLANES_THREADS_Y};
     for (int i = 0; i < PLANES_MAX_JOBS; i++) {
@@ -128,15 +149,16 @@ int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image
         job->first_block_row = grid.blocks_y;
         if (!image_has(out, component))
             continue;
-        job->source = rows_of(in, component);
-        job->target = rows_of(out, component);
-        grid.blocks_x = FFMAX(grid.blocks_x, blocks_for(job->source.count, PLANES_THREADS_X * PLANES_SAMPLES));
+        job->skew = remixes ? 0 : skew_for(out, component);
+        job->source = rows_of(in, component, job->skew);
+        job->target = rows_of(out, component, job->skew);
+        grid.blocks_x =
+            FFMAX(grid.blocks_x, blocks_for(job->source.count + job->skew, PLANES_THREADS_X * PLANES_SAMPLES));
         grid.blocks_y += blocks_for(job->source.rows, PLANES_THREADS_Y * PLANES_ROWS);
     }
     params.picture_block_rows = grid.blocks_y;
     params.border = colour->border;
     grid.blocks_y += blocks_for(params.border.block_count, grid.blocks_x);
-    const bool remixes = params.remix[0] != 0 || params.remix[1] != 0;
     const int status =
         gpu_launch(stream, remixes ? &GPU_KERNEL(colour_planes_remix) : &GPU_KERNEL(colour_planes), grid, &params);
     return status < 0 ? status : 1;

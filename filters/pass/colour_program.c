@@ -24,7 +24,8 @@ static int spare_slot(const ColourProgram *program, const bool *needed, const Co
     int best_score = -1;
     for (int slot = 0; slot < PASS_MAX_STEPS; slot++) {
         const ColourTable *held = &program->tables[slot].recipe;
-        const int score = held->fill == recipe->fill && held->size == recipe->size ? 2 : !held->fill;
+        const bool is_like = held->fill == recipe->fill && program->tables[slot].buffer.size >= recipe->size;
+        const int score = is_like ? 2 : !held->fill;
         if (!needed[slot] && score > best_score) {
             best = slot;
             best_score = score;

@@ -85,6 +85,26 @@ TEST(a_chain_keeps_each_filters_clipping)
     }
 }
 
+TEST(padding_at_any_offset_changes_no_sample)
+{
+    static const char *const formats[] = {"nv12", "p010", "yuv420p", "yuv444p"};
+    static const char *const filters[] = {"hue_cuvf=30:b=1", "colorspace_cuvf=space=bt709",
+                                          "colorspace_cuvf=range=pc:format=nv12"};
+    EACH(format, formats) {
+        EACH(filter, filters) {
+            AVFrame *in = to_gpu(noise_frame(*format, 54, 6, 1));
+            const AVFrame *expected = filtered(*filter, in);
+            for (int left = 2; left < 18; left += 2) {
+                trying("%s on %s, %d from the left", *filter, *format, left);
+                const AVFrame *out = filtered(text("%s,pad_cuvf=80:6:%d:0", *filter, left), in);
+                AVFrame *cut = filtered(text("crop=54:6:%d:0", left), (AVFrame *)out);
+                CHECK_FRAMES(cut, expected, 0);
+                CHECK_FRAMES(filtered(text("pad_cuvf=80:6:%d:0", left), cut), out, 0);
+            }
+        }
+    }
+}
+
 TEST(a_changing_step_uploads_no_tables)
 {
     if (!is_emulated())
