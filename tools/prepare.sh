@@ -13,7 +13,13 @@ missing_packages() {
     has_command clang || has_command nvcc || [ -x /usr/local/cuda/bin/nvcc ] || echo clang
     has_command ffmpeg && has_command ffprobe || echo ffmpeg
     has_library libavfilter || echo libavfilter-dev
+    has_library libavformat || echo libavformat-dev
     has_library ffnvcodec || echo libffmpeg-nvenc-dev
+    has_library libass || echo libass-dev
+    has_library fontconfig || echo libfontconfig-dev
+    has_library freetype2 || echo libfreetype-dev
+    has_library harfbuzz || echo libharfbuzz-dev
+    has_library fribidi || echo libfribidi-dev
 }
 
 install_packages() {

@@ -19,7 +19,9 @@
 #define ROTATION 16 /* frames, so that they do not sit in the L2 cache */
 #define BATCH 64    /* few enough to fit the launch queue */
 #define BATCHES 9
-#define IDLE_STEPS 400000
+#define IDLE_STEPS_PER_MICROSECOND 170 /* with room to spare, on an H100 */
+#define LEAST_IDLE 40                  /* microseconds for each frame of a batch */
+#define MOST_IDLE 320
 
 DECLARE_GPU_KERNEL(plain_copy);
 
@@ -184,14 +186,17 @@ static double median(double *times)
     return times[BATCHES / 2];
 }
 
-/* For kernels, the GPU is kept busy while a batch is queued, so that the events time the GPU and not the host. */
+/* For kernels, the GPU is kept busy while a batch is queued, so that the events time the GPU and not the host.
+ * The first batch shows how long that takes. */
 static int time_batches(Rig *rig, int (*step)(Rig *rig), CUstream stream, double *gpu, double *host)
 {
     double gpu_times[BATCHES];
     double host_times[BATCHES];
     for (int batch = 0; batch < BATCHES; batch++) {
+        const double covered = batch ? av_clipd(host_times[0], LEAST_IDLE, MOST_IDLE) : 0;
+        const int steps = (int)(covered * BATCH * IDLE_STEPS_PER_MICROSECOND);
         const PlainCopyParams idle = {.to = rig->copy_space.address,
-                                      .idle_steps = rig->measured->floor == FLOOR_COPY ? IDLE_STEPS : 0};
+                                      .idle_steps = rig->measured->floor == FLOOR_COPY ? steps : 0};
         int status = gpu_begin(&rig->stream);
         if (status < 0 || (status = gpu_end(&rig->stream, launch_copy(rig, &idle))) < 0 ||
             (status = DRIVER_CALL(NULL, cuEventRecord, rig->start, stream)) < 0)
@@ -209,7 +214,8 @@ static int time_batches(Rig *rig, int (*step)(Rig *rig), CUstream stream, double
         gpu_times[batch] = milliseconds * 1e3 / BATCH;
     }
     *gpu = median(gpu_times);
-    *host = median(host_times);
+    /* A filter that waits for its results also waits for the idle kernel, which the first batch does not have. */
+    *host = fmin(median(host_times), host_times[0]);
     return 0;
 }
 
