@@ -1,75 +1,85 @@
-/* Variants: CHROMA_SHIFT_X and CHROMA_SHIFT_Y give the main picture's subsampling. */
+/* Variants: CHROMA_SHIFT_X and CHROMA_SHIFT_Y give the main picture's subsampling.
+ *
+ * Most overlays are small, so the time is that of one thread. It therefore has only one column of two pixels, starts
+ * all its loads at once, and gets its neighbours' pixels by shuffles. */
 #include "blend.h"
 #include "samples.cuh"
 
-static constexpr int columns = BLEND_COLUMNS;
 static constexpr int rows = BLEND_ROWS;
+static constexpr int chroma_rows = rows >> CHROMA_SHIFT_Y;
+/* Two threads that share a chroma sample take one of its components each. */
+static constexpr int chroma_components = 2 >> CHROMA_SHIFT_X;
 static constexpr int alpha = 3;
 /* Keeps a divisor or a logarithm's argument off zero. */
 static constexpr float tiny = 1e-12F;
 
-/* A thread's overlay pixels, after a border of one for chroma that is cosited. */
-typedef Floats4 Patch[rows + CHROMA_SHIFT_Y][columns + CHROMA_SHIFT_X];
-
-/* Visits the pixels that count, with their places relative to the thread's first. */
-template <typename Visit>
-DEVICE void each_pixel(const BlendParams &params, Patch &patch, Visit visit)
+template <int Count, typename Visit>
+DEVICE void each(Visit visit)
 {
     UNROLL
-    for (int row = -CHROMA_SHIFT_Y; row < rows; row++) {
-        UNROLL
-        for (int i = -CHROMA_SHIFT_X; i < columns; i++) {
-            if ((row >= 0 || params.cosited_y) && (i >= 0 || params.cosited_x))
-                visit(patch[row + CHROMA_SHIFT_Y][i + CHROMA_SHIFT_X].value, i, row);
-        }
-    }
+    for (int i = 0; i < Count; i++)
+        visit(i);
+}
+
+DEVICE DeviceAddress sample_at(const SampleGrid &grid, int x, int y)
+{
+    return indexed(row_address(grid, y), x, grid.step);
+}
+
+/* A sample of either size, with its neighbour if it is a byte. A choice of loads would make them wait for each other.
+ */
+struct Sample {
+    DeviceAddress address;
+    uint32_t bits;
+};
+
+/* No thread uses what another writes, so load() is safe although the work is in place. */
+DEVICE Sample read_sample(const SampleGrid &grid, int x, int y)
+{
+    const DeviceAddress address = sample_at(grid, x, y);
+    return {address, load_unsigned<2>(address & ~DeviceAddress{1})};
+}
+
+DEVICE uint32_t stored_value(const Sample &sample, uint32_t mask)
+{
+    return pick_bytes(sample.bits, 0, 0x4410 + (sample.address & 1)) & mask;
 }
 
 /* Gives stored values above black, and alpha from 0 to 1. Past its edges, the overlay repeats them. */
-DEVICE void read_overlay(const BlendParams &params, int x, int y, Patch &patch)
+template <int Count>
+DEVICE void read_overlay(const BlendParams &params, int x, int top, Floats4 (&pixels)[Count])
 {
-    const auto column = [&](int i) { return clamp(x + i - params.x, 0, params.overlay_width - 1); };
-    const auto line = [&](int row) { return clamp(y + row - params.y, 0, params.overlay_height - 1); };
-    const auto keep = [&](float *pixel, int component, uint32_t sample) {
-        if (component != alpha)
-            pixel[component] = float_from(sample, params.zero[component]);
-        else
-            pixel[alpha] = params.overlay[alpha].address ? float_from(sample, 0) * params.alpha_gain : 1;
-    };
+    const int column = clamp(x - params.x, 0, params.overlay_width - 1);
+    const auto line = [&](int row) { return clamp(top + row - params.y, 0, params.overlay_height - 1); };
+    uint32_t samples[Count][4] = {};
     if (params.pixels) {
-        each_pixel(params, patch, [&](float *pixel, int i, int row) {
-            const DeviceAddress start = params.pixels + static_cast<int64_t>(line(row)) * params.overlay[0].pitch;
-            const uint32_t bytes = pick_bytes(load<uint32_t>(indexed(start, column(i), 4)), 0, params.pixel_order);
-            UNROLL
-            for (int component = 0; component < 4; component++)
-                keep(pixel, component, pick_bytes(bytes, 0, 0x4440 + component));
+        const SampleGrid grid = {params.pixels, params.overlay[0].pitch, 4};
+        each<Count>([&](int row) {
+            const uint32_t bytes =
+                pick_bytes(load<uint32_t>(sample_at(grid, column, line(row))), 0, params.pixel_order);
+            each<4>([&](int i) { samples[row][i] = pick_bytes(bytes, 0, 0x4440 + i); });
         });
-        return;
+    } else {
+        each<4 * Count>([&](int i) {
+            const int halved = i % 4 % alpha ? params.subsampled : 0;
+            const Sample sample = read_sample(params.overlay[i % 4], column >> (halved & CHROMA_SHIFT_X),
+                                              line(i / 4) >> (halved & CHROMA_SHIFT_Y));
+            samples[i / 4][i % 4] = stored_value(sample, params.overlay_mask);
+        });
     }
-    each_pixel(params, patch, [&](float *pixel, int i, int row) {
-        UNROLL
-        for (int component = 0; component < 4; component++) {
-            const SampleGrid &grid = params.overlay[component];
-            const int halved = component % alpha ? params.subsampled : 0;
-            const DeviceAddress at = indexed(row_address(grid, line(row) >> (halved & CHROMA_SHIFT_Y)),
-                                             column(i) >> (halved & CHROMA_SHIFT_X), grid.step);
-            uint32_t sample = 0;
-            if (grid.address)
-                sample = params.overlay_bytes == 1 ? load_unsigned<1>(at) : load_unsigned<2>(at);
-            keep(pixel, component, sample & params.overlay_mask);
-        }
+    each<Count>([&](int row) {
+        each<3>([&](int i) { pixels[row].value[i] = float_from(samples[row][i], params.zero[i]); });
+        pixels[row].value[alpha] = float_from(samples[row][alpha], 0) * params.alpha_gain + params.alpha_bias;
     });
 }
 
-DEVICE bool is_invisible(const BlendParams &params, Patch &patch)
+template <int Count>
+DEVICE bool is_visible(const BlendParams &params, const Floats4 (&pixels)[Count])
 {
     uint32_t alphas = 0;
     uint32_t colours = 0;
-    each_pixel(params, patch, [&](const float *pixel, int, int) {
-        alphas |= as_bits(pixel[alpha]);
-        colours |= as_bits(pixel[0]) | as_bits(pixel[1]) | as_bits(pixel[2]);
-    });
-    return !alphas && !(params.premultiplied && colours);
+    each<4 * Count>([&](int i) { (i % 4 == alpha ? alphas : colours) |= as_bits(pixels[i / 4].value[i % 4]); });
+    return alphas || (params.premultiplied && colours);
 }
 
 DEVICE float weighed(const float *weights, const float *pixel)
@@ -77,57 +87,74 @@ DEVICE float weighed(const float *weights, const float *pixel)
     return weights[0] * pixel[0] + weights[1] * pixel[1] + weights[2] * pixel[2];
 }
 
-/* ST 2084 and BT.2100. */
-DEVICE float encode(const BlendLight &light, float value)
+/* ST 2084 */
+DEVICE float pq_signal(float light)
 {
-    if (light.encoding == BLEND_TO_PQ) {
-        const float power = fast_power(value, 2610.0F / 16384);
-        return fast_power((3424 + 77216 * power) * fast_reciprocal(4096 + 76544 * power), 2523.0F / 32);
-    }
-    if (light.encoding == BLEND_TO_HLG)
-        return value <= 1.0F / 12 ? fast_sqrt(3 * value)
-                                  : 0.12395743F * fast_log2(12 * value - 0.28466892F) + 0.55991073F;
-    return value < light.knee ? value * light.slope
-                              : (1 + light.offset) * fast_power(value, fast_reciprocal(light.gamma)) - light.offset;
+    const float power = fast_power(saturate(light), 2610.0F / 16384);
+    return fast_power((3424 + 77216 * power) * fast_reciprocal(4096 + 76544 * power), 2523.0F / 32);
 }
 
-DEVICE void convert_light(const BlendLight &light, bool premultiplied, float *pixel)
+/* BT.2100 */
+DEVICE float hlg_signal(float light)
 {
-    const float straighten = premultiplied ? fast_reciprocal(larger(pixel[alpha], tiny)) : 1;
-    float linear[3];
-    UNROLL
-    for (int i = 0; i < 3; i++) {
-        const float signal = saturate(weighed(light.to_rgb[i], pixel) * straighten);
-        linear[i] = signal < light.knee * light.slope
-                        ? signal * fast_reciprocal(light.slope)
-                        : fast_power((signal + light.offset) * fast_reciprocal(1 + light.offset), light.gamma);
+    const float low = fast_sqrt(3 * light);
+    const float high = 0.12395743F * fast_log2(12 * light - 0.28466892F) + 0.55991073F;
+    return light <= 1.0F / 12 ? low : high;
+}
+
+DEVICE float sdr_signal(const BlendLight &curve, float light)
+{
+    const float curved = (1 + curve.offset) * fast_power(light, fast_reciprocal(curve.gamma)) - curve.offset;
+    return light < curve.knee ? light * curve.slope : curved;
+}
+
+DEVICE float sdr_light(const BlendLight &curve, float signal)
+{
+    const float straight = signal * fast_reciprocal(curve.slope);
+    const float curved = fast_power((signal + curve.offset) * fast_reciprocal(1 + curve.offset), curve.gamma);
+    return signal < curve.knee * curve.slope ? straight : curved;
+}
+
+template <int Count>
+DEVICE void convert_light(const BlendLight &light, bool premultiplied, Floats4 (&pixels)[Count])
+{
+    each<Count>([&](int row) {
+        float *pixel = pixels[row].value;
+        const float straighten = premultiplied ? fast_reciprocal(larger(pixel[alpha], tiny)) : 1;
+        float linear[3];
+        each<3>([&](int i) { linear[i] = sdr_light(light, saturate(weighed(light.to_rgb[i], pixel) * straighten)); });
+        each<3>([&](int i) { pixel[i] = weighed(light.primaries[i], linear); });
+    });
+    const auto component = [&](int i) -> float & { return pixels[i / 3].value[i % 3]; };
+    if (light.encoding == BLEND_TO_PQ) {
+        each<3 * Count>([&](int i) { component(i) = pq_signal(component(i)); });
+    } else if (light.encoding == BLEND_TO_SDR) {
+        each<3 * Count>([&](int i) { component(i) = sdr_signal(light, saturate(component(i))); });
+    } else {
+        each<Count>([&](int row) {
+            /* Undoes the system gamma of 1.2. */
+            float *pixel = pixels[row].value;
+            const float gain = fast_power(larger(weighed(light.luminance, pixel), tiny), -1.0F / 6);
+            each<3>([&](int i) { pixel[i] = hlg_signal(saturate(pixel[i] * gain)); });
+        });
     }
-    UNROLL
-    for (int i = 0; i < 3; i++)
-        pixel[i] = weighed(light.primaries[i], linear);
-    /* Undoes the system gamma of 1.2. */
-    const float gain =
-        light.encoding == BLEND_TO_HLG ? fast_power(larger(weighed(light.luminance, pixel), tiny), -1.0F / 6) : 1;
-    UNROLL
-    for (int i = 0; i < 3; i++)
-        pixel[i] = encode(light, saturate(pixel[i] * gain));
 }
 
 /* Leaves each pixel in the main picture's components, times its alpha. */
-DEVICE void convert_overlay(const BlendParams &params, Patch &patch)
+template <int Count>
+DEVICE void convert_overlay(const BlendParams &params, Floats4 (&pixels)[Count])
 {
     const bool through_light = params.light.encoding != BLEND_KEEP_SIGNAL;
     if (through_light)
-        each_pixel(params, patch,
-                   [&](float *pixel, int, int) { convert_light(params.light, params.premultiplied, pixel); });
-    each_pixel(params, patch, [&](float *pixel, int, int) {
-        const float cover = pixel[alpha] * params.opacity;
+        convert_light(params.light, params.premultiplied, pixels);
+    each<Count>([&](int row) {
+        const Floats4 given = pixels[row];
+        const float cover = given.value[alpha] * params.opacity;
         const float weight = params.premultiplied && !through_light ? params.opacity : cover;
-        const Floats4 given = {{pixel[0], pixel[1], pixel[2]}};
-        UNROLL
-        for (int i = 0; i < 3; i++)
-            pixel[i] = weighed(params.leave[i], given.value) * weight + params.leave[i][3] * cover;
-        pixel[alpha] = cover;
+        each<3>([&](int i) {
+            pixels[row].value[i] = weighed(params.leave[i], given.value) * weight + params.leave[i][3] * cover;
+        });
+        pixels[row].value[alpha] = cover;
     });
 }
 
@@ -136,132 +163,102 @@ DEVICE float mean_at_site(bool cosited, float before, float first, float second)
     return 0.5F * first + 0.25F * (second + (cosited ? before : second));
 }
 
-/* One component of the overlay at a chroma sample. */
-DEVICE float at_chroma(const BlendParams &params, const Patch &patch, int component, int i, int row)
+DEVICE float from_lane(float value, int lane)
 {
-    const auto across = [&](int line) {
-        const Floats4 *pixels = &patch[line][i << CHROMA_SHIFT_X];
-        return CHROMA_SHIFT_X
-                   ? mean_at_site(params.cosited_x, pixels[0].value[component], pixels[CHROMA_SHIFT_X].value[component],
-                                  pixels[2 * CHROMA_SHIFT_X].value[component])
-                   : pixels[0].value[component];
-    };
-    return CHROMA_SHIFT_Y ? mean_at_site(params.cosited_y, across(0), across(1), across(2 * CHROMA_SHIFT_Y))
-                          : across(row);
+    return as_float(shuffle(as_bits(value), lane & (BLEND_THREADS_X - 1)));
 }
 
-/* A thread's samples of one component of the main picture. */
-template <int Bytes, int ShiftX, int ShiftY>
-struct Block {
-    Run<Bytes, (columns >> ShiftX)> runs[rows >> ShiftY];
-};
-
-/* Calls access(row, address, step, vector, available) for each of a block's rows that the overlay covers. */
-template <int ShiftX, int ShiftY, typename Access>
-DEVICE void each_row(const BlendParams &params, int component, int x, int y, Access access)
+/* From a value for each thread to its mean at the site of the thread's chroma sample. */
+DEVICE float mean_across(bool cosited, float value)
 {
-    const SampleGrid &grid = params.main[component];
-    UNROLL
-    for (int row = 0; row < rows >> ShiftY; row++) {
-        if (grid.address && y + (row << ShiftY) < params.bottom)
-            access(row, indexed(row_address(grid, (y >> ShiftY) + row), x >> ShiftX, grid.step), grid.step,
-                   params.main_aligned >> component & 1, (params.right - x + ShiftX) >> ShiftX);
-    }
+    const int first = thread_x() & ~1;
+    return CHROMA_SHIFT_X ? mean_at_site(cosited, from_lane(value, first - 1), from_lane(value, first),
+                                         from_lane(value, first + 1))
+                          : value;
 }
 
-/* No thread reads what another writes, so load() is safe although the work is in place. */
-template <int Bytes, int ShiftX, int ShiftY>
-DEVICE Block<Bytes, ShiftX, ShiftY> read_block(const BlendParams &params, int component, int x, int y)
+DEVICE float value_of(const BlendParams &params, const Sample &sample)
 {
-    constexpr int count = columns >> ShiftX;
-    Block<Bytes, ShiftX, ShiftY> block = {};
-    each_row<ShiftX, ShiftY>(params, component, x, y, [&](int row, DeviceAddress at, int step, bool vector, int left) {
-        if (vector && left >= count) {
-            block.runs[row] = load_run<Bytes, count>(at);
-            return;
-        }
-        uint32_t samples[count];
-        UNROLL
-        for (int i = 0; i < count; i++)
-            samples[i] = load_unsigned<Bytes>(at + smaller(i, left - 1) * step);
-        block.runs[row] = make_run<Bytes>(samples);
-    });
-    return block;
+    return float_from(stored_value(sample, params.main_mask), 0) * params.main_gain;
 }
 
-template <int Bytes, int ShiftX, int ShiftY>
-DEVICE float value_of(const BlendParams &params, const Block<Bytes, ShiftX, ShiftY> &block, int i, int row)
+/* Where the main picture is less than opaque, its colour counts for less. */
+DEVICE void write_over(const BlendParams &params, const Sample &sample, float colour, float cover, float opaque)
 {
-    return float_from(run_sample(block.runs[row], i, params.main_mask), 0) * params.main_gain;
-}
-
-/* Adds change(value, i, row) to the samples that the overlay covers. */
-template <int Bytes, int ShiftX, int ShiftY, typename Change>
-DEVICE void change_block(const BlendParams &params, int component, int x, int y,
-                         const Block<Bytes, ShiftX, ShiftY> &block, Change change)
-{
-    constexpr int count = columns >> ShiftX;
-    each_row<ShiftX, ShiftY>(params, component, x, y, [&](int row, DeviceAddress at, int step, bool vector, int left) {
-        Rounded codes[count];
-        UNROLL
-        for (int i = 0; i < count; i++) {
-            const float value = value_of(params, block, i, row);
-            const bool covered = x + (i << ShiftX) >= params.left;
-            codes[i] = quantise(params.quantiser, covered ? value + change(value, i, row) : value, 0,
-                                row_term<Bytes>(Quantiser{}, 0));
-        }
-        store_samples(at, step, vector, left, pack_codes<Bytes>(codes, params.quantiser.shift));
-    });
-}
-
-template <int Bytes>
-DEVICE void blend(const BlendParams &params, int x, int y, Patch &patch)
-{
-    const auto first = read_block<Bytes, 0, 0>(params, 0, x, y);
-    const auto second = read_block<Bytes, CHROMA_SHIFT_X, CHROMA_SHIFT_Y>(params, 1, x, y);
-    const auto third = read_block<Bytes, CHROMA_SHIFT_X, CHROMA_SHIFT_Y>(params, 2, x, y);
-    const auto alphas = read_block<Bytes, 0, 0>(params, alpha, x, y);
-    const auto pixel = [&](int i, int row) { return patch[row + CHROMA_SHIFT_Y][i + CHROMA_SHIFT_X].value; };
-
-    /* Where the main picture is transparent, its colour counts for less. */
-    const bool straightens = params.main[alpha].address && !params.main_premultiplied;
-    const auto over = [&](float value, float colour, float cover, auto main_alpha) {
-        const float change = colour - cover * value;
-        return straightens ? change * fast_reciprocal(larger(cover + (1 - cover) * main_alpha(), tiny)) : change;
-    };
-    change_block(params, 0, x, y, first, [&](float value, int i, int row) {
-        return over(value, pixel(i, row)[0], pixel(i, row)[alpha], [&] { return value_of(params, alphas, i, row); });
-    });
-    UNROLL
-    for (int component = 1; component < alpha; component++) {
-        change_block(params, component, x, y, component == 1 ? second : third, [&](float value, int i, int row) {
-            return over(
-                value, at_chroma(params, patch, component, i, row), at_chroma(params, patch, alpha, i, row), [&] {
-                    const auto across = [&](int line) {
-                        return value_of(params, alphas, i << CHROMA_SHIFT_X, line) +
-                               value_of(params, alphas, (i << CHROMA_SHIFT_X) + CHROMA_SHIFT_X, line);
-                    };
-                    return 0.25F * (across(row) + (CHROMA_SHIFT_Y && y + 1 < params.bottom ? across(1) : across(row)));
-                });
-        });
-    }
-    change_block(params, alpha, x, y, alphas,
-                 [&](float value, int i, int row) { return pixel(i, row)[alpha] * (1 - value); });
-}
-
-KERNEL(KERNEL_NAME, BlendParams, BLEND_THREADS_X *BLEND_THREADS_Y, 4)
-{
-    const int x = (params.left & -columns) + (block_x() * BLEND_THREADS_X + thread_x()) * columns;
-    const int y = params.top + (block_y() * BLEND_THREADS_Y + thread_y()) * rows;
-    if (x >= params.right || y >= params.bottom)
-        return;
-    Patch patch = {};
-    read_overlay(params, x, y, patch);
-    if (is_invisible(params, patch))
-        return;
-    convert_overlay(params, patch);
+    const float value = value_of(params, sample);
+    const float gain = opaque < 1 ? fast_reciprocal(larger(opaque + (1 - opaque) * cover, tiny)) : 1;
+    const float mixed = value + (colour - cover * value) * gain;
+    const Rounded code = quantise(params.quantiser, mixed, 0, row_term<2>(Quantiser{}, 0));
+    const uint32_t stored = pack_codes<2, 1>({code}, params.quantiser.shift).word[0];
     if (params.quantiser.bytes == 1)
-        blend<1>(params, x, y, patch);
+        store_unsigned<1>(sample.address, stored & 0xFF);
     else
-        blend<2>(params, x, y, patch);
+        store_unsigned<2>(sample.address, stored & 0xFFFF);
+}
+
+/* The plain case has no alpha in the main picture, and needs no row above the thread's own. */
+template <bool Plain>
+DEVICE void blend(const BlendParams &params, int x, int y, bool writes)
+{
+    constexpr int border = Plain ? 0 : CHROMA_SHIFT_Y;
+    const int column = clamp(x, params.left, params.right - 1);
+    const auto line = [&](int row) { return smaller(y + row, params.bottom - 1); };
+    const auto is_second = [&](int i) { return CHROMA_SHIFT_X ? x & 1 : i; };
+    const bool has_alpha = !Plain && params.main[alpha].address;
+    Sample lumas[rows];
+    Sample chromas[chroma_rows][chroma_components];
+    Sample alphas[rows] = {};
+    each<rows>([&](int row) { lumas[row] = read_sample(params.main[0], column, line(row)); });
+    each<chroma_rows * chroma_components>([&](int i) {
+        const SampleGrid grid = is_second(i % chroma_components) ? params.main[2] : params.main[1];
+        chromas[i / chroma_components][i % chroma_components] =
+            read_sample(grid, column >> CHROMA_SHIFT_X, line(i / chroma_components) >> CHROMA_SHIFT_Y);
+    });
+    if (has_alpha)
+        each<rows>([&](int row) { alphas[row] = read_sample(params.main[alpha], column, line(row)); });
+
+    Floats4 pixels[border + rows];
+    read_overlay(params, x, y - border, pixels);
+    if (!vote(is_visible(params, pixels)))
+        return;
+    convert_overlay(params, pixels);
+
+    const Floats4 *own = pixels + border;
+    const bool straightens = has_alpha && !params.main_premultiplied;
+    const auto opaque = [&](int row) { return straightens ? value_of(params, alphas[row]) : 1; };
+    each<chroma_rows>([&](int row) {
+        const auto at_site = [&](int i) {
+            const float down =
+                mean_at_site(!Plain && params.cosited_y, pixels[0].value[i], own[0].value[i], own[1].value[i]);
+            return mean_across(params.cosited_x, CHROMA_SHIFT_Y ? down : own[row].value[i]);
+        };
+        const float colours[] = {at_site(1), at_site(2)};
+        const float cover = at_site(alpha);
+        const float below = straightens ? mean_across(false, 0.5F * (opaque(row) + opaque(row + CHROMA_SHIFT_Y))) : 1;
+        if (writes && (x & ~CHROMA_SHIFT_X) < params.right && y + row < params.bottom)
+            each<chroma_components>([&](int i) {
+                write_over(params, chromas[row][i], is_second(i) ? colours[1] : colours[0], cover, below);
+            });
+    });
+    each<rows>([&](int row) {
+        if (!writes || x >= params.right || y + row >= params.bottom)
+            return;
+        const float cover = own[row].value[alpha];
+        write_over(params, lumas[row], own[row].value[0], cover, opaque(row));
+        if (has_alpha)
+            write_over(params, alphas[row], cover, cover, 1);
+    });
+}
+
+KERNEL(KERNEL_NAME, BlendParams, BLEND_THREADS_X *BLEND_THREADS_Y, 10)
+{
+    const int spare = params.cosited_x ? BLEND_SPARE_THREADS : 0;
+    const int x = params.left + block_x() * (BLEND_THREADS_X - spare) + thread_x() - spare;
+    const int y = params.top + (block_y() * BLEND_THREADS_Y + thread_y()) * rows;
+    if (y >= params.bottom)
+        return;
+    if (params.cosited_y || params.main[alpha].address)
+        blend<false>(params, x, y, thread_x() >= spare);
+    else
+        blend<true>(params, x, y, thread_x() >= spare);
 }

@@ -124,7 +124,7 @@ static int set_colours(BlendParams *params, const Side *overlay, const Side *mai
         for (int k = 0; k < 3; k++)
             params->leave[i][k] = (float)(leave.at[i][k] * coding.gain);
         params->leave[i][3] = (float)coding.bias;
-        params->zero[i] = image_has(&overlay->image, i) ? (float)overlay->image.components[i].zero : 0;
+        params->zero[i] = (float)overlay->image.components[i].zero;
     }
     return 0;
 }
@@ -136,15 +136,18 @@ static void set_samples(BlendParams *params, const Image *overlay, const Image *
         const SampleGrid *grid = &overlay->components[i].grid;
         first = grid->address ? FFMIN(first, grid->address) : first;
         params->pixel_order |= (uint32_t)(grid->address & 3) << 4 * i;
-        if (image_has(overlay, i))
-            params->overlay[i] = *grid;
+        params->overlay[i] = image_has(overlay, i) ? *grid : overlay->components[0].grid;
         if (image_has(main, i))
             params->main[i] = main->components[i].grid;
-        params->main_aligned |= (params->main[i].step == main->layout.bytes && grid_is_aligned(&params->main[i])) << i;
     }
     const SampleGrid *red = &params->overlay[0];
     if (overlay->layout.bytes == 1 && red->step == 4 && first % 4 == 0 && red->pitch % 4 == 0)
         params->pixels = first;
+}
+
+static uint32_t sample_mask(const Layout *layout)
+{
+    return ((1U << layout->depth) - 1) << layout->shift;
 }
 
 static int launch(GpuStream *stream, const Layer *layer, Rect area, const Side *overlay, const Side *main,
@@ -153,9 +156,9 @@ static int launch(GpuStream *stream, const Layer *layer, Rect area, const Side *
     const Layout *layout = &main->image.layout;
     const Component *chroma = &main->image.components[1];
     const bool subsampled = overlay->image.layout.chroma_shift_x;
-    BlendParams params = {.overlay_bytes = overlay->image.layout.bytes,
-                          .overlay_mask = image_mask(&overlay->image),
-                          .main_mask = image_mask(&main->image),
+    const bool has_alpha = overlay->image.layout.has_alpha;
+    BlendParams params = {.overlay_mask = sample_mask(&overlay->image.layout),
+                          .main_mask = sample_mask(layout),
                           .overlay_width = overlay->video.width,
                           .overlay_height = overlay->video.height,
                           .x = layer->x,
@@ -165,11 +168,12 @@ static int launch(GpuStream *stream, const Layer *layer, Rect area, const Side *
                           .right = area.x + area.width,
                           .bottom = area.y + area.height,
                           .subsampled = subsampled,
-                          .cosited_x = !subsampled && chroma->x.origin < 1,
-                          .cosited_y = !subsampled && chroma->y.origin < 1,
+                          .cosited_x = !subsampled && layout->chroma_shift_x && chroma->x.origin < 1,
+                          .cosited_y = !subsampled && layout->chroma_shift_y && chroma->y.origin < 1,
                           .premultiplied = layer->premultiplied,
                           .main_premultiplied = main_premultiplied,
-                          .alpha_gain = (float)(1 / overlay->image.components[ALPHA].scale),
+                          .alpha_gain = has_alpha ? (float)(1 / overlay->image.components[ALPHA].scale) : 0,
+                          .alpha_bias = has_alpha ? 0 : 1,
                           .opacity = (float)layer->opacity,
                           .main_gain = (float)(1 / main->image.components[ALPHA].scale),
                           .quantiser = image_quantiser(&main->image, false)};
@@ -179,7 +183,7 @@ static int launch(GpuStream *stream, const Layer *layer, Rect area, const Side *
         return status;
 
     static const GpuKernel *const kernels[] = {&GPU_KERNEL(blend_444), &GPU_KERNEL(blend_422), &GPU_KERNEL(blend_420)};
-    const GpuGrid grid = {blocks_for(area.x % BLEND_COLUMNS + area.width, BLEND_THREADS_X * BLEND_COLUMNS),
+    const GpuGrid grid = {blocks_for(area.width, BLEND_THREADS_X - (params.cosited_x ? BLEND_SPARE_THREADS : 0)),
                           blocks_for(area.height, BLEND_THREADS_Y * BLEND_ROWS), BLEND_THREADS_X, BLEND_THREADS_Y};
     return gpu_launch(stream, kernels[layout->chroma_shift_x + layout->chroma_shift_y], grid, &params);
 }

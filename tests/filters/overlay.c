@@ -57,7 +57,8 @@ TEST(any_format_over_any_format)
 TEST(it_may_lie_partly_or_wholly_off_screen)
 {
     static const int places[][2] = {{-6, -4}, {30, 12}, {-26, 2}, {42, 16}, {-28, 0}, {44, 0}, {0, 18}, {-2, 10}};
-    static const char *const formats[][2] = {{"nv12", "rgba"}, {"p010", "yuva420p"}, {"nv12", "nv12"}};
+    static const char *const formats[][2] = {
+        {"nv12", "rgba"}, {"p010", "yuva420p"}, {"nv12", "nv12"}, {"yuva420p", "bgra"}};
     EACH(pair, formats) {
         const AVFrame *main = noise_frame((*pair)[0], 43, 17, 1);
         EACH(place, places)
@@ -72,9 +73,9 @@ TEST(siting_and_range_are_honoured)
 {
     static const enum AVChromaLocation sitings[] = {AVCHROMA_LOC_CENTER, AVCHROMA_LOC_TOPLEFT, AVCHROMA_LOC_TOP};
     EACH(siting, sitings) {
-        AVFrame *main = tag_sdr(noise_frame("nv12", 40, 16, 1), AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG);
+        AVFrame *main = tag_sdr(noise_frame("nv12", 80, 16, 1), AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG);
         main->chroma_location = *siting;
-        check_against_reference(main, logo("rgba", 27, 9), (Placing){6, 4, 1});
+        check_against_reference(main, logo("rgba", 77, 9), (Placing){-4, 4, 1});
         check_against_reference(main, logo("yuva420p", 27, 9), (Placing){6, 4, 1});
     }
 }
