@@ -25,12 +25,17 @@ static int reserve(GpuStream *stream, Readback *readback, size_t size)
     return status;
 }
 
+int gpu_readback_mark(GpuStream *stream, Readback *readback)
+{
+    return gpu_event_record(&readback->arrived, stream->handle, stream->log);
+}
+
 int gpu_readback_copy(GpuStream *stream, Readback *readback, DeviceAddress from, size_t size)
 {
     int status = reserve(stream, readback, size);
     if (status >= 0)
         status = DRIVER_CALL(stream->log, cuMemcpyDtoHAsync, readback->bytes, from, size, stream->handle);
-    return status < 0 ? status : gpu_event_record(&readback->arrived, stream->handle, stream->log);
+    return status < 0 ? status : gpu_readback_mark(stream, readback);
 }
 
 int gpu_readback_map(GpuStream *stream, Readback *readback, size_t size, DeviceAddress *address)
@@ -46,7 +51,7 @@ int gpu_readback_end(GpuStream *stream, int status, Readback *readback)
     if (status >= 0)
         status = gpu_timer_stop(stream->timer, stream->handle);
     if (status >= 0)
-        status = gpu_event_record(&readback->arrived, stream->handle, stream->log);
+        status = gpu_readback_mark(stream, readback);
     if (status < 0)
         return gpu_end(stream, status);
     /* After a failure the caller frees the frames at once. */

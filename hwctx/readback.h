@@ -15,8 +15,11 @@ typedef struct Readback {
 int gpu_readback_copy(GpuStream *stream, Readback *readback, DeviceAddress from, size_t size);
 int gpu_readback_map(GpuStream *stream, Readback *readback, size_t size, DeviceAddress *address);
 
+/* Says that the kernels queued so far fill a mapped readback. Only work that ends with gpu_end() needs it. */
+int gpu_readback_mark(GpuStream *stream, Readback *readback);
+
 /* Stands in for gpu_end() where no frame was written. The device's stream is not made to wait, so hold the frames that
- * were read until gpu_readback_wait(). A mapped readback needs it; a copied one may end either way. */
+ * were read until gpu_readback_wait(). */
 int gpu_readback_end(GpuStream *stream, int status, Readback *readback);
 
 /* Waits on the host. It enters the context itself. */

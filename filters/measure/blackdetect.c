@@ -64,9 +64,13 @@ static int report(Meter *meter, Measurement *measurement)
     BlackDetector *self = (BlackDetector *)meter;
     AVFrame *frame = measurement->frame;
     const double share = black_share(self, &measurement->reduction);
-    const TimeText time = time_text(frame->pts, meter->gpu.link.time_base);
-    av_log(meter->gpu.filter.log, AV_LOG_DEBUG, "frame:%" PRId64 " picture_black_ratio:%f pts:%s t:%s type:%c\n",
-           self->frames++, share, av_ts2str(frame->pts), time.text, av_get_picture_type_char(frame->pict_type));
+    const AVRational time_base = meter->gpu.link.time_base;
+    /* The times are slow to format, and nearly always unwanted. */
+    if (av_log_get_level() >= AV_LOG_DEBUG)
+        av_log(meter->gpu.filter.log, AV_LOG_DEBUG, "frame:%" PRId64 " picture_black_ratio:%f pts:%s t:%s type:%c\n",
+               self->frames, share, av_ts2str(frame->pts), time_text(frame->pts, time_base).text,
+               av_get_picture_type_char(frame->pict_type));
+    self->frames++;
 
     self->latest = frame->pts;
     if (self->black == (share >= self->picture_threshold))
@@ -76,7 +80,8 @@ static int report(Meter *meter, Measurement *measurement)
         self->start = frame->pts;
     else
         log_interval(self);
-    return set_metadata(frame, self->black ? "lavfi.black_start" : "lavfi.black_end", "%s", time.text);
+    return av_dict_set(&frame->metadata, self->black ? "lavfi.black_start" : "lavfi.black_end",
+                       time_text(frame->pts, time_base).text, 0);
 }
 
 static void finish(Meter *meter)

@@ -147,8 +147,8 @@ static int report(Meter *meter, Measurement *measurement)
                    {"lavfi.cropdetect.y", y.start}};
     int status = 0;
     for (size_t i = 0; status >= 0 && i < FF_ARRAY_ELEMS(entries); i++)
-        status = set_metadata(frame, entries[i].key, "%d", entries[i].value);
-    return status < 0 ? status : set_metadata(frame, "lavfi.cropdetect.limit", "%f", limit);
+        status = set_number(frame, entries[i].key, entries[i].value, 0);
+    return status < 0 ? status : set_number(frame, "lavfi.cropdetect.limit", limit, 6);
 }
 
 static const MeterOps ops = {

@@ -56,7 +56,7 @@ static int64_t time_since_anchor(const FreezeDetector *self, int64_t now)
 static int announce(const FreezeDetector *self, AVFrame *frame, const char *key, TimeText time)
 {
     av_log(self->meter.gpu.filter.log, AV_LOG_INFO, "%s: %s\n", key, time.text);
-    return set_metadata(frame, key, "%s", time.text);
+    return av_dict_set(&frame->metadata, key, time.text, 0);
 }
 
 static int follow_freeze(FreezeDetector *self, AVFrame *frame, bool still)

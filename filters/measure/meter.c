@@ -18,7 +18,15 @@ static void release_frames(Measurement *measurement)
     av_frame_free(&measurement->other);
 }
 
-static int start(Meter *meter, Measurement *measurement)
+/* NVDEC has only a few surfaces to map, and fails once they are all held. They lie outside their frames' buffers. */
+static bool would_starve_decoder(const Meter *meter, const AVFrame *frame)
+{
+    const AVBufferRef *buffer = frame->buf[0];
+    return meter->depth > 1 && (uintptr_t)frame->data[0] - (uintptr_t)buffer->data >= buffer->size;
+}
+
+/* With `fenced`, the frames may go as soon as this returns. */
+static int start(Meter *meter, Measurement *measurement, bool fenced)
 {
     GpuStream *stream = &meter->gpu.stream;
     Reduction *reduction = &measurement->reduction;
@@ -34,7 +42,9 @@ static int start(Meter *meter, Measurement *measurement)
         status = view_frame(&meter->viewers[1], stream, measurement->other, &measurement->video, &images[1]);
     if (status >= 0)
         status = reduction_run(reduction, stream, images);
-    return gpu_readback_end(stream, status, &reduction->readback);
+    if (!fenced)
+        return gpu_readback_end(stream, status, &reduction->readback);
+    return gpu_end(stream, status < 0 ? status : gpu_readback_mark(stream, &reduction->readback));
 }
 
 static int wait_for(Meter *meter, Measurement *measurement)
@@ -45,7 +55,7 @@ static int wait_for(Meter *meter, Measurement *measurement)
 
 int meter_repeat(Meter *meter, Measurement *measurement)
 {
-    const int status = start(meter, measurement);
+    const int status = start(meter, measurement, false);
     return status < 0 ? status : wait_for(meter, measurement);
 }
 
@@ -93,11 +103,14 @@ static int forward(Meter *meter, AVFrame **frame)
     const bool changes_link = video.width != gpu->link.width || video.height != gpu->link.height ||
                               video.format != gpu_frames_format(gpu->pool);
     int status = changes_link ? meter_flush(meter) : meter->failure;
-    if (status < 0)
+    if (status < 0) {
         av_frame_free(frame);
-    else if ((status = gpu_filter_forward(gpu, frame)) >= 0 && origin != AV_PIX_FMT_NONE &&
-             gpu_pool_origin(gpu->pool) == AV_PIX_FMT_NONE &&
-             gpu_pool_fits(gpu->pool, gpu->stream.device, video.format, video.width, video.height))
+        return status;
+    }
+    status =
+        would_starve_decoder(meter, *frame) ? gpu_filter_make_writable(gpu, frame) : gpu_filter_forward(gpu, frame);
+    if (status >= 0 && origin != AV_PIX_FMT_NONE && gpu_pool_origin(gpu->pool) == AV_PIX_FMT_NONE &&
+        gpu_pool_fits(gpu->pool, gpu->stream.device, video.format, video.width, video.height))
         gpu_pool_set_origin(gpu->pool, origin);
     return status;
 }
@@ -115,14 +128,17 @@ int meter_submit(Meter *meter, AVFrame *frame, const AVFrame *other, bool ignore
                                  .reduction.readback = measurement->reduction.readback,
                                  .ignored = ignored};
     layout_of(measurement->video.format, &measurement->layout);
+    const bool lets_other_go = other && would_starve_decoder(meter, other);
     if (other && !measurement->other)
         status = AVERROR(ENOMEM);
     else if (!ignored && (status = ops_of(meter)->plan(meter, measurement)) >= 0)
-        status = start(meter, measurement);
+        status = start(meter, measurement, lets_other_go);
     if (status < 0) {
         release_frames(measurement);
         return status;
     }
+    if (lets_other_go)
+        av_frame_free(&measurement->other);
     meter->count++;
     return send_all_but(meter, meter->depth - 1);
 }

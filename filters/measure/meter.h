@@ -67,7 +67,8 @@ int meter_request(Filter *filter);
     .uninit = meter_uninit, .offer = gpu_filter_offer, .configure = meter_configure, .receive = meter_receive, \
     .request = meter_request
 
-/* Takes an imported frame, also on failure. It is measured unless it is `ignored`; `other` may be NULL. */
+/* Takes an imported frame, also on failure. It is measured unless it is `ignored`; `other` may be NULL, and
+ * may be gone by the time of the report. */
 int meter_submit(Meter *meter, AVFrame *frame, const AVFrame *other, bool ignored);
 
 /* Reports and sends every frame in flight. */

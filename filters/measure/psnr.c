@@ -1,4 +1,6 @@
 /* psnr_cuvf: the peak signal-to-noise ratio between two inputs. */
+#include <string.h>
+
 #include <libavutil/avstring.h>
 
 #include "report.h"
@@ -77,14 +79,14 @@ static int write_stats(Psnr *self, const double *errors, const double *ratios)
     return score_end_line(score);
 }
 
-static int set_field(const Score *score, AVFrame *frame, const char *field, int index, double value)
+/* The key of a component is that of the mean, with ".y" or the like in place of "_avg". */
+static int set_field(const Score *score, AVFrame *frame, const char *mean_key, int index, double value)
 {
     char key[32];
+    char *suffix = key + av_strlcpy(key, mean_key, sizeof(key)) - strlen("_avg");
     if (index < score->count)
-        snprintf(key, sizeof(key), "lavfi.psnr.%s.%c", field, score->names[index]);
-    else
-        snprintf(key, sizeof(key), "lavfi.psnr.%s_avg", field);
-    return set_metadata(frame, key, "%f", (float)value);
+        memcpy(suffix, (char[]){'.', score->names[index], '\0'}, 3);
+    return set_number(frame, key, (float)value, 6);
 }
 
 static int report(Meter *meter, Measurement *measurement)
@@ -100,8 +102,8 @@ static int report(Meter *meter, Measurement *measurement)
 
     for (int i = 0; i <= score->count; i++) {
         ratios[i] = decibels(self, errors[i]);
-        int status = set_field(score, measurement->frame, "mse", i, errors[i]);
-        if (status < 0 || (status = set_field(score, measurement->frame, "psnr", i, ratios[i])) < 0)
+        int status = set_field(score, measurement->frame, "lavfi.psnr.mse_avg", i, errors[i]);
+        if (status < 0 || (status = set_field(score, measurement->frame, "lavfi.psnr.psnr_avg", i, ratios[i])) < 0)
             return status;
     }
     return score->stats ? write_stats(self, errors, ratios) : 0;

@@ -1,7 +1,6 @@
 #include "report.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,12 +20,27 @@ TimeText time_text(int64_t time, AVRational time_base)
     return result;
 }
 
-int set_metadata(AVFrame *frame, const char *key, const char *format, ...)
+int set_number(AVFrame *frame, const char *key, double value, int decimals)
 {
-    char value[64];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(value, sizeof(value), format, arguments);
-    va_end(arguments);
-    return av_dict_set(&frame->metadata, key, value, 0);
+    static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+    char text[64];
+    const double scaled = fabs(value) * scales[decimals];
+    const double rounded = rint(scaled);
+    /* The product's own rounding may have made a tie, which only exact arithmetic can settle. */
+    if (!isless(scaled, 0x1p52) || fabs(scaled - rounded) == 0.5) {
+        snprintf(text, sizeof(text), "%.*f", decimals, value);
+        return av_dict_set(&frame->metadata, key, text, 0);
+    }
+
+    char *start = text + sizeof(text);
+    *--start = '\0';
+    uint64_t digits = (uint64_t)rounded;
+    for (int place = -decimals; digits || place <= 0; place++, digits /= 10) {
+        if (!place && decimals)
+            *--start = '.';
+        *--start = (char)('0' + digits % 10);
+    }
+    if (signbit(value))
+        *--start = '-';
+    return av_dict_set(&frame->metadata, key, start, 0);
 }

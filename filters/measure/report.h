@@ -11,4 +11,6 @@ typedef struct TimeText {
 /* In seconds, as FFmpeg 9.0 has it. Older versions keep only six digits, which is a tenth of a second after 3 hours. */
 TimeText time_text(int64_t time, AVRational time_base);
 
-__attribute__((format(printf, 3, 4))) int set_metadata(AVFrame *frame, const char *key, const char *format, ...);
+/* Sets the value that printf's "%.*f" would give, for up to 6 decimals. A frame's worth of printf takes longer than
+ * measuring the frame. */
+int set_number(AVFrame *frame, const char *key, double value, int decimals);

@@ -45,12 +45,12 @@ static int report(Meter *meter, Measurement *measurement)
     const bool is_change = score >= self->threshold;
     measurement->unwanted = self->only_changes && !is_change;
 
-    int status = set_metadata(frame, "lavfi.scd.mafd", "%.3f", self->difference);
-    if (status < 0 || (status = set_metadata(frame, "lavfi.scd.score", "%.3f", score)) < 0 || !is_change)
+    int status = set_number(frame, "lavfi.scd.mafd", self->difference, 3);
+    if (status < 0 || (status = set_number(frame, "lavfi.scd.score", score, 3)) < 0 || !is_change)
         return status;
     const TimeText time = time_text(frame->pts, meter->gpu.link.time_base);
     av_log(meter->gpu.filter.log, AV_LOG_INFO, "lavfi.scd.score: %.3f, lavfi.scd.time: %s\n", score, time.text);
-    return set_metadata(frame, "lavfi.scd.time", "%s", time.text);
+    return av_dict_set(&frame->metadata, "lavfi.scd.time", time.text, 0);
 }
 
 static void finish(Meter *meter)

@@ -51,14 +51,13 @@ static int report(Meter *meter, Measurement *measurement)
     double values[SCORE_MAX_VALUES];
     score_add(score, measurement, values);
     int status = 0;
-    for (int i = 0; status >= 0 && i <= score->count; i++) {
-        char key[] = "lavfi.ssim.All";
-        if (i < score->count)
-            snprintf(key, sizeof(key), "lavfi.ssim.%c", av_toupper(score->names[i]));
-        status = set_metadata(frame, key, "%f", (float)(1 - values[i]));
+    for (int i = 0; status >= 0 && i < score->count; i++) {
+        char key[] = "lavfi.ssim.?";
+        key[sizeof(key) - 2] = (char)av_toupper(score->names[i]);
+        status = set_number(frame, key, (float)(1 - values[i]), 6);
     }
-    if (status >= 0)
-        status = set_metadata(frame, "lavfi.ssim.dB", "%f", (float)decibels(values[score->count], 1));
+    if (status >= 0 && (status = set_number(frame, "lavfi.ssim.All", (float)(1 - values[score->count]), 6)) >= 0)
+        status = set_number(frame, "lavfi.ssim.dB", (float)decibels(values[score->count], 1), 6);
     return status < 0 || !score->stats ? status : write_stats(score, values);
 }
 

@@ -1,8 +1,10 @@
 # The measurements through the ffmpeg command, on decoded clips, against their twins.
 
 # said COMMAND ARGUMENT...: the filters' log lines. Only cropdetect's limit, which FFmpeg 5.1 lacks, is left out.
+# They are found by their words, since another thread's unfinished line can take a line's prefix away.
 said() {
-    "$@" -an -v info -nostats -f null - 2>&1 | sed -n 's/ limit:[^ ]*//; s/^\[\(Parsed_\)\?\(psnr\|ssim\|[a-z]*det\)[^]]*\] //p'
+    "$@" -an -v info -nostats -f null - 2>&1 |
+        grep -oE '(PSNR y:|SSIM Y:|x1:|black_start:|lavfi\.(scd|freezedetect)\.).*' | sed 's/ limit:[^ ]*//'
 }
 
 # Both texts have the same words, and numbers that are at most $3 apart.
@@ -43,13 +45,14 @@ test_detectors_log_what_their_twins_do() {
 
 test_decoder_surfaces_are_not_starved() {
     need_gpu
-    local decode=(-hwaccel cuda -hwaccel_output_format cuda -stream_loop 3 -i "$CLIPS/hdr10.mp4")
+    stock -stream_loop 3 -i "$CLIPS/hdr10.mp4" -c copy long.mp4
+    local decode=(-hwaccel cuda -hwaccel_output_format cuda -i long.mp4)
     local detectors=scdet_cuvf=async_depth=16,freezedetect_cuvf=async_depth=16,cropdetect_cuvf=async_depth=16
-    local expected flags
-    expected=$(said stock -stream_loop 3 -i "$CLIPS/hdr10.mp4" -vf cropdetect)
-    equal "$(said ours "${decode[@]}" -vf "$detectors" | grep crop=)" "$expected"
-    if (($(avfilter_major) >= 9)); then
-        flags=(-hwaccel_flags +unsafe_output)
-        equal "$(said ours "${flags[@]}" "${decode[@]}" -vf "$detectors" | grep crop=)" "$expected"
-    fi
+    if (($(avfilter_major) >= 9)); then decode=(-hwaccel_flags +unsafe_output "${decode[@]}"); fi
+    said stock -i long.mp4 -vf cropdetect >twins.log
+    said ours "${decode[@]}" -vf "$detectors" | grep crop= >ours.log
+    at_least "$(wc -l <twins.log)" 64
+    diff ours.log twins.log | head
+    contains "$(said ours "${decode[@]}" "${decode[@]}" -lavfi psnr_cuvf=psnr.log:async_depth=16)" "min:inf"
+    equal "$(wc -l <psnr.log)" "$(($(wc -l <twins.log) + 2))"
 }

@@ -297,6 +297,28 @@ TEST(motion_vectors_are_refused)
     CHECK_REFUSED("cropdetect_cuvf=mode=mvedges", new_frame("nv12", 16, 16), "mode=mvedges is not supported");
 }
 
+static void check_number(AVFrame *frame, double value, int decimals)
+{
+    char expected[64];
+    snprintf(expected, sizeof(expected), "%.*f", decimals, value);
+    CHECK_OK(set_number(frame, "key", value, decimals));
+    CHECK_REPORTS(av_dict_get(frame->metadata, "key", NULL, 0)->value, expected, 0);
+}
+
+TEST(numbers_are_written_as_printf_writes_them)
+{
+    static const double edges[] = {0, -0.0, -88, 0.5, 2.5, 0.0005, 0.9999995, 0.0078125, 4294836225.0, 1e18, INFINITY};
+    AVFrame *frame = new_frame("gray", 1, 1);
+    for (int decimals = 0; decimals <= 6; decimals += 3) {
+        EACH(edge, edges)
+            check_number(frame, *edge, decimals);
+        for (int i = 0; i < 3000; i++) {
+            check_number(frame, (i + 0.5) / pow(10, decimals), decimals);
+            check_number(frame, ldexp(sin(i), i % 50 - 20), decimals);
+        }
+    }
+}
+
 TEST(times_keep_their_digits)
 {
     static const struct {

@@ -169,6 +169,39 @@ TEST(any_depth_gives_the_same_numbers_on_the_same_untouched_frames)
     }
 }
 
+/* As NVDEC lends one out: the samples are not in the frame's buffer, and can be overwritten once that is free. */
+static AVFrame *as_mapped_surface(const AVFrame *frame)
+{
+    AVFrame *surface = keep_frame(av_frame_clone(frame));
+    av_buffer_unref(&surface->buf[0]);
+    CHECK((surface->buf[0] = av_buffer_alloc(1)));
+    return surface;
+}
+
+TEST(frames_in_flight_hold_no_decoder_surfaces)
+{
+    static const char *const graphs[] = {"psnr_cuvf", "scdet_cuvf", "freezedetect_cuvf"};
+    enum { SENT = 8 };
+    AVFrame **pair = pairs_in("nv12", "nv12", true);
+    EACH(name, graphs) {
+        trying("%s", *name);
+        AVFrame *surfaces[] = {as_mapped_surface(pair[0]), as_mapped_surface(pair[1])};
+        const char *description = text("%s=async_depth=16", *name);
+        Graph *graph = new_graph();
+        CHECK_OK(graph_open(graph, description, surfaces));
+        for (int n = 0; n < SENT * graph->source_count; n++) {
+            AVFrame *surface = surfaces[n % graph->source_count];
+            surface->pts = n / graph->source_count;
+            CHECK_OK(graph_send(graph, n % graph->source_count, surface));
+            CHECK_OK(graph_collect(graph, 0, scratch(sizeof(Frames))));
+        }
+        /* Ours, and for a score the one that its inputs are paired with. */
+        EACH(surface, surfaces)
+            CHECK_AT_MOST(av_buffer_get_ref_count((*surface)->buf[0]), graph->source_count);
+        CHECK_REPORTS(report_of(description, surfaces, 0, SENT, NULL), report_of(*name, pair, 0, SENT, NULL), 0);
+    }
+}
+
 TEST(frames_are_paired_as_the_twin_pairs_them)
 {
     static const char *const references[] = {"trim=end_frame=2", "trim=start_frame=1", "null"};
