@@ -70,7 +70,8 @@ BENCH_CASES({"unsharp", "nv12", "unsharp_cuvf", .must_floor = 2.5, .must_peer = 
             {"boxblur", "nv12", "boxblur_cuvf=2:1", .must_peer = 1, .cpu_twin = "boxblur=2:1",
              .vulkan_peer = "avgblur_vulkan=2:2", .time_peer = npp_box},
             {"deband", "nv12", "deband_cuvf", .must_floor = 5, .cpu_twin = "deband"},
-            {"nlmeans", "nv12", "nlmeans_cuvf", .must_peer = 2, .cpu_twin = "nlmeans", .vulkan_peer = "nlmeans_vulkan"},
+            {"nlmeans", "nv12", "nlmeans_cuvf", .must_peer = 2, .must_microseconds = 1e6 / 200, .cpu_twin = "nlmeans",
+             .vulkan_peer = "nlmeans_vulkan"},
             {"atadenoise", "nv12", "atadenoise_cuvf", .must_floor = 2, .cpu_twin = "atadenoise", .frames_read = 9,
              .frames_written = 1},
             {"cas-p010", "p010", "cas_cuvf"}, {"gblur-p010", "p010", "gblur_cuvf=4"})
