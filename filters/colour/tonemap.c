@@ -14,7 +14,7 @@
 
 typedef struct Tonemap {
     PassFilter base;
-    int curve, mode;
+    int curve, mode, clips_gamut;
     double parameter, desaturation, peak, peak_nits, white_nits, black_nits, target_nits;
     int detects_peak, applies_dolby_vision;
     enum AVPixelFormat format;
@@ -80,6 +80,9 @@ static const AVOption options[] = {
     OPTION_BOOL("apply_dovi", applies_dolby_vision, 1, "apply Dolby Vision metadata"),
     OPTION_DOUBLE("target_nits", target_nits, 0, 0, PQ_PEAK_NITS, "the peak of PQ output; 0 for 1000"),
     OPTION_DOUBLE("black_nits", black_nits, 0, 0, 1, "the output display's black level"),
+    OPTION_CHOICE("gamut", clips_gamut, "gamut", 0, 0, 1, "what happens to colours that the output cannot show"),
+    CHOICE("gamut", "desaturate", 0),
+    CHOICE("gamut", "clip", 1),
     COMMON_OPTIONS,
 };
 
@@ -181,6 +184,7 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
         status = colour_steps_to_light(&pass->steps, from, unit, log);
         colour_steps_map(&pass->steps, affine_scaling(tonemap->white_nits / unit, 0));
     }
+    mapping.clips_gamut = tonemap->clips_gamut;
     pass->out.primaries = to.primaries;
     pass->out.transfer = to.transfer;
     return status < 0 ? status : colour_steps_tone_map(&pass->steps, from.primaries, to, &mapping, log);

@@ -88,7 +88,7 @@ bool colour_steps_need_dither(const ColourSteps *steps)
 {
     for (int i = 0; i < steps->count; i++) {
         const enum ColourOpKind kind = steps->at[i].kind;
-        if (kind == COLOUR_OP_TONE || kind == COLOUR_OP_TONE_EACH || kind == COLOUR_OP_BELOW_WHITE)
+        if (kind == COLOUR_OP_TONE || (kind >= COLOUR_OP_TONE_EACH && kind <= COLOUR_OP_TONE_INTENSITY))
             return true;
     }
     return false;

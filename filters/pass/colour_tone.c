@@ -115,12 +115,13 @@ int colour_steps_tone_map(ColourSteps *steps, enum AVColorPrimaries from, Colour
     if (status < 0 || (status = colour_steps_primaries(steps, by_intensity ? AVCOL_PRI_BT2020 : from, to.primaries,
                                                        ADAPT_BRADFORD, log)) < 0)
         return status;
-    colour_steps_add(steps, luma_step(COLOUR_OP_INTO_GAMUT, to.primaries, 0));
+    if (!mapping->clips_gamut)
+        colour_steps_add(steps, luma_step(COLOUR_OP_INTO_GAMUT, to.primaries, 0));
     if (!by_intensity) {
         add_desaturation(steps, to.primaries, mapping);
         colour_steps_add(steps, prepare_curve(steps, to.primaries, mapping));
     }
-    if (by_intensity || mapping->mode == TONE_BY_LUMINANCE)
+    if (!mapping->clips_gamut && (by_intensity || mapping->mode == TONE_BY_LUMINANCE))
         colour_steps_add(steps, luma_step(COLOUR_OP_BELOW_WHITE, to.primaries, 0));
     return colour_steps_from_light(steps, to, mapping->curve.white_nits, mapping->curve.black, log);
 }

@@ -13,9 +13,10 @@ typedef struct ToneMapping {
     ToneMode mode;
     bool measures_peak;  /* on the GPU, in place of the curve's own */
     double desaturation; /* luminance above this turns towards grey; 0 for never */
+    bool clips_gamut;    /* each component on its own, in place of keeping the hue */
 } ToneMapping;
 
-/* From light in some primaries to the R'G'B' of `to`. Colours outside it keep their hue and lose saturation. */
+/* From light in some primaries to the R'G'B' of `to`. */
 int colour_steps_tone_map(ColourSteps *steps, enum AVColorPrimaries from, ColourSpace to, const ToneMapping *mapping,
                           void *log);
 

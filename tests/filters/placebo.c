@@ -74,7 +74,7 @@ static void compare_curves(AVBufferRef *device, const char *name, AVFrame *in)
 {
     static const char *const curves[][2] = {{"bt2390:1", "bt.2390"}, {"bt2446a", "bt.2446a"}, {"spline", "spline"}};
     EACH(curve, curves)
-        compare(device, name, in, text("%s:tonemap_mode=itp:black_nits=0.203:peak_nits=1000", (*curve)[0]),
+        compare(device, name, in, text("%s:tonemap_mode=itp:gamut=clip:black_nits=0.203:peak_nits=1000", (*curve)[0]),
                 text("tonemapping=%s:colorspace=bt709:color_primaries=bt709:color_trc=bt709:"
                      "extra_opts=tone_map_metadata=hdr10",
                      (*curve)[1]));

@@ -50,6 +50,8 @@ TEST(every_mode_and_a_lifted_black)
     EACH(transfer, transfers) {
         AVFrame *in = tag_hdr(noise_frame("p010", 46, 26, 2), *transfer);
         EACH(mode, modes) {
+            check_against_reference(in, text("tonemap_mode=%s:gamut=clip", *mode),
+                                    (ToneSettings){0, "bt2390", 0.5, 1000, 203, 0, *mode, 0, true});
             check_against_reference(in, text("hable:tonemap_mode=%s", *mode),
                                     (ToneSettings){0, "hable", 0, 1000, 203, 0, *mode});
             check_against_reference(in, text("tonemap_mode=%s:black_nits=0.2", *mode),

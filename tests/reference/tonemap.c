@@ -134,7 +134,7 @@ void reference_tonemap_nits(const ToneSettings *settings, double rgb[3])
 
     const double grey = fmax(luminance(rgb), 0);
     const double lowest = FFMIN3(rgb[0], rgb[1], rgb[2]);
-    saturate_by(rgb, grey, lowest < 0 ? grey / (grey - lowest) : 1);
+    saturate_by(rgb, grey, lowest < 0 && !settings->clips_gamut ? grey / (grey - lowest) : 1);
     if (settings->desaturation > 0 && grey > settings->desaturation)
         saturate_by(rgb, grey, settings->desaturation / grey);
 
@@ -143,6 +143,8 @@ void reference_tonemap_nits(const ToneSettings *settings, double rgb[3])
         const double guide = !strcmp(mode, "max") ? highest : !strcmp(mode, "lum") ? grey : rgb[i];
         rgb[i] *= guide > 0 ? reference_tone_curve(settings, guide) / guide : 0;
     }
+    for (int i = 0; settings->clips_gamut && i < 3; i++)
+        rgb[i] = av_clipd(rgb[i], 0, 1);
     const double excess = fmax(FFMAX3(rgb[0], rgb[1], rgb[2]), 1);
     for (int i = 0; i < 3; i++)
         rgb[i] /= sqrt(excess);

@@ -10,6 +10,7 @@ typedef struct ToneSettings {
     double peak_nits, white_nits, desaturation;
     const char *mode;  /* NULL for max */
     double black_nits; /* only for bt2390 */
+    bool clips_gamut;
 } ToneSettings;
 
 /* A PixelFunction for a ToneSettings. */
