@@ -1,7 +1,8 @@
-/* Variants: SAMPLE_BYTES is 1 or 2. Only the parameters differ from those of resample.cu. */
+/* Variants: SAMPLE_BYTES is 1 or 2. */
+#include "resample.cuh"
 #include "resample_batch.h"
 
-#undef RESAMPLE_MAX_JOBS
-#define RESAMPLE_MAX_JOBS RESAMPLE_BATCH_JOBS
-#define ResampleParams ResampleBatch
-#include "resample.cu"
+KERNEL(KERNEL_NAME, ResampleBatch, RESAMPLE_THREADS, 4)
+{
+    resample_block(params.jobs[block_y()], block_x());
+}

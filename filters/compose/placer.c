@@ -15,7 +15,7 @@ typedef struct Canvas {
     const Video *video;
     const GpuPicture *picture;
     MoveParams copies;
-    ResampleBatch scalings;
+    ResampleBatch scalings[2]; /* first planes and the rest, so that jobs of a size go together */
 } Canvas;
 
 /* As in the stock filters, chroma goes to the next whole sample from an odd place, unless the picture ends first. */
@@ -67,31 +67,30 @@ static bool covers_earlier(const Rect *tiles, int index)
     return false;
 }
 
-static int launch_scalings(Canvas *canvas)
+static int launch_scalings(GpuStream *stream, ResampleBatch *batch)
 {
-    ResampleBatch *batch = &canvas->scalings;
     const GpuKernel *kernel =
         batch->jobs[0].source.bytes == 1 ? &GPU_KERNEL(resample_batch_8) : &GPU_KERNEL(resample_batch_16);
-    const GpuGrid grid = {batch->block_count, 1, RESAMPLE_THREADS, 1};
-    const int status = batch->job_count ? gpu_launch(canvas->stream, kernel, grid, batch) : 0;
+    const GpuGrid grid = {batch->block_count, batch->job_count, RESAMPLE_THREADS, 1};
+    const int status = batch->job_count ? gpu_launch(stream, kernel, grid, batch) : 0;
     batch->job_count = batch->block_count = 0;
     return status;
 }
 
 static int launch_waiting(Canvas *canvas)
 {
-    const int status = launch_scalings(canvas);
-    return status < 0 ? status : pieces_launch(&canvas->copies, canvas->stream);
+    int status = pieces_launch(&canvas->copies, canvas->stream);
+    for (size_t i = 0; status >= 0 && i < FF_ARRAY_ELEMS(canvas->scalings); i++)
+        status = launch_scalings(canvas->stream, &canvas->scalings[i]);
+    return status;
 }
 
-static int add_scaling(Canvas *canvas, const ResampleJob *job)
+static int add_scaling(GpuStream *stream, ResampleBatch *batch, const ResampleJob *job)
 {
-    ResampleBatch *batch = &canvas->scalings;
     const bool fits = batch->job_count < RESAMPLE_BATCH_JOBS && batch->jobs[0].source.bytes == job->source.bytes;
-    const int status = fits ? 0 : launch_scalings(canvas);
-    batch->jobs[batch->job_count] = *job;
-    batch->jobs[batch->job_count++].first_block = batch->block_count;
-    batch->block_count += job->tiles_x * blocks_for(job->y.groups, RESAMPLE_TILE_GROUPS_Y);
+    const int status = fits ? 0 : launch_scalings(stream, batch);
+    batch->jobs[batch->job_count++] = *job;
+    batch->block_count = FFMAX(batch->block_count, job->tiles_x * blocks_for(job->y.groups, RESAMPLE_TILE_GROUPS_Y));
     return status;
 }
 
@@ -107,7 +106,7 @@ static int run_pass(Canvas *canvas, PassRunner *runner, const Pass *pass, const 
     int status = pass_run(runner, canvas->stream, pass, &from, &to);
     runner->fields[0].deferred = NULL;
     for (int i = 0; status >= 0 && i < deferred.job_count; i++)
-        status = add_scaling(canvas, &deferred.jobs[i]);
+        status = add_scaling(canvas->stream, &canvas->scalings[i > 0], &deferred.jobs[i]);
     return status;
 }
 
