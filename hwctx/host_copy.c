@@ -4,10 +4,6 @@
 #include <stdbool.h>
 #include <string.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include <libavutil/cpu.h>
 
 #include "picture.h"
@@ -38,28 +34,14 @@ static struct {
           .work = PTHREAD_COND_INITIALIZER,
           .done = PTHREAD_COND_INITIALIZER};
 
-/* Only the GPU reads the result, so stores go past the cache, which saves fetching each line first. */
-static void copy_row(uint8_t *to, const uint8_t *from, size_t size)
-{
-    size_t done = 0;
-#ifdef __SSE2__
-    for (; (uintptr_t)to % sizeof(__m128i) == 0 && done + sizeof(__m128i) <= size; done += sizeof(__m128i))
-        _mm_stream_si128((__m128i *)(to + done), _mm_loadu_si128((const __m128i *)(from + done)));
-#endif
-    memcpy(to + done, from + done, size - done);
-}
-
 static void copy_slice(const Copy *copy, int slice)
 {
     for (int plane = 0; plane < copy->sizes.count; plane++) {
         const int64_t rows = copy->sizes.rows[plane];
         for (int64_t y = rows * slice / copy->slices; y < rows * (slice + 1) / copy->slices; y++)
-            copy_row(copy->to->data[plane] + y * copy->to->linesize[plane],
-                     copy->from->data[plane] + y * copy->from->linesize[plane], copy->sizes.row_bytes[plane]);
+            memcpy(copy->to->data[plane] + y * copy->to->linesize[plane],
+                   copy->from->data[plane] + y * copy->from->linesize[plane], copy->sizes.row_bytes[plane]);
     }
-#ifdef __SSE2__
-    _mm_sfence();
-#endif
 }
 
 /* Called, and returns, with the lock held. */
