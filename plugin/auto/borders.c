@@ -64,9 +64,21 @@ static bool needs_download(const AVFilterLink *link)
     return !passes_frames_on(consumer) || first_listed_format(consumer) != AV_PIX_FMT_NONE;
 }
 
+static bool was_downloaded(const AVFilterLink *link)
+{
+    for (unsigned steps = link->src->graph->nb_filters; steps && link; steps--) {
+        if (takes_cuda_frames(link->src) || !link->src->nb_inputs)
+            return is_inserted_download(link->src);
+        link = link->src->inputs[0];
+    }
+    return false;
+}
+
 /* Once its encoder is open, the tool lists only the format that it was opened with. */
 static bool needs_upload(const AVFilterLink *link)
 {
+    if (needs_cuda_frames(link->dst))
+        return was_downloaded(link);
     bool asked_for = false;
     const bool is_mixed = link->dst->name && !strcmp(link->dst->name, MIXED_FORMAT_NAME);
     return is_cuda_format_filter(link->dst) && !is_mixed && !carries_cuda(link, &asked_for);

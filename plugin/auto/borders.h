@@ -5,7 +5,7 @@
 #include <libavfilter/avfilter.h>
 
 /* Before negotiation: puts a download wherever CUDA frames would meet a CPU filter or encoder, and an upload where
- * software frames would meet an encoder that is already open for CUDA frames. */
+ * software frames would meet a stock CUDA filter or an encoder that is already open for CUDA frames. */
 int borders_add(AVFilterGraph *graph);
 
 /* Inserts hwdownload_cuvf or hwupload_cuvf. The link then ends there, and a new one of its format goes on. */

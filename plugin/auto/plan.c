@@ -28,8 +28,8 @@ static void note(Report *report, const char *name, const Reason *reason)
 
 static bool is_removable_download(const AVFilterContext *context)
 {
-    return is_inserted_download(context) ||
-           (is_stock_filter(context, "hwdownload") && context->inputs[0]->format == AV_PIX_FMT_CUDA);
+    return is_inserted_download(context) || (is_stock_filter(context, "hwdownload") &&
+                                             context->inputs[0]->format == AV_PIX_FMT_CUDA && may_be_replaced(context));
 }
 
 static bool comes_from_gpu(const AVFilterLink *link)

@@ -9,6 +9,7 @@
 #include "plugin/relink.h"
 #include "plugin/stand_ins.h"
 #include "plugin/stock.h"
+#include "roles.h"
 #include "settings.h"
 
 #define DEFAULT_NITS 100
@@ -33,7 +34,7 @@ static int zscale_option(const AVFilterContext *context, const char *name)
 
 static bool may_be_inside(const AVFilterContext *context)
 {
-    return is_stock_filter(context, "zscale") || is_stock_filter(context, "format");
+    return (is_stock_filter(context, "zscale") || is_stock_filter(context, "format")) && may_be_replaced(context);
 }
 
 static bool find_filters(Recipe *recipe, AVFilterContext *tonemap)
@@ -129,7 +130,8 @@ static int read_recipe(Recipe *recipe, const AVFilterContext *tonemap, Reason *r
         return 0;
     }
     char defaults[192];
-    snprintf(defaults, sizeof(defaults), "tonemap=none:desat=%s:white_nits=%d:primaries=bt2020:apply_dovi=0:format=%s",
+    snprintf(defaults, sizeof(defaults),
+             "tonemap=none:desat=%s:white_nits=%d:primaries=bt2020:apply_dovi=0:gamut=clip:format=%s",
              TWIN_DESATURATION, DEFAULT_NITS, av_get_pix_fmt_name(stored_format(format)));
     int status = av_dict_parse_string(&recipe->settings, defaults, "=", ":", 0);
     for (int i = 0; status >= 0 && i < recipe->count; i++) {

@@ -13,6 +13,12 @@ bool has_video_input(const AVFilterContext *context);
 /* It forwards frames without reading their pixels. */
 bool passes_frames_on(const AVFilterContext *context);
 
+/* A program may hold pointers to the filters that it made by hand, so those must not be freed. */
+bool may_be_replaced(const AVFilterContext *context);
+
+/* A stock filter that takes nothing but hardware frames. */
+bool needs_cuda_frames(const AVFilterContext *context);
+
 /* One of ours, or a stock filter that is made for CUDA frames. */
 bool takes_cuda_frames(const AVFilterContext *context);
 bool makes_cuda_frames(const AVFilterContext *context);

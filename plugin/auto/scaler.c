@@ -22,13 +22,24 @@ static const char *implied_range(enum AVPixelFormat format)
     return !layout.has_chroma || without_implied_range(format) != format ? "pc" : "tv";
 }
 
+static bool range_goes_by_format(const AVFilterContext *stock, enum AVPixelFormat format)
+{
+#if HAS_LINK_COLOUR
+    const bool from_grey = av_pix_fmt_desc_get(stock->inputs[0]->format)->nb_components < 3;
+    return !strcmp(implied_range(format), "pc") || (from_grey && stock->outputs[0]->color_range != AVCOL_RANGE_JPEG);
+#else
+    (void)stock, (void)format;
+    return true;
+#endif
+}
+
 static int adapt(const AVFilterContext *stock, enum AVPixelFormat format, AVDictionary **settings)
 {
     int status = setting(*settings, "flags") ? 0 : settings_rename(settings, "sws_flags", "flags");
     settings_drop(settings, "size,eval,threads,sws_flags");
     if (status >= 0 && format != stock->inputs[0]->format)
         status = av_dict_set(settings, "format", av_get_pix_fmt_name(stored_format(format)), 0);
-    if (status >= 0 && (!HAS_LINK_COLOUR || !strcmp(implied_range(format), "pc")))
+    if (status >= 0 && range_goes_by_format(stock, format))
         status = set_default(settings, "out_range", implied_range(format));
 
     const char *flags = setting(*settings, "flags");

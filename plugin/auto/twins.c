@@ -2,15 +2,19 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 
-#include "filters/pass/layout.h"
+#include "filters/common/importer.h"
+#include "hwctx/device.h"
+#include "hwctx/pool.h"
 #include "plugin/registry.h"
 #include "plugin/relink.h"
 #include "plugin/stock.h"
+#include "roles.h"
 #include "scaler.h"
 #include "settings.h"
 
@@ -79,9 +83,36 @@ static int set_up_quietly(AVFilterContext *twin, const AVDictionary *settings, R
     return status;
 }
 
+static pthread_once_t default_device_tried = PTHREAD_ONCE_INIT;
+static bool default_device_works;
+
+static void try_default_device(void)
+{
+    AVBufferRef *device;
+    default_device_works = gpu_device_default(&device, 0, NULL) >= 0;
+    if (!default_device_works)
+        av_log(NULL, AV_LOG_WARNING, "cuvf --auto: everything stays on the CPU.\n");
+}
+
+/* A GPU that is full or taken shows only when it is opened, which is put off until a filter would use it. */
+static bool has_usable_gpu(const AVFilterContext *stock)
+{
+    bool has_device = gpu_device_is_cuda(stock->hw_device_ctx);
+    for (unsigned i = 0; i < stock->graph->nb_filters; i++)
+        has_device |= makes_cuda_frames(stock->graph->filters[i]);
+    return has_device || (!pthread_once(&default_device_tried, try_default_device) && default_device_works);
+}
+
 int replace_with(AVFilterContext **stock, const FilterType *type, const AVDictionary *settings, Reason *reason)
 {
     AVFilterContext *old = *stock;
+    if (!our_filter(old) && !may_be_replaced(old))
+        give_reason(reason, "the program made it by hand");
+    else if (!has_usable_gpu(old))
+        give_reason(reason, "the GPU cannot be opened");
+    if (reason->text[0])
+        return 0;
+
     const Descriptor *descriptor = disguise(type, old->filter->name);
     AVFilterContext *twin =
         descriptor ? avfilter_graph_alloc_filter(old->graph, descriptor_filter(descriptor), old->name) : NULL;
@@ -113,6 +144,37 @@ static void drop_derived_settings(const AVFilterContext *stock, AVDictionary **s
         settings_drop(settings, "inputs");
 }
 
+/* The stock crop pushes an area back into the picture from any distance. */
+static int clip_place(AVDictionary **settings, const char *name, const char *side)
+{
+    if (!setting(*settings, name))
+        return 0;
+    char *clipped = av_asprintf("clip(%s,0,%s)", setting(*settings, name), side);
+    return clipped ? av_dict_set(settings, name, clipped, AV_DICT_DONT_STRDUP_VAL) : AVERROR(ENOMEM);
+}
+
+static int translate_settings(const AVFilterContext *stock, AVDictionary **settings)
+{
+    if (is_stock_filter(stock, "colorspace") && setting(*settings, "format"))
+        return av_dict_set(settings, "format", av_get_pix_fmt_name(stored_format(stock->outputs[0]->format)), 0);
+    if (!is_stock_filter(stock, "crop"))
+        return 0;
+    const int status = clip_place(settings, "x", "iw");
+    return status < 0 ? status : clip_place(settings, "y", "ih");
+}
+
+/* Links have no sizes yet, so only a plain number can be seen to be too large. */
+static void check_sides(const AVDictionary *settings, Reason *reason)
+{
+    static const char *const names[] = {"w", "h", "width", "height"};
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(names); i++) {
+        char *end;
+        const char *side = setting(settings, names[i]);
+        if (side && strtod(side, &end) > GPU_MAX_SIDE && !*end)
+            give_reason(reason, "a side over %d is not supported", GPU_MAX_SIDE);
+    }
+}
+
 static void check_link(const AVFilterLink *link, Reason *reason)
 {
     Layout layout;
@@ -136,7 +198,8 @@ int replace_with_twin(AVFilterContext **stock, Reason *reason)
     AVDictionary *settings = NULL;
     int status = settings_read(*stock, type, &settings);
     drop_derived_settings(*stock, &settings);
-    if (status >= 0)
+    check_sides(settings, reason);
+    if (status >= 0 && !reason->text[0] && (status = translate_settings(*stock, &settings)) >= 0)
         status = is_stock_filter(*stock, "scale") ? replace_scaler(stock, &settings, reason)
                                                   : replace_with(stock, type, settings, reason);
     av_dict_free(&settings);

@@ -137,6 +137,18 @@ test_pyav() {
     cmp out.rgb expected.rgb
 }
 
+test_auto_frees_no_filter_that_a_program_made_by_hand() {
+    local python
+    find_pyav '=='
+    equal "$(cuvf --auto "$python" -c "import av.filter
+graph = av.filter.Graph()
+source, flip, sink = graph.add('testsrc', 'size=20x10'), graph.add('hflip'), graph.add('buffersink')
+source.link_to(flip)
+flip.link_to(sink)
+graph.configure()
+print(graph.pull().width, flip.name, flip.outputs[0].linked.context.name)")" "20 hflip buffersink"
+}
+
 test_pyav_with_another_ffmpeg_keeps_its_own_filters() {
     local python
     find_pyav '!='

@@ -66,6 +66,46 @@ test_with_no_gpu_the_command_runs_as_it_would_have() {
     contains "$(cat log)" "everything stays on the CPU"
 }
 
+test_a_gpu_that_cannot_be_opened_leaves_the_command_as_it_was() {
+    [ -n "$CUVF_EMULATE" ] || skip "needs the emulator"
+    local job=("${PATTERN[@]}" -vf 'scale=32:24,unsharp' -f framecrc -)
+    equal "$(CUVF_EMULATOR=fail=cuCtxCreate_v2:status=2 auto -v warning "${job[@]}" 2>log)" "$(stock "${job[@]}")"
+    equal "$(grep -c "everything stays on the CPU" log)" 1
+}
+
+# like_stock FILTERS VERDICT [FORMAT]: the log has the verdict, and the pictures are stock's to 40 dB.
+like_stock() {
+    local job=(-f lavfi -i "gradients=64x48:d=0.12:c0=0x3050a0:c1=0xc08040:x0=0:y0=0:x1=63:y1=47,format=${3:-yuv420p}" -vf "$1" -c:v ffv1)
+    contains "$(verdict "${job[@]}" ours.mkv)" "$2"
+    stock "${job[@]}" stock.mkv
+    equal "$(describe ours.mkv)" "$(describe stock.mkv)"
+    at_least "$(psnr ours.mkv stock.mkv)" 40
+}
+
+test_what_only_the_stock_filter_accepts_still_runs() {
+    like_stock hflip,crop=32:32:5000:-5000 "GPU: hflip, crop."
+    like_stock scale=16400:2 "a side over 16384"
+    like_stock colorspace=bt709:iall=bt601-6-625:fast=1:format=yuv420p10 "GPU: colorspace."
+    like_stock scale=32:24,format=yuv420p "GPU: scale." gray
+}
+
+test_the_recipe_clips_vivid_colours_as_zscale_does() {
+    need_filter zscale
+    local job=(-f lavfi -i 'smptehdbars=256x144:d=0.04'
+        -vf "format=yuv444p10,setparams=color_trc=smpte2084:color_primaries=bt2020:colorspace=bt2020nc,${RECIPE/yuv420p/yuv444p}" -c:v ffv1)
+    contains "$(verdict "${job[@]}" ours.mkv)" "GPU: zscale+tonemap"
+    stock "${job[@]}" stock.mkv
+    at_least "$(psnr ours.mkv stock.mkv)" 35
+}
+
+test_stock_filters_still_get_the_cuda_frames_that_they_need() {
+    local filters
+    for filters in 'select=not(mod(n\,2))' 'split,concat' reverse scale=iw:ih; do
+        equal "$(auto -v warning "${PATTERN[@]}" -vf "hwupload_cuda,$filters,hwdownload,format=yuv420p" -f framecrc -)" \
+            "$(stock "${PATTERN[@]}" -vf "$filters" -f framecrc -)"
+    done
+}
+
 test_commands_reach_a_twin_by_any_of_its_names() {
     local target job
     for target in eq@look eq; do
@@ -86,7 +126,7 @@ test_cuda_frames_are_downloaded_for_cpu_filters_and_encoders() {
 
 test_a_run_is_not_ended_by_filters_that_only_pass_frames_on() {
     local log
-    log=$(auto -v verbose "${PATTERN[@]}" -vf 'hflip,fps=10,setpts=2*PTS,trim=0:1,format=nv12,split[a][b];[a]hflip[c];[c][b]hstack' -f null - 2>&1)
+    log=$(auto -v verbose "${PATTERN[@]}" -vf 'hflip,fps=10,select=1,setpts=2*PTS,trim=0:1,format=nv12,split[a][b];[a]hflip[c];[c][b]hstack' -f null - 2>&1)
     equal "$(grep -c "inserting filter 'auto_hwdownload_cuvf'" <<<"$log")" 1
 }
 
