@@ -29,6 +29,7 @@ executable(
   'core/driver.c',
   'core/emulator.c',
   'core/failures.c',
+  'core/option_sweep.c',
   'core/parsing.c',
   'core/promises.c',
   'core/reference_docs.c',

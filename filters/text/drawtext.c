@@ -219,7 +219,9 @@ static int update_colour(DrawText *s, const Expansion *expansion)
     const int status = expand_text(expansion, s->colour_template);
     if (status < 0 || !*s->colour_template)
         return status;
-    return av_parse_color(s->style.colour, s->words.str, -1, s->gpu.filter.log);
+    if (av_parse_color(s->style.colour, s->words.str, -1, s->gpu.filter.log) < 0)
+        return FILTER_ERROR(s, "fontcolor_expr must expand to a colour, such as red or 0xff0000@0.5.");
+    return 0;
 }
 
 static int update_shape(DrawText *s)
