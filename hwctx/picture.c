@@ -19,6 +19,12 @@ enum AVPixelFormat frame_sample_format(const AVFrame *frame)
     return frame->hw_frames_ctx ? gpu_frames_format(frame->hw_frames_ctx) : frame->format;
 }
 
+bool frame_is_decoder_surface(const AVFrame *frame)
+{
+    const AVBufferRef *buffer = frame->buf[0];
+    return (uintptr_t)frame->data[0] - (uintptr_t)buffer->data >= buffer->size;
+}
+
 AVBufferRef *gpu_frames_device(const AVBufferRef *frames)
 {
     return ((const AVHWFramesContext *)frames->data)->device_ref;

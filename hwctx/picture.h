@@ -1,6 +1,8 @@
 /* Planes in GPU memory, whether they belong to a frame or to scratch. */
 #pragma once
 
+#include <stdbool.h>
+
 #include <libavutil/frame.h>
 
 #include "kernels/abi.h"
@@ -22,6 +24,9 @@ GpuPicture gpu_picture_of(const AVFrame *frame);
 
 /* The layout of a frame's samples, whether it is a CUDA frame or a software one. */
 enum AVPixelFormat frame_sample_format(const AVFrame *frame);
+
+/* Whether a CUDA frame is a surface that NVDEC has mapped, rather than memory of its own. */
+bool frame_is_decoder_surface(const AVFrame *frame);
 
 /* Of a frames context. The device is borrowed. */
 AVBufferRef *gpu_frames_device(const AVBufferRef *frames);

@@ -205,11 +205,9 @@ int gpu_filter_configure_in_place(GpuFilter *gpu, const LinkInfo *input, LinkInf
     return status < 0 ? status : gpu_filter_configure_output(gpu, &video, pool, output);
 }
 
-/* A surface that NVDEC has mapped lies outside the frame's own buffer. */
 static bool is_writable(AVFrame *frame)
 {
-    const AVBufferRef *buffer = frame->buf[0];
-    return av_frame_is_writable(frame) && (uintptr_t)frame->data[0] - (uintptr_t)buffer->data < buffer->size;
+    return av_frame_is_writable(frame) && !frame_is_decoder_surface(frame);
 }
 
 static int copy_visible_part(GpuFilter *gpu, const AVFrame *frame, const Video *video, AVFrame **copy)

@@ -18,11 +18,10 @@ static void release_frames(Measurement *measurement)
     av_frame_free(&measurement->other);
 }
 
-/* NVDEC has only a few surfaces to map, and fails once they are all held. They lie outside their frames' buffers. */
+/* NVDEC has only a few surfaces to map, and fails once they are all held. */
 static bool would_starve_decoder(const Meter *meter, const AVFrame *frame)
 {
-    const AVBufferRef *buffer = frame->buf[0];
-    return meter->depth > 1 && (uintptr_t)frame->data[0] - (uintptr_t)buffer->data >= buffer->size;
+    return meter->depth > 1 && frame_is_decoder_surface(frame);
 }
 
 /* With `fenced`, the frames may go as soon as this returns. */
