@@ -1,4 +1,5 @@
 # Filters with several inputs, through the ffmpeg command.
+# shellcheck shell=bash
 
 first=(-f lavfi -i "testsrc2=64x48:r=25:d=0.6,format=yuv420p")
 second=(-f lavfi -i "testsrc2=32x48:r=10:d=1,negate,format=yuv420p")

@@ -1,4 +1,5 @@
 # The measurements through the ffmpeg command, on decoded clips, against their twins.
+# shellcheck shell=bash
 
 # said COMMAND ARGUMENT...: the filters' log lines. Only cropdetect's limit, which FFmpeg 5.1 lacks, is left out.
 # They are found by their words, since another thread's unfinished line can take a line's prefix away.
