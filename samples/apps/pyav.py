@@ -28,6 +28,8 @@ with av.open(sys.argv[1]) as video, open(sys.argv[2], "wb") as output:
 
     for frame in video.decode(video=0):
         graph.push(frame)
-        plane = graph.pull().planes[0]
+        filtered = graph.pull()
+        assert isinstance(filtered, av.VideoFrame)
+        plane = filtered.planes[0]
         for row in range(plane.height):
             output.write(memoryview(plane)[row * plane.line_size:][:3 * plane.width])
