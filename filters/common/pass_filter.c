@@ -13,7 +13,10 @@ static int init(Filter *filter)
 {
     PassFilter *self = (PassFilter *)filter;
     self->output = (PassOutput){AV_PIX_FMT_NONE, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED, ANY_GPU};
-    return type_of(self)->init ? type_of(self)->init(self, &self->output) : 0;
+    const int status = type_of(self)->init ? type_of(self)->init(self, &self->output) : 0;
+    if (status >= 0 && self->output.matrix == AVCOL_SPC_RESERVED)
+        return FILTER_ERROR(self, "No matrix has the number %d: name one, such as bt709.", AVCOL_SPC_RESERVED);
+    return status;
 }
 
 static void uninit(Filter *filter)
