@@ -17,4 +17,4 @@ GpuModules *gpu_modules_acquire(CUcontext context);
 
 /* These two need the context to be current. */
 int gpu_modules_find(GpuModules *modules, const GpuKernel *kernel, GpuFunction *function, void *log);
-void gpu_modules_release(GpuModules **modules);
+void gpu_modules_release(GpuModules **released);

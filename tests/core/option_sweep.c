@@ -74,6 +74,7 @@ static const AVOption enable = {.name = "enable", .help = "", .offset = -1, .typ
 
 static unsigned draw(Sweep *sweep, unsigned count)
 {
+    CHECK(count);
     return av_lfg_get(&sweep->random) % count;
 }
 
