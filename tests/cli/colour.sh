@@ -2,13 +2,12 @@
 # shellcheck shell=bash
 
 test_hdr10_output_reaches_the_file() {
-    ffmpeg -v quiet -encoders | grep ' libx265 ' >/dev/null || skip "this FFmpeg has no libx265"
     (($(avfilter_major) >= 10)) || skip "ffmpeg hands HDR metadata to encoders from 7.0 on"
     ours -i "$CLIPS/hlg.mp4" -frames:v 2 -vf scale_cuvf=64:64,tonemap_cuvf=t=pq:target_nits=600,hwdownload_cuvf \
-        -c:v libx265 -preset ultrafast -x265-params log-level=error out.hevc
-    equal "$(probe out.hevc pix_fmt,color_space,color_transfer,color_primaries)" yuv420p10le,bt2020nc,smpte2084,bt2020
+        -c:v libx264 -preset ultrafast out.h264
+    equal "$(probe out.h264 pix_fmt,color_space,color_transfer,color_primaries)" yuv420p10le,bt2020nc,smpte2084,bt2020
     local side_data
-    side_data=$(ffprobe -v error -show_frames out.hevc)
+    side_data=$(ffprobe -v error -show_frames out.h264)
     contains "$side_data" max_luminance=6000000/10000
     contains "$side_data" max_content=600
 }
