@@ -14,6 +14,10 @@ test_the_main_job() {
     need_gpu
     local clip
     for clip in "$CLIPS"/{hdr10,hlg,full-range}.mp4 ${CUVF_TEST_FOOTAGE:+"$CUVF_TEST_FOOTAGE"/*.mp4}; do
+        if ! stock "${NVDEC[@]}" -i "$clip" -an -frames:v 1 -f null -; then
+            echo "skip cli_nvdec.the_main_job: ffmpeg alone cannot decode ${clip##*/} with -hwaccel cuda" >>"$SKIPPED_PARTS"
+            continue
+        fi
         check_same_as_software "$clip" scale_cuvf=480:-2,tonemap_cuvf,hwdownload_cuvf
     done
 }

@@ -30,7 +30,15 @@ need_filter() { ffmpeg -v quiet -filters | grep " $1 " >/dev/null || skip "this 
 avfilter_major() { ffmpeg -version | sed -n 's/^libavfilter *\([0-9]*\)\..*/\1/p'; }
 
 # Two commands that both fail print the same nothing, so that is never equal.
-equal() { [[ -n $1 && $1 = "$2" ]] || fail "got '$1', not '$2'"; }
+equal() { [[ -n $1 && $1 = "$2" ]] || fail "$(difference "$1" "$2")"; }
+difference() {
+    if [[ $1$2 == *$'\n'* ]]; then
+        echo "got <, not >:"
+        diff <(echo "$1") <(echo "$2") | head -n 20 || true
+    else
+        echo "got '$1', not '$2'"
+    fi
+}
 contains() { [[ $1 == *"$2"* ]] || fail "no '$2' in: $1"; }
 lacks() { [[ $1 != *"$2"* ]] || fail "'$2' is in: $1"; }
 at_least() { awk -v a="$1" -v b="$2" 'BEGIN { exit !(a == "inf" || (a != "" && a + 0 >= b + 0)) }' || fail "'$1' is below $2"; }
