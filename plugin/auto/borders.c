@@ -40,12 +40,19 @@ bool is_inserted_download(const AVFilterContext *context)
     return context->name && !strcmp(context->name, DOWNLOAD_NAME);
 }
 
+/* A `format` filter that lists software formats gets a download of its own. */
+static bool lets_cuda_through(const AVFilterContext *context)
+{
+    return passes_frames_on(context) &&
+           (first_listed_format(context) == AV_PIX_FMT_NONE || is_cuda_format_filter(context));
+}
+
 /* Whether CUDA frames reach the link, and whether a `format` filter on their way has asked for them. */
 static bool carries_cuda(const AVFilterLink *link, bool *asked_for)
 {
     for (unsigned steps = link->src->graph->nb_filters; steps && link; steps--) {
         *asked_for |= is_cuda_format_filter(link->src);
-        if (!passes_frames_on(link->src))
+        if (!lets_cuda_through(link->src))
             return makes_cuda_frames(link->src);
         link = link->src->inputs[0];
     }
@@ -56,12 +63,12 @@ static bool needs_download(const AVFilterLink *link)
 {
     const AVFilterContext *consumer = link->dst;
     bool asked_for = false;
-    if (!carries_cuda(link, &asked_for) || takes_cuda_frames(consumer) || is_cuda_format_filter(consumer))
+    if (!carries_cuda(link, &asked_for) || takes_cuda_frames(consumer))
         return false;
     /* An application knows what its sink gets. The tool's may feed rawvideo, which cannot read CUDA frames. */
     if (is_stock_filter(consumer, "buffersink"))
         return !asked_for && running_in_tool();
-    return !passes_frames_on(consumer) || first_listed_format(consumer) != AV_PIX_FMT_NONE;
+    return !lets_cuda_through(consumer);
 }
 
 static bool was_downloaded(const AVFilterLink *link)

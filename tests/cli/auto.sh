@@ -126,6 +126,14 @@ test_cuda_frames_are_downloaded_for_cpu_filters_and_encoders() {
     done
 }
 
+test_cuda_frames_keep_their_depth_for_a_cpu_encoder() {
+    local option job=(-i "$CLIPS/hlg.mp4" -frames:v 1 -c:v libx264 -preset ultrafast)
+    for option in -vf -filter_complex; do
+        auto -v warning "${job[@]}" $option hflip_cuvf out.mkv 2>log
+        equal "$(probe out.mkv pix_fmt) $(wc -l <log)" "yuv420p10le 0"
+    done
+}
+
 test_a_run_is_not_ended_by_filters_that_only_pass_frames_on() {
     local log
     log=$(auto -v verbose "${PATTERN[@]}" -vf 'hflip,fps=10,select=1,setpts=2*PTS,trim=0:1,format=nv12,split[a][b];[a]hflip[c];[c][b]hstack' -f null - 2>&1)
