@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "plugin/frames.h"
+
 static int make_plan(DetailFilter *self, const Video *video)
 {
     const Video wanted = *video;
@@ -16,7 +18,6 @@ void detail_uninit(Filter *filter)
 {
     DetailFilter *self = (DetailFilter *)filter;
     detail_plan_free(&self->plan, &self->gpu.stream);
-    pass_runner_free(&self->copier, &self->gpu.stream);
     gpu_buffer_free(&self->gpu.stream, &self->copies);
     gpu_filter_uninit(filter);
 }
@@ -55,7 +56,13 @@ int detail_copy_frame(DetailFilter *self, const AVFrame *frame, const GpuPicture
     Pass pass = pass_copying(&self->planned_for);
     pass.left = (int)frame->crop_left;
     pass.top = (int)frame->crop_top;
-    return pass_run(&self->copier, &self->gpu.stream, &pass, &from, to);
+    return pass_run(&self->gpu.copier, &self->gpu.stream, &pass, &from, to);
+}
+
+void detail_drop_cropped_side_data(const DetailFilter *self, const AVFrame *frame, AVFrame *output)
+{
+    if (frame->width != self->planned_for.width || frame->height != self->planned_for.height)
+        frame_drop_side_data(output, side_data_depends_on_size);
 }
 
 static int run(DetailFilter *self, const AVFrame *frame, const GpuPicture *out)
@@ -74,18 +81,16 @@ static int run(DetailFilter *self, const AVFrame *frame, const GpuPicture *out)
 /* Takes `*input` as the output if nothing is to be done to it. */
 static int produce(DetailFilter *self, AVFrame **input, AVFrame **output)
 {
-    const Video *video = &self->planned_for;
-    const bool idle = filter_is_disabled(&self->gpu.filter) || detail_plan_is_idle(&self->plan);
-    if (idle && (*input)->hw_frames_ctx->data == self->gpu.pool->data && (*input)->width == video->width &&
-        (*input)->height == video->height) {
+    if (filter_is_disabled(&self->gpu.filter) || detail_plan_is_idle(&self->plan)) {
         FFSWAP(AVFrame *, *input, *output);
-        return 0;
+        return gpu_filter_forward(&self->gpu, output);
     }
-    int status = gpu_filter_new_frame(&self->gpu, *input, video, output);
+    int status = gpu_filter_new_frame(&self->gpu, *input, &self->planned_for, output);
     if (status < 0 || (status = gpu_begin(&self->gpu.stream)) < 0)
         return status;
+    detail_drop_cropped_side_data(self, *input, *output);
     const GpuPicture out = gpu_picture_of(*output);
-    return gpu_end(&self->gpu.stream, idle ? detail_copy_frame(self, *input, &out) : run(self, *input, &out));
+    return gpu_end(&self->gpu.stream, run(self, *input, &out));
 }
 
 int detail_receive(Filter *filter, int input, AVFrame *frame)

@@ -11,7 +11,6 @@ typedef struct DetailFilter {
     DetailPlan plan;
     Video planned_for;
     bool plan_is_valid;
-    PassRunner copier;
     GpuBuffer copies; /* of input that kernels cannot read where it is, or that has to be kept */
 } DetailFilter;
 
@@ -38,6 +37,9 @@ int detail_follow(DetailFilter *self, const AVFrame *frame);
 
 /* Queues a copy of the frame's visible part. */
 int detail_copy_frame(DetailFilter *self, const AVFrame *frame, const GpuPicture *to);
+
+/* `output` has the properties of `frame`. Drops those that name places, if crop fields move the picture. */
+void detail_drop_cropped_side_data(const DetailFilter *self, const AVFrame *frame, AVFrame *output);
 
 /* For odd sizes that a twin would round up with a warning. */
 void detail_make_odd(const void *filter, const char *option, int *size);

@@ -19,6 +19,7 @@ static int keep(WindowFilter *self, const AVFrame *frame)
     int status = slot->properties ? av_frame_copy_props(slot->properties, frame) : AVERROR(ENOMEM);
     if (status < 0 || (status = gpu_begin(&detail->gpu.stream)) < 0)
         return status;
+    detail_drop_cropped_side_data(detail, frame, slot->properties);
     if (!self->received) {
         self->first_slot =
             (GpuPicture){detail->planned_for.format, detail->planned_for.width, detail->planned_for.height};
@@ -49,7 +50,7 @@ static int run(WindowFilter *self, const Video *video, bool disabled, const GpuP
     const GpuPicture in = slot_picture(self, self->sent);
     if (disabled || detail_plan_is_idle(&detail->plan)) {
         const Pass pass = pass_copying(video);
-        return pass_run(&detail->copier, &detail->gpu.stream, &pass, &in, out);
+        return pass_run(&detail->gpu.copier, &detail->gpu.stream, &pass, &in, out);
     }
     const FrameWindow window = next_window(self);
     return detail_plan_run(&detail->plan, &detail->gpu.stream, &in, out, &window);

@@ -166,6 +166,22 @@ TEST(crop_fields_are_applied_and_cleared)
     }
 }
 
+TEST(regions_of_interest_are_dropped_with_the_crop_fields)
+{
+    EACH_EXAMPLE(example) {
+        trying("%s", example_graph(example));
+        AVFrame *inputs[GRAPH_MAX_INPUTS];
+        for (int i = 0; i < example_inputs(example); i++) {
+            inputs[i] = to_gpu(scene_frame("nv12", side(example, 44) + 6, side(example, 26), i));
+            inputs[i]->crop_left = 6;
+            CHECK(av_frame_new_side_data(inputs[i], AV_FRAME_DATA_REGIONS_OF_INTEREST, sizeof(AVRegionOfInterest)));
+        }
+        const Frames *out = run_on(example, inputs);
+        for (int n = 0; n < out->count; n++)
+            CHECK(!av_frame_get_side_data(out->at[n], AV_FRAME_DATA_REGIONS_OF_INTEREST));
+    }
+}
+
 /* NVENC is given one address and one pitch, and finds the other planes from the pool's height. */
 static void check_encoder_layout(const AVFrame *frame)
 {
