@@ -65,11 +65,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return 0;
 }
 
-static const DetailOps ops = {DETAIL_OPS(WINDOW_OPS, .init = init), plan};
-
-const FilterType atadenoise_filter = {.name = "atadenoise_cuvf",
-                                      .description = "Denoise by adaptive temporal averaging on the GPU.",
-                                      .options = options,
-                                      .size = sizeof(Atadenoise),
-                                      .flags = FILTER_TIMELINE,
-                                      .ops = &ops.ops};
+const FilterType atadenoise_filter = DETAIL_FILTER(
+    "atadenoise_cuvf", "Denoise by adaptive temporal averaging on the GPU.", options, plan, WINDOW_OPS, .init = init);

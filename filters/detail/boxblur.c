@@ -107,11 +107,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return status;
 }
 
-static const DetailOps ops = {DETAIL_OPS(.init = init), plan};
-
-const FilterType boxblur_filter = {.name = "boxblur_cuvf",
-                                   .description = "Apply a box blur on the GPU.",
-                                   .options = options,
-                                   .size = sizeof(Boxblur),
-                                   .flags = FILTER_TIMELINE,
-                                   .ops = &ops.ops};
+const FilterType boxblur_filter =
+    DETAIL_FILTER("boxblur_cuvf", "Apply a box blur on the GPU.", options, plan, .init = init);

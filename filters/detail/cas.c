@@ -33,11 +33,4 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return 0;
 }
 
-static const DetailOps ops = {DETAIL_OPS(), plan};
-
-const FilterType cas_filter = {.name = "cas_cuvf",
-                               .description = "Sharpen adaptively to contrast on the GPU.",
-                               .options = options,
-                               .size = sizeof(Cas),
-                               .flags = FILTER_TIMELINE,
-                               .ops = &ops.ops};
+const FilterType cas_filter = DETAIL_FILTER("cas_cuvf", "Sharpen adaptively to contrast on the GPU.", options, plan);

@@ -85,11 +85,4 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return make_pattern(deband, plane->channels, settings);
 }
 
-static const DetailOps ops = {DETAIL_OPS(), plan};
-
-const FilterType deband_filter = {.name = "deband_cuvf",
-                                  .description = "Hide banding on the GPU.",
-                                  .options = options,
-                                  .size = sizeof(Deband),
-                                  .flags = FILTER_TIMELINE,
-                                  .ops = &ops.ops};
+const FilterType deband_filter = DETAIL_FILTER("deband_cuvf", "Hide banding on the GPU.", options, plan);

@@ -20,12 +20,16 @@ typedef struct DetailOps {
     DetailPlanner *plan;
 } DetailOps;
 
-/* The FilterOps of a DetailOps. Its `init` is free for checks of options, and a temporal filter overrides others. */
-#define DETAIL_OPS(...)                                                                                               \
-    {                                                                                                                 \
-        .uninit = detail_uninit, .offer = gpu_filter_offer, .configure = detail_configure, .receive = detail_receive, \
-        .options_changed = detail_options_changed, __VA_ARGS__                                                        \
+/* The FilterType of a filter whose state is STATE. More FilterOps may follow: `init` is free for checks of options, and
+ * a temporal filter overrides others. */
+#define DETAIL_FILTER(name_, description_, options_, planner, ...)                                    \
+    {                                                                                                 \
+        .name = (name_), .description = (description_), .options = (options_), .size = sizeof(STATE), \
+        .flags = FILTER_TIMELINE, .ops = &(const DetailOps){{DETAIL_OPS, __VA_ARGS__}, planner}.ops   \
     }
+#define DETAIL_OPS                                                                                                \
+    .uninit = detail_uninit, .offer = gpu_filter_offer, .configure = detail_configure, .receive = detail_receive, \
+    .options_changed = detail_options_changed
 
 void detail_uninit(Filter *filter);
 int detail_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);

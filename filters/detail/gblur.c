@@ -63,11 +63,4 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return status;
 }
 
-static const DetailOps ops = {DETAIL_OPS(), plan};
-
-const FilterType gblur_filter = {.name = "gblur_cuvf",
-                                 .description = "Apply a Gaussian blur on the GPU.",
-                                 .options = options,
-                                 .size = sizeof(Gblur),
-                                 .flags = FILTER_TIMELINE,
-                                 .ops = &ops.ops};
+const FilterType gblur_filter = DETAIL_FILTER("gblur_cuvf", "Apply a Gaussian blur on the GPU.", options, plan);

@@ -52,11 +52,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return 0;
 }
 
-static const DetailOps ops = {DETAIL_OPS(.init = init), plan};
-
-const FilterType nlmeans_filter = {.name = "nlmeans_cuvf",
-                                   .description = "Denoise by non-local means on the GPU.",
-                                   .options = options,
-                                   .size = sizeof(Nlmeans),
-                                   .flags = FILTER_TIMELINE,
-                                   .ops = &ops.ops};
+const FilterType nlmeans_filter =
+    DETAIL_FILTER("nlmeans_cuvf", "Denoise by non-local means on the GPU.", options, plan, .init = init);

@@ -64,11 +64,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return mask->amount != 0 ? plan_blur(&unsharp->base.plan, plane, &blur, treatment) : 0;
 }
 
-static const DetailOps ops = {DETAIL_OPS(.init = init), plan};
-
-const FilterType unsharp_filter = {.name = "unsharp_cuvf",
-                                   .description = "Sharpen or blur with an unsharp mask on the GPU.",
-                                   .options = options,
-                                   .size = sizeof(Unsharp),
-                                   .flags = FILTER_TIMELINE,
-                                   .ops = &ops.ops};
+const FilterType unsharp_filter =
+    DETAIL_FILTER("unsharp_cuvf", "Sharpen or blur with an unsharp mask on the GPU.", options, plan, .init = init);

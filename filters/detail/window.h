@@ -21,7 +21,7 @@ typedef struct WindowFilter {
     int64_t received, sent; /* since the ring was laid out */
 } WindowFilter;
 
-/* For DETAIL_OPS(). */
+/* For DETAIL_FILTER(). */
 #define WINDOW_OPS .uninit = window_uninit, .receive = window_receive, .request = window_request
 
 void window_uninit(Filter *filter);
