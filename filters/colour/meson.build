@@ -8,6 +8,7 @@ filter_sources += files(
   'adjustment.c',
   'colorspace.c',
   'colour_tags.c',
+  'display.c',
   'dolby_vision.c',
   'eq.c',
   'fade.c',

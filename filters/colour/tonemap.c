@@ -2,6 +2,7 @@
 #include <libavutil/csp.h>
 
 #include "colour_tags.h"
+#include "display.h"
 #include "dolby_vision.h"
 #include "filters/maths/transfer.h"
 #include "filters/pass/colour_tone.h"
