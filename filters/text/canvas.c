@@ -59,6 +59,11 @@ int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const B
     return add_mark(canvas, clip ? intersection(area, *clip) : area, origin, mask->width, ink);
 }
 
+static int tiles_across(const Canvas *canvas)
+{
+    return blocks_for(canvas->width, GLYPH_TILE_WIDTH);
+}
+
 /* In tiles. Chroma looks one pixel further than luma. */
 static Bounds tiles_under(const Canvas *canvas, Rect area)
 {
@@ -67,15 +72,10 @@ static Bounds tiles_under(const Canvas *canvas, Rect area)
                     FFMIN(area.y + area.height, canvas->height - 1) / GLYPH_TILE_HEIGHT + 1};
 }
 
-#define EACH_TILE_UNDER(canvas, mark, index)                                                                        \
-    for (Bounds tiles_ = tiles_under(canvas, (mark)->area); tiles_.top < tiles_.bottom; tiles_.top++)               \
-        for (int64_t row_ = tiles_.top * blocks_for((canvas)->width, GLYPH_TILE_WIDTH), index = row_ + tiles_.left; \
-             index < row_ + tiles_.right; index++)
-
 /* Writes the tiles that have stamps, and leaves in `stamps_by_tile` where each one's will start. */
 static int lay_out_table(Canvas *canvas)
 {
-    const int across = blocks_for(canvas->width, GLYPH_TILE_WIDTH);
+    const int across = tiles_across(canvas);
     const int total = across * blocks_for(canvas->height, GLYPH_TILE_HEIGHT);
     canvas->stamps_by_tile.count = canvas->table.count = canvas->tile_count = 0;
     uint32_t *counts = list_add(&canvas->stamps_by_tile, total, sizeof(*counts));
@@ -84,8 +84,11 @@ static int lay_out_table(Canvas *canvas)
     memset(counts, 0, total * sizeof(*counts));
     const Mark *marks = canvas->marks.items;
     for (size_t i = 0; i < canvas->marks.count; i++) {
-        EACH_TILE_UNDER(canvas, &marks[i], tile)
-        canvas->tile_count += !counts[tile]++;
+        const Bounds under = tiles_under(canvas, marks[i].area);
+        for (int64_t y = under.top; y < under.bottom; y++) {
+            for (int64_t x = under.left; x < under.right; x++)
+                canvas->tile_count += !counts[y * across + x]++;
+        }
     }
 
     GlyphTile *tiles = list_add(&canvas->table, canvas->tile_count * sizeof(*tiles), 1);
@@ -134,8 +137,11 @@ static int build_table(Canvas *canvas, const Video *video, void *log)
         stamp.pitch = mark->pitch;
         stamp.opacity =
             mark->ink.opacity * (float)mark->ink.rgba[ALPHA] / (UINT8_MAX * UINT8_MAX) * GLYPH_OPACITY_SCALE;
-        EACH_TILE_UNDER(canvas, mark, tile)
-        stamps[next[tile]++] = stamp;
+        const Bounds under = tiles_under(canvas, mark->area);
+        for (int64_t y = under.top; y < under.bottom; y++) {
+            for (int64_t x = under.left; x < under.right; x++)
+                stamps[next[y * tiles_across(canvas) + x]++] = stamp;
+        }
     }
     return status;
 }
