@@ -8,6 +8,7 @@
 
 #include "filters/maths/curve_table.h"
 #include "filters/maths/transfer.h"
+#include "filters/pass/colour_light.h"
 #include "plugin/dolby_metadata.h"
 
 #define PQ_CODE_SCALE 4095.0

@@ -1,7 +1,6 @@
 /* Dolby Vision, from the metadata that FFmpeg's decoders parse. */
 #pragma once
 
-#include "filters/pass/colour_light.h"
 #include "filters/pass/pass.h"
 
 /* Starts zeroed. */

@@ -3,7 +3,7 @@
 
 #include "filters/pass/colour_steps.h"
 
-/* Reads a file into a buffer for the function below. A failure is logged. */
+/* Reads a file into a buffer for lut_steps_add(). A failure is logged. */
 int lut_steps_load(AVBufferRef **loaded, const char *path, void *log);
 
 /* `lookup` is one of the three operations on cubes. Curves are always interpolated. */

@@ -40,8 +40,7 @@ static bool same_chroma_grid(const Image *a, const Image *b)
            p->y.origin == q->y.origin;
 }
 
-/* The kernel neither resamples chroma nor takes HDR to other colours. A pass does these first, where they are needed.
- */
+/* The kernel neither resamples chroma nor takes HDR to other colours, so a pass does that first. */
 static int prepare(Blender *blender, GpuStream *stream, const AVFrame *frame, const Side *main, Side *overlay)
 {
     const bool subsampled = overlay->image.layout.chroma_shift_x;

@@ -1,7 +1,6 @@
 /* hstack_cuvf, vstack_cuvf and xstack_cuvf: several pictures in one. */
 #include <string.h>
 
-#include <libavutil/mem.h>
 #include <libavutil/parseutils.h>
 
 #include "filters/common/options.h"

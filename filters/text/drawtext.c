@@ -1,7 +1,7 @@
-#include <stdio.h>
+/* drawtext_cuvf: text that may change with every frame. */
+#include <stdlib.h>
 #include <string.h>
 
-#include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 #include <libavutil/parseutils.h>
 

@@ -1,3 +1,4 @@
+/* subtitles_cuvf: text subtitles, which libass renders and the GPU blends. */
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>

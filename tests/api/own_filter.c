@@ -1,7 +1,6 @@
 #include <libavutil/opt.h>
 
 #include "cuvf.h"
-#include "hwctx/picture.h"
 #include "tests/support/graph.h"
 
 /* Keeps the top `rows` of an nv12 picture, and paints the first luma row with `level`. */
@@ -111,8 +110,7 @@ TEST(gets_cropped_frames_whole)
 TEST(follows_commands_and_changes_of_shape)
 {
     register_banner();
-    AVFrame *frames[] = {noise_frame("nv12", 24, 16, 3), noise_frame("nv12", 12, 8, 4)};
-    AVFrame *first = to_gpu(frames[0]);
+    AVFrame *first = to_gpu(noise_frame("nv12", 24, 16, 3));
     Graph *graph = new_graph();
     Frames *out = scratch(sizeof(*out));
     CHECK_OK(graph_open(graph, "scale_cuvf@size=iw:ih,banner@b", &first));

@@ -1,9 +1,7 @@
 /* What every filter promises, checked on each one's examples. */
 #include <libavfilter/buffersink.h>
 #include <libavutil/hwcontext.h>
-#include <libavutil/imgutils.h>
 
-#include "hwctx/picture.h"
 #include "plugin/filter.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
@@ -269,7 +267,7 @@ TEST(running_holds_little_changes_no_input_and_never_waits_or_allocates)
             CHECK_AT_MOST(av_buffer_get_ref_count(inputs[0]->buf[0]) - 1, example->held_frames * graph->source_count);
         }
         CHECK_EQUAL(calls(set_up), set_up_before);
-        CHECK(example->waits_for_gpu || example->copies_every_frame || calls(waits) == waits_before);
+        CHECK(example->waits_for_gpu || calls(waits) == waits_before);
         CHECK_FRAMES(to_host(inputs[0]), original, 0);
     }
 }

@@ -1,5 +1,4 @@
 #include "plugin/dolby_metadata.h"
-#include "tests/reference/colour.h"
 #include "tests/reference/dolby.h"
 #include "tests/reference/dolby_sample.h"
 #include "tests/reference/tonemap.h"

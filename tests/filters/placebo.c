@@ -1,4 +1,5 @@
-/* tonemap_cuvf against the libplacebo filter, with matching settings. Any Vulkan device will do, a software one too. */
+/* tonemap_cuvf against the libplacebo filter, with matching settings. Any Vulkan device will do, a software one too.
+ * CUVF_TEST_REPORT=1 prints the differences. */
 #include <libavutil/hwcontext.h>
 #include <libavutil/mastering_display_metadata.h>
 
@@ -6,7 +7,6 @@
 #include "tests/reference/dolby_sample.h"
 #include "tests/support/graph.h"
 
-/* CUVF_TEST_REPORT=1 prints the differences. */
 #define LARGEST_MEDIAN 3
 
 static void release_device(void *device)

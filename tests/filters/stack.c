@@ -1,5 +1,3 @@
-#include <libavfilter/buffersink.h>
-
 #include "tests/reference/overlay.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"

@@ -1,7 +1,3 @@
-#include <libavutil/hwcontext.h>
-#include <libavutil/imgutils.h>
-
-#include "hwctx/picture.h"
 #include "tests/reference/planes.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"

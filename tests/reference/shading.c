@@ -35,11 +35,9 @@ AVFrame *reference_shading(const AVFrame *in, const AVFrame *like, PixelFunction
         double pixel[] = {*value_at(&source.at[0], x, y), chroma_for(&source.at[1], &result.at[1], x, y),
                           chroma_for(&source.at[2], &result.at[2], x, y)};
         ycbcr_to_rgb(source.matrix, pixel);
-        if (change) {
-            clip(pixel);
-            change(context, pixel);
-            clip(pixel);
-        }
+        clip(pixel);
+        change(context, pixel);
+        clip(pixel);
         rgb_to_ycbcr(result.matrix, pixel);
         for (int i = 0; i < 3; i++)
             *value_at(&whole.at[i], x, y) = pixel[i];

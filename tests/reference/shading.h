@@ -3,7 +3,7 @@
 
 #include "planes.h"
 
-/* `change` gets R'G'B', and may be NULL for a function in YUV that changes nothing. */
+/* `change` gets R'G'B'. */
 AVFrame *reference_shading(const AVFrame *in, const AVFrame *like, PixelFunction *change, const void *context);
 
 /* Linear interpolation at a position in pixels, where whole numbers are their centres. */

@@ -14,7 +14,6 @@ typedef struct Example {
     bool changes_frame_count;
     bool changes_flat_pictures; /* a flat input need not come out flat */
     bool waits_for_gpu;         /* it brings results back to the host */
-    bool copies_every_frame;    /* from the host, and so may wait for a staging buffer */
 } Example;
 
 #define EXAMPLES(...)                                                   \
