@@ -55,3 +55,11 @@ executable(
 foreach name : ['encoder_spy', 'false_ffmpeg']
   shared_module(name, 'support' / name + '.c', name_prefix: '', dependencies: [avfilter, avutil, system_libraries])
 endforeach
+# It is also preloaded into programs that have no sanitizer's runtime.
+shared_module(
+  'cuda_decoder',
+  'support/cuda_decoder.c',
+  name_prefix: '',
+  dependencies: [avutil, system_libraries],
+  override_options: ['b_sanitize=none'],
+)

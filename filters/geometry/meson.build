@@ -2,11 +2,3 @@ pass_filters += ['crop', 'pad', 'transpose', 'hflip', 'vflip', 'autorotate']
 filter_sources += files('autorotate.c', 'crop.c', 'flip.c', 'pad.c', 'transpose.c')
 filter_tests += files(root / 'tests/filters/geometry.c', root / 'tests/reference/geometry.c')
 bench_cases += files(root / 'tools/bench/cases/geometry.c')
-if get_option('tests')
-  shared_module(
-    'cuda_decoder',
-    root / 'tests/support/cuda_decoder.c',
-    dependencies: [avutil, system_libraries],
-    override_options: ['b_sanitize=none'],
-  )
-endif

@@ -7,7 +7,7 @@ from_cuda() {
         ours -hwaccel cuda -hwaccel_output_format cuda "$@"
     else
         ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 \
-            LD_PRELOAD=$CUVF_BUILD/filters/geometry/libcuda_decoder.so ours "$@"
+            LD_PRELOAD=$CUVF_BUILD/tests/cuda_decoder.so ours "$@"
     fi
 }
 
