@@ -152,15 +152,11 @@ TEST(one_graph_follows_every_change_of_its_input)
     AVFrame *on_gpu[COUNT];
     for (int i = 0; i < COUNT; i++)
         on_gpu[i] = to_device(i % 3 == 2 ? other : test_device(), pictures[i]);
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, job, on_gpu));
-    CHECK_OK(run_graph(graph, on_gpu, 1, COUNT, &out));
-    CHECK_EQUAL(out.count, COUNT);
+    const Frames *out = filtered_frames(job, on_gpu, 1, COUNT);
     for (int i = 0; i < COUNT; i++) {
         trying("frame %d", i);
         /* A link keeps its first range and matrix, so the conversion may be rounded at another filter. */
-        CHECK_FRAMES(out.at[i], filtered(job, pictures[i]), 1);
+        CHECK_FRAMES(out->at[i], filtered(job, pictures[i]), 1);
     }
 }
 

@@ -129,20 +129,10 @@ TEST(a_changing_step_uploads_no_tables)
 
 enum { FRAMES = 12 };
 
-static Frames *run(const char *filters, AVFrame *in)
-{
-    Graph *graph = new_graph();
-    Frames *out = scratch(sizeof(*out));
-    CHECK_OK(graph_open(graph, filters, &in));
-    CHECK_OK(run_graph(graph, &in, 0, FRAMES, out));
-    CHECK_EQUAL(out->count, FRAMES);
-    return out;
-}
-
 static void check_like_twin(const char *twin, const char *options, AVFrame *in, int tolerance)
 {
-    const Frames *ours = run(text("%s_cuvf=%s", twin, options), in);
-    const Frames *expected = run(text("%s=%s", twin, options), in);
+    const Frames *ours = filtered_frames(text("%s_cuvf=%s", twin, options), &in, 0, FRAMES);
+    const Frames *expected = filtered_frames(text("%s=%s", twin, options), &in, 0, FRAMES);
     for (int i = 0; i < FRAMES; i++) {
         trying("%s=%s on %s, frame %d", twin, options, av_get_pix_fmt_name(in->format), i);
         CHECK_FRAMES(to_host(ours->at[i]), expected->at[i], tolerance);
@@ -175,15 +165,12 @@ TEST(commands_take_effect_and_bad_ones_change_nothing)
     const char *expected = NULL;
     EACH(step, steps) {
         trying("%s %s", step->command, step->value);
-        Frames out = {0};
         CHECK_EQUAL(
             graph_command(graph, strlen(step->command) > 1 ? "eq_cuvf" : "hue_cuvf", step->command, step->value) >= 0,
             step->result != NULL);
         expected = step->result ? step->result : expected;
         in->pts = step - steps;
-        CHECK_OK(graph_send(graph, 0, in));
-        CHECK_OK(graph_collect(graph, 0, &out));
-        CHECK_FRAMES(to_host(out.at[0]), filtered(expected, in), 0);
+        CHECK_FRAMES(next_output(graph, in), filtered(expected, in), 0);
     }
 }
 
@@ -206,7 +193,7 @@ TEST(fades_on_every_format)
         AVFrame *in = noise_frame(native_format(i), 37, 11, i);
         if (!frame_is_rgb(in))
             tag_sdr(in, AVCOL_SPC_BT709, i % 2 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
-        const Frames *out = run("fade_cuvf=in:0:7", to_gpu(in));
+        const Frames *out = filtered_frames("fade_cuvf=in:0:7", (AVFrame *[]){to_gpu(in)}, 0, FRAMES);
         for (int n = 0; n < 9; n += 2)
             CHECK_FRAMES(to_host(out->at[n]), reference_fade(in, fmin(n / 7.0, 1)), n > 0 && n < 7);
     }

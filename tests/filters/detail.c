@@ -263,22 +263,8 @@ TEST(what_is_past_a_limit_is_refused_at_set_up)
         {"atadenoise_cuvf=s=130", "out of range"},
     };
     AVFrame *in = new_frame("nv12", 16, 16);
-    EACH(c, cases) {
-        trying("%s", (*c)[0]);
-        clear_log();
-        CHECK(graph_open(new_graph(), (*c)[0], &in) < 0);
-        CHECK(logged((*c)[1]));
-    }
-}
-
-static AVFrame *next_output(Graph *graph, AVFrame *in)
-{
-    Frames out = {0};
-    CHECK_OK(graph_send(graph, 0, in));
-    CHECK_OK(graph_collect(graph, 0, &out));
-    CHECK_EQUAL(out.count, 1);
-    in->pts++;
-    return to_host(out.at[0]);
+    EACH(c, cases)
+        check_refused_at_set_up((*c)[0], &in, (*c)[1]);
 }
 
 TEST(commands_and_enable_take_effect_on_the_next_frame)
@@ -291,13 +277,14 @@ TEST(commands_and_enable_take_effect_on_the_next_frame)
     EACH(c, cases) {
         AVFrame *in = to_gpu(original);
         Graph *graph = new_graph();
-        in->pts = 0;
         CHECK_OK(graph_open(graph, text("%s=enable='gte(n,1)'", (*c)[0]), &in));
         CHECK_FRAMES(next_output(graph, in), original, 0);
+        in->pts++;
         CHECK_FRAMES(next_output(graph, in), ours((*c)[0], original), 0);
         CHECK_OK(graph_command(graph, (*c)[0], (*c)[1], (*c)[2]));
         CHECK(graph_command(graph, (*c)[0], (*c)[1], "1e9") < 0);
         CHECK(graph_command(graph, "deband_cuvf", "coupling", "1") < 0);
+        in->pts++;
         CHECK_FRAMES(next_output(graph, in), ours(text("%s=%s=%s", (*c)[0], (*c)[1], (*c)[2]), original), 0);
     }
 }

@@ -34,16 +34,10 @@ static Frames *run(const char *description, const Frames *in, bool on_gpu)
     Frames sent = *in;
     for (int n = 0; on_gpu && n < in->count; n++)
         sent.at[n] = to_gpu(in->at[n]);
-    Graph *graph = new_graph();
-    Frames *out = scratch(sizeof(*out));
-    CHECK_OK(graph_open(graph, description, sent.at));
-    CHECK_OK(run_graph(graph, sent.at, 1, sent.count, out));
-    CHECK_EQUAL(out->count, in->count);
-    for (int n = 0; n < out->count; n++) {
+    Frames *out = filtered_frames(description, sent.at, 1, sent.count);
+    for (int n = 0; n < out->count; n++)
         CHECK_EQUAL(out->at[n]->pts, n);
-        out->at[n] = to_host(out->at[n]);
-    }
-    return out;
+    return all_to_host(out);
 }
 
 static void check_run(const char *options, const Frames *in, const AtadenoiseOptions *expected)

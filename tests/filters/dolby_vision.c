@@ -152,12 +152,9 @@ TEST(profile_5_is_never_shown_as_it_is)
             trying("%s, tagged as %d and %d", *chain, tag->matrix, tag->range);
             AVFrame *in = tag_sdr(profile_5("p010", 1), tag->matrix, tag->range);
             AVFrame *frames[] = {in, without_metadata(in)};
-            Graph *graph = new_graph();
-            Frames out = {0};
-            CHECK_OK(graph_open(graph, *chain, frames));
-            CHECK_OK(run_graph(graph, frames, 1, 2, &out));
+            const Frames *out = filtered_frames(*chain, frames, 1, 2);
             for (int i = 0; i < 2; i++)
-                check_against_reference(to_host(out.at[i]), in, metadata_of(in));
+                check_against_reference(to_host(out->at[i]), in, metadata_of(in));
         }
     }
 }

@@ -42,15 +42,7 @@ static AVFrame *with_white(const AVFrame *frame, const Patch patches[MAX_PATCHES
 
 static Frames *run_frames(const char *description, AVFrame *input, int count)
 {
-    Graph *graph = new_graph();
-    Frames *out = scratch(sizeof(*out));
-    CHECK_OK(graph_open(graph, description, &input));
-    CHECK_OK(run_graph(graph, &input, 0, count, out));
-    CHECK_EQUAL(out->count, count);
-    for (int i = 0; i < count; i++)
-        out->at[i] = to_host(out->at[i]);
-    graph_close(graph);
-    return out;
+    return all_to_host(filtered_frames(description, &input, 0, count));
 }
 
 static void check_blend(const char *format, enum AVChromaLocation siting)
@@ -201,25 +193,16 @@ TEST(text_files_read_however_they_were_saved)
     }
 }
 
-static AVFrame *next_frame(Graph *graph, const AVFrame *in)
-{
-    Frames out = {0};
-    CHECK_OK(graph_send(graph, 0, in));
-    CHECK_OK(graph_collect(graph, 0, &out));
-    CHECK_EQUAL(out.count, 1);
-    return to_host(out.at[0]);
-}
-
 TEST(a_text_file_is_reloaded)
 {
     AVFrame *in = black(40, 16);
     const char *path = temporary_file("text", "A", 1);
     Graph *graph = new_graph();
     CHECK_OK(graph_open(graph, in_blocks(text("textfile=%s:reload=2", path)), &in));
-    CHECK_FRAMES(next_frame(graph, in), WITH_WHITE(in, {0, 0, 16, 16}), 0);
+    CHECK_FRAMES(next_output(graph, in), WITH_WHITE(in, {0, 0, 16, 16}), 0);
     CHECK(!rename(temporary_file("new", "AA", 2), path));
-    CHECK_FRAMES(next_frame(graph, in), WITH_WHITE(in, {0, 0, 16, 16}), 0);
-    CHECK_FRAMES(next_frame(graph, in), WITH_WHITE(in, {0, 0, 32, 16}), 0);
+    CHECK_FRAMES(next_output(graph, in), WITH_WHITE(in, {0, 0, 16, 16}), 0);
+    CHECK_FRAMES(next_output(graph, in), WITH_WHITE(in, {0, 0, 32, 16}), 0);
 }
 
 TEST(commands_apply_whole_or_not_at_all)
@@ -227,20 +210,20 @@ TEST(commands_apply_whole_or_not_at_all)
     AVFrame *in = black(80, 48);
     Graph *graph = new_graph();
     CHECK_OK(graph_open(graph, in_blocks("text=A"), &in));
-    CHECK_FRAMES(next_frame(graph, in), WITH_WHITE(in, {0, 0, 16, 16}), 0);
+    CHECK_FRAMES(next_output(graph, in), WITH_WHITE(in, {0, 0, 16, 16}), 0);
     CHECK_OK(graph_command(graph, "drawtext_cuvf", "text", "AA"));
     CHECK_OK(graph_command(graph, "drawtext_cuvf", "reinit", "x=4:fontsize=8"));
-    CHECK_FRAMES(next_frame(graph, in), WITH_WHITE(in, {4, 0, 16, 8}), 0);
+    CHECK_FRAMES(next_output(graph, in), WITH_WHITE(in, {4, 0, 16, 8}), 0);
     static const char *const bad[][2] = {{"text", "%{nothing}"}, {"x", "nowhere"},
                                          {"fontsize", "1e6"},    {"reinit", "y=9:fontfile=/no/such.ttf"},
                                          {"reinit", "y=9:z=1"},  {"boxborderw", "1|x"}};
     EACH(command, bad) {
         trying("%s %s", (*command)[0], (*command)[1]);
         CHECK(graph_command(graph, "drawtext_cuvf", (*command)[0], (*command)[1]) < 0);
-        CHECK_FRAMES(next_frame(graph, in), WITH_WHITE(in, {4, 0, 16, 8}), 0);
+        CHECK_FRAMES(next_output(graph, in), WITH_WHITE(in, {4, 0, 16, 8}), 0);
     }
     CHECK_OK(graph_command(graph, "drawtext_cuvf", "reinit", "fontfile=Sans:text=gq:ft_load_flags=default"));
-    CHECK_FRAMES(next_frame(graph, in), filtered("drawtext_cuvf=text=gq:fontcolor=white:x=4:fontsize=8", in), 0);
+    CHECK_FRAMES(next_output(graph, in), filtered("drawtext_cuvf=text=gq:fontcolor=white:x=4:fontsize=8", in), 0);
 }
 
 TEST(glyphs_are_sent_once)
@@ -255,7 +238,7 @@ TEST(glyphs_are_sent_once)
         CHECK_OK(graph_open(graph, in_blocks(item->options), &in));
         for (in->pts = 0; in->pts < 4; in->pts++) {
             const long before = emulator_count("cuMemcpyHtoDAsync_v2");
-            next_frame(graph, in);
+            next_output(graph, in);
             CHECK_EQUAL(emulator_count("cuMemcpyHtoDAsync_v2") - before, in->pts ? item->copies : 2);
         }
     }
@@ -330,10 +313,6 @@ TEST(mistakes_are_refused_at_set_up)
         {"text=a:reload=1", "no textfile"},
     };
     AVFrame *in = black(16, 16);
-    EACH(item, cases) {
-        trying("%s", (*item)[0]);
-        clear_log();
-        CHECK(graph_open(new_graph(), text("drawtext_cuvf=%s", (*item)[0]), &in) < 0);
-        CHECK(logged((*item)[1]));
-    }
+    EACH(item, cases)
+        check_refused_at_set_up(text("drawtext_cuvf=%s", (*item)[0]), &in, (*item)[1]);
 }

@@ -17,10 +17,8 @@ static const char *with_suffix(const char *twin)
 
 static Frames *run(const char *description, AVFrame *input, int count, AVRational *link_aspect)
 {
-    Graph *graph = new_graph();
-    Frames *out = scratch(sizeof(*out));
-    CHECK_OK(graph_open(graph, description, &input));
-    CHECK_OK(run_graph(graph, &input, 0, count, out));
+    Graph *graph = opened_graph(description, &input);
+    Frames *out = outputs_for(graph, &input, 0, count);
     *link_aspect = av_buffersink_get_sample_aspect_ratio(graph->sinks[0]);
     return out;
 }
@@ -32,7 +30,6 @@ static void check_like_twin(const char *twin, AVFrame *input, int count)
     AVRational aspect;
     const Frames *ours = run(with_suffix(twin), to_gpu(input), count, &aspect);
     const Frames *theirs = run(twin, input, count, &aspect);
-    CHECK(ours->count == count && theirs->count == count);
     for (int i = 0; i < count; i++) {
         CHECK_FRAMES(to_host(ours->at[i]), theirs->at[i], 0);
         CHECK_EQUAL(ours->at[i]->pts, theirs->at[i]->pts);
@@ -226,16 +223,12 @@ TEST(commands_move_and_resize_the_crop)
 {
     AVFrame *picture = noise_frame("nv12", 64, 32, 1);
     AVFrame *input = to_gpu(picture);
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, "crop_cuvf=20:10:0:0", &input));
+    Graph *graph = opened_graph("crop_cuvf=20:10:0:0", &input);
     static const char *const commands[][2] = {{"x", "12"}, {"w", "30"}, {"h", "99"}, {"y", "("}};
     EACH(command, commands) {
         CHECK_EQUAL(graph_command(graph, "crop_cuvf", (*command)[0], (*command)[1]) < 0, command - commands >= 2);
-        CHECK_OK(graph_send(graph, 0, input));
-        CHECK_OK(graph_collect(graph, 0, &out));
-        CHECK_FRAMES(to_host(out.at[out.count - 1]),
-                     filtered(text("crop=%d:10:12:0", out.count > 1 ? 30 : 20), picture), 0);
+        CHECK_FRAMES(next_output(graph, input),
+                     filtered(text("crop=%d:10:12:0", command > commands ? 30 : 20), picture), 0);
     }
 }
 
@@ -256,12 +249,8 @@ TEST(what_does_not_fit_is_refused_at_set_up)
                                            {"pad_cuvf=color=nocolour", "nocolour"},
                                            {"transpose_cuvf=sideways", "sideways"}};
     AVFrame *input = to_gpu(new_frame("nv12", 64, 32));
-    EACH(item, cases) {
-        trying("%s", (*item)[0]);
-        clear_log();
-        CHECK(graph_open(new_graph(), (*item)[0], &input) < 0);
-        CHECK(logged((*item)[1]));
-    }
+    EACH(item, cases)
+        check_refused_at_set_up((*item)[0], &input, (*item)[1]);
 }
 
 static AVFrame *with_matrix(AVFrame *frame, double clockwise, bool mirrored)

@@ -146,15 +146,11 @@ TEST(trails_fade_from_frame_to_frame)
         set_sample(moved, 0, x, 5, 100);
     AVFrame *shown = to_gpu(flat_frame("yuv444p", 20, 8, 228, 128, 128));
     AVFrame *inputs[] = {to_gpu(still), shown, to_gpu(moved), shown, to_gpu(moved), shown, to_gpu(moved), shown};
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, sample_kernel("trails", "inputs=2:params=fade=0.5"), inputs));
-    CHECK_OK(run_graph(graph, inputs, 2, 4, &out));
-    CHECK_EQUAL(out.count, 4);
+    const Frames *out = filtered_frames(sample_kernel("trails", "inputs=2:params=fade=0.5"), inputs, 2, 4);
     static const int trail[] = {40, 228, 164, 132};
-    for (int n = 0; n < out.count; n++) {
-        const AVFrame *frame = to_host(out.at[n]);
-        CHECK_EQUAL(result(out.at[n], "moving"), n == 1 ? 7 : 0);
+    for (int n = 0; n < out->count; n++) {
+        const AVFrame *frame = to_host(out->at[n]);
+        CHECK_EQUAL(result(out->at[n], "moving"), n == 1 ? 7 : 0);
         EACH_SAMPLE(frame, 0, x, y)
             CHECK_EQUAL(sample(frame, 0, x, y), y == 5 && x >= 3 && x < 10 ? trail[n] : 40);
     }
@@ -215,13 +211,10 @@ TEST(state_that_changes_size_starts_afresh)
     AVFrame *small = to_gpu(noise_frame("nv12", 8, 8, 1));
     AVFrame *large = to_gpu(noise_frame("nv12", 16, 8, 1));
     AVFrame *inputs[] = {small, small, large, large, small};
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, test_kernel("raw", "entry=facts:state=w*8"), inputs));
-    CHECK_OK(run_graph(graph, inputs, 1, 5, &out));
+    const Frames *out = filtered_frames(test_kernel("raw", "entry=facts:state=w*8"), inputs, 1, 5);
     for (int n = 0; n < 5; n++) {
-        CHECK_EQUAL(result(out.at[n], "state_size"), inputs[n]->width * 8);
-        CHECK_EQUAL(result(out.at[n], "calls_before"), n % 2);
+        CHECK_EQUAL(result(out->at[n], "state_size"), inputs[n]->width * 8);
+        CHECK_EQUAL(result(out->at[n], "calls_before"), n % 2);
     }
 }
 

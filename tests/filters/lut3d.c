@@ -121,9 +121,8 @@ TEST(a_bad_file_stops_the_set_up)
 {
     static const char truncated[] = "LUT_3D_SIZE 2\n0 0 0\n";
     AVFrame *in = new_frame("nv12", 16, 16);
-    CHECK(graph_open(new_graph(), text("lut3d_cuvf=%s", temporary_file("short.cube", truncated, strlen(truncated))),
-                     &in) < 0);
-    CHECK(logged("short.cube"));
+    const char *path = temporary_file("short.cube", truncated, strlen(truncated));
+    check_refused_at_set_up(text("lut3d_cuvf=%s", path), &in, "short.cube");
     CHECK_REFUSED("lut3d_cuvf=/no/such.cube", in, "such.cube");
     CHECK_REFUSED("lut3d_cuvf=interp=prism", in, "prism");
 }

@@ -141,16 +141,6 @@ TEST(premultiplied_pictures_match_the_reference)
     check_against_reference(main, premultiplied(logo("yuva420p", 27, 9)), (Placing){6, 4, 1, true});
 }
 
-static Frames *run_for(const char *description, AVFrame *const *inputs, int count)
-{
-    Graph *graph = new_graph();
-    Frames *out = scratch(sizeof(*out));
-    CHECK_OK(graph_open(graph, description, inputs));
-    CHECK_OK(run_graph(graph, inputs, 0, count, out));
-    CHECK_EQUAL(out->count, count);
-    return out;
-}
-
 /* Alpha is even, since the twin's chroma does not weigh all four alphas alike in its last row and column. */
 TEST(expressions_and_blends_agree_with_the_twin)
 {
@@ -160,8 +150,8 @@ TEST(expressions_and_blends_agree_with_the_twin)
     AVFrame *inputs[] = {noise_frame("yuv420p", 40, 20, 1), with_alpha(noise_frame("yuva420p", 12, 8, 2), 100)};
     EACH(arguments, cases) {
         trying("%s", *arguments);
-        const Frames *ours = run_for(text("overlay_cuvf=%s", *arguments), inputs, 5);
-        const Frames *twin = run_for(text("overlay=%s", *arguments), inputs, 5);
+        const Frames *ours = filtered_frames(text("overlay_cuvf=%s", *arguments), inputs, 0, 5);
+        const Frames *twin = filtered_frames(text("overlay=%s", *arguments), inputs, 0, 5);
         for (int n = 0; n < 5; n++)
             CHECK_FRAMES(to_host(ours->at[n]), twin->at[n], 1);
     }
@@ -170,7 +160,7 @@ TEST(expressions_and_blends_agree_with_the_twin)
 TEST(opacity_follows_time)
 {
     AVFrame *inputs[] = {flat_frame("nv12", 8, 4, 20, 128, 128), flat_frame("nv12", 8, 4, 220, 28, 228)};
-    const Frames *out = run_for("overlay_cuvf=eval=init:opacity=t*6.25-0.25", inputs, 7);
+    const Frames *out = filtered_frames("overlay_cuvf=eval=init:opacity=t*6.25-0.25", inputs, 0, 7);
     for (int n = 0; n < 7; n++) {
         const int quarters = av_clip(n - 1, 0, 4);
         CHECK_FRAMES(to_host(out->at[n]),
@@ -277,7 +267,7 @@ TEST(a_still_looks_the_same_once_its_transparent_surroundings_are_cut)
         set_sample(canvas, 3, 28, 11, UINT16_MAX - 255);
         set_sample(canvas, 3, 20, 20, 255);
         AVFrame *main = noise_frame((*pair)[0], 44, 40, 1);
-        const Frames *out = run_for("overlay_cuvf=2:-4", (AVFrame *[]){main, canvas}, 3);
+        const Frames *out = filtered_frames("overlay_cuvf=2:-4", (AVFrame *[]){main, canvas}, 0, 3);
         CHECK_FRAMES(to_host(out->at[0]), reference_overlay(main, canvas, (Placing){2, -4, 1}), 1);
         CHECK_FRAMES(to_host(out->at[2]), to_host(out->at[0]), 0);
     }
@@ -286,7 +276,7 @@ TEST(a_still_looks_the_same_once_its_transparent_surroundings_are_cut)
 TEST(an_empty_canvas_lets_frames_through_untouched)
 {
     AVFrame *inputs[] = {to_gpu(scene_frame("nv12", 40, 20, 1)), new_frame("bgra", 40, 20)};
-    CHECK(run_for("overlay_cuvf", inputs, 2)->at[1]->data[0] == inputs[0]->data[0]);
+    CHECK(filtered_frames("overlay_cuvf", inputs, 0, 2)->at[1]->data[0] == inputs[0]->data[0]);
 }
 
 TEST(bad_options_are_named)

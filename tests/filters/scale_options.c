@@ -114,15 +114,11 @@ TEST(stock_crop_before_it_sets_the_size)
 TEST(commands_change_the_size_and_bad_ones_are_undone)
 {
     AVFrame *in = to_gpu(flat_frame("nv12", 64, 48, 90, 100, 110));
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, "scale_cuvf@resizer=32:24", &in));
+    Graph *graph = opened_graph("scale_cuvf@resizer=32:24", &in);
     static const char *const commands[][2] = {{"w", "iw/4"}, {"h", "nonsense"}, {"height", "99999"}, {"height", "-1"}};
     for (int i = 0; i < 4; i++) {
         CHECK_EQUAL(graph_command(graph, "scale_cuvf@resizer", commands[i][0], commands[i][1]) >= 0, i % 3 == 0);
-        CHECK_OK(graph_send(graph, 0, in));
-        CHECK_OK(graph_collect(graph, 0, &out));
-        CHECK_FRAMES(to_host(out.at[i]), flat_frame("nv12", 16, i < 3 ? 24 : 12, 90, 100, 110), 0);
+        CHECK_FRAMES(next_output(graph, in), flat_frame("nv12", 16, i < 3 ? 24 : 12, 90, 100, 110), 0);
     }
     CHECK_EQUAL(graph_command(graph, "scale_cuvf@resizer", "format", "p010"), AVERROR(ENOSYS));
 }

@@ -32,14 +32,10 @@ static AVFrame *room(double wall_nits, double lamp_nits)
 
 static void find_peaks(AVFrame *const *frames, int count, double *peaks)
 {
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, TELLING, frames));
-    CHECK_OK(run_graph(graph, frames, 1, count, &out));
-    CHECK_EQUAL(out.count, count);
+    const Frames *out = filtered_frames(TELLING, frames, 1, count);
     for (int i = 0; i < count; i++)
         peaks[i] =
-            nits_of(sample(frames[i], 0, 0, 0)) / pow((sample(to_host(out.at[i]), 0, 0, 0) / 256.0 - 16) / 219, 2.4);
+            nits_of(sample(frames[i], 0, 0, 0)) / pow((sample(to_host(out->at[i]), 0, 0, 0) / 256.0 - 16) / 219, 2.4);
 }
 
 #define CHECK_PEAK(actual, expected, percent) CHECK_NEAR(100 * (actual) / (expected), 100, percent)

@@ -168,10 +168,6 @@ TEST(what_does_not_fit_is_refused_at_set_up)
         {"xstack_cuvf=force_original_aspect_ratio=decrease", "needs grid_tile_size"},
     };
     AVFrame *inputs[] = {new_frame("nv12", 8, 8), new_frame("nv12", 10, 6), new_frame("nv12", 8, 8)};
-    EACH(c, cases) {
-        trying("%s", (*c)[0]);
-        clear_log();
-        CHECK(graph_open(new_graph(), (*c)[0], inputs) < 0);
-        CHECK(logged((*c)[1]));
-    }
+    EACH(c, cases)
+        check_refused_at_set_up((*c)[0], inputs, (*c)[1]);
 }

@@ -277,12 +277,9 @@ TEST(a_change_of_size_is_followed)
 {
     const char *path = saved("a.srt", CUE "Words\n");
     AVFrame *in[] = {scene("nv12"), scene_frame("nv12", 201, 131, 2)};
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, text("subtitles_cuvf=%s" LARGE, path), in));
-    CHECK_OK(run_graph(graph, in, 1, 2, &out));
+    const Frames *out = filtered_frames(text("subtitles_cuvf=%s" LARGE, path), in, 1, 2);
     for (int i = 0; i < 2; i++)
-        CHECK_FRAMES(to_host(out.at[i]), ours(text("%s" LARGE, path), in[i]), 0);
+        CHECK_FRAMES(to_host(out->at[i]), ours(text("%s" LARGE, path), in[i]), 0);
 }
 
 TEST(a_missing_font_of_a_style_is_a_warning)
@@ -317,10 +314,6 @@ TEST(mistakes_are_refused_at_set_up)
         {text("%s:force_style=Bold", good), "Bad force_style"},
     };
     AVFrame *in = scene("nv12");
-    EACH(item, cases) {
-        trying("%s", (*item)[0]);
-        clear_log();
-        CHECK(graph_open(new_graph(), text("subtitles_cuvf=%s", (*item)[0]), &in) < 0);
-        CHECK(logged((*item)[1]));
-    }
+    EACH(item, cases)
+        check_refused_at_set_up(text("subtitles_cuvf=%s", (*item)[0]), &in, (*item)[1]);
 }

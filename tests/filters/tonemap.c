@@ -200,12 +200,9 @@ TEST(the_peak_comes_from_metadata)
                      filtered(text("tonemap_cuvf=peak_nits=%d", (*c)[2]), pq_grey(300)), 0);
 
     AVFrame *frames[] = {with_metadata(pq_grey(300), 4000, 0), pq_grey(300), with_metadata(pq_grey(300), 400, 0)};
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, "tonemap_cuvf", frames));
-    CHECK_OK(run_graph(graph, frames, 1, 3, &out));
-    CHECK_FRAMES(to_host(out.at[1]), to_host(out.at[0]), 0);
-    CHECK(component_mean(to_host(out.at[2]), 0) > component_mean(to_host(out.at[0]), 0) + 5);
+    const Frames *out = filtered_frames("tonemap_cuvf", frames, 1, 3);
+    CHECK_FRAMES(to_host(out->at[1]), to_host(out->at[0]), 0);
+    CHECK(component_mean(to_host(out->at[2]), 0) > component_mean(to_host(out->at[0]), 0) + 5);
 }
 
 TEST(output_is_tagged_as_sdr)

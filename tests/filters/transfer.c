@@ -145,13 +145,10 @@ TEST(pinned_memory_is_bounded_when_frames_are_hoarded)
 {
     AVFrame *source = noise_frame("nv12", 3840, 2160, 1);
     AVFrame *in = to_gpu(source);
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, "hwdownload_cuvf", &in));
-    CHECK_OK(run_graph(graph, &in, 0, 25, &out));
+    const Frames *out = filtered_frames("hwdownload_cuvf", &in, 0, 25);
     CHECK(logged("ordinary memory"));
     CHECK_EQUAL(logged_lines(AV_LOG_WARNING), 1);
-    CHECK_FRAMES(out.at[24], source, 0);
+    CHECK_FRAMES(out->at[24], source, 0);
     if (is_emulated())
         CHECK_NEAR(emulator_count("pinned"), 248 << 20, 8 << 20);
 }
@@ -167,13 +164,10 @@ TEST(ordinary_memory_is_used_when_pinning_fails)
     emulator_configure("pinned=0");
     at_test_end(allow_pinning, NULL);
     AVFrame *in[] = {noise_frame("nv12", 64, 32, 1), noise_frame("nv12", 64, 32, 2), noise_frame("nv12", 64, 32, 3)};
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, ROUND_TRIP, in));
-    CHECK_OK(run_graph(graph, in, 1, 3, &out));
+    const Frames *out = filtered_frames(ROUND_TRIP, in, 1, 3);
     CHECK_EQUAL(logged_lines(AV_LOG_WARNING), 2);
     for (int i = 0; i < 3; i++)
-        CHECK_FRAMES(out.at[i], in[i], 0);
+        CHECK_FRAMES(out->at[i], in[i], 0);
 }
 
 /* A stock upload frees its input at once, so a pinned buffer would be refilled while it is still being read. */
@@ -183,12 +177,9 @@ TEST(a_stock_upload_after_a_download_gets_every_frame)
     AVFrame *on_gpu[4];
     for (int i = 0; i < 4; i++)
         on_gpu[i] = to_gpu(in[i] = noise_frame("nv12", 64, 32, i));
-    Graph *graph = new_graph();
-    Frames out = {0};
-    CHECK_OK(graph_open(graph, "hwdownload_cuvf,null,hwupload_cuda", on_gpu));
-    CHECK_OK(run_graph(graph, on_gpu, 1, 4, &out));
+    const Frames *out = filtered_frames("hwdownload_cuvf,null,hwupload_cuda", on_gpu, 1, 4);
     for (int i = 0; i < 4; i++)
-        CHECK_FRAMES(to_host(out.at[i]), in[i], 0);
+        CHECK_FRAMES(to_host(out->at[i]), in[i], 0);
 }
 
 TEST(bad_options_are_named)

@@ -11,15 +11,8 @@ EXAMPLES({"xfade_cuvf", "offset=0.04:duration=0.1", .inputs = 2, .held_frames = 
 static Frames *run_transition(const char *filter, const char *transition, AVFrame *from, AVFrame *to)
 {
     trying("%s=%s on %s", filter, transition, av_get_pix_fmt_name(from->format));
-    Graph *graph = new_graph();
-    Frames *out = scratch(sizeof(*out));
-    AVFrame *inputs[] = {from, to};
-    CHECK_OK(graph_open(graph, text("%s=%s:duration=%g", filter, transition, STEPS / 25.0), inputs));
-    CHECK_OK(run_graph(graph, inputs, 0, STEPS + 1, out));
-    CHECK_EQUAL(out->count, STEPS + 1);
-    for (int n = 0; n <= STEPS; n++)
-        out->at[n] = to_host(out->at[n]);
-    return out;
+    const char *description = text("%s=%s:duration=%g", filter, transition, STEPS / 25.0);
+    return all_to_host(filtered_frames(description, (AVFrame *[]){from, to}, 0, STEPS + 1));
 }
 
 static const char *const movements[] = {"wipeleft",  "wiperight",  "wipeup",  "wipedown",

@@ -16,10 +16,7 @@ Graph *open_fused(const char *description, AVFrame *input, bool fused)
 
 Frames *run_fused(const char *description, AVFrame *input, int count, bool fused)
 {
-    Frames *out = scratch(sizeof(*out));
-    CHECK_OK(run_graph(open_fused(description, input, fused), &input, 0, count, out));
-    CHECK_EQUAL(out->count, count);
-    return out;
+    return outputs_for(open_fused(description, input, fused), &input, 0, count);
 }
 
 void check_same_properties(const Frames *actual, const Frames *expected)

@@ -125,14 +125,46 @@ int run_graph(Graph *graph, AVFrame *const *inputs, int stride, int count, Frame
     return status < 0 ? status : graph_collect(graph, 0, outputs);
 }
 
-AVFrame *filtered_from(const char *description, AVFrame *const *inputs)
+Graph *opened_graph(const char *description, AVFrame *const *first)
 {
     Graph *graph = new_graph();
+    CHECK_OK(graph_open(graph, description, first));
+    return graph;
+}
+
+Frames *outputs_for(Graph *graph, AVFrame *const *inputs, int stride, int count)
+{
+    Frames *outputs = scratch(sizeof(*outputs));
+    CHECK_OK(run_graph(graph, inputs, stride, count, outputs));
+    CHECK_EQUAL(outputs->count, count);
+    return outputs;
+}
+
+Frames *filtered_frames(const char *description, AVFrame *const *inputs, int stride, int count)
+{
+    return outputs_for(opened_graph(description, inputs), inputs, stride, count);
+}
+
+Frames *all_to_host(Frames *frames)
+{
+    for (int i = 0; i < frames->count; i++)
+        frames->at[i] = to_host(frames->at[i]);
+    return frames;
+}
+
+AVFrame *next_output(Graph *graph, const AVFrame *input)
+{
     Frames outputs = {0};
-    CHECK_OK(graph_open(graph, description, inputs));
-    CHECK_OK(run_graph(graph, inputs, 0, 1, &outputs));
+    CHECK_OK(graph_send(graph, 0, input));
+    CHECK_OK(graph_collect(graph, 0, &outputs));
     CHECK_EQUAL(outputs.count, 1);
-    AVFrame *result = to_host(outputs.at[0]);
+    return to_host(outputs.at[0]);
+}
+
+AVFrame *filtered_from(const char *description, AVFrame *const *inputs)
+{
+    Graph *graph = opened_graph(description, inputs);
+    AVFrame *result = to_host(outputs_for(graph, inputs, 0, 1)->at[0]);
     graph_close(graph);
     return result;
 }
@@ -152,6 +184,15 @@ void check_refused_at(const char *file, int line, const char *description, AVFra
     graph_close(graph);
     if (!logged(message))
         fail_at(file, line, "%s did not say '%s'", description, message);
+}
+
+void check_refused_at_set_up(const char *description, AVFrame *const *inputs, const char *message)
+{
+    trying("%s", description);
+    clear_log();
+    CHECK(graph_open(new_graph(), description, inputs) < 0);
+    if (!logged(message))
+        FAIL("it did not say '%s'", message);
 }
 
 void require_filter(const char *name)

@@ -40,6 +40,19 @@ void graph_close(Graph *graph);
 /* Sends `count` frames, numbered from 0, to each input, then ends them. Input i gets inputs[n * stride + i]. */
 int run_graph(Graph *graph, AVFrame *const *inputs, int stride, int count, Frames *outputs);
 
+/* The rest fail the test on an error. */
+Graph *opened_graph(const char *description, AVFrame *const *first);
+
+/* run_graph(), for a graph that gives a frame for each that it gets. The second opens one for the purpose. */
+Frames *outputs_for(Graph *graph, AVFrame *const *inputs, int stride, int count);
+Frames *filtered_frames(const char *description, AVFrame *const *inputs, int stride, int count);
+
+/* In place. */
+Frames *all_to_host(Frames *frames);
+
+/* Sends a frame, and gives the one that must come out at once, on the host. */
+AVFrame *next_output(Graph *graph, const AVFrame *input);
+
 /* The one frame that a graph makes from one, on the host. Software input stays so; use to_gpu() for CUDA input. */
 AVFrame *filtered(const char *description, AVFrame *input);
 AVFrame *filtered_from(const char *description, AVFrame *const *inputs);
@@ -48,6 +61,8 @@ AVFrame *filtered_from(const char *description, AVFrame *const *inputs);
 void check_refused_at(const char *file, int line, const char *description, AVFrame *const *inputs, const char *message);
 #define CHECK_REFUSED(description, input, message) \
     check_refused_at(__FILE__, __LINE__, description, (AVFrame *[]){input, input, input, input}, message)
+
+void check_refused_at_set_up(const char *description, AVFrame *const *inputs, const char *message);
 
 /* Skips the test if this FFmpeg lacks a stock filter. */
 void require_filter(const char *name);

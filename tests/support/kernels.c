@@ -41,11 +41,8 @@ double result(const AVFrame *frame, const char *name)
 
 Frames *run_repeatedly(const char *description, AVFrame *const *inputs, int count)
 {
-    Graph *graph = new_graph();
-    Frames *out = scratch(sizeof(*out));
-    CHECK_OK(graph_open(graph, description, inputs));
-    CHECK_OK(run_graph(graph, inputs, 0, count, out));
-    CHECK_EQUAL(out->count, count);
+    Graph *graph = opened_graph(description, inputs);
+    Frames *out = outputs_for(graph, inputs, 0, count);
     graph_close(graph);
     return out;
 }

@@ -11,7 +11,7 @@ const char *test_kernel(const char *name, const char *options);
 const char *result_text(const AVFrame *frame, const char *name);
 double result(const AVFrame *frame, const char *name);
 
-/* Sends the same frames `count` times. The outputs stay on the GPU. */
+/* Sends the same frames `count` times, and closes the graph. The outputs stay on the GPU. */
 Frames *run_repeatedly(const char *description, AVFrame *const *inputs, int count);
 
 /* Until the test ends. */
