@@ -5,17 +5,10 @@
 
 #define FRAMES 70 /* more than a timer has events for */
 
-static void stop_timing(void *unused)
-{
-    (void)unused;
-    unsetenv("CUVF_STATS");
-}
-
 /* cuvf_stats_enable() would last into other tests. The samples' tests call it. */
 static void start_timing(void)
 {
-    setenv("CUVF_STATS", "1", 1);
-    at_test_end(stop_timing, NULL);
+    set_variable("CUVF_STATS", "1");
 }
 
 static int read_stats(const Graph *graph, const char *name, CuvfStats *stats)

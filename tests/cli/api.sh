@@ -1,7 +1,5 @@
 # shellcheck shell=bash
 
-need_tool() { command -v "$1" >/dev/null || skip "needs $1"; }
-
 test_only_the_api_and_ffmpegs_own_functions_are_exported() {
     need_tool nm
     local major symbols stock symbol

@@ -3,8 +3,6 @@
 
 MAIN_JOB=scale_cuvf=320:-2,tonemap_cuvf
 
-need_tool() { command -v "$1" >/dev/null || skip "needs $1"; }
-
 # sample NAME ARGUMENTS...: without the launcher, as the samples link libcuvf.
 sample() {
     local libraries=$CUVF_BUILD${CUVF_EMULATE:+:$CUVF_BUILD/hwctx/emulator}

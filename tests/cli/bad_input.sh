@@ -2,7 +2,6 @@
 # shellcheck shell=bash
 
 job() { ours -f lavfi -i "testsrc2=${2:-64x48}:d=0.1" -vf "$1" -f null -; }
-need_emulator() { [ -n "$CUVF_EMULATE" ] || skip "needs the emulator"; }
 
 test_no_driver() {
     # A library of that name with none of the driver's functions hides a real one.

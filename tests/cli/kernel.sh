@@ -7,7 +7,6 @@ PATH=$PATH:/usr/local/cuda/bin
 
 job() { ours -f lavfi -i testsrc2=64x48:d=0.2 -vf "format=nv12,kernel_cuvf=$1,hwdownload_cuvf" "${@:2}" -f framecrc -; }
 says() { job "$1" -v verbose 2>&1; }
-need_nvcc() { command -v nvcc >/dev/null || skip "needs nvcc"; }
 compile() { nvcc -I"$CUVF_SOURCE/include" "$@"; }
 
 # A kernel that is quick to compile, with a header of its own.
@@ -66,7 +65,7 @@ test_a_fault_ends_the_job_with_the_kernels_name() {
 
 test_compiled_files_give_what_the_source_does() {
     need_gpu
-    need_nvcc
+    need_tool nvcc
     expected=$(job "$SAMPLES/sepia.cu:params=strength=0.5")
     for kind in ptx cubin fatbin; do
         compile -arch=native "-$kind" "$SAMPLES/sepia.cu" -o "sepia.$kind"
@@ -80,7 +79,7 @@ test_compiled_files_give_what_the_source_does() {
 
 test_a_cubin_for_another_gpu_is_refused() {
     need_gpu
-    need_nvcc
+    need_tool nvcc
     other=$(cuvf info | grep -q 'device 0.*sm_7' && echo 80 || echo 75)
     write_kernel
     compile -arch="sm_$other" -cubin k.cu -o k.cubin
@@ -88,7 +87,7 @@ test_a_cubin_for_another_gpu_is_refused() {
 }
 
 test_files_that_were_cut_short_are_refused() {
-    need_nvcc
+    need_tool nvcc
     write_kernel
     for kind in cubin fatbin; do
         compile "-$kind" k.cu -o "k.$kind"

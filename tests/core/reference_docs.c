@@ -8,18 +8,6 @@
 #include "plugin/filter.h"
 #include "tests/support/check.h"
 
-static char *read_file(const char *path)
-{
-    enum { LIMIT = 1 << 16 };
-    char *contents = scratch(LIMIT);
-    FILE *file = fopen(path, "r");
-    CHECK(file);
-    const size_t size = fread(contents, 1, LIMIT, file);
-    fclose(file);
-    CHECK(size < LIMIT);
-    return contents;
-}
-
 /* From the filter's heading to the next filter's. One heading may name several filters that share their options. */
 static const char *section_of(const char *filter)
 {
@@ -29,7 +17,7 @@ static const char *section_of(const char *filter)
     for (size_t i = 0; i < pages.gl_pathc; i++) {
         char *rest;
         bool inside = false;
-        for (char *line = av_strtok(read_file(pages.gl_pathv[i]), "\n", &rest); line;
+        for (char *line = av_strtok(file_text(pages.gl_pathv[i]), "\n", &rest); line;
              line = av_strtok(NULL, "\n", &rest)) {
             if (line[0] == '#' && strstr(line, "_cuvf"))
                 inside = strstr(line, text(" %s", filter));
@@ -123,7 +111,7 @@ static void check_rows_exist(const FilterType *type, const char *section)
 
 TEST(options_match_their_pages)
 {
-    const char *index = read_file(source_path("docs/filters.md"));
+    const char *index = file_text(source_path("docs/filters.md"));
     for (int i = 0; builtin_filters[i]; i++) {
         const FilterType *type = builtin_filters[i];
         const char *section = section_of(type->name);

@@ -139,11 +139,8 @@ TEST(nvrtc_compiles_the_samples_without_a_warning)
     static const char *const samples[] = {"sepia", "dewarp", "trails", "heap"};
     EACH(name, samples) {
         trying("%s", *name);
-        Bytes source = {0}, image = {0};
-        CHECK_OK(bytes_read(&source, source_path(text("samples/kernels/%s.cu", *name))));
-        const char *copy = text("%s", source.data);
-        bytes_free(&source);
-        CHECK_OK(compile(copy, 75, &image));
+        Bytes image = {0};
+        CHECK_OK(compile(file_text(source_path(text("samples/kernels/%s.cu", *name))), 75, &image));
         CHECK(!memcmp(image.data, ELFMAG, SELFMAG) && memmem(image.data, image.size, "cuvf_entry_", 11) &&
               !*logged_text());
         bytes_free(&image);

@@ -124,18 +124,6 @@ TEST(a_reference_of_another_depth_takes_the_main_format)
     CHECK_NEAR(reported(report, "psnr.y="), 20 * log10(1023), 1e-5);
 }
 
-static const char *contents_of(const char *path)
-{
-    enum { LIMIT = 4096 };
-    char *contents = scratch(LIMIT);
-    FILE *file = fopen(path, "r");
-    CHECK(file);
-    const size_t size = fread(contents, 1, LIMIT - 1, file);
-    fclose(file);
-    CHECK(size > 0);
-    return contents;
-}
-
 TEST(stats_files_are_the_twins)
 {
     static const char *const cases[][2] = {
@@ -148,7 +136,7 @@ TEST(stats_files_are_the_twins)
                   FRAMES, NULL);
         report_of(text("%s=%s%s", (*item)[0], twins, (*item)[1]), pairs_in("yuv420p", "yuv420p", false), 2, FRAMES,
                   NULL);
-        CHECK_REPORTS(contents_of(ours), contents_of(twins), TWIN_TOLERANCE);
+        CHECK_REPORTS(file_text(ours), file_text(twins), TWIN_TOLERANCE);
     }
 }
 
@@ -269,7 +257,7 @@ TEST(different_sizes_are_refused)
         clear_log();
         CHECK_EQUAL(graph_open(new_graph(), text("%s_cuvf=%s", *score, path), inputs), AVERROR(EINVAL));
         CHECK(logged("64x32 and 64x34"));
-        CHECK(!strcmp(contents_of(path), "old"));
+        CHECK(!strcmp(file_text(path), "old"));
 
         clear_log();
         Graph *graph = new_graph();

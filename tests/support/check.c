@@ -151,6 +151,40 @@ const char *temporary_file(const char *name, const void *contents, size_t size)
     return path;
 }
 
+char *file_text(const char *path)
+{
+    enum { LIMIT = 1 << 16 };
+    char *contents = scratch(LIMIT);
+    FILE *file = fopen(path, "r");
+    CHECK(file);
+    const size_t size = fread(contents, 1, LIMIT, file);
+    fclose(file);
+    CHECK(size > 0 && size < LIMIT);
+    return contents;
+}
+
+typedef struct Variable {
+    const char *name, *value;
+} Variable;
+
+static void restore_variable(void *saved)
+{
+    const Variable *variable = saved;
+    if (variable->value)
+        setenv(variable->name, variable->value, 1);
+    else
+        unsetenv(variable->name);
+}
+
+void set_variable(const char *name, const char *value)
+{
+    Variable *saved = scratch(sizeof(*saved));
+    const char *before = getenv(name);
+    *saved = (Variable){name, before ? text("%s", before) : NULL};
+    at_test_end(restore_variable, saved);
+    setenv(name, value, 1);
+}
+
 static void record_log(void *context, int level, const char *format, va_list arguments)
 {
     (void)context;

@@ -51,6 +51,12 @@ __attribute__((format(printf, 1, 2))) const char *text(const char *format, ...);
 const char *source_path(const char *relative);
 const char *temporary_file(const char *name, const void *contents, size_t size);
 
+/* Of a file that is not empty, up to 64 KiB. */
+char *file_text(const char *path);
+
+/* In the environment, until the test ends. */
+void set_variable(const char *name, const char *value);
+
 /* What FFmpeg's log has had since the test began or since clear_log(), down to the info level. */
 void clear_log(void);
 const char *logged_text(void);

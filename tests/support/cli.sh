@@ -26,6 +26,8 @@ skip() {
     exit "$SKIPPED"
 }
 need_gpu() { [ -z "$CUVF_EMULATE" ] || skip "needs a real GPU"; }
+need_emulator() { [ -n "$CUVF_EMULATE" ] || skip "needs the emulator"; }
+need_tool() { command -v "$1" >/dev/null || skip "needs $1"; }
 need_filter() { ffmpeg -v quiet -filters | grep " $1 " >/dev/null || skip "this FFmpeg has no $1 filter"; }
 avfilter_major() { ffmpeg -version | sed -n 's/^libavfilter *\([0-9]*\)\..*/\1/p'; }
 

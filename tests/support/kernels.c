@@ -46,25 +46,3 @@ Frames *run_repeatedly(const char *description, AVFrame *const *inputs, int coun
     graph_close(graph);
     return out;
 }
-
-typedef struct Variable {
-    const char *name, *value;
-} Variable;
-
-static void restore_variable(void *saved)
-{
-    const Variable *variable = saved;
-    if (variable->value)
-        setenv(variable->name, variable->value, 1);
-    else
-        unsetenv(variable->name);
-}
-
-void set_variable(const char *name, const char *value)
-{
-    Variable *saved = scratch(sizeof(*saved));
-    const char *before = getenv(name);
-    *saved = (Variable){name, before ? text("%s", before) : NULL};
-    at_test_end(restore_variable, saved);
-    setenv(name, value, 1);
-}

@@ -13,6 +13,3 @@ double result(const AVFrame *frame, const char *name);
 
 /* Sends the same frames `count` times, and closes the graph. The outputs stay on the GPU. */
 Frames *run_repeatedly(const char *description, AVFrame *const *inputs, int count);
-
-/* Until the test ends. */
-void set_variable(const char *name, const char *value);
