@@ -1,4 +1,5 @@
-/* Preloaded after libcuvf, it makes libavfilter look unknown to cuvf, in the way that $FALSIFY names. */
+/* Preloaded after libcuvf, it makes libavfilter look like one that cuvf does not know, in the way that $FALSIFY names.
+ */
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
