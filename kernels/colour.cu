@@ -22,15 +22,14 @@ DEVICE bool is_planar(int packing)
 
 /* Reads one component at the thread's luma sites, repeating the last column and row past the picture. */
 template <int Bytes>
-DEVICE void read_component(const ColourParams &params, int component, bool vector, int x, int y, float zero,
-                           float (&values)[rows][columns])
+DEVICE void read_component(const ColourParams &params, int component, bool vector, int x, int y, Sites &sites)
 {
     const SampleGrid &grid = params.in[component];
     UNROLL
     for (int row = 0; row < rows; row++) {
         const DeviceAddress start = row_address(grid, smaller(y + row, params.height - 1));
         Run<Bytes, columns> run;
-        if (vector && x + columns <= params.width) {
+        if (vector) {
             run = load_run<Bytes, columns>(start + x * Bytes);
         } else {
             uint32_t samples[columns];
@@ -41,7 +40,8 @@ DEVICE void read_component(const ColourParams &params, int component, bool vecto
         }
         UNROLL
         for (int i = 0; i < columns; i++)
-            values[row][i] = raised_sample(run, i, params.in_mask) - (whole_origin + zero);
+            sites[row * columns + i].value[component] =
+                raised_sample(run, i, params.in_mask) - (whole_origin + params.zero[component]);
     }
 }
 
@@ -113,25 +113,39 @@ DEVICE void spread_chroma(const ColourParams &params, const float (&patch)[patch
     }
 }
 
+/* Each branch on the way makes loads wait for the ones before it, so the usual case takes just one. */
 template <int Bytes>
+DEVICE void read_samples(const ColourParams &params, int x, int y, Sites &sites, ChromaPatch &patch)
+{
+    const bool whole = x + columns <= params.width;
+    if (subsampled && whole && params.in_packing == PACKING_SEMI_PLANAR) {
+        read_component<Bytes>(params, 0, true, x, y, sites);
+        read_chroma_patch<Bytes, true>(params, x, y, patch);
+        return;
+    }
+    if (whole && params.in_packing == PACKING_PLANAR && !subsampled && params.in[1].address) {
+        UNROLL
+        for (int component = 0; component < 3; component++)
+            read_component<Bytes>(params, component, true, x, y, sites);
+        return;
+    }
+    read_component<Bytes>(params, 0, whole && is_planar(params.in_packing), x, y, sites);
+    if constexpr (subsampled) {
+        read_chroma_patch<Bytes, false>(params, x, y, patch);
+    } else if (params.in[1].address) {
+        read_component<Bytes>(params, 1, false, x, y, sites);
+        read_component<Bytes>(params, 2, false, x, y, sites);
+    }
+}
+
 DEVICE void read_sites(const ColourParams &params, int x, int y, Sites &sites)
 {
-    UNROLL
-    for (int component = 0; component < (subsampled ? 1 : 3); component++) {
-        const bool vector = component == 0 ? is_planar(params.in_packing) : params.in_packing == PACKING_PLANAR;
-        float values[rows][columns] = {};
-        if (component == 0 || params.in[component].address)
-            read_component<Bytes>(params, component, vector, x, y, params.zero[component], values);
-        UNROLL
-        for (int i = 0; i < rows * columns; i++)
-            sites[i].value[component] = values[i / columns][i % columns];
-    }
+    ChromaPatch patch;
+    if (params.in_bytes == 1)
+        read_samples<1>(params, x, y, sites, patch);
+    else
+        read_samples<2>(params, x, y, sites, patch);
     if constexpr (subsampled) {
-        ChromaPatch patch;
-        if (params.in_packing == PACKING_SEMI_PLANAR && x + columns <= params.width)
-            read_chroma_patch<Bytes, true>(params, x, y, patch);
-        else
-            read_chroma_patch<Bytes, false>(params, x, y, patch);
         spread_chroma(params, patch[0], 1, sites);
         spread_chroma(params, patch[1], 2, sites);
 
@@ -286,14 +300,9 @@ KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, COLOUR_EVE
     if (x >= params.width || y >= params.height)
         return;
 
-    Sites sites;
-    if (params.in_bytes == 1)
-        read_sites<1>(params, x, y, sites);
-    else
-        read_sites<2>(params, x, y, sites);
-
+    Sites sites = {};
+    read_sites(params, x, y, sites);
     apply_ops(params, sites);
-
     if (params.quantiser.bytes == 1)
         write_output<1>(params, x, y, sites);
     else

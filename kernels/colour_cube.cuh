@@ -82,5 +82,5 @@ DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
     Pixel sum = scaled(cube_point(cell), 1 - most);
     sum = plus_weighted(sum, cube_point(entry_address(cell, second)), most - middle);
     sum = plus_weighted(sum, cube_point(entry_address(cell, third)), middle - least);
-    return plus_weighted(sum, cube_point(entry_address(cube_start(op, slice + row + 1), index)), least);
+    return plus_weighted(sum, cube_point(entry_address(cell, slice + row + 1)), least);
 }

@@ -2,7 +2,7 @@
  * once from the cache, but no block needs another's sums. */
 #include "measure.cuh"
 
-constexpr int BATCH = 8; /* loads in flight */
+constexpr int BATCH = 9; /* loads in flight: enough for the columns of 1080 rows at once */
 
 /* The first warp calls it, with the sum of one line in each thread. */
 DEVICE void store_bright_lines(const MeasureParams &params, uint32_t sum, uint32_t length)

@@ -1,7 +1,7 @@
 /* Variants: SAMPLE_BYTES, as resample.cuh describes it. */
 #include "resample.cuh"
 
-KERNEL(KERNEL_NAME, ResampleParams, RESAMPLE_THREADS, wide ? 2 : 4)
+KERNEL(KERNEL_NAME, ResampleParams, RESAMPLE_THREADS, resident_blocks)
 {
     int index = 0;
     UNROLL

@@ -5,6 +5,9 @@
 #include "samples.cuh"
 
 static constexpr bool wide = SAMPLE_BYTES == 0;
+/* Fewer blocks leave each thread the registers for more rows in flight, which is the better use of them. */
+static constexpr int resident_blocks = wide ? 2 : 3;
+static constexpr int rows_ahead = 4;
 static constexpr int group_size = RESAMPLE_GROUP;
 
 DEVICE int group_start(const ResampleAxis &axis, int group)
@@ -39,6 +42,37 @@ DEVICE void add_row(Floats4 (&sums)[RESAMPLE_RUN], const Run<Bytes, RESAMPLE_RUN
     }
 }
 
+/* Left to themselves, compilers load each row only when it is needed. Weights are loaded as early, since they would
+ * otherwise queue behind later rows. */
+template <int Bytes>
+DEVICE void add_aligned_rows(Floats4 (&sums)[RESAMPLE_RUN], const SampleSource &source, DeviceAddress row,
+                             DeviceAddress weights, int count)
+{
+    const int64_t pitch = source.lanes[0].pitch;
+    Run<Bytes, RESAMPLE_RUN> runs[rows_ahead];
+    Floats4 run_weights[rows_ahead];
+    UNROLL
+    for (int i = 0; i < rows_ahead; i++, row += pitch) {
+        if (i < count) {
+            runs[i] = load_run<Bytes, RESAMPLE_RUN>(row);
+            run_weights[i] = load_floats(weights + i * sizeof(Floats4));
+        }
+    }
+    UNROLL_BY(1)
+    for (int left = count; left > 0; left -= rows_ahead, weights += rows_ahead * sizeof(Floats4)) {
+        UNROLL
+        for (int i = 0; i < rows_ahead; i++, row += pitch) {
+            if (i && i >= left)
+                break;
+            add_row(sums, runs[i], source.mask, run_weights[i]);
+            if (i + rows_ahead < left) {
+                runs[i] = load_run<Bytes, RESAMPLE_RUN>(row);
+                run_weights[i] = load_floats(weights + (i + rows_ahead) * sizeof(Floats4));
+            }
+        }
+    }
+}
+
 template <int Bytes>
 DEVICE void sum_rows(const ResampleJob &job, int first, int group, int begin, int end, Floats4 (&sums)[RESAMPLE_RUN])
 {
@@ -47,11 +81,8 @@ DEVICE void sum_rows(const ResampleJob &job, int first, int group, int begin, in
     DeviceAddress weights = group_weights(job.y, group, begin);
 
     if (!wide && source.contiguous && first + RESAMPLE_RUN <= source.count) {
-        DeviceAddress row = row_address(source.lanes[0], top + begin) + first * Bytes;
-        const int64_t pitch = source.lanes[0].pitch;
-        UNROLL_BY(4)
-        for (int tap = begin; tap < end; tap++, row += pitch, weights += sizeof(Floats4))
-            add_row(sums, load_run<Bytes, RESAMPLE_RUN>(row), source.mask, load_floats(weights));
+        add_aligned_rows<Bytes>(sums, source, row_address(source.lanes[0], top + begin) + first * Bytes, weights,
+                                end - begin);
     } else {
         UNROLL_BY(1)
         for (int tap = begin; tap < end; tap++, weights += sizeof(Floats4))
@@ -101,7 +132,7 @@ DEVICE void filter_across(const ResampleJob &job, Floats4 *tile, int left, int g
     const int end = wide ? smaller(RESAMPLE_TILE_SAMPLES - offset, job.x.span) : job.x.span;
     DeviceAddress address = group_weights(job.x, group, begin);
 
-    UNROLL_BY(2)
+    UNROLL_BY(4)
     for (int tap = begin; tap < end; tap++, address += sizeof(Floats4)) {
         const Floats4 weights = load_floats(address);
         const Floats4 cell = *cell_at(tile, offset + tap, band);

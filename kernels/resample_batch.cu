@@ -2,7 +2,7 @@
 #include "resample.cuh"
 #include "resample_batch.h"
 
-KERNEL(KERNEL_NAME, ResampleBatch, RESAMPLE_THREADS, 4)
+KERNEL(KERNEL_NAME, ResampleBatch, RESAMPLE_THREADS, resident_blocks)
 {
     resample_block(params.jobs[block_y()], block_x());
 }
