@@ -1,9 +1,16 @@
 # Each family of filters adds to these lists.
 filter_sources = files(
+  'common/application_filter.c',
+  'common/expression.c',
+  'common/fusion.c',
   'common/gpu_filter.c',
   'common/importer.c',
+  'common/input_queue.c',
   'common/output_size.c',
+  'common/paint.c',
   'common/pass_filter.c',
+  'common/sync.c',
+  'maths/affine.c',
   'maths/curve_table.c',
   'maths/matrix.c',
   'maths/tone_curve.c',

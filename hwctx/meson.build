@@ -8,7 +8,9 @@ hwctx_sources = files(
   'picture.c',
   'pinned.c',
   'pool.c',
+  'readback.c',
   'stream.c',
+  'timer.c',
   'upload.c',
   'user_module.c',
 )

@@ -74,7 +74,8 @@ void gpu_event_free(CUevent *event)
     *event = NULL;
 }
 
-int gpu_stream_follow(CUstream waiter, CUstream leader, CUevent *event, void *log)
+/* Makes `waiter` wait for all that `leader` holds now. */
+static int follow(CUstream waiter, CUstream leader, CUevent *event, void *log)
 {
     const int status = gpu_event_record(event, leader, log);
     return status < 0 ? status : DRIVER_CALL(log, cuStreamWaitEvent, waiter, *event, 0);
@@ -87,7 +88,7 @@ int gpu_begin(GpuStream *stream)
         return status;
     CUstream shared = gpu_device_stream(stream->device);
     if (stream->handle != shared)
-        status = gpu_stream_follow(stream->handle, shared, &stream->device_reached, stream->log);
+        status = follow(stream->handle, shared, &stream->device_reached, stream->log);
     if (status >= 0)
         status = gpu_timer_start(stream->timer, stream->handle);
     return status < 0 ? gpu_device_leave(status, stream->log) : 0;
@@ -105,7 +106,7 @@ int gpu_end(GpuStream *stream, int status)
     if (status >= 0)
         status = gpu_timer_stop(stream->timer, stream->handle);
     if (status >= 0 && stream->handle != shared)
-        status = gpu_stream_follow(shared, stream->handle, &stream->work_done, stream->log);
+        status = follow(shared, stream->handle, &stream->work_done, stream->log);
     /* The caller is about to free frames that queued work may still use. */
     if (status < 0)
         driver.cuStreamSynchronize(stream->handle);

@@ -44,7 +44,8 @@ void gpu_stream_close(GpuStream *stream);
 int gpu_begin(GpuStream *stream);
 int gpu_begin_on(GpuStream *stream, CUstream handle);
 
-/* Makes the device's stream wait for ours, even after a failure, and leaves the context. Returns the first error. */
+/* Makes the device's stream wait for ours, or the host after a failure, and leaves the context. Returns the first
+ * error. */
 int gpu_end(GpuStream *stream, int status);
 
 /* The rest need the context to be current. */
@@ -55,8 +56,5 @@ void gpu_stream_drain(const GpuStream *stream);
 
 /* Records `event` on `stream`, and creates it on first use. */
 int gpu_event_record(CUevent *event, CUstream stream, void *log);
-
-/* Makes `waiter` wait for all that `leader` holds now. */
-int gpu_stream_follow(CUstream waiter, CUstream leader, CUevent *event, void *log);
 
 void gpu_event_free(CUevent *event);

@@ -1,10 +1,5 @@
 pass_filters += ['tonemap', 'colorspace', 'lut3d', 'eq', 'hue', 'fade']
 filter_sources += files(
-  '../maths/affine.c',
-  '../pass/colour_light.c',
-  '../pass/colour_planes.c',
-  '../pass/colour_program.c',
-  '../pass/colour_tone.c',
   'adjustment.c',
   'colorspace.c',
   'colour_tags.c',

@@ -118,9 +118,7 @@ static int new_cropped_frame(ApplicationFilter *self, const AVFrame *like, const
 static int queue_work(ApplicationFilter *self, const Video *video, AVFrame *input, AVFrame *cropped, AVFrame *output)
 {
     if (cropped) {
-        Pass pass = pass_copying(video);
-        pass.left = (int)input->crop_left;
-        pass.top = (int)input->crop_top;
+        Pass pass = pass_copying_frame(input, video);
         const GpuPicture from = gpu_picture_of(input);
         const GpuPicture to = gpu_picture_of(cropped);
         const int status = pass_run(&self->runner, &self->gpu.stream, &pass, &from, &to);

@@ -217,9 +217,7 @@ static int copy_visible_part(GpuFilter *gpu, const AVFrame *frame, const Video *
         return status;
     if (video->width != frame->width || video->height != frame->height)
         frame_drop_side_data(*copy, side_data_depends_on_size);
-    Pass pass = pass_copying(video);
-    pass.left = (int)frame->crop_left;
-    pass.top = (int)frame->crop_top;
+    Pass pass = pass_copying_frame(frame, video);
     const GpuPicture from = gpu_picture_of(frame);
     const GpuPicture to = gpu_picture_of(*copy);
     return gpu_end(&gpu->stream, pass_run(&gpu->copier, &gpu->stream, &pass, &from, &to));

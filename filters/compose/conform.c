@@ -31,9 +31,7 @@ bool same_samples(const Video *a, const Video *b)
 int pass_conforming(Pass *pass, const AVFrame *frame, const Video *video, void *log)
 {
     const Video input = video_of_frame(frame);
-    *pass = pass_copying(&input);
-    pass->left = (int)frame->crop_left;
-    pass->top = (int)frame->crop_top;
+    *pass = pass_copying_frame(frame, &input);
     pass->out = *video;
     if (same_light(&input, video))
         return 0;

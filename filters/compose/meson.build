@@ -1,9 +1,5 @@
 plain_filters += ['overlay', 'hstack', 'vstack', 'xstack', 'xfade']
 filter_sources += files(
-  '../common/expression.c',
-  '../common/input_queue.c',
-  '../common/paint.c',
-  '../common/sync.c',
   'blender.c',
   'conform.c',
   'mosaic.c',

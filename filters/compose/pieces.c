@@ -2,13 +2,6 @@
 
 #include <libavutil/common.h>
 
-Image image_of_frame(const AVFrame *frame)
-{
-    const GpuPicture picture = gpu_picture_of(frame);
-    const Video video = video_of_frame(frame);
-    return image_of(&picture, &video, (int)frame->crop_left, (int)frame->crop_top);
-}
-
 /* Narrows both axes to the samples of a piece, and gives the first of each. */
 static void narrow(Axis *from, int from_start, Axis *to, int to_start, int pixels, int first[2])
 {

@@ -3,9 +3,6 @@
 
 #include "filters/pass/move_stage.h"
 
-/* Of a frame's visible part. */
-Image image_of_frame(const AVFrame *frame);
-
 /* Adds a copy of what starts at (x, y) in `from` to `place` in `to`, after launching the batch if it is full. A chroma
  * sample goes with the first of its pixels, so pieces that adjoin write no sample twice. What either picture
  * lacks at the far edges is left out. */

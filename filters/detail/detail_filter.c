@@ -53,9 +53,7 @@ int detail_follow(DetailFilter *self, const AVFrame *frame)
 int detail_copy_frame(DetailFilter *self, const AVFrame *frame, const GpuPicture *to)
 {
     const GpuPicture from = gpu_picture_of(frame);
-    Pass pass = pass_copying(&self->planned_for);
-    pass.left = (int)frame->crop_left;
-    pass.top = (int)frame->crop_top;
+    Pass pass = pass_copying_frame(frame, &self->planned_for);
     return pass_run(&self->gpu.copier, &self->gpu.stream, &pass, &from, to);
 }
 

@@ -20,27 +20,36 @@ Matrix matrix_identity(void)
 
 Matrix matrix_product(Matrix left, Matrix right)
 {
-    Matrix product = {0};
-    for (int i = 0; i < 27; i++)
-        product.at[i / 9][i / 3 % 3] += left.at[i / 9][i % 3] * right.at[i % 3][i / 3 % 3];
+    Matrix product;
+    for (int row = 0; row < 3; row++) {
+        const double *weights = left.at[row];
+        for (int i = 0; i < 3; i++)
+            product.at[row][i] =
+                weights[0] * right.at[0][i] + weights[1] * right.at[1][i] + weights[2] * right.at[2][i];
+    }
     return product;
 }
 
-static double cofactor(const Matrix *matrix, int row, int column)
+static void cross(const double a[3], const double b[3], double out[3])
 {
-    const double *next = matrix->at[(row + 1) % 3];
-    const double *last = matrix->at[(row + 2) % 3];
-    return next[(column + 1) % 3] * last[(column + 2) % 3] - next[(column + 2) % 3] * last[(column + 1) % 3];
+    out[0] = a[1] * b[2] - a[2] * b[1];
+    out[1] = a[2] * b[0] - a[0] * b[2];
+    out[2] = a[0] * b[1] - a[1] * b[0];
 }
 
 Matrix matrix_inverse(Matrix matrix)
 {
-    double determinant = 0;
-    for (int i = 0; i < 3; i++)
-        determinant += matrix.at[0][i] * cofactor(&matrix, 0, i);
+    double cofactors[3][3];
+    cross(matrix.at[1], matrix.at[2], cofactors[0]);
+    cross(matrix.at[2], matrix.at[0], cofactors[1]);
+    cross(matrix.at[0], matrix.at[1], cofactors[2]);
+    const double *top = matrix.at[0];
+    const double determinant = top[0] * cofactors[0][0] + top[1] * cofactors[0][1] + top[2] * cofactors[0][2];
     Matrix inverse;
-    for (int i = 0; i < 9; i++)
-        inverse.at[i / 3][i % 3] = cofactor(&matrix, i % 3, i / 3) / determinant;
+    for (int row = 0; row < 3; row++) {
+        for (int i = 0; i < 3; i++)
+            inverse.at[row][i] = cofactors[i][row] / determinant;
+    }
     return inverse;
 }
 
@@ -86,13 +95,13 @@ static Matrix adapt_to_d65(const double white[3], Adaptation adaptation)
     static const Matrix responses[] = {
         [ADAPT_BRADFORD] = {{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}},
         [ADAPT_VON_KRIES] = {{{0.40024, 0.7076, -0.08081}, {-0.2263, 1.16532, 0.0457}, {0, 0, 0.91822}}}};
-    if (adaptation == ADAPT_NONE)
+    double d65[3];
+    unit_luminance(av_csp_primaries_desc_from_id(AVCOL_PRI_BT709)->wp, d65);
+    if (adaptation == ADAPT_NONE || (white[0] == d65[0] && white[2] == d65[2]))
         return matrix_identity();
     const Matrix cones = responses[adaptation];
-    double d65[3];
     double from[3];
     double to[3];
-    unit_luminance(av_csp_primaries_desc_from_id(AVCOL_PRI_BT709)->wp, d65);
     transform(&cones, white, from);
     transform(&cones, d65, to);
     const Matrix gains = diagonal((const double[]){to[0] / from[0], to[1] / from[1], to[2] / from[2]});

@@ -176,3 +176,24 @@ float *weights_build(const WeightsSpec *spec, ResampleAxis *axis)
     av_free(row);
     return weights;
 }
+
+static bool keeps_samples_apart(const WeightsSpec *spec)
+{
+    const double(*mix)[4] = spec->mix;
+    return spec->in_period == spec->out_period &&
+           (spec->in_period == 1 || (spec->in_period == 2 && mix[0][0] == mix[1][1] && !mix[0][1] && !mix[1][0]));
+}
+
+int weights_for_halving(const WeightsSpec *spec, HalveWeights *weights)
+{
+    if (spec->step != 2 || spec->start < 0 || spec->start > 1 || spec->in_pixels != 2 * spec->out_pixels ||
+        spec->in_pixels < HALVE_MIN_SIDE || !kernels[spec->kernel].shape || !keeps_samples_apart(spec))
+        return 0;
+    const int first = 1 - HALVE_MAX_TAPS / 2;
+    double total = 0;
+    for (int tap = 0; tap < HALVE_MAX_TAPS; tap++)
+        total += weight_at(spec, 0, first + tap);
+    for (int tap = 0; tap < HALVE_MAX_TAPS; tap++)
+        weights->at[tap] = (float)(weight_at(spec, 0, first + tap) / total * spec->mix[0][0]);
+    return 4 * kernels[spec->kernel].radius <= HALVE_FEW_TAPS ? HALVE_FEW_TAPS : HALVE_MAX_TAPS;
+}

@@ -1,7 +1,7 @@
 /* Resampling weights, as the banded matrices that kernels/resample.h describes. */
 #pragma once
 
-#include "kernels/resample.h"
+#include "kernels/halve.h"
 
 typedef enum ResampleKernel {
     RESAMPLE_NEAREST,
@@ -26,6 +26,9 @@ typedef struct WeightsSpec {
 
 /* Fills in all of `axis` but its address, and returns the weights for av_free(), or NULL when out of memory. */
 float *weights_build(const WeightsSpec *spec, ResampleAxis *axis);
+
+/* For an axis that the halve kernel can take, fills in its weights and returns the taps that it needs. Otherwise 0. */
+int weights_for_halving(const WeightsSpec *spec, HalveWeights *weights);
 
 static inline size_t weights_size(const ResampleAxis *axis)
 {

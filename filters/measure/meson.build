@@ -11,7 +11,6 @@ filter_sources += files(
   'score.c',
   'ssim.c',
   'view.c',
-  root / 'hwctx/readback.c',
 )
 kernel_recipes += {
   'measure_lines': [root / 'kernels/measure_lines.cu'],

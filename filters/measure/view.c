@@ -62,9 +62,7 @@ static bool changes_matrix(const Video *own, const Video *wanted)
 static Pass conversion(const AVFrame *frame, const Video *wanted)
 {
     const Video own = video_of_frame(frame);
-    Pass pass = pass_copying(&own);
-    pass.left = (int)frame->crop_left;
-    pass.top = (int)frame->crop_top;
+    Pass pass = pass_copying_frame(frame, &own);
     pass.out = *wanted;
     pass.out.siting = own.siting;
     if (!changes_matrix(&own, wanted))
@@ -91,8 +89,7 @@ static bool is_aligned(const Image *image)
 int view_frame(Viewer *viewer, GpuStream *stream, const AVFrame *frame, const Video *wanted, Image *image)
 {
     const Video own = video_of_frame(frame);
-    const GpuPicture picture = gpu_picture_of(frame);
-    *image = image_of(&picture, &own, (int)frame->crop_left, (int)frame->crop_top);
+    *image = image_of_frame(frame);
     if (own.format == wanted->format && own.width == wanted->width && own.height == wanted->height &&
         video_is_full_range(&own) == video_is_full_range(wanted) && !changes_matrix(&own, wanted) &&
         is_aligned(image) && !(frame->crop_left % 2 || frame->crop_top % 2))
@@ -104,6 +101,7 @@ int view_frame(Viewer *viewer, GpuStream *stream, const AVFrame *frame, const Vi
     if (status < 0)
         return status;
     *image = image_of(&converted, &pass.out, 0, 0);
+    const GpuPicture picture = gpu_picture_of(frame);
     return pass_run(&viewer->runner, stream, &pass, &picture, &converted);
 }
 

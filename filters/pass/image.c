@@ -63,6 +63,13 @@ Image image_of(const GpuPicture *picture, const Video *video, int left, int top)
     return image;
 }
 
+Image image_of_frame(const AVFrame *frame)
+{
+    const GpuPicture picture = gpu_picture_of(frame);
+    const Video video = video_of_frame(frame);
+    return image_of(&picture, &video, (int)frame->crop_left, (int)frame->crop_top);
+}
+
 Image image_field(const Image *image, int field)
 {
     Image result = *image;

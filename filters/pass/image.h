@@ -37,6 +37,9 @@ Axis axis_of(int start, int extent, int shift, double site);
 /* The part of `picture` that starts at (left, top) and has the size and tags of `video`. */
 Image image_of(const GpuPicture *picture, const Video *video, int left, int top);
 
+/* Of a frame's visible part. */
+Image image_of_frame(const AVFrame *frame);
+
 /* The even (0) or odd (1) rows. */
 Image image_field(const Image *image, int field);
 

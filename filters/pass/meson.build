@@ -1,7 +1,12 @@
 filter_sources += files(
+  'colour_light.c',
+  'colour_planes.c',
+  'colour_program.c',
   'colour_stage.c',
   'colour_steps.c',
+  'colour_tone.c',
   'fill.c',
+  'halving.c',
   'image.c',
   'layout.c',
   'merge.c',
@@ -10,7 +15,6 @@ filter_sources += files(
   'pass.c',
   'plane_stage.c',
   'video.c',
-  root / 'filters/common/fusion.c',
 )
 filter_tests += files(
   root / 'tests/filters/fusion.c',
@@ -22,6 +26,10 @@ filter_tests += files(
 kernel_recipes += {
   'convert': [root / 'kernels/convert.cu'],
   'fill': [root / 'kernels/fill.cu'],
+  'halve_8': [root / 'kernels/halve.cu', '-DSAMPLE_BYTES=1', '-DTAPS=HALVE_FEW_TAPS'],
+  'halve_16': [root / 'kernels/halve.cu', '-DSAMPLE_BYTES=2', '-DTAPS=HALVE_FEW_TAPS'],
+  'halve_8_long': [root / 'kernels/halve.cu', '-DSAMPLE_BYTES=1', '-DTAPS=HALVE_MAX_TAPS'],
+  'halve_16_long': [root / 'kernels/halve.cu', '-DSAMPLE_BYTES=2', '-DTAPS=HALVE_MAX_TAPS'],
   'move': [root / 'kernels/move.cu', '-DTRANSPOSES=0'],
   'resample_8': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=1'],
   'resample_16': [root / 'kernels/resample.cu', '-DSAMPLE_BYTES=2'],

@@ -13,6 +13,14 @@ Pass pass_copying(const Video *video)
     return (Pass){.in = *video, .out = *video, .kernel = RESAMPLE_BICUBIC, .dither = true};
 }
 
+Pass pass_copying_frame(const AVFrame *frame, const Video *video)
+{
+    Pass pass = pass_copying(video);
+    pass.left = (int)frame->crop_left;
+    pass.top = (int)frame->crop_top;
+    return pass;
+}
+
 /* The two BT.601 tags name one matrix, and luma alone has none. */
 static void drop_needless_conversion(Image *in, Image *out)
 {
@@ -37,7 +45,7 @@ typedef struct Ends {
 static Rect within_bars(const Pass *pass)
 {
     const Margins *bars = &pass->bars;
-    return (Rect){pass->out_left + bars->left, pass->out_top + bars->top, pass->out.width - bars->left - bars->right,
+    return (Rect){bars->left, bars->top, pass->out.width - bars->left - bars->right,
                   pass->out.height - bars->top - bars->bottom};
 }
 
@@ -72,7 +80,7 @@ static Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *ou
         memcpy(&ends.stored.components[1], &slipped.components[1], 2 * sizeof(Component));
     }
     drop_needless_conversion(&ends.stored, &ends.out);
-    ends.in = image_turned(&ends.stored, pass->orientation, pass->in.siting);
+    ends.in = pass->orientation ? image_turned(&ends.stored, pass->orientation, pass->in.siting) : ends.stored;
     ends.window = untrimmed(ends.out, &pass->trim);
     return ends;
 }
@@ -178,10 +186,10 @@ static int describe_bars(BarPaint *bars, const Pass *pass, const GpuPicture *out
     const Rect inside = within_bars(pass);
     const Margins *sizes = &pass->bars;
     fill_set_colour(border, out, &pass->out, bars->paint.samples);
-    fill_add_rect(border, out, (Rect){pass->out_left, pass->out_top, pass->out.width, sizes->top});
-    fill_add_rect(border, out, (Rect){pass->out_left, inside.y, sizes->left, inside.height});
+    fill_add_rect(border, out, (Rect){0, 0, pass->out.width, sizes->top});
+    fill_add_rect(border, out, (Rect){0, inside.y, sizes->left, inside.height});
     fill_add_rect(border, out, (Rect){inside.x + inside.width, inside.y, sizes->right, inside.height});
-    fill_add_rect(border, out, (Rect){pass->out_left, inside.y + inside.height, pass->out.width, sizes->bottom});
+    fill_add_rect(border, out, (Rect){0, inside.y + inside.height, pass->out.width, sizes->bottom});
     return 0;
 }
 
@@ -261,14 +269,6 @@ int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuP
     else if (pass->orientation && (status = assign_turned(runner, stream, &pass->in, &ends.in)) >= 0)
         status = move_stage_run(stream, &ends.stored, &ends.in, pass->orientation, NULL);
     return status < 0 ? status : run_stages(runner, stream, pass, &ends, &work, border);
-}
-
-bool pass_add_to_batch(MoveParams *batch, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
-{
-    const Ends ends = ends_of(pass, in, out);
-    const PassWork work = work_between(pass, &ends.in, &ends.window);
-    return pass_only_moves(&work) && move_stage_takes(&ends.out.layout) && !pass->orientation &&
-           margins_empty(&pass->bars) && move_stage_add(batch, &ends.in, &ends.out);
 }
 
 void pass_runner_free(PassRunner *runner, GpuStream *stream)

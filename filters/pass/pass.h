@@ -19,9 +19,8 @@ typedef struct Margins {
 
 typedef struct Pass {
     Video in, out;
-    int left, top;         /* where `in` starts in its picture */
-    int slip_x, slip_y;    /* chroma is read from so many pixels further on, as stock filters do at odd places */
-    int out_left, out_top; /* where `out` starts, on a chroma boundary; the rest of that picture is left alone */
+    int left, top;      /* where `in` starts in its picture */
+    int slip_x, slip_y; /* chroma is read from so many pixels further on, as stock filters do at odd places */
     Orientation orientation;
     Margins trim; /* of the resampled picture, not written; this and the next start on chroma boundaries */
     Margins bars; /* of `out`, around that picture */
@@ -65,6 +64,9 @@ static inline bool margins_empty(const Margins *margins)
 /* A pass that changes nothing yet. */
 Pass pass_copying(const Video *video);
 
+/* The same, from the visible part of a frame, which `video` describes. */
+Pass pass_copying_frame(const AVFrame *frame, const Video *video);
+
 PassWork pass_work(const Pass *pass);
 bool pass_only_moves(const PassWork *work);
 
@@ -76,10 +78,6 @@ bool pass_changes_nothing(const Pass *pass, const GpuPicture *picture);
 
 /* Queues the pass, between gpu_begin() and gpu_end(). */
 int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out);
-
-/* Adds a pass that only copies to a batch for move_stage_launch(). If it does more, or the batch is full, this gives
- * false and the pass is left to pass_run(). */
-bool pass_add_to_batch(MoveParams *batch, const Pass *pass, const GpuPicture *in, const GpuPicture *out);
 
 /* Call it before the stream is closed. */
 void pass_runner_free(PassRunner *runner, GpuStream *stream);

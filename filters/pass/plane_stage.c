@@ -6,6 +6,7 @@
 #include <libavutil/mem.h>
 
 #include "colour_stage.h"
+#include "halving.h"
 #include "kernels/convert.h"
 
 #define MAX_TILE_GROUPS 128
@@ -158,6 +159,7 @@ static int update_table(WeightsTable *table, GpuStream *stream, const WeightsSpe
         if (status < 0)
             return status;
         table->axis.weights = table->buffer.address;
+        table->halving_taps = weights_for_halving(spec, &table->halving);
         table->spec = *spec;
     }
     *axis = table->axis;
@@ -242,6 +244,7 @@ int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const
 
     ConvertParams convert = {0};
     ResampleParams resample = {0};
+    const WeightsTable *tables[RESAMPLE_MAX_JOBS];
     GpuGrid convert_grid = {0, 0, CONVERT_THREADS_X, CONVERT_THREADS_Y};
     for (int plane = 0; status >= 0 && plane < 4; plane++) {
         const Interleaving contents = plane_contents(out, plane);
@@ -249,15 +252,20 @@ int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const
             continue;
         const Recipe recipe = recipe_for(in, out, &matrix, contents, dither);
         const int read = first_read(&recipe);
-        if (read < 0 ||
-            ((!mixes || read == ALPHA) && same_sites(&in->components[read], &out->components[contents.components[0]])))
+        if (read < 0 || ((!mixes || read == ALPHA) &&
+                         same_sites(&in->components[read], &out->components[contents.components[0]]))) {
             add_convert_job(&convert, &convert_grid, in, &recipe);
-        else
+        } else {
+            tables[resample.job_count] = stage->tables[plane];
             status = add_resample_job(&resample, stage->tables[plane], stream, in, out, &recipe, kernel);
+        }
     }
     if (status >= 0 && convert.job_count)
         status = gpu_launch(stream, &GPU_KERNEL(convert), convert_grid, &convert);
-    return status >= 0 && resample.job_count ? launch_resample(stream, &resample, stage->deferred) : status;
+    if (status < 0 || !resample.job_count)
+        return status;
+    status = stage->deferred ? 0 : halving_run(stream, &resample, tables);
+    return status ? FFMIN(status, 0) : launch_resample(stream, &resample, stage->deferred);
 }
 
 void plane_stage_free(PlaneStage *stage, GpuStream *stream)

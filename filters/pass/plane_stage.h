@@ -10,6 +10,8 @@ typedef struct WeightsTable {
     WeightsSpec spec;
     ResampleAxis axis;
     GpuBuffer buffer;
+    int halving_taps; /* 0 unless the axis suits the halve kernel */
+    HalveWeights halving;
 } WeightsTable;
 
 /* The weights of the last run, across and down for each plane. Starts zeroed. */

@@ -2,8 +2,6 @@
 filter_sources += files(
   'item.c',
   'writer.c',
-  root / 'filters/common/application_filter.c',
-  root / 'hwctx/timer.c',
 )
 kernel_recipes += {'tensor': [root / 'kernels/tensor.cu']}
 filter_tests += files(

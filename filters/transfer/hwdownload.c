@@ -118,10 +118,8 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 static Pass describe(const Downloader *self, const AVFrame *frame)
 {
     const Video input = video_of_frame(frame);
-    Pass pass = pass_copying(&input);
+    Pass pass = pass_copying_frame(frame, &input);
     pass.out = output_video(self, &input);
-    pass.left = (int)frame->crop_left;
-    pass.top = (int)frame->crop_top;
     pass.dither = self->dither;
     pass.by_field = frame_is_interlaced(frame);
     if (gpu_pool_origin(frame->hw_frames_ctx) == pass.out.format) {

@@ -146,13 +146,6 @@ static int prepare_buffers(Kernel *self, CuvfFrame *frame)
     return status;
 }
 
-static Image image_of_frame(const AVFrame *frame)
-{
-    const GpuPicture picture = gpu_picture_of(frame);
-    const Video video = video_of_frame(frame);
-    return image_of(&picture, &video, (int)frame->crop_left, (int)frame->crop_top);
-}
-
 static int launch(Kernel *self, const FrameSet *set, const AVFrame *output)
 {
     GpuStream *stream = &self->sync.gpu.stream;
@@ -206,10 +199,8 @@ static int pass_on(Kernel *self, const AVFrame *input, const Video *out, const A
 {
     GpuFilter *gpu = &self->sync.gpu;
     const Video in = video_of_frame(input);
-    Pass pass = pass_copying(&in);
+    Pass pass = pass_copying_frame(input, &in);
     pass.out = *out;
-    pass.left = (int)input->crop_left;
-    pass.top = (int)input->crop_top;
     pass.dither = self->dither;
     const GpuPicture from = gpu_picture_of(input);
     const GpuPicture to = gpu_picture_of(output);

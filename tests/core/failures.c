@@ -17,7 +17,7 @@ static Job *whole_job(const Example *example)
 {
     Job *job = scratch(sizeof(*job));
     job->graph = text("%s,hwdownload_cuvf=async_depth=2:format=yuv444p", example_graph(example));
-    const int side = FFMAX(example->smallest_side, 10);
+    const int side = 10;
     for (int i = 0; i < example_inputs(example); i++)
         job->inputs[i] = scene_frame("yuv420p10", side, side, i);
     return job;

@@ -263,7 +263,7 @@ static bool ended_well(const Sweep *sweep, const Setting *settings, int count, i
 static AVFrame *some_picture(Sweep *sweep)
 {
     static const char *const layouts[] = {"nv12", "p010", "yuv420p", "yuv444p", "rgba"};
-    const int side = FFMAX(sweep->example->smallest_side, 8);
+    const int side = 8;
     const char *format = layouts[draw(sweep, FF_ARRAY_ELEMS(layouts))];
     AVFrame *frame = scene_frame(format, side + 3 + (int)draw(sweep, 2), side, 1);
     return frame_depth(frame) > 8 ? tag_hdr(frame, AVCOL_TRC_SMPTE2084) : frame;

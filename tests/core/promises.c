@@ -12,7 +12,7 @@ typedef AVFrame *Placement(const AVFrame *frame);
 
 static int side(const Example *example, int wanted)
 {
-    return av_clip(wanted, example->smallest_side, example->largest_side ? example->largest_side : 16384);
+    return FFMIN(wanted, example->largest_side ? example->largest_side : 16384);
 }
 
 static AVFrame *same_frame(const AVFrame *frame)

@@ -90,6 +90,16 @@ TEST(rectangles_are_filled_in_every_format)
     }
 }
 
+static GpuPicture part_at(GpuPicture picture, int x, int y)
+{
+    Layout layout;
+    layout_of(picture.format, &layout);
+    for (int plane = 0; plane < 3 && picture.planes[plane]; plane++)
+        picture.planes[plane] +=
+            (y >> (plane ? layout.chroma_shift_y : 0)) * picture.pitches[plane] + plane_offset(&layout, plane, x);
+    return picture;
+}
+
 TEST(a_pass_writes_only_its_rectangle)
 {
     static const char *const formats[] = {"nv12", "p010", "yuv444p", "bgr0"};
@@ -106,13 +116,11 @@ TEST(a_pass_writes_only_its_rectangle)
                 Planes expected = planes_like(like);
                 paint_both(canvas, &expected, (uint8_t[]){9, 200, 90, 255}, &(Rect){0, 0, WIDTH, HEIGHT}, 1);
 
+                const GpuPicture part = part_at(canvas->picture, place->x, place->y);
                 const AVFrame *tile = new_frame(*to, place->width, place->height);
-                const Pass pass = {.in = video_of_frame(input),
-                                   .out = video_of_frame(tile),
-                                   .out_left = place->x,
-                                   .out_top = place->y,
-                                   .kernel = RESAMPLE_BILINEAR};
-                CHECK_OK(pass_run(&canvas->runner, &canvas->stream, &pass, &source, &canvas->picture));
+                const Pass pass = {
+                    .in = video_of_frame(input), .out = video_of_frame(tile), .kernel = RESAMPLE_BILINEAR};
+                CHECK_OK(pass_run(&canvas->runner, &canvas->stream, &pass, &source, &part));
                 const AVFrame *actual = end_canvas(canvas, like);
 
                 tile = reference_pass(input, tile, "bilinear", false, NULL, NULL);

@@ -67,6 +67,31 @@ TEST(every_tile_filling)
         check_against_reference(in, width, 6, "lanczos", "");
 }
 
+/* A warp of the halve kernel writes 112 or 120 samples, so these widths put the right edge in each of its last threads,
+ * and in the next warp's first. The heights leave each count of rows to the last threads. */
+TEST(halving_reflects_at_every_edge)
+{
+    static const char *const formats[] = {"nv12", "p010", "yuv420p", "yuv444p16"};
+    for (int i = 0; i < 8 * 6; i++) {
+        const size_t mark = resource_mark();
+        AVFrame *in = noise_frame(formats[i % 4], 216 + i / 8 * 8, 64 + i / 8 * 4, i);
+        in->chroma_location = 1 + i % (AVCHROMA_LOC_NB - 1);
+        check_against_reference(in, in->width / 2, in->height / 2, i & 4 ? "lanczos" : "bicubic", "");
+        release_since(mark);
+    }
+}
+
+TEST(halving_with_every_kernel_format_and_field)
+{
+    AVFrame *in = noise_frame("nv12", 64, 128, 1);
+    EACH(kernel, kernels)
+        check_against_reference(in, 32, 64, *kernel, ":interl=1:out_range=pc");
+    for (int i = 0; native_format(i); i++) {
+        check_against_reference(in, 32, 64, "bilinear", text(":format=%s", native_format(i)));
+        check_against_reference(noise_frame(native_format(i), 64, 64, i), 32, 32, "spline36", "");
+    }
+}
+
 TEST(matrices_and_ranges)
 {
     static const struct {

@@ -6,9 +6,8 @@
 
 typedef struct Example {
     const char *filter;
-    const char *arguments; /* fit any size from `smallest_side` up; %s stands for the source tree */
+    const char *arguments; /* fit any size up to `largest_side`; %s stands for the source tree */
     int inputs;            /* 0 means 1; all get the same format and size */
-    int smallest_side;     /* 0 means 1 */
     int largest_side;      /* 0 means 16384; less where the output is larger than the input */
     int held_frames;       /* input frames that it may keep between calls, for each input */
     bool changes_frame_count;
