@@ -227,6 +227,15 @@ static double available_memory(void)
     return (double)available;
 }
 
+static bool is_input(const Rig *rig, const AVFrame *frame)
+{
+    for (int i = 0; i < ROTATION; i++) {
+        if (frame->data[0] == rig->inputs[i]->data[0])
+            return true;
+    }
+    return false;
+}
+
 static int warm_up(Rig *rig, GpuTimes *times)
 {
     const double available = available_memory();
@@ -234,11 +243,11 @@ static int warm_up(Rig *rig, GpuTimes *times)
     for (int i = 0; status >= 0 && i < 3 * ROTATION; i++)
         status = filter_one(rig);
     /* The driver hands memory out in steps of 2 MiB, which would hide smaller frames. */
-    const AVFrame *output = rig->outputs[0];
-    if (status >= 0 && output && output->buf[0]->size > 2 << 20 &&
-        output->hw_frames_ctx->data != (rig->inputs[0]->hw_frames_ctx ? rig->inputs[0]->hw_frames_ctx->data : NULL)) {
+    const AVFrame *output = rig->outputs[0] ? rig->outputs[0] : rig->inputs[0];
+    if (status >= 0 && rig->measured->floor != FLOOR_DOWNLOAD && output->hw_frames_ctx &&
+        output->buf[0]->size > 2 << 20) {
         const double frame = (double)FFALIGN(output->buf[0]->size, 2 << 20);
-        times->memory_frames = (available - available_memory()) / frame - (ROTATION + 1);
+        times->memory_frames = (available - available_memory()) / frame - (is_input(rig, output) ? 0 : ROTATION + 1);
     }
     return status;
 }

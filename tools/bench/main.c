@@ -71,7 +71,8 @@ static double run_case(Setup setup, const Case *measured)
         setup.height = measured->height;
     }
     const GpuTimes times = time_on_gpu(&setup, measured);
-    const double ours = time_in_ffmpeg(&setup, measured, measured->filters, CUDA_FRAMES);
+    const bool has_peer_filter = measured->peer || measured->vulkan_peer;
+    const double ours = has_peer_filter ? time_in_ffmpeg(&setup, measured, measured->filters, CUDA_FRAMES) : NAN;
     const double stock = time_in_ffmpeg(&setup, measured, measured->peer, CUDA_FRAMES);
     const double vulkan = time_in_ffmpeg(&setup, measured, measured->vulkan_peer, VULKAN_FRAMES);
     const double peer = fmin(fmin(stock, vulkan), times.peer);

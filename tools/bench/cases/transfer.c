@@ -1,6 +1,8 @@
 #include "tools/bench/bench.h"
 
-BENCH_CASES({"download", "nv12", "hwdownload_cuvf", "hwdownload,format=nv12", .must_peer = 3.5,
+/* `null` shows what the graph's source and sink add to the host's time. */
+BENCH_CASES({"null", "nv12", "null"},
+            {"download", "nv12", "hwdownload_cuvf", "hwdownload,format=nv12", .must_peer = 3.5,
              .floor = FLOOR_DOWNLOAD},
             {"download-async", "nv12", "hwdownload_cuvf=async_depth=2", "hwdownload,format=nv12",
              .must_floor = 1 / 0.85, .floor = FLOOR_DOWNLOAD},
