@@ -67,8 +67,8 @@ test_memory_is_flat_over_a_million_frames() {
     equal "$(gpu_mebibytes)" "$gpu"
 }
 
-# `reverse` holds every frame, and each is 768 MiB.
+# `reverse` holds every frame, and each is 432 MiB.
 test_a_full_gpu_is_a_clear_error() {
     need_idle_gpu
-    refused "Out of GPU memory" ours "${HDR_LOOP[@]}" -vf hwupload_cuvf,loop=-1:4,scale_cuvf=16384:16384,reverse -f null -
+    refused "Out of GPU memory" ours "${HDR_LOOP[@]}" -vf hwupload_cuvf,loop=-1:4,scale_cuvf=12288:12288,reverse -f null -
 }
