@@ -93,7 +93,7 @@ static int command(AVFilterContext *context, const char *name, const char *value
         return AVERROR(ENOSYS);
 
     uint8_t *previous = NULL;
-    int status = av_opt_get(filter, name, 0, &previous);
+    int status = av_opt_get(filter, name, AV_OPT_ALLOW_NULL, &previous);
     if (status >= 0 && ((status = av_opt_set(filter, name, value, 0)) < 0 ||
                         (status = filter->type->ops->options_changed(filter)) < 0)) {
         av_opt_set(filter, name, (const char *)previous, 0);

@@ -35,6 +35,12 @@ test_sendcmd_reaches_an_instance() {
     equal "$(cut -d' ' -f1 frames.txt | uniq -c | xargs)" "3 32x24 2 16x24"
 }
 
+test_a_refused_command_leaves_an_unset_option_unset() {
+    preloading encoder_spy "${PATTERN[@]}" -noautoscale \
+        -vf "sendcmd=c='0.04 scale_cuvf h bad;0.1 scale_cuvf w 16',scale_cuvf=w=32" -f null -
+    equal "$(cut -d' ' -f1 frames.txt | uniq -c | xargs)" "3 32x48 2 16x48"
+}
+
 test_an_unknown_ffmpeg_keeps_its_own_filters() {
     local fault expected
     expected=$(stock "${PATTERN[@]}" -vf hflip -f framecrc -)
