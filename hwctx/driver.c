@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include <libavutil/error.h>
+#include <libavutil/hwcontext.h>
 #include <libavutil/log.h>
 #include <libavutil/macros.h>
 
@@ -60,6 +61,15 @@ static void describe(char *line, size_t size, int status, const char *action)
              text ? text : "no description", remedy(status));
 }
 
+/* Every FFmpeg has the header and knows the name. One without the code only reports a lack of memory. */
+static bool ffmpeg_has_cuda(void)
+{
+    enum AVHWDeviceType type = av_hwdevice_iterate_types(AV_HWDEVICE_TYPE_NONE);
+    while (type != AV_HWDEVICE_TYPE_NONE && type != AV_HWDEVICE_TYPE_CUDA)
+        type = av_hwdevice_iterate_types(type);
+    return type == AV_HWDEVICE_TYPE_CUDA;
+}
+
 static void load_once(void)
 {
 #define DRIVER_SYMBOL(name, suffix, parameters) {#name #suffix, (void **)&driver.name},
@@ -68,6 +78,10 @@ static void load_once(void)
         void **slot;
     } symbols[] = {DRIVER_CALLS(DRIVER_SYMBOL)};
 
+    if (!ffmpeg_has_cuda()) {
+        snprintf(problem, sizeof(problem), "This FFmpeg was built without CUDA. Use one whose -hwaccels lists cuda.");
+        return;
+    }
     if (cuda_load_functions(&loader, NULL) < 0) {
         snprintf(problem, sizeof(problem),
                  "No usable NVIDIA driver: libcuda.so.1 is missing or too old. Install the driver (in a container, "

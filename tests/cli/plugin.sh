@@ -51,6 +51,14 @@ test_an_unknown_ffmpeg_keeps_its_own_filters() {
     done
 }
 
+test_an_ffmpeg_without_cuda_is_named_as_the_cause() {
+    export FALSIFY=cuda
+    refused "built without CUDA" preloading false_ffmpeg "${PATTERN[@]}" -vf scale_cuvf -f null -
+    equal "$(CUVF_AUTO=1 preloading false_ffmpeg "${PATTERN[@]}" -vf hflip -f framecrc - 2>log)" \
+        "$(stock "${PATTERN[@]}" -vf hflip -f framecrc -)"
+    contains "$(cat log)" "everything stays on the CPU. This FFmpeg was built without CUDA"
+}
+
 test_cuda_frames_into_a_cpu_encoder_name_the_remedy() {
     refused "add hwdownload_cuvf" ours "${PATTERN[@]}" -vf scale_cuvf=32:24 -c:v ffv1 out.mkv
 }

@@ -1,10 +1,10 @@
-/* Preloaded after libcuvf, it makes libavfilter look like one that cuvf does not know, in the way that $FALSIFY names.
- */
+/* Preloaded after libcuvf, it makes FFmpeg look like one that cuvf cannot use, in the way that $FALSIFY names. */
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <libavfilter/buffersink.h>
+#include <libavutil/hwcontext.h>
 
 #define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
 
@@ -33,4 +33,14 @@ const AVFilter *avfilter_get_by_name(const char *name)
 AVRational av_buffersink_get_frame_rate(const AVFilterContext *ctx)
 {
     return falsifies("behaviour") ? (AVRational){25, 1} : REAL(av_buffersink_get_frame_rate)(ctx);
+}
+
+enum AVHWDeviceType av_hwdevice_iterate_types(enum AVHWDeviceType prev)
+{
+    return falsifies("cuda") ? AV_HWDEVICE_TYPE_NONE : REAL(av_hwdevice_iterate_types)(prev);
+}
+
+AVBufferRef *av_hwdevice_ctx_alloc(enum AVHWDeviceType type)
+{
+    return falsifies("cuda") ? NULL : REAL(av_hwdevice_ctx_alloc)(type);
 }
