@@ -1,5 +1,7 @@
-/* The two private structs of libavfilter that cuvf relies on. self_check.c holds them against the running library. */
+/* The private structs of libavfilter that cuvf relies on. Each is held against the running library before use. */
 #pragma once
+
+#include <stdbool.h>
 
 #include <libavfilter/avfilter.h>
 
@@ -7,10 +9,13 @@
 #error "cuvf knows FFmpeg 5.1 to 9.x"
 #endif
 
+#define LINK_ALPHA_MODE_VERSION AV_VERSION_INT(11, 6, 100)
+
 #define HAS_INIT_DICTIONARY (LIBAVFILTER_VERSION_MAJOR == 8)
 #define HAS_SEGMENTS (LIBAVFILTER_VERSION_MAJOR >= 9)
 #define HAS_LINK_COLOUR (LIBAVFILTER_VERSION_MAJOR >= 10)
 #define HAS_LINK_SIDE_DATA (LIBAVFILTER_VERSION_MAJOR >= 11)
+#define HAS_LINK_ALPHA_MODE (LIBAVFILTER_VERSION_INT >= LINK_ALPHA_MODE_VERSION)
 #define HAS_SEPARATE_PUBLIC_FILTER (LIBAVFILTER_VERSION_MAJOR >= 11)
 
 typedef struct PrivatePad {
@@ -54,6 +59,23 @@ typedef struct PrivateFilter {
     int (*activate)(AVFilterContext *context);
     void *spare[8];
 } PrivateFilter;
+
+#if HAS_INIT_DICTIONARY
+/* How the stock scale's state starts. Only 5.1 hides swscale's options there, which --auto has to see. */
+typedef struct PrivateScale {
+    const AVClass *class;
+    void *contexts[3];
+    AVDictionary *swscale_options;
+    int width, height;
+    char *size;
+} PrivateScale;
+#endif
+
+/* A build for 8.1 also runs with 8.0, whose links have a private field in that place. */
+static inline bool links_have_alpha_mode(void)
+{
+    return avfilter_version() >= LINK_ALPHA_MODE_VERSION;
+}
 
 static inline const PrivateFilter *private_filter(const AVFilter *filter)
 {

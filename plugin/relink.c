@@ -59,8 +59,9 @@ int insert_filter(AVFilterLink *link, AVFilterContext *inserted)
     added->colorspace = link->colorspace;
     added->color_range = link->color_range;
 #endif
-#if LIBAVFILTER_VERSION_MAJOR >= 12
-    added->alpha_mode = link->alpha_mode;
+#if HAS_LINK_ALPHA_MODE
+    if (links_have_alpha_mode())
+        added->alpha_mode = link->alpha_mode;
 #endif
     /* Colour is negotiated in the order of this list, so the filter has to come before its consumer. */
     move_filter(inserted, filter_slot(consumer));

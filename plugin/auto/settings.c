@@ -7,6 +7,8 @@
 #include <libavutil/bprint.h>
 #include <libavutil/mem.h>
 
+#include "plugin/stock.h"
+
 static bool has_choice(const FilterType *type, const char *name)
 {
     for (const AVOption *option = type->options; option->name; option++) {
@@ -77,6 +79,21 @@ static int read_object(void *owner, const FilterType *twin, AVDictionary **setti
     return status;
 }
 
+#if HAS_INIT_DICTIONARY
+/* These options are applied last, so their flags replace the filter's own unless they start with a sign. */
+static int read_swscale_options(const AVFilterContext *stock, AVDictionary **settings)
+{
+    const AVOption *size = av_opt_find(stock->priv, "size", NULL, 0, 0);
+    if (!is_stock_filter(stock, "scale") || !size || size->offset != offsetof(PrivateScale, size))
+        return 0;
+    const int status = av_dict_copy(settings, ((const PrivateScale *)stock->priv)->swscale_options, 0);
+    const char *flags = setting(*settings, "sws_flags");
+    if (status < 0 || !flags)
+        return status;
+    return av_dict_set(settings, "flags", flags, *flags == '+' || *flags == '-' ? AV_DICT_APPEND : 0);
+}
+#endif
+
 int settings_read(const AVFilterContext *stock, const FilterType *twin, AVDictionary **settings)
 {
     int status = stock->enable_str ? av_dict_set(settings, "enable", stock->enable_str, 0) : 0;
@@ -85,6 +102,10 @@ int settings_read(const AVFilterContext *stock, const FilterType *twin, AVDictio
     status = read_object(stock->priv, twin, settings);
     for (void *child = NULL; status >= 0 && (child = av_opt_child_next(stock->priv, child));)
         status = *(const AVClass **)child ? read_object(child, twin, settings) : 0;
+#if HAS_INIT_DICTIONARY
+    if (status >= 0)
+        status = read_swscale_options(stock, settings);
+#endif
     return status;
 }
 

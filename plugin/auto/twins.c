@@ -182,6 +182,26 @@ static void check_link(const AVFilterLink *link, Reason *reason)
         give_reason(reason, "%s frames are not supported", av_get_pix_fmt_name(link->format));
 }
 
+static bool link_is_premultiplied(const AVFilterLink *link)
+{
+#if HAS_LINK_ALPHA_MODE
+    return links_have_alpha_mode() && link->alpha_mode == AVALPHA_MODE_PREMULTIPLIED;
+#else
+    (void)link;
+    return false;
+#endif
+}
+
+/* In YUV the stock overlay takes the black level off too often, so what it draws is up to 16 levels darker. */
+static void check_overlay(const AVFilterContext *stock, const AVDictionary *settings, Reason *reason)
+{
+    const char *alpha = setting(settings, "alpha");
+    if (is_stock_filter(stock, "overlay") &&
+        !(av_pix_fmt_desc_get(stock->inputs[0]->format)->flags & AV_PIX_FMT_FLAG_RGB) &&
+        ((alpha && !strcmp(alpha, "premultiplied")) || link_is_premultiplied(stock->inputs[1])))
+        give_reason(reason, "premultiplied YUV would look different");
+}
+
 int replace_with_twin(AVFilterContext **stock, Reason *reason)
 {
     const FilterType *type = twin_type(*stock);
@@ -199,6 +219,7 @@ int replace_with_twin(AVFilterContext **stock, Reason *reason)
     int status = settings_read(*stock, type, &settings);
     drop_derived_settings(*stock, &settings);
     check_sides(settings, reason);
+    check_overlay(*stock, settings, reason);
     if (status >= 0 && !reason->text[0] && (status = translate_settings(*stock, &settings)) >= 0)
         status = is_stock_filter(*stock, "scale") ? replace_scaler(stock, &settings, reason)
                                                   : replace_with(stock, type, settings, reason);

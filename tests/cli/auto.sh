@@ -73,13 +73,21 @@ test_a_gpu_that_cannot_be_opened_leaves_the_command_as_it_was() {
     equal "$(grep -c "everything stays on the CPU" log)" 1
 }
 
-# like_stock FILTERS VERDICT [FORMAT]: the log has the verdict, and the pictures are stock's to 40 dB.
-like_stock() {
-    local job=(-f lavfi -i "gradients=64x48:d=0.12:c0=0x3050a0:c1=0xc08040:x0=0:y0=0:x1=63:y1=47,format=${3:-yuv420p}" -vf "$1" -c:v ffv1)
-    contains "$(verdict "${job[@]}" ours.mkv)" "$2"
-    stock "${job[@]}" stock.mkv
+same_look() {
     equal "$(describe ours.mkv)" "$(describe stock.mkv)"
     at_least "$(psnr ours.mkv stock.mkv)" 40
+}
+
+# job_like_stock VERDICT ARGUMENTS...: the log has the verdict, and the pictures are stock's to 40 dB.
+job_like_stock() {
+    contains "$(verdict "${@:2}" -c:v ffv1 ours.mkv)" "$1"
+    stock "${@:2}" -c:v ffv1 stock.mkv
+    same_look
+}
+
+# like_stock FILTERS VERDICT [FORMAT]
+like_stock() {
+    job_like_stock "$2" -f lavfi -i "gradients=64x48:d=0.12:c0=0x3050a0:c1=0xc08040:x0=0:y0=0:x1=63:y1=47,format=${3:-yuv420p}" -vf "$1"
 }
 
 test_what_only_the_stock_filter_accepts_still_runs() {
@@ -87,6 +95,40 @@ test_what_only_the_stock_filter_accepts_still_runs() {
     like_stock scale=16400:2 "a side over 16384"
     like_stock colorspace=bt709:iall=bt601-6-625:fast=1:format=yuv420p10 "GPU: colorspace."
     like_stock scale=32:24,format=yuv420p "GPU: scale." gray
+}
+
+test_packed_rgb_has_stocks_chroma_at_odd_and_even_widths() {
+    job_like_stock "GPU: scale." "${PATTERN[@]}" -vf scale=63:47 -pix_fmt bgra
+    job_like_stock "GPU: scale." "${PATTERN[@]}" -vf scale=in_color_matrix=bt709 -pix_fmt bgra
+    job_like_stock "GPU: scale." -f lavfi -i testsrc2=64x48:d=0.04,format=yuv422p,crop=63:48:exact=1 -pix_fmt bgra
+}
+
+test_swscales_own_options_are_seen() {
+    job_like_stock "GPU: scale." "${PATTERN[@]}" -s 128x96 -sws_flags neighbor
+    contains "$(verdict "${PATTERN[@]}" -vf scale=128:96:gamma=1 -f null -)" "CPU: scale (gamma="
+}
+
+# From FFmpeg 8.1 the stock overlay goes by its link, so the download after hflip has to keep the tag.
+test_a_premultiplied_overlay_moves_only_in_rgb() {
+    local logo=(-f lavfi -i 'color=0x406080@0.75:32x32:d=0.2,format=yuva420p')
+    job_like_stock "overlay (premultiplied" "${PATTERN[@]}" "${logo[@]}" -lavfi '[1]premultiply=inplace=1,hflip[b];[0][b]overlay=8:8:alpha=premultiplied'
+    job_like_stock "overlay. Left" -f lavfi -i testsrc2=64x48:d=0.2,format=bgra -f lavfi -i 'color=0x406080@0.75:32x32:d=0.2,format=bgra' \
+        -lavfi overlay=8:8:alpha=premultiplied:format=rgb
+}
+
+# In these two, stock's own output is broken, so it is asked for what was meant.
+test_xfade_past_the_end_plays_one_input_after_the_other() {
+    local inputs=(-f lavfi -i 'testsrc2=64x48:d=0.2,format=yuv444p' -f lavfi -i 'smptebars=64x48:d=0.2,format=yuv444p')
+    contains "$(verdict "${inputs[@]}" -lavfi xfade=offset=1 -c:v ffv1 ours.mkv)" "xfade. Left"
+    stock "${inputs[@]}" -lavfi concat -r 25 -c:v ffv1 stock.mkv
+    same_look
+}
+
+test_pad_follows_a_scale_that_a_command_resizes() {
+    local filters="sendcmd=c='0.1 scale w 32',scale=48:36,pad=80:60:-1:-1"
+    contains "$(verdict "${PATTERN[@]}" -vf "$filters" -c:v ffv1 ours.mkv)" "GPU: scale, pad."
+    stock "${PATTERN[@]}" -vf "$filters:eval=frame" -c:v ffv1 stock.mkv
+    same_look
 }
 
 # Stock leaves such colours as illegal YUV for the player to clip, so the two are compared as RGB.
@@ -109,12 +151,9 @@ test_stock_filters_still_get_the_cuda_frames_that_they_need() {
 }
 
 test_commands_reach_a_twin_by_any_of_its_names() {
-    local target job
+    local target
     for target in eq@look eq; do
-        job=(-f lavfi -i 'color=gray:32x32:d=0.2' -vf "sendcmd=c='0.1 $target brightness 0.2',eq@look" -c:v ffv1)
-        contains "$(verdict "${job[@]}" ours.mkv)" "GPU: eq."
-        stock "${job[@]}" stock.mkv
-        at_least "$(psnr ours.mkv stock.mkv)" 40
+        job_like_stock "GPU: eq." -f lavfi -i color=gray:32x32:d=0.2 -vf "sendcmd=c='0.1 $target brightness 0.2',eq@look"
     done
 }
 
