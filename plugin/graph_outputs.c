@@ -9,11 +9,11 @@
 
 #include <libavfilter/buffersink.h>
 #include <libavutil/avstring.h>
-#include <libavutil/hwcontext.h>
 #include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
 #include "auto/auto.h"
+#include "hwctx/picture.h"
 #include "neighbours.h"
 #include "registry.h"
 #include "relink.h"
@@ -60,7 +60,7 @@ static void remember(AVFilterContext *sink)
         FirstOutput *output = &first_outputs[first_output_count++];
         *output = (FirstOutput){.width = av_buffersink_get_w(sink),
                                 .height = av_buffersink_get_h(sink),
-                                .format = ((const AVHWFramesContext *)frames->data)->sw_format};
+                                .format = gpu_frames_format(frames)};
         av_strlcpy(output->sink_name, sink->name, sizeof(output->sink_name));
     }
     pthread_mutex_unlock(&lock);

@@ -1,10 +1,10 @@
 #include "neighbours.h"
 
-#include <libavutil/hwcontext.h>
 #include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
 #include "descriptor.h"
+#include "hwctx/picture.h"
 #include "stand_ins.h"
 #include "stock.h"
 
@@ -82,14 +82,14 @@ static enum AVPixelFormat pool_format_of_source(StandIns *stand_ins, AVFilterCon
         link->src = first;
         const AVBufferRef *frames = link_read(stand_ins, link).frames;
         if (frames)
-            format = ((const AVHWFramesContext *)frames->data)->sw_format;
+            format = gpu_frames_format(frames);
     }
     avfilter_free(first);
     avfilter_free(second);
     return format;
 }
 
-static enum AVPixelFormat format_option(const AVFilterContext *context, const char *name)
+enum AVPixelFormat format_option(const AVFilterContext *context, const char *name)
 {
     enum AVPixelFormat format = AV_PIX_FMT_NONE;
     const AVOption *option = context->filter->priv_class ? av_opt_find(context->priv, name, NULL, 0, 0) : NULL;

@@ -9,3 +9,6 @@ int apply_upstream_crop(StandIns *stand_ins, AVFilterLink *link, LinkInfo *info)
 
 /* Whether the link carries CUDA frames that passed through one of our filters. */
 bool carries_our_cuda_frames(const AVFilterLink *link);
+
+/* The pixel format that a filter's option names, or AV_PIX_FMT_NONE. */
+enum AVPixelFormat format_option(const AVFilterContext *context, const char *name);

@@ -122,8 +122,7 @@ static bool probe_filter_runs(void)
     AVFrame *frame = av_frame_alloc();
     AVFilterGraph *graph = private_graph();
     const bool passed =
-        frame && graph &&
-        private_graph_add(graph, "buffer", "video_size=1x1:pix_fmt=gray:time_base=1/1:frame_rate=1", &source) >= 0 &&
+        frame && graph && private_graph_add(graph, "buffer", ANY_SOURCE ":frame_rate=1", &source) >= 0 &&
         avfilter_graph_create_filter(&probe, descriptor_filter(&descriptor), "cuvf", NULL, NULL, graph) >= 0 &&
         private_graph_add(graph, "buffersink", NULL, &sink) >= 0 && avfilter_link(source, 0, probe, 0) >= 0 &&
         avfilter_link(probe, 0, sink, 0) >= 0 && stock()->avfilter_graph_config(graph, NULL) >= 0 &&

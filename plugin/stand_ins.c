@@ -37,7 +37,7 @@ int stand_ins_create(StandIns **created)
     StandIns *s = *created = av_mallocz(sizeof(*s));
     if (!s || !(s->graph = private_graph()))
         return AVERROR(ENOMEM);
-    int status = private_graph_add(s->graph, "buffer", "video_size=1x1:pix_fmt=gray:time_base=1/1", &s->source);
+    int status = private_graph_add(s->graph, "buffer", ANY_SOURCE, &s->source);
     if (status < 0 || (status = private_graph_add(s->graph, "buffersink", NULL, &s->sink)) < 0)
         return status;
     return private_graph_add(s->graph, request_donor()->name, NULL, &s->requester);

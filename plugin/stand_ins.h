@@ -16,6 +16,9 @@ const AVFilter *request_donor(void);
 int stand_ins_create(StandIns **created);
 void stand_ins_free(StandIns **stand_ins);
 
+/* Arguments for a `buffer` whose frames do not matter. */
+#define ANY_SOURCE "video_size=1x1:pix_fmt=gray:time_base=1/1"
+
 /* A graph without threads, or NULL. */
 AVFilterGraph *private_graph(void);
 int private_graph_add(AVFilterGraph *graph, const char *name, const char *arguments, AVFilterContext **filter);

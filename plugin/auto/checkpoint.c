@@ -31,7 +31,7 @@ int configure_with_checkpoint(AVFilterGraph *graph, int (*rewrite)(AVFilterGraph
 {
     AVFilterContext *source = NULL;
     AVFilterContext *sink = NULL;
-    int status = private_graph_add(graph, "buffer", "video_size=1x1:pix_fmt=gray:time_base=1/1", &source);
+    int status = private_graph_add(graph, "buffer", ANY_SOURCE, &source);
     if (status >= 0 &&
         (status = avfilter_graph_create_filter(&sink, (const AVFilter *)&checkpoint_filter, "cuvf", NULL, NULL,
                                                graph)) >= 0 &&

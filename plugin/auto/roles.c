@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include <libavutil/avstring.h>
-#include <libavutil/hwcontext.h>
 #include <libavutil/mem.h>
-#include <libavutil/pixdesc.h>
 
+#include "hwctx/device.h"
 #include "plugin/descriptor.h"
+#include "plugin/neighbours.h"
 #include "plugin/stock.h"
 #include "plugin/tool.h"
 
@@ -20,15 +20,6 @@ static bool is_stock_cuda_filter(const AVFilterContext *context)
 {
     const char *suffix = strrchr(context->filter->name, '_');
     return suffix && av_match_name(suffix, "_cuda,_npp");
-}
-
-static enum AVPixelFormat format_in_option(const AVFilterContext *context, const char *name)
-{
-    uint8_t *text = NULL;
-    const enum AVPixelFormat format =
-        av_opt_get(context->priv, name, 0, &text) >= 0 ? av_get_pix_fmt((const char *)text) : AV_PIX_FMT_NONE;
-    av_free(text);
-    return format;
 }
 
 bool has_video_input(const AVFilterContext *context)
@@ -75,15 +66,15 @@ bool makes_cuda_frames(const AVFilterContext *context)
     if (filter)
         return filter->type && !(filter->type->flags & FILTER_SOFTWARE_OUTPUT);
     if (is_one_of(context, "buffer"))
-        return format_in_option(context, "pix_fmt") == AV_PIX_FMT_CUDA;
-    if (is_one_of(context, "hwupload") && context->hw_device_ctx)
-        return ((const AVHWDeviceContext *)context->hw_device_ctx->data)->type == AV_HWDEVICE_TYPE_CUDA;
+        return format_option(context, "pix_fmt") == AV_PIX_FMT_CUDA;
+    if (is_one_of(context, "hwupload"))
+        return gpu_device_is_cuda(context->hw_device_ctx);
     return is_stock_cuda_filter(context);
 }
 
 enum AVPixelFormat first_listed_format(const AVFilterContext *context)
 {
-    return is_one_of(context, "format") ? format_in_option(context, "pix_fmts") : AV_PIX_FMT_NONE;
+    return is_one_of(context, "format") ? format_option(context, "pix_fmts") : AV_PIX_FMT_NONE;
 }
 
 bool is_cuda_format_filter(const AVFilterContext *context)
