@@ -192,7 +192,7 @@ static bool link_is_premultiplied(const AVFilterLink *link)
 #endif
 }
 
-/* In YUV the stock overlay takes the black level off too often, so what it draws is up to 16 levels darker. */
+/* In YUV the stock overlay draws premultiplied pictures too dark: even an opaque one loses 16 levels. */
 static void check_overlay(const AVFilterContext *stock, const AVDictionary *settings, Reason *reason)
 {
     const char *alpha = setting(settings, "alpha");

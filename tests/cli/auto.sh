@@ -110,8 +110,9 @@ test_swscales_own_options_are_seen() {
 
 # From FFmpeg 8.1 the stock overlay goes by its link, so the download after hflip has to keep the tag.
 test_a_premultiplied_overlay_moves_only_in_rgb() {
-    local logo=(-f lavfi -i 'color=0x406080@0.75:32x32:d=0.2,format=yuva420p')
-    job_like_stock "overlay (premultiplied" "${PATTERN[@]}" "${logo[@]}" -lavfi '[1]premultiply=inplace=1,hflip[b];[0][b]overlay=8:8:alpha=premultiplied'
+    local tag=null logo=(-f lavfi -i 'testsrc2=32x32:d=0.2:alpha=128,format=yuva420p')
+    if [[ $(ffmpeg -v quiet -h filter=setparams) == *alpha_mode* ]]; then tag=setparams=alpha_mode=premultiplied; fi
+    job_like_stock "overlay (premultiplied" "${PATTERN[@]}" "${logo[@]}" -lavfi "[1]$tag,hflip[b];[0][b]overlay=8:8:alpha=premultiplied"
     job_like_stock "overlay. Left" -f lavfi -i testsrc2=64x48:d=0.2,format=bgra -f lavfi -i 'color=0x406080@0.75:32x32:d=0.2,format=bgra' \
         -lavfi overlay=8:8:alpha=premultiplied:format=rgb
 }
