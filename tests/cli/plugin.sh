@@ -35,6 +35,12 @@ test_sendcmd_reaches_an_instance() {
     equal "$(cut -d' ' -f1 frames.txt | uniq -c | xargs)" "3 32x24 2 16x24"
 }
 
+test_a_refused_command_leaves_an_unset_option_unset() {
+    preloading encoder_spy "${PATTERN[@]}" -noautoscale \
+        -vf "sendcmd=c='0.04 scale_cuvf h bad;0.1 scale_cuvf w 16',scale_cuvf=w=32" -f null -
+    equal "$(cut -d' ' -f1 frames.txt | uniq -c | xargs)" "3 32x48 2 16x48"
+}
+
 test_an_unknown_ffmpeg_keeps_its_own_filters() {
     local fault expected
     expected=$(stock "${PATTERN[@]}" -vf hflip -f framecrc -)
@@ -43,6 +49,14 @@ test_an_unknown_ffmpeg_keeps_its_own_filters() {
         equal "$(preloading false_ffmpeg "${PATTERN[@]}" -vf hflip -f framecrc - 2>/dev/null)" "$expected"
         refused "${fault#*:}" preloading false_ffmpeg "${PATTERN[@]}" -vf scale_cuvf -f null -
     done
+}
+
+test_an_ffmpeg_without_cuda_is_named_as_the_cause() {
+    export FALSIFY=cuda
+    refused "built without CUDA" preloading false_ffmpeg "${PATTERN[@]}" -vf scale_cuvf -f null -
+    equal "$(CUVF_AUTO=1 preloading false_ffmpeg "${PATTERN[@]}" -vf hflip -f framecrc - 2>log)" \
+        "$(stock "${PATTERN[@]}" -vf hflip -f framecrc -)"
+    contains "$(cat log)" "everything stays on the CPU. This FFmpeg was built without CUDA"
 }
 
 test_cuda_frames_into_a_cpu_encoder_name_the_remedy() {
