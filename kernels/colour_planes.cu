@@ -6,6 +6,7 @@
 static constexpr int samples = PLANES_SAMPLES;
 static constexpr int pairs = samples / 2;
 static constexpr int rows = PLANES_ROWS;
+static constexpr float raw_unit = 0x1p100F; /* a raw sample with this weight is PLANES_REMIX_SCALE times its value */
 typedef float Block[rows][samples];
 
 DEVICE int packing_at(const LaneRows &lanes, int first)
@@ -29,9 +30,9 @@ DEVICE Run<Bytes, Count> gather_lanes(const LaneRows &source, int first, int y)
 }
 
 template <int Bytes, int Rows>
-DEVICE void read_runs(const LaneRows &source, int first, const int (&lines)[Rows], Run<Bytes, samples> (&runs)[Rows])
+DEVICE void read_runs(const LaneRows &source, int packing, int first, const int (&lines)[Rows],
+                      Run<Bytes, samples> (&runs)[Rows])
 {
-    const int packing = packing_at(source, first);
     if (packing == LANES_ONE_RUN) {
         UNROLL
         for (int row = 0; row < Rows; row++)
@@ -55,10 +56,11 @@ DEVICE void read_runs(const LaneRows &source, int first, const int (&lines)[Rows
 
 /* The pairs before and after a thread's own. */
 template <int Bytes>
-DEVICE void read_edges(const LaneRows &source, int first, const int (&lines)[3], Run<Bytes, 2> (&edges)[3][2])
+DEVICE void read_edges(const LaneRows &source, int packing, int first, const int (&lines)[3],
+                       Run<Bytes, 2> (&edges)[3][2])
 {
     const int places[] = {larger(first - 2, 0), smaller(first + samples, source.count - 2)};
-    if (source.packing == LANES_ONE_RUN) {
+    if (packing == LANES_ONE_RUN) {
         UNROLL
         for (int i = 0; i < 6; i++)
             edges[i / 2][i % 2] =
@@ -70,36 +72,74 @@ DEVICE void read_edges(const LaneRows &source, int first, const int (&lines)[3],
     }
 }
 
-/* Shares are this much too small, since raw samples need weights that are 2^149 too large. */
-static constexpr float share_scale = 0x1p-49F;
-
-/* Chroma's share of the luma of each row, at chroma's own columns and one more each side. Mixing the two lanes first
- * halves the interpolation. */
+/* The chroma above, at and below a thread's luma. */
 template <int Bytes>
-DEVICE void read_shares(const PlanesParams &params, int first, int top, float (&shares)[rows][pairs + 2])
-{
-    const LaneRows &chroma = params.jobs[CHROMA_JOB].source;
-    const int own = top >> params.chroma_shift_y;
-    const int lines[] = {larger(own - 1, 0), smaller(own, chroma.rows - 1), smaller(own + 1, chroma.rows - 1)};
+struct NearbyChroma {
     Run<Bytes, samples> runs[3];
     Run<Bytes, 2> edges[3][2];
-    read_runs(chroma, first, lines, runs);
-    read_edges<Bytes>(chroma, first, lines, edges);
+};
 
-    const float weights[] = {raw_weight(params.remix[0] * 0x1p100F), raw_weight(params.remix[1] * 0x1p100F)};
-    const float offset = -(params.remix[0] + params.remix[1]) * chroma.zero * share_scale;
+/* The usual case has a branch of its own, so that no load waits for a test. */
+template <int Bytes>
+DEVICE void read_with_chroma(const PlanesParams &params, int first, const int (&lines)[rows],
+                             Run<Bytes, samples> (&runs)[rows], NearbyChroma<Bytes> &nearby)
+{
+    const LaneRows &luma = params.jobs[LUMA_JOB].source;
+    const LaneRows &chroma = params.jobs[CHROMA_JOB].source;
+    const int own = lines[0] >> params.chroma_shift_y;
+    const int chroma_lines[] = {larger(own - 1, 0), smaller(own, chroma.rows - 1), smaller(own + 1, chroma.rows - 1)};
+    const auto read = [&](int luma_packing, int chroma_packing, int edge_packing) {
+        read_runs(luma, luma_packing, first, lines, runs);
+        read_runs(chroma, chroma_packing, first, chroma_lines, nearby.runs);
+        read_edges<Bytes>(chroma, edge_packing, first, chroma_lines, nearby.edges);
+    };
+    if (packing_at(luma, first) == LANES_ONE_RUN && chroma.packing == LANES_ONE_RUN)
+        read(LANES_ONE_RUN, LANES_ONE_RUN, LANES_ONE_RUN);
+    else
+        read(packing_at(luma, first), packing_at(chroma, first), LANES_ANYWHERE);
+}
+
+/* Chroma's share of the luma of each row, less luma's zero, at chroma's own columns and one more each side. Mixing the
+ * two lanes first halves the interpolation across. */
+template <int Bytes>
+DEVICE void mix_shares(const PlanesParams &params, const NearbyChroma<Bytes> &nearby, float (&shares)[rows][pairs + 2])
+{
+    const float chroma_zero = (params.remix[0] + params.remix[1]) * params.jobs[CHROMA_JOB].source.zero;
+    const float offset = -(chroma_zero + params.jobs[LUMA_JOB].source.zero) * PLANES_REMIX_SCALE;
     UNROLL
     for (int i = 0; i < pairs + 2; i++) {
-        const auto share = [&](int line) {
-            const auto value = [&](int lane) {
-                return raw_sample(i % (pairs + 1) ? run_sample(runs[line], 2 * (i - 1) + lane, params.mask)
-                                                  : run_sample(edges[line][i > 0], lane, params.mask));
-            };
-            return offset + weights[0] * value(0) + weights[1] * value(1);
+        const auto add_line = [&](float sum, int line, float weight) {
+            UNROLL
+            for (int lane = 0; lane < 2; lane++) {
+                const uint32_t sample = i % (pairs + 1) ? run_sample(nearby.runs[line], 2 * (i - 1) + lane, params.mask)
+                                                        : run_sample(nearby.edges[line][i > 0], lane, params.mask);
+                sum += raw_sample(sample) * raw_weight(params.remix[lane] * weight * raw_unit);
+            }
+            return sum;
         };
-        const float middle = share(1);
-        shares[0][i] = middle + (share(0) - middle) * params.before_y;
-        shares[1][i] = middle + (share(2) - middle) * params.after_y;
+        const float own = add_line(offset, 1, 1);
+        shares[0][i] = add_line(own * (1 - params.before_y) + offset * params.before_y, 0, params.before_y);
+        shares[1][i] = add_line(own * (1 - params.after_y) + offset * params.after_y, 2, params.after_y);
+    }
+}
+
+template <int Bytes>
+DEVICE void read_remixed(const PlanesParams &params, int first, const int (&lines)[rows], Block &block)
+{
+    Run<Bytes, samples> runs[rows];
+    NearbyChroma<Bytes> nearby;
+    float shares[rows][pairs + 2];
+    read_with_chroma(params, first, lines, runs, nearby);
+    mix_shares(params, nearby, shares);
+    UNROLL
+    for (int row = 0; row < rows; row++) {
+        UNROLL
+        for (int i = 0; i < samples; i++) {
+            const float *around = &shares[row][i / 2 + i % 2];
+            const float share =
+                shares[row][i / 2 + 1] + (around[1] - around[0]) * (i % 2 ? params.after_x : -params.before_x);
+            block[row][i] = share + raw_sample(run_sample(runs[row], i, params.mask)) * raw_weight(raw_unit);
+        }
     }
 }
 
@@ -107,23 +147,17 @@ template <int Bytes, bool Remixes>
 DEVICE void read_block(const PlanesParams &params, const LaneRows &source, int first, int top, Block &block)
 {
     const int lines[] = {top, smaller(top + 1, source.rows - 1)};
+    if constexpr (Remixes) {
+        read_remixed<Bytes>(params, first, lines, block);
+        return;
+    }
     Run<Bytes, samples> runs[rows];
-    read_runs(source, first, lines, runs);
-    float shares[rows][pairs + 2];
-    if constexpr (Remixes)
-        read_shares<Bytes>(params, first, top, shares);
+    read_runs(source, packing_at(source, first), first, lines, runs);
     UNROLL
     for (int row = 0; row < rows; row++) {
         UNROLL
-        for (int i = 0; i < samples; i++) {
-            float value = raised_sample(runs[row], i, params.mask) - (whole_origin + source.zero);
-            if constexpr (Remixes) {
-                const float across = i % 2 ? params.after_x : params.before_x;
-                value = value + shares[row][i / 2 + 1] * ((1 - across) / share_scale) +
-                        shares[row][i / 2 + i % 2 * 2] * (across / share_scale);
-            }
-            block[row][i] = value;
-        }
+        for (int i = 0; i < samples; i++)
+            block[row][i] = raised_sample(runs[row], i, params.mask) - (whole_origin + source.zero);
     }
 }
 

@@ -11,6 +11,9 @@
 #define PLANES_SAMPLES 16 /* across, for each thread */
 #define PLANES_ROWS 2     /* down, for each thread */
 
+/* Remixed luma reaches its first stage this much too small, which saves converting any sample. */
+#define PLANES_REMIX_SCALE 0x1p-49F
+
 enum LanePacking { LANES_ANYWHERE, LANES_ONE_RUN, LANES_TWO_RUNS };
 
 /* Rows in which two lanes take turns: U and V, or the even and odd samples of one component. Runs are aligned. */

@@ -141,6 +141,8 @@ int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image
     params.jobs[ALPHA_JOB].stage_count = 1;
 
     const bool remixes = params.remix[0] != 0 || params.remix[1] != 0;
+    for (int lane = 0; remixes && lane < 2; lane++)
+        params.jobs[LUMA_JOB].stages[0].gain[lane] /= PLANES_REMIX_SCALE;
     GpuGrid grid = {blocks_for(colour->width, PLANES_THREADS_X * PLANES_SAMPLES), 0, PLANES_THREADS_X,
                     PLANES_THREADS_Y};
     for (int i = 0; i < PLANES_MAX_JOBS; i++) {
