@@ -42,7 +42,7 @@ int gpu_download_take(GpuStream *stream, DownloadQueue *queue, AVFrame **result)
     Download *entry = &queue->entries[queue->first];
     int status = gpu_device_enter(stream->device, stream->log);
     if (status >= 0)
-        status = gpu_device_leave(DRIVER_CALL(stream->log, cuEventSynchronize, entry->done), stream->log);
+        status = gpu_device_leave(gpu_event_wait(entry->done, stream->log), stream->log);
     if (status < 0)
         return status;
     av_frame_free(&entry->source);

@@ -84,6 +84,7 @@ typedef struct PeerCopy {
     X(cuEventCreate, , (CUevent * event, unsigned flags))                                                              \
     X(cuEventDestroy, _v2, (CUevent event))                                                                            \
     X(cuEventRecord, , (CUevent event, CUstream stream))                                                               \
+    X(cuEventQuery, , (CUevent event))                                                                                 \
     X(cuEventSynchronize, , (CUevent event))                                                                           \
     X(cuEventElapsedTime, , (float *milliseconds, CUevent start, CUevent end))                                         \
     X(cuMemGetInfo, _v2, (size_t * available, size_t * total))                                                         \

@@ -65,5 +65,5 @@ int gpu_readback_wait(GpuStream *stream, Readback *readback)
     const int status = gpu_device_enter(stream->device, stream->log);
     if (status < 0)
         return status;
-    return gpu_device_leave(DRIVER_CALL(stream->log, cuEventSynchronize, readback->arrived), stream->log);
+    return gpu_device_leave(gpu_event_wait(readback->arrived, stream->log), stream->log);
 }

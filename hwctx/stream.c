@@ -2,6 +2,11 @@
 
 #include <libavutil/error.h>
 #include <libavutil/log.h>
+#include <libavutil/time.h>
+
+/* Long enough to download a 4K frame. A sleep would add a good part of that. */
+#define SPIN_MICROSECONDS 600
+#define LONGEST_NAP_MICROSECONDS 1000
 
 static int attach(GpuStream *stream, AVBufferRef *device, void *log)
 {
@@ -65,6 +70,24 @@ int gpu_event_record(CUevent *event, CUstream stream, void *log)
 {
     const int status = *event ? 0 : DRIVER_CALL(log, cuEventCreate, event, CU_EVENT_DISABLE_TIMING);
     return status < 0 ? status : DRIVER_CALL(log, cuEventRecord, *event, stream);
+}
+
+/* cuEventSynchronize() would keep a core busy for as long as the GPU is, which on a shared one is most of the time. */
+int gpu_event_outcome(CUevent event)
+{
+    const int64_t began = av_gettime_relative();
+    int status;
+    while ((status = driver.cuEventQuery(event)) == DRIVER_NOT_READY) {
+        const int64_t waited = av_gettime_relative() - began;
+        if (waited > SPIN_MICROSECONDS)
+            av_usleep(FFMIN(waited / 16, LONGEST_NAP_MICROSECONDS));
+    }
+    return status;
+}
+
+int gpu_event_wait(CUevent event, void *log)
+{
+    return driver_check(log, gpu_event_outcome(event), "cuEventQuery");
 }
 
 void gpu_event_free(CUevent *event)

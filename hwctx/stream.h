@@ -57,4 +57,10 @@ void gpu_stream_drain(const GpuStream *stream);
 /* Records `event` on `stream`, and creates it on first use. */
 int gpu_event_record(CUevent *event, CUstream stream, void *log);
 
+/* Waits on the host, and sleeps if that takes long. It gives the driver's own status. */
+int gpu_event_outcome(CUevent event);
+
+/* The same, with a failure logged and turned into an AVERROR. */
+int gpu_event_wait(CUevent event, void *log);
+
 void gpu_event_free(CUevent *event);

@@ -43,7 +43,7 @@ static int stage(GpuUpload *upload, const AVFrame *from, int slot)
     GpuStream *stream = &upload->stream;
     AVFrame **staged = &upload->slots[slot].frame;
     CUevent copied = upload->slots[slot].copied;
-    int status = copied ? DRIVER_CALL(stream->log, cuEventSynchronize, copied) : 0;
+    int status = copied ? gpu_event_wait(copied, stream->log) : 0;
     if (status < 0)
         return status;
 

@@ -161,10 +161,10 @@ int user_module_check(UserModule *module, GpuStream *stream)
     if (!module->unchecked)
         return module->fault_reported ? AVERROR_EXTERNAL : 0;
     const bool entered = gpu_device_enter_to_free(stream->device);
-    const int status = driver.cuEventSynchronize(stream->work_done);
+    const int status = gpu_event_outcome(stream->work_done);
     gpu_device_leave_after_freeing(entered);
     note_outcome(module, stream, status);
-    return module->fault_reported ? AVERROR_EXTERNAL : driver_check(stream->log, status, "cuEventSynchronize");
+    return module->fault_reported ? AVERROR_EXTERNAL : driver_check(stream->log, status, "cuEventQuery");
 }
 
 void user_module_free(UserModule *module, GpuStream *stream)

@@ -262,7 +262,7 @@ TEST(a_frame_may_be_reused_at_once)
 
 TEST(a_steady_write_is_one_launch_and_no_wait)
 {
-    static const char *const calls[] = {"cuLaunchKernel", "cuStreamSynchronize", "cuEventSynchronize",
+    static const char *const calls[] = {"cuLaunchKernel", "cuStreamSynchronize", "cuEventSynchronize", "cuEventQuery",
                                         "cuEventCreate",  "cuModuleLoadData",    "cuMemAlloc_v2"};
     const Caller *caller = new_caller(FORMAT(8, 8), 2);
     const AVFrame *frame = to_gpu(noise_frame("nv12", 16, 16, 8));

@@ -242,7 +242,7 @@ TEST(running_holds_little_changes_no_input_and_never_waits_or_allocates)
     static const char *const set_up[] = {"cuMemAlloc_v2",  "cuMemAllocPitch_v2",  "cuMemFree_v2",
                                          "cuMemHostAlloc", "cuModuleLoadData",    "cuTexObjectCreate",
                                          "cuEventCreate",  "cuStreamSynchronize", NULL};
-    static const char *const waits[] = {"cuEventSynchronize", NULL};
+    static const char *const waits[] = {"cuEventQuery", "cuEventSynchronize", NULL};
     enum { WARM_UP = 24, TOTAL = 32 };
     EACH_EXAMPLE(example) {
         trying("%s", example_graph(example));

@@ -70,14 +70,13 @@ TEST(curves_change_with_each_frame_and_nothing_waits)
     CHECK_OK(graph_open(graph, "tonemap_cuvf=dither=none", sent));
     for (int i = 0; i < FRAMES; i++) {
         const long uploads = is_emulated() ? emulator_count("cuMemcpyHtoDAsync_v2") : 0;
-        const long waits =
-            is_emulated() ? emulator_count("cuStreamSynchronize") + emulator_count("cuEventSynchronize") : 0;
+        const long waits = is_emulated() ? emulator_count("cuStreamSynchronize") + emulator_count("cuEventQuery") : 0;
         sent[i]->pts = i;
         CHECK_OK(graph_send(graph, 0, sent[i]));
         CHECK_OK(graph_collect(graph, 0, &out));
         if (i && is_emulated()) {
             CHECK_EQUAL(emulator_count("cuMemcpyHtoDAsync_v2") - uploads, i < 4);
-            CHECK_EQUAL(emulator_count("cuStreamSynchronize") + emulator_count("cuEventSynchronize"), waits);
+            CHECK_EQUAL(emulator_count("cuStreamSynchronize") + emulator_count("cuEventQuery"), waits);
         }
     }
     for (int i = 0; i < FRAMES; i++) {
