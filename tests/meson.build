@@ -40,6 +40,7 @@ executable(
   'support/example.c',
   'support/gpu.c',
   'support/graph.c',
+  'support/padding.c',
   'support/pictures.c',
   'support/probe_rig.c',
   filter_tests,
@@ -47,7 +48,7 @@ executable(
   dependencies: core,
   link_whole: emulated['tests'],
   c_args: '-DPASS_KERNEL_VARIANTS=@0@'.format(pass_kernel_variants),
-  link_args: wrapped,
+  link_args: [wrapped, '-Wl,--wrap=gpu_pool_get'],
   # The emulator looks the test kernel up by name.
   export_dynamic: true,
 )

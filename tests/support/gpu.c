@@ -80,6 +80,7 @@ static void copy_planes(AVFrame *to, const AVFrame *from)
     const AVFrame *on_gpu = to->hw_frames_ctx ? to : from;
     const AVBufferRef *device = gpu_frames_device(on_gpu->hw_frames_ctx);
     const enum AVPixelFormat format = frame_sample_format(from);
+    CHECK_OK(to == on_gpu ? poison_padding(to) : 0);
     CHECK_OK(gpu_device_enter(device, NULL));
     int status = 0;
     for (int i = 0; status >= 0 && i < av_pix_fmt_count_planes(format); i++) {
@@ -153,7 +154,7 @@ AVFrame *to_host(AVFrame *frame)
     return result;
 }
 
-static void *emulator_function(const char *name)
+void *driver_function(const char *name)
 {
     CHECK_OK(driver_load(NULL));
     void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
@@ -164,14 +165,14 @@ static void *emulator_function(const char *name)
 
 bool is_emulated(void)
 {
-    return emulator_function(EMULATOR_COUNT);
+    return driver_function(EMULATOR_COUNT);
 }
 
 static void *required_function(const char *name)
 {
     if (!is_emulated())
         skip("needs the emulator");
-    return emulator_function(name);
+    return driver_function(name);
 }
 
 void emulator_configure(const char *settings)

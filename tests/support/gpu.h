@@ -29,6 +29,11 @@ AVFrame *to_host(AVFrame *frame);
 
 bool is_emulated(void);
 
+/* Any function of the driver or the emulator, or NULL. */
+void *driver_function(const char *name);
+
+int poison_padding(const AVFrame *frame);
+
 /* These skip the test on a real GPU. See hwctx/emulator/control.h. */
 void emulator_configure(const char *settings);
 long emulator_count(const char *what);
