@@ -6,7 +6,7 @@
 #define COLUMN_QUADS (BLUR_COLUMNS / QUAD)
 #define STRIP_ROWS (BLUR_ROWS * COLUMN_QUADS / DETAIL_THREADS)
 /* Odd, so that eight rows meet eight different banks, and long enough to be read ahead. */
-#define SHARED_PITCH (COLUMN_QUADS + 3)
+#define SHARED_PITCH ((WIDE ? BLUR_COLUMNS : BLUR_HELD_COLUMNS) / QUAD + 3)
 /* What both directions together have multiplied stored samples by. */
 #define TWO_PASS_SCALE 0x1p-29F
 

@@ -77,8 +77,8 @@ DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
 
     const uint32_t row = op.count;
     const uint32_t slice = row * row;
-    const uint32_t second = red == most ? 1 : green == most ? row : slice;
-    const uint32_t third = blue == least ? row + 1 : green == least ? slice + 1 : slice + row;
+    const uint32_t second = either(red == most, either(green == most, slice, row), 1);
+    const uint32_t third = either(blue == least, either(green == least, slice + row, slice + 1), row + 1);
     Pixel sum = scaled(cube_point(cell), 1 - most);
     sum = plus_weighted(sum, cube_point(entry_address(cell, second)), most - middle);
     sum = plus_weighted(sum, cube_point(entry_address(cell, third)), middle - least);

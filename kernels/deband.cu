@@ -2,7 +2,7 @@
 #include "detail.cuh"
 
 #define RUN (DEBAND_TILE_SAMPLES / WARP_LANES)
-#define SHARED_BYTES (36 << 10)
+#define SHARED_BYTES (32 << 10) /* so that two blocks fit a Turing multiprocessor */
 #define BANK_ROW_BYTES 128
 
 struct Verdict {
@@ -30,7 +30,7 @@ DEVICE void deband_runs(const DetailParams &params, const DetailJob &job, int fi
     first += thread_x() % WARP_LANES * RUN;
     const DeviceAddress pattern =
         params.table + job.settings.deband.pattern + (first & (pattern_samples - 1)) * sizeof(uint32_t);
-    const int end = first < row_samples(job) ? smaller(top + DEBAND_TILE_ROWS, job.rows) : 0;
+    const int end = first < row_samples(job) ? smaller(top + job.tile_rows, job.rows) : 0;
     UNROLL_BY(1)
     for (int y = top + thread_x() / WARP_LANES; y < end; y += DETAIL_WARPS) {
         const Words4 offsets =
@@ -57,12 +57,16 @@ DEVICE void deband_from_memory(const DetailParams &params, const DetailJob &job,
         bool all_flat = true;
         UNROLL_BY(1)
         for (int i = 0; i < larger(deband.coupled_count, 1); i++) {
-            const SampleGrid grid = deband.coupled_count ? params.components[i] : own;
+            /* Field by field, or clang copies all the parameters to local memory. */
+            const SampleGrid &coupled = params.components[i];
+            const SampleGrid grid =
+                deband.coupled_count ? SampleGrid{coupled.address, coupled.pitch, coupled.step} : own;
             const Verdict one = judge(across, down, deband.thresholds[i], deband.by_average, [&](int right, int below) {
                 return nearest_sample(params, job, grid, (sample >> job.channel_shift) + right, y + below) >>
                        params.quantiser.shift;
             });
-            verdict = grid.address == own.address ? one : verdict;
+            if (grid.address == own.address)
+                verdict = one;
             all_flat &= one.is_flat;
         }
         verdict.is_flat = all_flat;
@@ -78,7 +82,7 @@ DEVICE void deband_tile(const DetailParams &params, const DetailJob &job, uint32
     const int bytes = smaller(DEBAND_TILE_SAMPLES, (row_samples(job) - first + RUN - 1) & -RUN) * Bytes + 2 * margin;
     /* With whole rows of banks, only the distance across can make two lanes collide. */
     const int pitch = (bytes + BANK_ROW_BYTES - 1) & -BANK_ROW_BYTES;
-    const int rows = smaller(DEBAND_TILE_ROWS, job.rows - top) + 2 * deband.reach;
+    const int rows = smaller(job.tile_rows, job.rows - top) + 2 * deband.reach;
     if (deband.coupled_count || pitch * smaller(rows, SHARED_BYTES / BANK_ROW_BYTES + 1) > SHARED_BYTES) {
         deband_from_memory<Bytes>(params, job, first, top);
         return;

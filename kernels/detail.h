@@ -12,7 +12,8 @@
 #define COPY_TILE_ROWS 32
 
 /* A separable convolution. `blur` does both directions in one tile; `blur_wide` does one, at any radius. */
-#define BLUR_COLUMNS 512 /* samples that a block holds across: its tile and the margins */
+#define BLUR_COLUMNS 512      /* samples that a block's threads span */
+#define BLUR_HELD_COLUMNS 496 /* a tile and its margins, of which two fit a Turing multiprocessor */
 #define BLUR_ROWS 16
 #define BLUR_RUN 16         /* tiles are a multiple of this wide */
 #define BLUR_MAX_MARGIN 128 /* samples across, or twice the rows down */
@@ -40,7 +41,7 @@ typedef struct CasSettings {
 } CasSettings;
 
 #define DEBAND_TILE_SAMPLES 128
-#define DEBAND_TILE_ROWS 64
+#define DEBAND_TILE_ROWS(bytes) ((bytes) == 1 ? 64 : 48) /* with the default reach, these fit shared memory */
 #define DEBAND_PATTERN_SIDE 64
 
 typedef struct DebandSettings {

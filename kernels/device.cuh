@@ -47,6 +47,12 @@ DEVICE int clamp(int value, int low, int high)
     return smaller(larger(value, low), high);
 }
 
+/* Taking values keeps clang from branching, or from choosing between addresses, which puts registers in memory. */
+DEVICE uint32_t either(bool second, uint32_t a, uint32_t b)
+{
+    return second ? b : a;
+}
+
 DEVICE Floats4 load_floats(DeviceAddress address)
 {
     const Words4 words = load<Words4>(address);

@@ -19,8 +19,10 @@
 #define UNROLL DEVICE_PRAGMA(unroll)
 #define UNROLL_BY(count) DEVICE_PRAGMA(unroll count)
 #define SHARED(type, name, count) __shared__ type name[count]
+/* The oldest instruction set takes more registers for the same work, and spilling costs more than fewer blocks do. */
+#define RESIDENT_BLOCKS(blocks) (__CUDA_ARCH__ < 700 ? (3 * (blocks) + 1) / 4 : (blocks))
 #define KERNEL(name, Params, threads, blocks) \
-    extern "C" __global__ void __launch_bounds__(threads, blocks) name(const Params params)
+    extern "C" __global__ void __launch_bounds__(threads, RESIDENT_BLOCKS(blocks)) name(const Params params)
 
 DEVICE int thread_x()
 {

@@ -36,6 +36,8 @@ if use_clang
     [clang, kernel_flags, '-x', 'cuda', '-S', '-O3', '--cuda-device-only', '--cuda-gpu-arch=sm_50'],
     ['-nocudainc', '-nocudalib', '--cuda-path=/nonexistent', '-ffreestanding'],
     ['-Xclang', '-target-feature', '-Xclang', '+ptx60'],
+    # A lambda that is left as a call makes each thread copy all the parameters to local memory.
+    ['-mllvm', '-inline-threshold=100000'],
     ['-Wall', '-Wno-unused-function', '-Wno-pass-failed', get_option('werror') ? ['-Werror'] : []],
     ['-MD', '-MF', '@DEPFILE@'],
   ]

@@ -27,12 +27,6 @@ DEVICE Straddle load_straddle(DeviceAddress address, int begin, int end)
     return straddle;
 }
 
-/* Taking values keeps clang from choosing between addresses, which would put registers in memory. */
-DEVICE uint32_t either(bool second, uint32_t a, uint32_t b)
-{
-    return second ? b : a;
-}
-
 DEVICE Words4 joined(const Straddle &straddle)
 {
     uint32_t words[8];

@@ -43,7 +43,7 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
 
     const int margin = both.across.radius * plane->channels;
     if (margin <= BLUR_MAX_MARGIN && 2 * both.down.radius <= BLUR_MAX_MARGIN) {
-        detail_add_step(treatment, tile_kernel(blur, &both), (BLUR_COLUMNS - 2 * margin) / BLUR_RUN * BLUR_RUN,
+        detail_add_step(treatment, tile_kernel(blur, &both), (BLUR_HELD_COLUMNS - 2 * margin) / BLUR_RUN * BLUR_RUN,
                         BLUR_ROWS)
             ->settings.blur = both;
         return 0;

@@ -76,7 +76,8 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     if (deband->coupling && layout->chroma_shift_x)
         return FILTER_ERROR(deband, "coupling needs 4:4:4 or RGB: put scale_cuvf=format=yuv444p or yuv444p16 first.");
     DebandSettings *settings =
-        &detail_add_step(treatment, &GPU_KERNEL(deband), DEBAND_TILE_SAMPLES, DEBAND_TILE_ROWS)->settings.deband;
+        &detail_add_step(treatment, &GPU_KERNEL(deband), DEBAND_TILE_SAMPLES, DEBAND_TILE_ROWS(layout->bytes))
+             ->settings.deband;
     settings->by_average = deband->blur;
     settings->coupled_count = deband->coupling && layout->has_chroma ? 3 + layout->has_alpha : 0;
     const double *thresholds = &deband->thresholds[settings->coupled_count ? 0 : plane->index];

@@ -62,3 +62,12 @@ test_an_ffmpeg_without_cuda_is_named_as_the_cause() {
 test_cuda_frames_into_a_cpu_encoder_name_the_remedy() {
     refused "add hwdownload_cuvf" ours "${PATTERN[@]}" -vf scale_cuvf=32:24 -c:v ffv1 out.mkv
 }
+
+# Either is many times slower, and a compiler falls into them without a word.
+test_no_kernel_has_calls_or_arrays_in_local_memory() {
+    local ptx
+    ptx=$(grep -aE '^(\.visible \.entry|\.func|\s\.local )' "$CUVF_BUILD/libcuvf.so.$(avfilter_major)")
+    contains "$ptx" ".entry deband"
+    lacks "$ptx" .func
+    lacks "$ptx" .local
+}
