@@ -58,3 +58,8 @@ int gpu_scratch_assign(GpuStream *stream, GpuScratch *scratch, GpuPicture *pictu
     }
     return 0;
 }
+
+int gpu_clear(GpuStream *stream, DeviceAddress address, size_t size)
+{
+    return DRIVER_CALL(stream->log, cuMemsetD8Async, address, 0, size, stream->handle);
+}

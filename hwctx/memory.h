@@ -25,3 +25,6 @@ int gpu_scratch_assign(GpuStream *stream, GpuScratch *scratch, GpuPicture *pictu
 
 /* Waits for the stream first. Call it before the stream is closed. */
 void gpu_buffer_free(GpuStream *stream, GpuBuffer *buffer);
+
+/* Queues a fill with zeros. */
+int gpu_clear(GpuStream *stream, DeviceAddress address, size_t size);

@@ -1,7 +1,5 @@
 #include "user_module.h"
 
-#include <string.h>
-
 #include <libavutil/avstring.h>
 #include <libavutil/error.h>
 #include <libavutil/log.h>
@@ -176,9 +174,4 @@ void user_module_free(UserModule *module, GpuStream *stream)
     driver.cuModuleUnload(module->handle);
     gpu_device_leave_after_freeing(entered);
     *module = (UserModule){0};
-}
-
-int gpu_clear(GpuStream *stream, DeviceAddress address, size_t size)
-{
-    return DRIVER_CALL(stream->log, cuMemsetD8Async, address, 0, size, stream->handle);
 }

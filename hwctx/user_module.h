@@ -52,6 +52,3 @@ int user_module_check(UserModule *module, GpuStream *stream);
 
 /* Checks first. Call it before the stream is closed. */
 void user_module_free(UserModule *module, GpuStream *stream);
-
-/* Queues a fill with zeros. */
-int gpu_clear(GpuStream *stream, DeviceAddress address, size_t size);

@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 
 #include "registry.h"

@@ -1,7 +1,6 @@
 #include "lut_steps.h"
 
 #include <math.h>
-#include <string.h>
 
 #include <libavutil/mem.h>
 

@@ -1,6 +1,5 @@
 #include "importer.h"
 
-#include <libavutil/hwcontext.h>
 #include <libavutil/pixdesc.h>
 
 #include "hwctx/pool.h"

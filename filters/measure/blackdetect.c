@@ -1,5 +1,4 @@
 /* blackdetect_cuvf: reports the intervals in which the picture is nearly black. */
-#include <libavutil/pixdesc.h>
 #include <libavutil/timestamp.h>
 
 #include "meter.h"

@@ -1,7 +1,5 @@
 #include "aliases.h"
 
-#include <string.h>
-
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 

@@ -6,7 +6,6 @@
 
 #include "plugin/registry.h"
 #include "plugin/relink.h"
-#include "plugin/stand_ins.h"
 #include "plugin/stock.h"
 #include "plugin/tool.h"
 #include "roles.h"

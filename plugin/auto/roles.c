@@ -8,7 +8,6 @@
 #include "hwctx/device.h"
 #include "plugin/descriptor.h"
 #include "plugin/neighbours.h"
-#include "plugin/stock.h"
 #include "plugin/tool.h"
 
 static bool is_one_of(const AVFilterContext *context, const char *names)

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include <libavutil/avstring.h>
 #include <libavutil/bprint.h>
 #include <libavutil/mem.h>
 

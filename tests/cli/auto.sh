@@ -67,7 +67,7 @@ test_with_no_gpu_the_command_runs_as_it_would_have() {
 }
 
 test_a_gpu_that_cannot_be_opened_leaves_the_command_as_it_was() {
-    [ -n "$CUVF_EMULATE" ] || skip "needs the emulator"
+    need_emulator
     local job=("${PATTERN[@]}" -vf 'scale=32:24,unsharp' -f framecrc -)
     equal "$(CUVF_EMULATOR=fail=cuCtxCreate_v2:status=2 auto -v warning "${job[@]}" 2>log)" "$(stock "${job[@]}")"
     equal "$(grep -c "everything stays on the CPU" log)" 1
