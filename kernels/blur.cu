@@ -5,8 +5,9 @@
 #define QUAD 4
 #define COLUMN_QUADS (BLUR_COLUMNS / QUAD)
 #define STRIP_ROWS (BLUR_ROWS * COLUMN_QUADS / DETAIL_THREADS)
-/* Odd, so that eight rows meet eight different banks, and long enough to be read ahead. */
-#define SHARED_PITCH ((WIDE ? BLUR_COLUMNS : BLUR_HELD_COLUMNS) / QUAD + 3)
+/* Odd, so that eight rows meet eight different banks. */
+#define SHARED_PITCH ((WIDE ? BLUR_COLUMNS : BLUR_HELD_COLUMNS) / QUAD | 1)
+#define READ_AHEAD 4 /* quads past a row's end, which are never used */
 /* What both directions together have multiplied stored samples by. */
 #define TWO_PASS_SCALE 0x1p-29F
 
@@ -349,6 +350,6 @@ DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Floats4 
 
 KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, WIDE ? 2 : RADIUS == BLUR_LEAST_RADIUS ? 4 : 3)
 {
-    SHARED(Floats4, shared, BLUR_ROWS * SHARED_PITCH);
+    SHARED(Floats4, shared, BLUR_ROWS * SHARED_PITCH + READ_AHEAD);
     run_tile(params, [&](const DetailJob &job, int first, int top) { blur_tile(params, job, shared, first, top); });
 }

@@ -30,7 +30,7 @@ DEVICE void deband_runs(const DetailParams &params, const DetailJob &job, int fi
     first += thread_x() % WARP_LANES * RUN;
     const DeviceAddress pattern =
         params.table + job.settings.deband.pattern + (first & (pattern_samples - 1)) * sizeof(uint32_t);
-    const int end = first < row_samples(job) ? smaller(top + job.tile_rows, job.rows) : 0;
+    const int end = first < row_samples(job) ? smaller(top + DEBAND_TILE_ROWS(Bytes), job.rows) : 0;
     UNROLL_BY(1)
     for (int y = top + thread_x() / WARP_LANES; y < end; y += DETAIL_WARPS) {
         const Words4 offsets =
@@ -82,7 +82,7 @@ DEVICE void deband_tile(const DetailParams &params, const DetailJob &job, uint32
     const int bytes = smaller(DEBAND_TILE_SAMPLES, (row_samples(job) - first + RUN - 1) & -RUN) * Bytes + 2 * margin;
     /* With whole rows of banks, only the distance across can make two lanes collide. */
     const int pitch = (bytes + BANK_ROW_BYTES - 1) & -BANK_ROW_BYTES;
-    const int rows = smaller(job.tile_rows, job.rows - top) + 2 * deband.reach;
+    const int rows = smaller(DEBAND_TILE_ROWS(Bytes), job.rows - top) + 2 * deband.reach;
     if (deband.coupled_count || pitch * smaller(rows, SHARED_BYTES / BANK_ROW_BYTES + 1) > SHARED_BYTES) {
         deband_from_memory<Bytes>(params, job, first, top);
         return;

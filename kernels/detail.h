@@ -13,7 +13,7 @@
 
 /* A separable convolution. `blur` does both directions in one tile; `blur_wide` does one, at any radius. */
 #define BLUR_COLUMNS 512      /* samples that a block's threads span */
-#define BLUR_HELD_COLUMNS 496 /* a tile and its margins, of which two fit a Turing multiprocessor */
+#define BLUR_HELD_COLUMNS 508 /* a tile and its margins, of which two fit a Turing multiprocessor */
 #define BLUR_ROWS 16
 #define BLUR_RUN 16         /* tiles are a multiple of this wide */
 #define BLUR_MAX_MARGIN 128 /* samples across, or twice the rows down */
