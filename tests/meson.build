@@ -22,6 +22,8 @@ foreach name : [
 ]
   wrapped += '-Wl,--wrap=' + name
 endforeach
+# And those whose padding tests/support/padding.c can fill.
+wrapped += '-Wl,--wrap=gpu_pool_get,--wrap=gpu_scratch_assign,--wrap=gpu_buffer_reserve'
 
 executable(
   'cuvf-tests',
@@ -48,7 +50,7 @@ executable(
   dependencies: core,
   link_whole: emulated['tests'],
   c_args: '-DPASS_KERNEL_VARIANTS=@0@'.format(pass_kernel_variants),
-  link_args: [wrapped, '-Wl,--wrap=gpu_pool_get'],
+  link_args: wrapped,
   # The emulator looks the test kernel up by name.
   export_dynamic: true,
 )

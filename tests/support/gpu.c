@@ -80,7 +80,6 @@ static void copy_planes(AVFrame *to, const AVFrame *from)
     const AVFrame *on_gpu = to->hw_frames_ctx ? to : from;
     const AVBufferRef *device = gpu_frames_device(on_gpu->hw_frames_ctx);
     const enum AVPixelFormat format = frame_sample_format(from);
-    CHECK_OK(to == on_gpu ? poison_padding(to) : 0);
     CHECK_OK(gpu_device_enter(device, NULL));
     int status = 0;
     for (int i = 0; status >= 0 && i < av_pix_fmt_count_planes(format); i++) {
@@ -116,6 +115,7 @@ static AVFrame *allocate(AVBufferRef *device, const AVFrame *like, int margin)
     const int status = av_hwframe_ctx_init(pool) < 0 ? AVERROR(EINVAL) : av_hwframe_get_buffer(pool, frame, 0);
     av_buffer_unref(&pool);
     CHECK_OK(status);
+    CHECK_OK(poison_frame(frame));
     frame->width = like->width;
     frame->height = like->height;
     return frame;

@@ -32,7 +32,8 @@ bool is_emulated(void);
 /* Any function of the driver or the emulator, or NULL. */
 void *driver_function(const char *name);
 
-int poison_padding(const AVFrame *frame);
+/* Fills a new input frame, if padding.c is switched on. */
+int poison_frame(const AVFrame *frame);
 
 /* These skip the test on a real GPU. See hwctx/emulator/control.h. */
 void emulator_configure(const char *settings);

@@ -1,9 +1,9 @@
-/* On a real GPU, fills the padding of new frames as the emulator does. Kernels may load it with the last samples of a
- * row, so this shows if it reaches a result, and leaves compute-sanitizer's initcheck to watch the picture itself. */
-#include <libavutil/hwcontext.h>
+/* Kernels may load a row's padding with its last samples. With CUVF_TEST_PADDING set, this fills the padding on a real
+ * GPU, which leaves compute-sanitizer's initcheck to watch the pictures themselves. */
+#include <stdlib.h>
 
 #include "gpu.h"
-#include "hwctx/picture.h"
+#include "hwctx/memory.h"
 #include "hwctx/pool.h"
 
 #define POISON 0xA5
@@ -11,33 +11,70 @@
 typedef int FillRows(CUdeviceptr address, size_t pitch, unsigned char value, size_t bytes, size_t rows,
                      CUstream stream);
 
-int poison_padding(const AVFrame *frame)
+static bool is_wanted(void)
 {
-    if (driver.emulated)
-        return 0;
+    return !driver.emulated && getenv("CUVF_TEST_PADDING");
+}
+
+static int poison_padding(const GpuPicture *picture, CUstream stream)
+{
     FillRows *fill = driver_function("cuMemsetD2D8Async");
+    const PlaneSizes sizes = plane_sizes(picture->format, picture->width, picture->height);
+    int status = DRIVER_OK;
+    for (int i = 0; status == DRIVER_OK && i < sizes.count; i++) {
+        const int bytes = picture->pitches[i] - sizes.row_bytes[i];
+        if (bytes)
+            status = fill(picture->planes[i] + sizes.row_bytes[i], picture->pitches[i], POISON, bytes, sizes.rows[i],
+                          stream);
+    }
+    return driver_check(NULL, status, "cuMemsetD2D8Async");
+}
+
+int poison_frame(const AVFrame *frame)
+{
+    if (!is_wanted())
+        return 0;
     const AVBufferRef *device = gpu_frames_device(frame->hw_frames_ctx);
-    const PlaneSizes sizes = plane_sizes(frame_sample_format(frame), frame->width, frame->height);
-    int status = gpu_device_enter(device, NULL);
+    const AVBufferRef *buffer = frame->buf[0];
+    const int status = gpu_device_enter(device, NULL);
     if (status < 0)
         return status;
-    for (int i = 0; !status && i < sizes.count; i++) {
-        const int bytes = frame->linesize[i] - sizes.row_bytes[i];
-        if (bytes)
-            status = fill((CUdeviceptr)frame->data[i] + sizes.row_bytes[i], frame->linesize[i], POISON, bytes,
-                          sizes.rows[i], gpu_device_stream(device));
-    }
-    return gpu_device_leave(driver_check(NULL, status, "cuMemsetD2D8Async"), NULL);
+    return gpu_device_leave(
+        DRIVER_CALL(NULL, cuMemsetD8Async, (CUdeviceptr)buffer->data, POISON, buffer->size, gpu_device_stream(device)),
+        NULL);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 __typeof__(gpu_pool_get) __real_gpu_pool_get, __wrap_gpu_pool_get;
+__typeof__(gpu_scratch_assign) __real_gpu_scratch_assign, __wrap_gpu_scratch_assign;
+__typeof__(gpu_buffer_reserve) __real_gpu_buffer_reserve, __wrap_gpu_buffer_reserve;
 
 int __wrap_gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log)
 {
     int status = __real_gpu_pool_get(pool, width, height, frame, log);
-    if (status >= 0 && (status = poison_padding(*frame)) < 0)
+    if (status < 0 || !is_wanted())
+        return status;
+    const AVBufferRef *device = gpu_frames_device(pool);
+    const GpuPicture picture = gpu_picture_of(*frame);
+    if ((status = gpu_device_enter(device, log)) < 0 ||
+        (status = gpu_device_leave(poison_padding(&picture, gpu_device_stream(device)), log)) < 0)
         av_frame_free(frame);
     return status;
+}
+
+int __wrap_gpu_scratch_assign(GpuStream *stream, GpuScratch *scratch, GpuPicture *picture)
+{
+    const int status = __real_gpu_scratch_assign(stream, scratch, picture);
+    return status < 0 || !is_wanted() ? status : poison_padding(picture, stream->handle);
+}
+
+/* Only the caller knows where the rows are, so all of it is filled. */
+int __wrap_gpu_buffer_reserve(GpuStream *stream, GpuBuffer *buffer, size_t size)
+{
+    const bool is_new = size > buffer->size;
+    const int status = __real_gpu_buffer_reserve(stream, buffer, size);
+    if (status < 0 || !is_new || !is_wanted())
+        return status;
+    return DRIVER_CALL(NULL, cuMemsetD8Async, buffer->address, POISON, size, stream->handle);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -39,6 +39,8 @@ CUVF_KERNEL(cooperates)
     unsigned sum = tile[threadIdx.y][threadIdx.x] = luma.data[y * luma.pitch + x * luma.step];
     __syncthreads();
     cuvf_write(frame.out, 0, x, y, tile[threadIdx.y][31 - threadIdx.x]);
+    for (int plane = 1; plane < 3; plane++)
+        cuvf_write(frame.out, plane, x, y, 128);
     for (int distance = 16; distance; distance /= 2)
         sum += __shfl_down_sync(~0U, sum, distance);
     if (threadIdx.x == 0)
