@@ -5,16 +5,17 @@
 make_inputs() {
     local from=(-nostdin -y -v error -stream_loop -1 -i "$1") encode=(-frames:v "$3" -c:v libx264 -preset ultrafast -crf 18)
     local picture=scale=$2,setsar=1,setpts=N/25/TB,fps=25 unknown=color_primaries=unknown:color_trc=unknown:colorspace
+    ffmpeg "${from[@]}" -an -vf "$picture,format=yuv420p10" -color_trc smpte2084 -color_primaries bt2020 -colorspace bt2020nc "${encode[@]}" hdr.mkv &
     ffmpeg "${from[@]}" -f lavfi -i sine -map 0:v -map 1 -vf "$picture,format=yuv420p,setparams=$unknown=bt709,sidedata=delete" \
         -t "$(($3 * 40))ms" "${encode[@]}" -c:a flac sdr.mkv
     ffmpeg "${from[@]}" -an -vf "$picture,hflip,format=yuv420p,setparams=$unknown=unknown:range=unknown,sidedata=delete" "${encode[@]}" untagged.mp4
-    ffmpeg "${from[@]}" -an -vf "$picture,format=yuv420p10" -color_trc smpte2084 -color_primaries bt2020 -colorspace bt2020nc "${encode[@]}" hdr.mkv
     ffmpeg -nostdin -y -v error -i sdr.mkv -an -pix_fmt yuvj422p -c:v mjpeg -q:v 3 camera.avi
     ffmpeg -nostdin -y -v error -display_rotation 90 -i untagged.mp4 -c copy phone.mp4 2>/dev/null ||
         ffmpeg -nostdin -y -v error -i untagged.mp4 -c copy -metadata:s:v rotate=90 phone.mp4
     ffmpeg -nostdin -y -v error -f lavfi -i color=0xe0d0c0@0.7:48x24,format=rgba -frames:v 1 -c:v rawvideo logo.nut
     printf '1\n00:00:00,000 --> 00:10:00,000\nA line of dialogue\n' >words.srt
     printf 'LUT_3D_SIZE 2\n0 0 .05\n1 0 0\n0 .9 0\n1 1 0\n0 0 .9\n1 0 1\n0 1 1\n1 .95 .9\n' >warm.cube
+    wait $!
 }
 
 RECIPE=zscale=t=linear:npl=100,format=gbrpf32le,zscale=p=bt709,tonemap=hable:desat=0,zscale=t=bt709:m=bt709:r=tv,format=yuv420p
