@@ -59,9 +59,10 @@ DEVICE int grid_width()
     return DEVICE_REGISTER(nctaid_x, gridDim.x);
 }
 
+/* clang 14 moves accesses to shared variables across its own __syncthreads(). */
 DEVICE void barrier()
 {
-    __syncthreads();
+    DEVICE_INTRINSIC(asm volatile("bar.sync 0;" ::: "memory"), __syncthreads());
 }
 
 /* The value that `lane` passed. The whole warp must call it. */

@@ -71,3 +71,9 @@ test_no_kernel_has_calls_or_arrays_in_local_memory() {
     lacks "$ptx" .func
     lacks "$ptx" .local
 }
+
+# Every thread reads what one thread wrote, so a compiler that moves the load above the barrier loses the peak.
+test_the_peak_is_read_after_its_barrier() {
+    equal "$(sed -n '/\.entry colour_peak(/,/^}/p' "$CUVF_BUILD/libcuvf.so.$(avfilter_major)" |
+        grep -aoE 'bar\.sync|ld\.shared' | tail -n 2 | xargs)" "bar.sync ld.shared"
+}
