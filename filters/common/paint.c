@@ -23,9 +23,11 @@ static double dot(const double row[3], const double colour[3])
     return row[0] * colour[0] + row[1] * colour[1] + row[2] * colour[2];
 }
 
-/* Every curve rises, so bisection inverts it. */
 static double signal_of_light(enum AVColorTransferCharacteristic transfer, double light)
 {
+    if (transfer_is_hdr(transfer))
+        return hdr_from_light(transfer, av_clipd(light, 0, 1));
+    /* Every curve rises, so bisection inverts it. */
     double signal = 0;
     for (int bit = 1; bit <= 40; bit++) {
         if (transfer_to_light(transfer, signal + ldexp(1, -bit)) < light)

@@ -80,3 +80,8 @@ double transfer_to_light(enum AVColorTransferCharacteristic transfer, double sig
     return signal < curve.knee * curve.slope ? signal / curve.slope
                                              : pow((signal + curve.offset) / (1 + curve.offset), curve.gamma);
 }
+
+double hdr_from_light(enum AVColorTransferCharacteristic transfer, double light)
+{
+    return transfer == AVCOL_TRC_SMPTE2084 ? pq_from_nits(light * PQ_PEAK_NITS) : hlg_from_scene(light);
+}

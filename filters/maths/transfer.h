@@ -28,6 +28,9 @@ PowerCurve sdr_curve(enum AVColorTransferCharacteristic transfer);
 /* From a signal of 0 to 1 to light of 0 to 1. For HLG that is scene light, before the system gamma. */
 double transfer_to_light(enum AVColorTransferCharacteristic transfer, double signal);
 
+/* Its inverse, for PQ and HLG. */
+double hdr_from_light(enum AVColorTransferCharacteristic transfer, double light);
+
 double pq_to_nits(double signal);
 double pq_from_nits(double nits);
 double hlg_from_scene(double light);

@@ -53,8 +53,7 @@ static void fill_decoder(const ColourTable *table, const void *source, void *pie
 
 static double signal_of_light(const void *table, double light)
 {
-    return ((const ColourTable *)table)->variant == AVCOL_TRC_SMPTE2084 ? pq_from_nits(light * PQ_PEAK_NITS)
-                                                                        : hlg_from_scene(light);
+    return hdr_from_light((enum AVColorTransferCharacteristic)((const ColourTable *)table)->variant, light);
 }
 
 static void fill_encoder(const ColourTable *table, const void *source, void *pieces)
