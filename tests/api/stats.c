@@ -58,6 +58,9 @@ TEST(times_follow_the_work_and_fit_the_clock)
 {
     if (is_emulated())
         skip("needs a real GPU");
+    const char *wrapper = getenv("CUVF_TEST_WRAPPER");
+    if (wrapper && *wrapper)
+        skip("its pictures are too large for a sanitizer");
     start_timing();
     AVFrame *frame = to_gpu(noise_frame("nv12", 64, 64, 1));
     const int64_t began = av_gettime_relative();

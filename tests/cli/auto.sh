@@ -60,6 +60,7 @@ test_what_stays_is_untouched_and_quiet() {
 }
 
 test_with_no_gpu_the_command_runs_as_it_would_have() {
+    unwrapped
     local job=("${PATTERN[@]}" -vf 'scale=32:24,unsharp' -f framecrc -)
     equal "$(CUDA_VISIBLE_DEVICES='' CUVF_EMULATOR=devices=0 auto -v warning "${job[@]}" 2>log)" "$(stock "${job[@]}")"
     equal "$(wc -l <log)" 1

@@ -4,12 +4,14 @@
 job() { ours -f lavfi -i "testsrc2=${2:-64x48}:d=0.1" -vf "$1" -f null -; }
 
 test_no_driver() {
+    unwrapped
     # A library of that name with none of the driver's functions hides a real one.
     cp "$CUVF_BUILD/tests/false_ffmpeg.so" libcuda.so.1
     CUVF_EMULATE='' LD_LIBRARY_PATH=$PWD:${LD_LIBRARY_PATH:-} refused "No usable NVIDIA driver" job tonemap_cuvf
 }
 
 test_no_device() {
+    unwrapped
     CUDA_VISIBLE_DEVICES='' CUVF_EMULATOR=devices=0 refused CUDA_ERROR_NO_DEVICE job tonemap_cuvf
 }
 
@@ -29,6 +31,7 @@ test_an_unsupported_format() {
 }
 
 test_sizes_out_of_range() {
+    unwrapped
     refused "Bad size '0x0'" job scale_cuvf=0x0
     refused "from 1 to 16384" job scale_cuvf=iw/1000:10
     refused "from 1 to 16384" job scale_cuvf=16385:10
@@ -36,5 +39,6 @@ test_sizes_out_of_range() {
 }
 
 test_a_bad_expression() {
+    unwrapped
     refused "Bad expression w='iw/'" job scale_cuvf=iw/:10
 }

@@ -87,6 +87,7 @@ test_a_cubin_for_another_gpu_is_refused() {
 }
 
 test_files_that_were_cut_short_are_refused() {
+    unwrapped
     need_tool nvcc
     write_kernel
     for kind in cubin fatbin; do

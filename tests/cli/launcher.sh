@@ -7,6 +7,7 @@ test_info_describes_the_build() {
 }
 
 test_the_program_replaces_the_launcher() {
+    unwrapped
     local status=0
     cuvf sh -c 'exit 7' || status=$?
     equal $status 7
@@ -17,6 +18,7 @@ test_the_program_replaces_the_launcher() {
 }
 
 test_mistakes_are_named() {
+    unwrapped
     refused "no such program" cuvf ffmepg
     refused "unknown option -i" cuvf -i in.mp4
     refused "usage: cuvf" cuvf

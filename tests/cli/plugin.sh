@@ -42,6 +42,7 @@ test_a_refused_command_leaves_an_unset_option_unset() {
 }
 
 test_an_unknown_ffmpeg_keeps_its_own_filters() {
+    unwrapped
     local fault expected
     expected=$(stock "${PATTERN[@]}" -vf hflip -f framecrc -)
     for fault in major:PKG_CONFIG_PATH pads:"pad layout" filters:"filter layout" behaviour:"trial graph"; do
@@ -52,6 +53,7 @@ test_an_unknown_ffmpeg_keeps_its_own_filters() {
 }
 
 test_an_ffmpeg_without_cuda_is_named_as_the_cause() {
+    unwrapped
     export FALSIFY=cuda
     refused "built without CUDA" preloading false_ffmpeg "${PATTERN[@]}" -vf scale_cuvf -f null -
     equal "$(CUVF_AUTO=1 preloading false_ffmpeg "${PATTERN[@]}" -vf hflip -f framecrc - 2>log)" \
@@ -60,6 +62,7 @@ test_an_ffmpeg_without_cuda_is_named_as_the_cause() {
 }
 
 test_cuda_frames_into_a_cpu_encoder_name_the_remedy() {
+    unwrapped
     refused "add hwdownload_cuvf" ours "${PATTERN[@]}" -vf scale_cuvf=32:24 -c:v ffv1 out.mkv
 }
 

@@ -25,6 +25,8 @@ skip() {
     echo "$*" >"$folder/skipped"
     exit "$SKIPPED"
 }
+# For commands that end before any kernel runs, whose exit status compute-sanitizer would hide.
+unwrapped() { CUVF_TEST_WRAPPER=; }
 need_gpu() { [ -z "$CUVF_EMULATE" ] || skip "needs a real GPU"; }
 need_emulator() { [ -n "$CUVF_EMULATE" ] || skip "needs the emulator"; }
 need_tool() { command -v "$1" >/dev/null || skip "needs $1"; }
