@@ -22,6 +22,7 @@
 #define IDLE_STEPS_PER_MICROSECOND 170 /* with room to spare, on an H100 */
 #define LEAST_IDLE 40                  /* microseconds for each frame of a batch */
 #define MOST_IDLE 320
+#define WAITED_BY 4 /* frames, in the deepest queue of any case */
 
 DECLARE_GPU_KERNEL(plain_copy);
 
@@ -187,13 +188,14 @@ static double median(double *times)
 }
 
 /* For kernels, the GPU is kept busy while a batch is queued, so that the events time the GPU and not the host.
- * The first batch shows how long that takes. */
+ * The first batch shows how long that takes. A filter that waits for its results would only sleep through it. */
 static int time_batches(Rig *rig, int (*step)(Rig *rig), CUstream stream, double *gpu, double *host)
 {
     double gpu_times[BATCHES];
     double host_times[BATCHES];
+    bool waits = false;
     for (int batch = 0; batch < BATCHES; batch++) {
-        const double covered = batch ? av_clipd(host_times[0], LEAST_IDLE, MOST_IDLE) : 0;
+        const double covered = batch && !waits ? av_clipd(host_times[0], LEAST_IDLE, MOST_IDLE) : 0;
         const int steps = (int)(covered * BATCH * IDLE_STEPS_PER_MICROSECOND);
         const PlainCopyParams idle = {.to = rig->copy_space.address,
                                       .idle_steps = rig->measured->floor == FLOOR_COPY ? steps : 0};
@@ -202,8 +204,11 @@ static int time_batches(Rig *rig, int (*step)(Rig *rig), CUstream stream, double
             (status = DRIVER_CALL(NULL, cuEventRecord, rig->start, stream)) < 0)
             return status;
         const double began = seconds_now();
-        for (int i = 0; status >= 0 && i < BATCH; i++)
+        for (int i = 0; status >= 0 && i < BATCH; i++) {
             status = step(rig);
+            if (batch == 1 && i == WAITED_BY)
+                waits = driver.cuEventQuery(rig->start) == DRIVER_OK;
+        }
         host_times[batch] = (seconds_now() - began) * 1e6 / BATCH;
 
         float milliseconds;
@@ -214,8 +219,7 @@ static int time_batches(Rig *rig, int (*step)(Rig *rig), CUstream stream, double
         gpu_times[batch] = milliseconds * 1e3 / BATCH;
     }
     *gpu = median(gpu_times);
-    /* A filter that waits for its results also waits for the idle kernel, which the first batch does not have. */
-    *host = fmin(median(host_times), host_times[0]);
+    *host = median(host_times);
     return 0;
 }
 
