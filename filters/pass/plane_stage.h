@@ -1,5 +1,6 @@
 /* The stage of a pass that makes each output plane on its own: a launch of the convert kernel for planes that keep
- * their size, and one of the resample kernel for the rest. It also takes RGB to YUV, which is only a weighted sum. */
+ * their size, and one of the resample or halve kernel for the rest. It also takes RGB to YUV, which is only a weighted
+ * sum. */
 #pragma once
 
 #include "filters/maths/weights.h"

@@ -9,7 +9,6 @@
 
 EXPORT int cuStreamCreate(CUstream *stream, unsigned flags);
 EXPORT int cuStreamQuery(CUstream stream);
-EXPORT int cuEventQuery(CUevent event);
 
 /* The first `count` operations of a stream. A stream that no longer exists has finished them. */
 typedef struct Point {

@@ -66,7 +66,7 @@ test_cuda_frames_into_a_cpu_encoder_name_the_remedy() {
     refused "add hwdownload_cuvf" ours "${PATTERN[@]}" -vf scale_cuvf=32:24 -c:v ffv1 out.mkv
 }
 
-# Either is many times slower, and a compiler falls into them without a word.
+# Either puts a thread's data in slow memory, and a compiler falls into them without a word.
 test_no_kernel_has_calls_or_arrays_in_local_memory() {
     local ptx
     ptx=$(grep -aE '^(\.visible \.entry|\.func|\s\.local )' "$CUVF_BUILD/libcuvf.so.$(avfilter_major)")
@@ -79,4 +79,14 @@ test_no_kernel_has_calls_or_arrays_in_local_memory() {
 test_the_peak_is_read_after_its_barrier() {
     equal "$(sed -n '/\.entry colour_peak(/,/^}/p' "$CUVF_BUILD/libcuvf.so.$(avfilter_major)" |
         grep -aoE 'bar\.sync|ld\.shared' | tail -n 2 | xargs)" "bar.sync ld.shared"
+}
+
+# The general kernel would pass the tests of halving too.
+test_an_exact_half_takes_the_halve_kernel() {
+    loaded() {
+        ours -v verbose -f lavfi -i "testsrc2=216x64:d=0.04,format=$1" -vf "scale_cuvf=108:32:flags=$2" -f null - 2>&1 |
+            sed -n 's/.*Loaded kernel \([a-z0-9_]*\) .*/\1/p'
+    }
+    equal "$(loaded nv12 bicubic)" halve_8
+    equal "$(loaded p010 lanczos)" halve_16_long
 }
