@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
+#include <libavfilter/buffersrc.h>
 #include <libavutil/hwcontext.h>
 #include <libavutil/pixdesc.h>
 
@@ -35,15 +36,20 @@ static int poison_rows(const GpuPicture *picture, bool with_samples, CUstream st
     return driver_check(NULL, status, "cuMemsetD2D8Async");
 }
 
+static int poison_padding(const AVFrame *frame)
+{
+    const AVBufferRef *device = gpu_frames_device(frame->hw_frames_ctx);
+    const GpuPicture picture = gpu_picture_of(frame);
+    const int status = gpu_device_enter(device, NULL);
+    return status < 0 ? status : gpu_device_leave(poison_rows(&picture, false, gpu_device_stream(device)), NULL);
+}
+
 /* Passes on the status of the call that made the frame. NVDEC's frames have no memory until they are mapped. */
 static int poison_new_frame(int status, const AVFrame *frame)
 {
     if (status < 0 || frame->format != AV_PIX_FMT_CUDA || !is_wanted() || frame_is_decoder_surface(frame))
         return status;
-    const AVBufferRef *device = gpu_frames_device(frame->hw_frames_ctx);
-    const GpuPicture picture = gpu_picture_of(frame);
-    status = gpu_device_enter(device, NULL);
-    return status < 0 ? status : gpu_device_leave(poison_rows(&picture, false, gpu_device_stream(device)), NULL);
+    return poison_padding(frame);
 }
 
 /* For the frames of stock filters. */
@@ -52,6 +58,31 @@ int av_hwframe_get_buffer(AVBufferRef *hwframe_ctx, AVFrame *frame, int flags)
     __typeof__(av_hwframe_get_buffer) *original;
     *(void **)&original = dlsym(RTLD_NEXT, __func__);
     return poison_new_frame(original(hwframe_ctx, frame, flags), frame);
+}
+
+/* FFmpeg copies whole rows out of a surface that NVDEC has mapped, and NVDEC leaves their padding unwritten. */
+static int poison_surface(const AVFrame *frame)
+{
+    const bool is_mapped = frame && frame->format == AV_PIX_FMT_CUDA && frame_is_decoder_surface(frame);
+    return is_mapped && is_wanted() ? poison_padding(frame) : 0;
+}
+
+/* The decoder's own copy. */
+int av_frame_make_writable(AVFrame *frame)
+{
+    __typeof__(av_frame_make_writable) *original;
+    *(void **)&original = dlsym(RTLD_NEXT, __func__);
+    const int status = poison_surface(frame);
+    return status < 0 ? status : original(frame);
+}
+
+/* Where the decoder lends its surfaces out. */
+int av_buffersrc_add_frame_flags(AVFilterContext *buffer_src, AVFrame *frame, int flags)
+{
+    __typeof__(av_buffersrc_add_frame_flags) *original;
+    *(void **)&original = dlsym(RTLD_NEXT, __func__);
+    const int status = poison_surface(frame);
+    return status < 0 ? status : original(buffer_src, frame, flags);
 }
 
 int poison_frame(const AVFrame *frame)
