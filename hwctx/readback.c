@@ -1,5 +1,15 @@
 #include "readback.h"
 
+#include <stdatomic.h>
+#include <string.h>
+
+#include <libavutil/time.h>
+
+/* A word that a kernel has yet to store. If that is its true value, the event ends the wait instead. */
+#define ABSENT UINT64_MAX
+/* A few times what an idle GPU needs to measure a 4K frame. */
+#define WATCH_MICROSECONDS 60
+
 void gpu_readback_free(GpuStream *stream, Readback *readback)
 {
     if (!readback->bytes && !readback->arrived)
@@ -33,6 +43,7 @@ int gpu_readback_mark(GpuStream *stream, Readback *readback)
 int gpu_readback_copy(GpuStream *stream, Readback *readback, DeviceAddress from, size_t size)
 {
     int status = reserve(stream, readback, size);
+    readback->mapped_words = 0;
     if (status >= 0)
         status = DRIVER_CALL(stream->log, cuMemcpyDtoHAsync, readback->bytes, from, size, stream->handle);
     return status < 0 ? status : gpu_readback_mark(stream, readback);
@@ -41,9 +52,13 @@ int gpu_readback_copy(GpuStream *stream, Readback *readback, DeviceAddress from,
 int gpu_readback_map(GpuStream *stream, Readback *readback, size_t size, DeviceAddress *address)
 {
     const int status = reserve(stream, readback, size);
+    if (status < 0)
+        return status;
+    memset(readback->bytes, (uint8_t)ABSENT, size);
+    readback->mapped_words = size / sizeof(uint64_t);
     /* With unified addressing, which every 64-bit process has, pinned memory has one address on both sides. */
     *address = (DeviceAddress)readback->bytes;
-    return status;
+    return 0;
 }
 
 int gpu_readback_end(GpuStream *stream, int status, Readback *readback)
@@ -60,8 +75,24 @@ int gpu_readback_end(GpuStream *stream, int status, Readback *readback)
     return status;
 }
 
+/* The words arrive some microseconds before the event that follows their kernel does. */
+static bool sees_all_words(const Readback *readback)
+{
+    _Atomic uint64_t *words = readback->bytes;
+    const int64_t deadline = av_gettime_relative() + WATCH_MICROSECONDS;
+    for (size_t i = 0; i < readback->mapped_words; i++) {
+        while (atomic_load_explicit(&words[i], memory_order_acquire) == ABSENT) {
+            if (av_gettime_relative() > deadline)
+                return false;
+        }
+    }
+    return true;
+}
+
 int gpu_readback_wait(GpuStream *stream, Readback *readback)
 {
+    if (readback->mapped_words && sees_all_words(readback))
+        return 0;
     const int status = gpu_device_enter(stream->device, stream->log);
     if (status < 0)
         return status;

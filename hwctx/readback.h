@@ -7,11 +7,13 @@
 typedef struct Readback {
     void *bytes; /* to be read after gpu_readback_wait() */
     size_t size;
+    size_t mapped_words; /* those that kernels are to store; 0 after a copy */
     CUevent arrived;
 } Readback;
 
 /* The bytes get there by one of these two, between gpu_begin() and the end. The first queues a copy. The second gives
- * an address that kernels may store to, but not use atomically, which saves the copy's few microseconds. */
+ * an address that kernels may store to, but not use atomically, which saves the copy's few microseconds. It holds
+ * 8-byte words, each to be stored whole and once, since the wait ends as soon as all have been seen. */
 int gpu_readback_copy(GpuStream *stream, Readback *readback, DeviceAddress from, size_t size);
 int gpu_readback_map(GpuStream *stream, Readback *readback, size_t size, DeviceAddress *address);
 

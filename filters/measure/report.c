@@ -29,7 +29,7 @@ int set_number(AVFrame *frame, const char *key, double value, int decimals)
     /* The product's own rounding may have made a tie, which only exact arithmetic can settle. */
     if (!isless(scaled, 0x1p52) || fabs(scaled - rounded) == 0.5) {
         snprintf(text, sizeof(text), "%.*f", decimals, value);
-        return av_dict_set(&frame->metadata, key, text, 0);
+        return av_dict_set(&frame->metadata, key, text, AV_DICT_MATCH_CASE);
     }
 
     char *start = text + sizeof(text);
@@ -42,5 +42,6 @@ int set_number(AVFrame *frame, const char *key, double value, int decimals)
     }
     if (signbit(value))
         *--start = '-';
-    return av_dict_set(&frame->metadata, key, start, 0);
+    /* A search that ignores case would cost several times all the rest. */
+    return av_dict_set(&frame->metadata, key, start, AV_DICT_MATCH_CASE);
 }
