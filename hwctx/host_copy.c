@@ -3,6 +3,9 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include <libavutil/cpu.h>
 
@@ -10,6 +13,9 @@
 
 #define MAX_HELPERS 11
 #define SLICE_BYTES (256 << 10)
+/* Waking a helper for less costs more than it saves, above all where the encoder keeps every core busy. */
+#define SLICES_PER_THREAD 2
+#define CACHE_LINE 64
 
 typedef struct Copy {
     struct Copy *next;
@@ -34,14 +40,48 @@ static struct {
           .work = PTHREAD_COND_INITIALIZER,
           .done = PTHREAD_COND_INITIALIZER};
 
+#ifdef __SSE2__
+/* Only the GPU reads the copy, so it goes past the cache, which saves fetching each line before it is overwritten. */
+static void copy_row(uint8_t *to, const uint8_t *from, const uint8_t *next, size_t bytes)
+{
+    const size_t streamed = (uintptr_t)to % sizeof(__m128i) ? 0 : bytes - bytes % CACHE_LINE;
+    for (size_t line = 0; line < streamed; line += CACHE_LINE) {
+        /* The processor's own prefetching stops at each page. */
+        __builtin_prefetch(next + line);
+        for (size_t i = line; i < line + CACHE_LINE; i += sizeof(__m128i))
+            _mm_stream_si128((__m128i *)(to + i), _mm_loadu_si128((const __m128i *)(from + i)));
+    }
+    memcpy(to + streamed, from + streamed, bytes - streamed);
+}
+
+static void finish_rows(void)
+{
+    _mm_sfence();
+}
+#else
+static void copy_row(uint8_t *to, const uint8_t *from, const uint8_t *next, size_t bytes)
+{
+    __builtin_prefetch(next);
+    memcpy(to, from, bytes);
+}
+
+static void finish_rows(void)
+{
+}
+#endif
+
 static void copy_slice(const Copy *copy, int slice)
 {
     for (int plane = 0; plane < copy->sizes.count; plane++) {
         const int64_t rows = copy->sizes.rows[plane];
-        for (int64_t y = rows * slice / copy->slices; y < rows * (slice + 1) / copy->slices; y++)
-            memcpy(copy->to->data[plane] + y * copy->to->linesize[plane],
-                   copy->from->data[plane] + y * copy->from->linesize[plane], copy->sizes.row_bytes[plane]);
+        const int pitch = copy->from->linesize[plane];
+        for (int64_t y = rows * slice / copy->slices; y < rows * (slice + 1) / copy->slices; y++) {
+            const uint8_t *from = copy->from->data[plane] + y * pitch;
+            copy_row(copy->to->data[plane] + y * copy->to->linesize[plane], from, y + 1 < rows ? from + pitch : from,
+                     copy->sizes.row_bytes[plane]);
+        }
     }
+    finish_rows();
 }
 
 /* Called, and returns, with the lock held. */
@@ -116,8 +156,8 @@ void host_copy_frame(AVFrame *to, const AVFrame *from)
     pthread_mutex_lock(&team.lock);
     copy.next = team.copies;
     team.copies = &copy;
-    if (copy.slices > 2)
-        pthread_cond_broadcast(&team.work);
+    for (int i = 0; i < FFMIN(copy.slices / SLICES_PER_THREAD - 1, MAX_HELPERS); i++)
+        pthread_cond_signal(&team.work);
     while (copy.taken < copy.slices)
         take_slice(&copy);
     while (copy.finished < copy.slices)
