@@ -99,6 +99,8 @@ TEST(flat_pictures_stay_flat)
 
 TEST(the_largest_sides_work_and_larger_are_refused)
 {
+    if (is_padding_filled())
+        skip("its pictures are too tall for initcheck");
     EACH_EXAMPLE(example) {
         const size_t mark = resource_mark();
         to_host(run_on_scene(example, "nv12", 16384, 2, to_gpu)->at[0]);

@@ -33,7 +33,8 @@ bool is_wrapped(void); /* in CUVF_TEST_WRAPPER */
 /* Any function of the driver or the emulator, or NULL. */
 void *driver_function(const char *name);
 
-/* Fills a new input frame, if padding.c is switched on. */
+/* Whether padding.c is switched on, as it is for initcheck. If so, the second fills a new input frame. */
+bool is_padding_filled(void);
 int poison_frame(const AVFrame *frame);
 
 /* These skip the test on a real GPU. See hwctx/emulator/control.h. */

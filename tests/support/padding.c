@@ -17,7 +17,7 @@
 typedef int FillRows(CUdeviceptr address, size_t pitch, unsigned char value, size_t bytes, size_t rows,
                      CUstream stream);
 
-static bool is_wanted(void)
+bool is_padding_filled(void)
 {
     return getenv("CUVF_TEST_PADDING") && !driver_problem() && !driver.emulated;
 }
@@ -47,7 +47,7 @@ static int poison_padding(const AVFrame *frame)
 /* Passes on the status of the call that made the frame. NVDEC's frames have no memory until they are mapped. */
 static int poison_new_frame(int status, const AVFrame *frame)
 {
-    if (status < 0 || frame->format != AV_PIX_FMT_CUDA || !is_wanted() || frame_is_decoder_surface(frame))
+    if (status < 0 || frame->format != AV_PIX_FMT_CUDA || !is_padding_filled() || frame_is_decoder_surface(frame))
         return status;
     return poison_padding(frame);
 }
@@ -64,7 +64,7 @@ int av_hwframe_get_buffer(AVBufferRef *hwframe_ctx, AVFrame *frame, int flags)
 static int poison_surface(const AVFrame *frame)
 {
     const bool is_mapped = frame && frame->format == AV_PIX_FMT_CUDA && frame_is_decoder_surface(frame);
-    return is_mapped && is_wanted() ? poison_padding(frame) : 0;
+    return is_mapped && is_padding_filled() ? poison_padding(frame) : 0;
 }
 
 /* The decoder's own copy. */
@@ -87,7 +87,7 @@ int av_buffersrc_add_frame_flags(AVFilterContext *buffer_src, AVFrame *frame, in
 
 int poison_frame(const AVFrame *frame)
 {
-    if (!is_wanted())
+    if (!is_padding_filled())
         return 0;
     const AVBufferRef *device = gpu_frames_device(frame->hw_frames_ctx);
     const AVBufferRef *buffer = frame->buf[0];
@@ -117,7 +117,7 @@ int __wrap_gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **fram
 /* initcheck does not see a copy from another context as a write. */
 int __wrap_gpu_upload_copy(GpuUpload *upload, const GpuPicture *to, const AVFrame *from)
 {
-    const int status = from->hw_frames_ctx && is_wanted() ? poison_rows(to, true, upload->stream.handle) : 0;
+    const int status = from->hw_frames_ctx && is_padding_filled() ? poison_rows(to, true, upload->stream.handle) : 0;
     return status < 0 ? status : __real_gpu_upload_copy(upload, to, from);
 }
 
@@ -128,7 +128,7 @@ int __wrap_gpu_scratch_assign(GpuStream *stream, GpuScratch *scratch, GpuPicture
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(picture->format);
     GpuPicture used = *picture;
     used.width = FFMAX((used.width - 1) >> (format->log2_chroma_w > format->log2_chroma_h), 1);
-    return status < 0 || !is_wanted() ? status : poison_rows(&used, false, stream->handle);
+    return status < 0 || !is_padding_filled() ? status : poison_rows(&used, false, stream->handle);
 }
 
 /* Only the caller knows where the rows are, so all of it is filled. */
@@ -136,7 +136,7 @@ int __wrap_gpu_buffer_reserve(GpuStream *stream, GpuBuffer *buffer, size_t size)
 {
     const bool is_new = size > buffer->size;
     const int status = __real_gpu_buffer_reserve(stream, buffer, size);
-    if (status < 0 || !is_new || !is_wanted())
+    if (status < 0 || !is_new || !is_padding_filled())
         return status;
     return DRIVER_CALL(NULL, cuMemsetD8Async, buffer->address, POISON, size, stream->handle);
 }
