@@ -13,7 +13,7 @@
 
 #define MAX_HELPERS 11
 #define SLICE_BYTES (256 << 10)
-/* Waking a helper for less costs more than it saves, above all where the encoder keeps every core busy. */
+/* More helpers would finish a small frame sooner, but take processor time from a busy encoder. */
 #define SLICES_PER_THREAD 2
 #define CACHE_LINE 64
 
