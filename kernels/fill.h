@@ -1,4 +1,4 @@
-/* Filling rectangles with one colour: the fill kernel, or spare blocks of another that has as many threads. */
+/* Filling rectangles with one colour: the work of spare blocks in a kernel that has this many threads. */
 #pragma once
 
 #include "samples.h"

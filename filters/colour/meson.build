@@ -13,17 +13,6 @@ filter_sources += files(
   'lut_steps.c',
   'tonemap.c',
 )
-colour_kernel = root / 'kernels/colour.cu'
-kernel_recipes += {
-  'colour_420': [colour_kernel, '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1', '-DCOLOUR_EVERY_OP=0'],
-  'colour_444': [colour_kernel, '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0', '-DCOLOUR_EVERY_OP=0'],
-  'colour_420_every_op': [colour_kernel, '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=1', '-DCOLOUR_EVERY_OP=1'],
-  'colour_422_every_op': [colour_kernel, '-DCHROMA_SHIFT_X=1', '-DCHROMA_SHIFT_Y=0', '-DCOLOUR_EVERY_OP=1'],
-  'colour_444_every_op': [colour_kernel, '-DCHROMA_SHIFT_X=0', '-DCHROMA_SHIFT_Y=0', '-DCOLOUR_EVERY_OP=1'],
-  'colour_peak': [root / 'kernels/colour_peak.cu'],
-  'colour_planes': [root / 'kernels/colour_planes.cu', '-DREMIXES=0'],
-  'colour_planes_remix': [root / 'kernels/colour_planes.cu', '-DREMIXES=1'],
-}
 filter_tests += files(
   root / 'tests/filters/adjust.c',
   root / 'tests/filters/colorspace.c',

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-DECLARE_GPU_KERNEL(fill);
+#include "move_stage.h"
 
 void fill_set_colour(FillParams *params, const GpuPicture *picture, const Video *video, const int samples[4])
 {
@@ -46,8 +46,7 @@ void fill_add_rect(FillParams *params, const GpuPicture *picture, Rect rect)
 
 int fill_launch(GpuStream *stream, const FillParams *params)
 {
-    const GpuGrid grid = {params->block_count, 1, FILL_THREADS_X, FILL_THREADS_Y};
-    return params->block_count ? gpu_launch(stream, &GPU_KERNEL(fill), grid, params) : 0;
+    return move_stage_launch(stream, &(MoveParams){.border = *params});
 }
 
 int fill_run(GpuStream *stream, const GpuPicture *picture, const Video *video, const int samples[4], const Rect *rects,

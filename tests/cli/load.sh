@@ -1,8 +1,9 @@
 # Long, many and interrupted jobs.
 # shellcheck shell=bash
 
-HDR_LOOP=(-f lavfi -i 'testsrc2=256x144:d=0.16,format=p010,setparams=color_trc=smpte2084:color_primaries=bt2020:colorspace=bt2020nc')
-MAIN_JOB=hwupload_cuvf,loop=-1:4,scale_cuvf=iw/2:-2,tonemap_cuvf
+HDR_LOOP=(-f lavfi -i 'testsrc2=256x144:d=0.16,format=p010')
+# In FFmpeg 5.1, tags do not survive the way out of a lavfi input.
+MAIN_JOB=setparams=color_trc=smpte2084:color_primaries=bt2020:colorspace=bt2020nc,hwupload_cuvf,loop=-1:4,scale_cuvf=iw/2:-2,tonemap_cuvf
 
 need_idle_gpu() {
     need_gpu
@@ -31,6 +32,8 @@ test_32_jobs_at_once_agree() {
     local i jobs=() job=("${HDR_LOOP[@]}" -vf "$MAIN_JOB,hwdownload_cuvf" -frames:v 12 -f framecrc)
     ours "${job[@]}" alone
     equal "$(frames <alone | wc -l)" 12
+    ours "${HDR_LOOP[@]}" -vf "${MAIN_JOB#*,},hwdownload_cuvf" -frames:v 12 -f framecrc untagged
+    [ "$(frames <alone)" != "$(frames <untagged)" ] || fail "the job maps no tones"
     for i in {1..32}; do
         ours "${job[@]}" "together-$i" &
         jobs+=($!)

@@ -16,7 +16,7 @@
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
-#define DEFAULT_PERCENT 25
+#define DEFAULT_PERCENT 100
 #define COMBINATIONS 100 /* for each example, at 100 percent */
 #define MAX_SETTINGS 12
 #define FRAMES 3

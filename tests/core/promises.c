@@ -3,6 +3,7 @@
 #include <libavutil/hwcontext.h>
 
 #include "plugin/filter.h"
+#include "tests/support/call_counts.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -231,20 +232,8 @@ TEST(frames_agree_with_their_link_and_suit_the_encoder)
     }
 }
 
-static long calls(const char *const *names)
-{
-    long total = 0;
-    for (; is_emulated() && *names; names++)
-        total += emulator_count(*names);
-    return total;
-}
-
 TEST(running_holds_little_changes_no_input_and_never_waits_or_allocates)
 {
-    static const char *const set_up[] = {"cuMemAlloc_v2",  "cuMemAllocPitch_v2",  "cuMemFree_v2",
-                                         "cuMemHostAlloc", "cuModuleLoadData",    "cuTexObjectCreate",
-                                         "cuEventCreate",  "cuStreamSynchronize", NULL};
-    static const char *const waits[] = {"cuEventQuery", "cuEventSynchronize", NULL};
     enum { WARM_UP = 24, TOTAL = 32 };
     EACH_EXAMPLE(example) {
         trying("%s", example_graph(example));
@@ -254,11 +243,9 @@ TEST(running_holds_little_changes_no_input_and_never_waits_or_allocates)
             inputs[i] = i ? inputs[0] : to_gpu(original);
         Graph *graph = new_graph();
         CHECK_OK(graph_open(graph, example_graph(example), inputs));
-        long set_up_before = 0;
-        long waits_before = 0;
+        CallCounts before = call_counts();
         for (int n = 0; n < TOTAL; n++) {
-            set_up_before = n == WARM_UP ? calls(set_up) : set_up_before;
-            waits_before = n == WARM_UP ? calls(waits) : waits_before;
+            before = n == WARM_UP ? call_counts() : before;
             const size_t mark = resource_mark();
             Frames out = {0};
             inputs[0]->pts = n;
@@ -268,8 +255,8 @@ TEST(running_holds_little_changes_no_input_and_never_waits_or_allocates)
             release_since(mark);
             CHECK_AT_MOST(av_buffer_get_ref_count(inputs[0]->buf[0]) - 1, example->held_frames * graph->source_count);
         }
-        CHECK_EQUAL(calls(set_up), set_up_before);
-        CHECK(example->waits_for_gpu || calls(waits) == waits_before);
+        CHECK_EQUAL(call_counts().set_ups, before.set_ups);
+        CHECK(example->waits_for_gpu || call_counts().waits == before.waits);
         CHECK_FRAMES(to_host(inputs[0]), original, 0);
     }
 }

@@ -1,6 +1,7 @@
 #include <libavutil/mastering_display_metadata.h>
 
 #include "tests/reference/colour.h"
+#include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -31,7 +32,7 @@ TEST(matrices_and_ranges)
             in->chroma_location = 1 + (i + change - changes) % 6;
             trying("%s on %s, sited %s", *change, native_format(i), av_chroma_location_name(in->chroma_location));
             const AVFrame *out = filtered(text("colorspace_cuvf=%s:dither=none", *change), to_gpu(in));
-            CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL), frame_depth(out) > 10 ? 2 : 1);
+            CHECK_FRAMES(out, promised_pass(out, in, *change, NULL, NULL), frame_depth(out) > 10 ? 2 : 1);
             CHECK(out->color_primaries == AVCOL_PRI_BT709 && out->color_trc == AVCOL_TRC_BT709);
         }
     }
@@ -57,7 +58,7 @@ TEST(every_pair_of_spaces)
                 AVFrame *in = tagged(noise_frame(formats[i], 40, 22, seed++), AVCOL_SPC_BT2020_NCL, *from);
                 const AVFrame *out = filtered(filter, to_gpu(in));
                 CHECK(out->color_primaries == to->primaries && out->color_trc == to->transfer);
-                CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, reference_convert, (Space[]){*from, *to}),
+                CHECK_FRAMES(out, promised_pass(out, in, "space=bt709", reference_convert, (Space[]){*from, *to}),
                              tolerance_of(out));
             }
         }
@@ -71,7 +72,7 @@ TEST(every_format_changes_primaries)
         trying("%s", native_format(i));
         AVFrame *in = tagged(scene_frame(native_format(i), 35, 21, i), AVCOL_SPC_BT709, bt709);
         const AVFrame *out = filtered("colorspace_cuvf=bt2020:trc=pq", to_gpu(in));
-        CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, reference_convert, spaces), tolerance_of(out));
+        CHECK_FRAMES(out, promised_pass(out, in, "space=bt2020", reference_convert, spaces), tolerance_of(out));
     }
 }
 

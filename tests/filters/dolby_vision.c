@@ -1,6 +1,7 @@
 #include "plugin/dolby_metadata.h"
 #include "tests/reference/dolby.h"
 #include "tests/reference/dolby_sample.h"
+#include "tests/reference/promised.h"
 #include "tests/reference/tonemap.h"
 #include "tests/support/graph.h"
 
@@ -23,7 +24,7 @@ static AVDOVIMetadata *metadata_of(const AVFrame *frame)
 static void check_against_reference(const AVFrame *out, const AVFrame *in, const AVDOVIMetadata *metadata)
 {
     AVFrame *codes = tag_sdr(copy_frame(in), AVCOL_SPC_BT2020_NCL, AVCOL_RANGE_JPEG);
-    const AVFrame *expected = reference_pass(codes, out, "bicubic", false, map_dolby_pixel, metadata);
+    const AVFrame *expected = promised_pass(out, codes, SDR_OUTPUT, map_dolby_pixel, metadata);
     CHECK_FRAMES(out, expected, 1);
 }
 
@@ -165,7 +166,7 @@ TEST(profile_5_can_be_scaled_first)
     const AVFrame *small = filtered("scale_cuvf=46:26", in);
     const AVFrame *out = filtered("scale_cuvf=46:26,tonemap_cuvf=dither=none", in);
     AVFrame *codes = tag_sdr(copy_frame(small), AVCOL_SPC_BT2020_NCL, AVCOL_RANGE_JPEG);
-    CHECK_FRAMES(out, reference_pass(codes, out, "bicubic", false, map_dolby_pixel, metadata_of(in)), 2);
+    CHECK_FRAMES(out, promised_pass(out, codes, SDR_OUTPUT, map_dolby_pixel, metadata_of(in)), 2);
 }
 
 TEST(unusable_metadata_is_refused_or_left_out)

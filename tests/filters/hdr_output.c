@@ -3,6 +3,7 @@
 
 #include "tests/reference/colour.h"
 #include "tests/reference/dolby_sample.h"
+#include "tests/reference/promised.h"
 #include "tests/reference/tonemap.h"
 #include "tests/support/graph.h"
 
@@ -20,7 +21,7 @@ TEST(hlg_keeps_its_light_in_pq)
     AVFrame *in = tag_hdr(noise_frame("p010", 46, 26, 1), hlg.transfer);
     const AVFrame *out = filtered("tonemap_cuvf=hable:t=pq:dither=none", in);
     check_tags(out, pq);
-    CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, reference_convert, (Space[]){hlg, pq}), 1);
+    CHECK_FRAMES(out, promised_pass(out, in, "", reference_convert, (Space[]){hlg, pq}), 1);
 }
 
 /* BT.2408, section 6.4: the EETF on the largest component, down to 1000 nits. */
@@ -42,7 +43,7 @@ TEST(a_brighter_source_goes_through_the_curve)
     EACH(space, spaces) {
         const AVFrame *out = filtered(text("tonemap_cuvf=t=%d:peak_nits=4000:dither=none", (*space)->transfer), in);
         check_tags(out, **space);
-        CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, map_to_1000_nits, *space), 2);
+        CHECK_FRAMES(out, promised_pass(out, in, "", map_to_1000_nits, *space), 2);
         CHECK_EQUAL(out->nb_side_data, *space == &pq ? 2 : 0);
     }
 }

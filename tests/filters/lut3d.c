@@ -1,4 +1,5 @@
 #include "tests/reference/colour.h"
+#include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -17,7 +18,7 @@ static void check_against_reference(AVFrame *in, const ReferenceLut *lut, const 
     trying("%d points and a cube of %d, %s, on %s", lut->curve_size, lut->cube_size, lut->interpolation,
            av_get_pix_fmt_name(in->format));
     const AVFrame *out = filtered(text("lut3d_cuvf=%s:interp=%s", path, lut->interpolation), to_gpu(in));
-    CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, reference_lut, lut), frame_depth(out) > 12 ? 3 : 1);
+    CHECK_FRAMES(out, promised_pass(out, in, "", reference_lut, lut), frame_depth(out) > 12 ? 3 : 1);
 }
 
 TEST(every_shape_of_table)
@@ -114,7 +115,7 @@ TEST(the_output_can_be_retagged)
                                   in);
     CHECK(out->color_primaries == AVCOL_PRI_BT709 && out->color_trc == AVCOL_TRC_BT709 && !out->nb_side_data);
     CHECK(out->colorspace == AVCOL_SPC_BT709 && out->color_range == AVCOL_RANGE_JPEG && out->format == AV_PIX_FMT_NV12);
-    CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, reference_lut, &lut), 1);
+    CHECK_FRAMES(out, promised_pass(out, in, "format=nv12:m=bt709:r=pc", reference_lut, &lut), 1);
 }
 
 TEST(a_bad_file_stops_the_set_up)

@@ -1,5 +1,5 @@
 #include "hwctx/pool.h"
-#include "tests/reference/planes.h"
+#include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -19,9 +19,8 @@ static AVFrame *check_against_reference(AVFrame *in, int width, int height, cons
     const char *graph = text("scale_cuvf=%d:%d:interp_algo=%s:dither=none%s", width, height, kernel, more);
     trying("%s on %dx%d %s", graph, in->width, in->height, av_get_pix_fmt_name(in->format));
     AVFrame *out = filtered(graph, to_gpu(in));
-    CHECK_EQUAL(out->width, width);
-    CHECK_EQUAL(out->height, height);
-    CHECK_FRAMES(out, reference_pass(in, out, kernel, strstr(more, "interl=1"), NULL, NULL), tolerance(out));
+    const AVFrame *target = promised_target(out, in, text("size=%dx%d%s", width, height, more));
+    CHECK_FRAMES(out, reference_pass(in, target, kernel, strstr(more, "interl=1"), NULL, NULL), tolerance(out));
     return out;
 }
 
@@ -125,9 +124,9 @@ TEST(rgb_at_one_size_takes_any_byte_order)
     EACH(format, formats) {
         trying("%s", *format);
         AVFrame *rgb = filtered(text("hwdownload_cuvf=format=%s", *format), to_gpu(yuv));
-        CHECK_FRAMES(rgb, reference_pass(yuv, rgb, "bicubic", false, NULL, NULL), 1);
+        CHECK_FRAMES(rgb, promised_pass(rgb, yuv, text("format=%s", *format), NULL, NULL), 1);
         AVFrame *back = filtered("scale_cuvf=format=nv12", rgb);
-        CHECK_FRAMES(back, reference_pass(rgb, back, "bicubic", false, NULL, NULL), 1);
+        CHECK_FRAMES(back, promised_pass(back, rgb, "format=nv12", NULL, NULL), 1);
     }
 }
 

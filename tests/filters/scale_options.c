@@ -1,6 +1,6 @@
 #include <libavfilter/buffersink.h>
 
-#include "tests/reference/planes.h"
+#include "tests/reference/promised.h"
 #include "tests/support/graph.h"
 
 TEST(sizes_and_aspect_ratios_match_the_twin)
@@ -96,7 +96,7 @@ TEST(chroma_siting_can_be_overridden_and_moved)
     const AVFrame *out = filtered("scale_cuvf=in_chroma_loc=center:out_chroma_loc=topleft", in);
     CHECK_EQUAL(out->chroma_location, AVCHROMA_LOC_TOPLEFT);
     in->chroma_location = AVCHROMA_LOC_CENTER;
-    CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL), 1);
+    CHECK_FRAMES(out, promised_pass(out, in, "out_chroma_loc=topleft", NULL, NULL), 1);
 }
 
 TEST(stock_crop_before_it_sets_the_size)

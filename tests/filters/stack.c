@@ -1,4 +1,5 @@
 #include "tests/reference/overlay.h"
+#include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -52,9 +53,11 @@ static AVFrame *cut(const AVFrame *frame, int x, int y, int width, int height)
     return part;
 }
 
-static void check_tile(const AVFrame *tile, const AVFrame *input)
+/* `format` and `matrix` are the first input's. */
+static void check_tile(const AVFrame *tile, const AVFrame *input, const char *format, const char *matrix)
 {
-    CHECK_FRAMES(tile, reference_pass(input, tile, "bicubic", false, NULL, NULL), 1);
+    const char *options = text("size=%dx%d:format=%s:m=%s:r=tv", tile->width, tile->height, format, matrix);
+    CHECK_FRAMES(tile, promised_pass(tile, input, options, NULL, NULL), 1);
 }
 
 TEST(inputs_of_any_kind_are_converted_to_the_first)
@@ -68,7 +71,7 @@ TEST(inputs_of_any_kind_are_converted_to_the_first)
     CHECK(out->format == AV_PIX_FMT_NV12 && out->colorspace == AVCOL_SPC_BT709);
     for (int i = 0; i < 4; i++) {
         trying("input %d", i);
-        check_tile(cut(out, 40 * i, 0, 40, 24), inputs[i]);
+        check_tile(cut(out, 40 * i, 0, 40, 24), inputs[i], "nv12", "bt709");
     }
 }
 
@@ -95,7 +98,7 @@ TEST(sixty_four_inputs_are_scaled_to_their_tiles)
     CHECK(out->width == 8 * 18 && out->height == 8 * 10);
     for (int i = 0; i < 64; i++) {
         trying("input %d", i);
-        check_tile(cut(out, i % 8 * 18, i / 8 * 10, 18, 10), inputs[i]);
+        check_tile(cut(out, i % 8 * 18, i / 8 * 10, 18, 10), inputs[i], "nv12", "bt601");
     }
 }
 
@@ -119,8 +122,8 @@ TEST(shapes_can_be_kept_and_bars_are_black)
 {
     AVFrame *inputs[] = {scene_frame("p010", 64, 16, 0), scene_frame("p010", 16, 32, 1)};
     const AVFrame *out = filtered_from("xstack_cuvf=grid_tile_size=32x16:force_original_aspect_ratio=decrease", inputs);
-    check_tile(cut(out, 0, 4, 32, 8), inputs[0]);
-    check_tile(cut(out, 44, 0, 8, 16), inputs[1]);
+    check_tile(cut(out, 0, 4, 32, 8), inputs[0], "p010", "bt601");
+    check_tile(cut(out, 44, 0, 8, 16), inputs[1], "p010", "bt601");
     static const int bars[][4] = {{0, 0, 32, 4}, {0, 12, 32, 4}, {32, 0, 12, 16}, {52, 0, 12, 16}};
     EACH(bar, bars)
         CHECK_FRAMES(cut(out, (*bar)[0], (*bar)[1], (*bar)[2], (*bar)[3]),
@@ -144,7 +147,7 @@ TEST(an_input_that_changes_size_stays_in_its_tile)
     Frames out = {0};
     CHECK_OK(graph_open(graph, "hstack_cuvf", declared));
     CHECK_OK(run_graph(graph, sent, 0, 1, &out));
-    check_tile(cut(to_host(out.at[0]), 20, 0, 20, 12), sent[1]);
+    check_tile(cut(to_host(out.at[0]), 20, 0, 20, 12), sent[1], "nv12", "bt601");
 }
 
 TEST(what_does_not_fit_is_refused_at_set_up)

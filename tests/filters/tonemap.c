@@ -1,5 +1,6 @@
 #include <libavutil/mastering_display_metadata.h>
 
+#include "tests/reference/promised.h"
 #include "tests/reference/tonemap.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
@@ -26,9 +27,9 @@ static void check_against_reference(AVFrame *in, const char *options, ToneSettin
            av_color_transfer_name(in->color_trc));
     const AVFrame *out = filtered(text("tonemap_cuvf=%s:dither=none", options), to_gpu(in));
     settings.transfer = in->color_trc;
-    const AVFrame *expected = reference_pass(in, out, "bicubic", false, reference_tonemap, &settings);
-    CHECK_FRAMES(out, expected, 3 << (frame_depth(out) - 8));
-    CHECK(frame_depth(out) > 8 || difference(out, expected).share_within_one >= 0.99);
+    const AVFrame *expected = promised_pass(out, in, text(SDR_OUTPUT ":%s", options), reference_tonemap, &settings);
+    CHECK_FRAMES(out, expected, frame_depth(out) > 10 ? 2 << (frame_depth(out) - 10) : 2);
+    CHECK(frame_depth(out) > 10 || difference(out, expected).share_within_one >= 0.99);
 }
 
 static const ToneSettings defaults = {.curve = "bt2390", .parameter = 0.5, .peak_nits = 1000, .white_nits = 203};
@@ -224,7 +225,7 @@ TEST(sdr_input_keeps_its_look)
 
     AVFrame *old = tag_sdr(scene_frame("nv12", 40, 30, 2), AVCOL_SPC_SMPTE170M, AVCOL_RANGE_JPEG);
     const AVFrame *out = filtered("tonemap_cuvf", to_gpu(old));
-    CHECK_FRAMES(out, reference_pass(old, out, "bicubic", false, NULL, NULL), 1);
+    CHECK_FRAMES(out, promised_pass(out, old, SDR_OUTPUT, NULL, NULL), 1);
 
     /* BT.2087 gives BT.709's red as (0.6274, 0.0691, 0.0164) in BT.2020. */
     AVFrame *wide =

@@ -1,4 +1,4 @@
-#include "tests/reference/planes.h"
+#include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -87,7 +87,7 @@ TEST(downloads_convert_on_the_gpu)
             trying("%s to %s", *source, *format);
             const AVFrame *out = filtered(text("hwdownload_cuvf=format=%s:dither=none", *format), to_gpu(in));
             CHECK_EQUAL(out->format, av_get_pix_fmt(*format));
-            CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL),
+            CHECK_FRAMES(out, promised_pass(out, in, text("format=%s", *format), NULL, NULL),
                          1 << FFMAX(frame_depth(out) - 9, 0));
         }
     }

@@ -46,6 +46,7 @@ void planes_map(const Planes *in, Planes *out, PixelFunction *change, const void
 /* Resamples onto the sites of `out`, with a kernel named as for interp_algo. */
 void planes_resample(const Planes *in, Planes *out, const char *kernel, bool by_field);
 
-/* The whole pass from `in` to the format, size and tags of `like`, as a new frame. */
+/* The whole pass from `in` to the format, size and tags of `like`, as a new frame. `like` must not be the
+ * output under test, or wrong tags would go unseen: see promised.h. */
 AVFrame *reference_pass(const AVFrame *in, const AVFrame *like, const char *kernel, bool by_field,
                         PixelFunction *change, const void *context);

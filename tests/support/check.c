@@ -24,6 +24,7 @@ typedef struct Resource {
 static Test tests[MAX_TESTS];
 static int test_count;
 static jmp_buf ending;
+static jmp_buf *expected_failure;
 static char current_case[512];
 static const char *skip_reason;
 
@@ -53,6 +54,8 @@ void trying(const char *format, ...)
 
 void fail_at(const char *file, int line, const char *format, ...)
 {
+    if (expected_failure)
+        longjmp(*expected_failure, FAILED);
     va_list arguments;
     va_start(arguments, format);
     printf("%s:%d: ", file, line);
@@ -72,6 +75,25 @@ void check_near_at(const char *file, int line, const char *what, double actual, 
 {
     if (!(actual == expected || fabs(actual - expected) <= tolerance))
         fail_at(file, line, "%s is %.8g, not %.8g within %g", what, actual, expected, tolerance);
+}
+
+void check_at_most_at(const char *file, int line, const char *what, double actual, double limit)
+{
+    if (!(actual <= limit))
+        fail_at(file, line, "%s is %.8g, not at most %g", what, actual, limit);
+}
+
+bool fails(void (*body)(void))
+{
+    jmp_buf trial;
+    expected_failure = &trial;
+    if (setjmp(trial)) {
+        expected_failure = NULL;
+        return true;
+    }
+    body();
+    expected_failure = NULL;
+    return false;
 }
 
 void check_ok_at(const char *file, int line, const char *what, int status)

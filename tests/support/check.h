@@ -26,6 +26,7 @@ __attribute__((noreturn)) void skip(const char *reason);
 __attribute__((format(printf, 1, 2))) void trying(const char *format, ...);
 
 void check_near_at(const char *file, int line, const char *what, double actual, double expected, double tolerance);
+void check_at_most_at(const char *file, int line, const char *what, double actual, double limit);
 void check_ok_at(const char *file, int line, const char *what, int status);
 
 #define FAIL(...) fail_at(__FILE__, __LINE__, __VA_ARGS__)
@@ -33,11 +34,14 @@ void check_ok_at(const char *file, int line, const char *what, int status);
 #define CHECK_NEAR(actual, expected, tolerance) \
     check_near_at(__FILE__, __LINE__, #actual, (double)(actual), (double)(expected), tolerance)
 #define CHECK_EQUAL(actual, expected) CHECK_NEAR(actual, expected, 0)
-#define CHECK_AT_MOST(actual, limit) CHECK_NEAR(FFMAX((double)(actual), 0), 0, limit)
+#define CHECK_AT_MOST(actual, limit) check_at_most_at(__FILE__, __LINE__, #actual, (double)(actual), (double)(limit))
 #define CHECK_OK(call) check_ok_at(__FILE__, __LINE__, #call, call)
 
 /* Runs the body for each element of an array, through the pointer `item`. */
 #define EACH(item, array) for (__typeof__(&(array)[0]) item = (array); item < (array) + FF_ARRAY_ELEMS(array); item++)
+
+/* Whether a check in `body` fails, for testing the checks themselves. Nothing is printed. */
+bool fails(void (*body)(void));
 
 void at_test_end(void (*release)(void *resource), void *resource);
 size_t resource_mark(void);

@@ -49,15 +49,17 @@ contains() { [[ $1 == *"$2"* ]] || fail "no '$2' in: $1"; }
 lacks() { [[ $1 != *"$2"* ]] || fail "'$2' is in: $1"; }
 at_least() { awk -v a="$1" -v b="$2" 'BEGIN { exit !(a == "inf" || (a != "" && a + 0 >= b + 0)) }' || fail "'$1' is below $2"; }
 
-# refused MESSAGE COMMAND...: it fails without a crash or a leak, and says MESSAGE on one line.
+# refused MESSAGE COMMAND...: it fails without a crash, a hang or a leak, and says MESSAGE on one line.
 refused() {
     local message=$1 output status=0
     shift
     output=$("$@" 2>&1) || status=$?
-    ((status != 0 && status != 134 && status != 139)) || fail "exit status $status from: $*"
+    # 124 is a time-out, and 128 + N the signal N. ffmpeg gives 255 after one that it caught.
+    ((status != 0 && status != 124 && (status <= 128 || status > 128 + 31))) || fail "exit status $status from: $*"
     equal "$(grep -cF -- "$message" <<<"$output" || echo "$output")" 1
     lacks "$output" "cuvf emulator:"
     lacks "$output" "Sanitizer"
+    ((status != 255)) || fail "a signal ended: $*"
 }
 
 # probe FILE ENTRY,ENTRY...: the video stream's values, in ffprobe's order, joined by commas.
