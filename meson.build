@@ -33,11 +33,21 @@ root = meson.project_source_root()
 includes = include_directories('.', 'include')
 emulator_install_dir = get_option('libdir') / 'cuvf' / 'emulator'
 
-subdir('filters')
+# Each folder adds to these lists.
+library_sources = []
+filter_dependencies = []
+filter_tests = []
+bench_cases = []
+
+subdir('video')
+subdir('plugin')
+# It finds the text libraries, which decide what kernels there are.
+subdir('engine')
 subdir('kernels')
 subdir('hwctx')
-subdir('hwctx/emulator')
-subdir('plugin')
+subdir('filters')
+subdir('auto')
+subdir('api')
 
 # A sanitizer's runtime has to be loaded before anything else, which a stock ffmpeg does not do for us.
 sanitizer_runtime = ''
@@ -61,9 +71,7 @@ core_dependencies = [
 ]
 core_library = static_library(
   'cuvf-core',
-  plugin_sources,
-  filter_sources,
-  hwctx_sources,
+  library_sources,
   embedded_kernels,
   include_directories: includes,
   dependencies: core_dependencies,

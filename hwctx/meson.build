@@ -1,4 +1,4 @@
-hwctx_sources = files(
+library_sources += files(
   'device.c',
   'download.c',
   'driver.c',
@@ -12,5 +12,6 @@ hwctx_sources = files(
   'stream.c',
   'timer.c',
   'upload.c',
-  'user_module.c',
 )
+subdir('jit')
+subdir('emulator')

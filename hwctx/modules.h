@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver.h"
-#include "kernel.h"
+#include "kernels/lib/kernel.h"
 
 typedef struct GpuModules GpuModules;
 

@@ -5,7 +5,7 @@
 
 #include <libavutil/frame.h>
 
-#include "kernels/abi.h"
+#include "kernels/lib/abi.h"
 
 typedef struct GpuPicture {
     enum AVPixelFormat format;

@@ -10,7 +10,7 @@ array() {
 }
 
 {
-    echo '#include "hwctx/kernel.h"'
+    echo '#include "kernels/lib/kernel.h"'
     array ptx "$3"
     cubins=0
     if [ $# -gt 3 ]; then

@@ -1,3 +1,22 @@
+# Each folder lists its variants: a kernel's name, its source, then the macros that select the variant.
+# Each costs JIT time where there is no cubin.
+kernel_recipes = {}
+foreach folder : ['pass', 'compose', 'detail', 'measure', 'tensor'] + (has_text ? ['text'] : [])
+  subdir(folder)
+  foreach name, variant : variants
+    recipe = [meson.current_source_dir() / folder / variant[0]]
+    foreach i : range(1, variant.length())
+      recipe += variant[i]
+    endforeach
+    kernel_recipes += {name: recipe}
+  endforeach
+  if folder == 'pass'
+    pass_kernel_variants = variants.keys().length()
+  endif
+endforeach
+
+test_kernel_recipes = {'probe': [root / 'tests/support/probe.cu'], 'primitives': [root / 'tests/core/primitives.cu']}
+bench_kernel_recipes = {'plain_copy': [root / 'tools/bench/plain_copy.cu']}
 kernel_sets = {'product': kernel_recipes, 'bench': bench_kernel_recipes}
 if get_option('tests')
   kernel_sets += {'tests': test_kernel_recipes}

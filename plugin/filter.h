@@ -66,7 +66,7 @@ enum FilterFlags {
     FILTER_TIMELINE = 1,         /* takes enable= and looks at filter_is_disabled() */
     FILTER_DYNAMIC_INPUTS = 2,   /* init calls filter_add_inputs() */
     FILTER_SOFTWARE_OUTPUT = 4,  /* every other filter puts out CUDA frames */
-    FILTER_TAKES_UNFINISHED = 8, /* see filters/common/fusion.h */
+    FILTER_TAKES_UNFINISHED = 8, /* see engine/fusion.h */
 };
 
 struct FilterType {

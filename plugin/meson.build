@@ -1,20 +1,16 @@
-plugin_sources = files(
-  'api.c',
+library_sources += files(
   'descriptor.c',
   'frames.c',
   'graph_outputs.c',
   'neighbours.c',
   'parse_segment.c',
   'parse_text.c',
-  'public.c',
   'registry.c',
   'relink.c',
   'rotation.c',
   'scanner.c',
   'self_check.c',
   'stand_ins.c',
-  'stats.c',
   'stock.c',
   'tool.c',
 )
-subdir('auto')

@@ -1,7 +1,7 @@
 /* colorspace_cuvf: another matrix, range, primaries or transfer for the same colours. */
-#include "colour_tags.h"
-#include "filters/maths/transfer.h"
-#include "filters/pass/colour_light.h"
+#include "engine/colour/colour_tags.h"
+#include "engine/pass/colour_light.h"
+#include "video/transfer.h"
 
 enum System { NO_SYSTEM, BT470M, BT470BG, BT601_525, BT601_625, BT709, SMPTE170M, SMPTE240M, BT2020 };
 

@@ -1,6 +1,6 @@
 /* eq_cuvf: contrast, brightness, saturation and gamma. */
-#include "adjustment.h"
-#include "filters/common/options.h"
+#include "engine/colour/adjustment.h"
+#include "engine/options.h"
 
 enum { CONTRAST, BRIGHTNESS, SATURATION, GAMMA, GAMMA_R, GAMMA_G, GAMMA_B, GAMMA_WEIGHT, SETTING_COUNT };
 

@@ -1,9 +1,9 @@
 /* fade_cuvf: to and from a colour, or transparency. */
 #include <libavutil/pixdesc.h>
 
-#include "filters/common/options.h"
-#include "filters/common/paint.h"
-#include "filters/common/pass_filter.h"
+#include "engine/options.h"
+#include "engine/pass/paint.h"
+#include "engine/pass_filter.h"
 
 typedef struct Fade {
     PassFilter base;

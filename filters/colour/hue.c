@@ -1,8 +1,8 @@
 /* hue_cuvf: turns and scales chroma, and shifts luma. */
 #include <libavutil/mem.h>
 
-#include "adjustment.h"
-#include "filters/common/options.h"
+#include "engine/colour/adjustment.h"
+#include "engine/options.h"
 
 #define LIMIT 10 /* of saturation and brightness, either way */
 

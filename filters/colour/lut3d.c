@@ -1,6 +1,6 @@
 /* lut3d_cuvf: a look-up table from a file, straight on any format. */
-#include "colour_tags.h"
-#include "lut_steps.h"
+#include "engine/colour/colour_tags.h"
+#include "engine/colour/lut_steps.h"
 
 typedef struct Lut3d {
     PassFilter base;

@@ -1,18 +1,5 @@
 pass_filters += ['tonemap', 'colorspace', 'lut3d', 'eq', 'hue', 'fade']
-filter_sources += files(
-  'adjustment.c',
-  'colorspace.c',
-  'colour_tags.c',
-  'display.c',
-  'dolby_vision.c',
-  'eq.c',
-  'fade.c',
-  'hue.c',
-  'light_levels.c',
-  'lut3d.c',
-  'lut_steps.c',
-  'tonemap.c',
-)
+library_sources += files('colorspace.c', 'eq.c', 'fade.c', 'hue.c', 'lut3d.c', 'tonemap.c')
 filter_tests += files(
   root / 'tests/filters/adjust.c',
   root / 'tests/filters/colorspace.c',

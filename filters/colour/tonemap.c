@@ -1,13 +1,13 @@
 /* tonemap_cuvf: PQ, HLG and Dolby Vision to SDR or to another HDR, the whole conversion. */
 #include <libavutil/csp.h>
 
-#include "colour_tags.h"
-#include "display.h"
-#include "dolby_vision.h"
-#include "filters/maths/transfer.h"
-#include "filters/pass/colour_tone.h"
-#include "light_levels.h"
+#include "engine/colour/colour_tags.h"
+#include "engine/colour/display.h"
+#include "engine/colour/dolby_vision.h"
+#include "engine/colour/light_levels.h"
+#include "engine/pass/colour_tone.h"
 #include "plugin/frames.h"
+#include "video/transfer.h"
 
 #define NITS_PER_PEAK_UNIT 100
 /* No SDR colour is brighter than this in another's primaries. */

@@ -3,13 +3,13 @@
 
 #include <libavutil/pixdesc.h>
 
-#include "blender.h"
-#include "filters/common/expression.h"
-#include "filters/common/options.h"
-#include "filters/common/sync.h"
+#include "engine/compose/blender.h"
+#include "engine/compose/still.h"
+#include "engine/expression.h"
+#include "engine/options.h"
+#include "engine/sync.h"
 #include "hwctx/pool.h"
 #include "plugin/frame_fields.h"
-#include "still.h"
 
 enum { MAIN_W, MW, MAIN_H, MH, OVERLAY_W, OW, OVERLAY_H, OH, HSUB, VSUB, X, Y, N, T, VARIABLE_COUNT };
 static const char *const variable_names[] = {"main_w", "W",    "main_h", "H", "overlay_w", "w", "overlay_h", "h",

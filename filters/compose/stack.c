@@ -3,14 +3,14 @@
 
 #include <libavutil/parseutils.h>
 
-#include "filters/common/options.h"
-#include "filters/common/output_size.h"
-#include "filters/common/paint.h"
-#include "filters/common/sync.h"
-#include "filters/pass/fill.h"
+#include "engine/compose/mosaic.h"
+#include "engine/compose/placer.h"
+#include "engine/options.h"
+#include "engine/output_size.h"
+#include "engine/pass/fill.h"
+#include "engine/pass/paint.h"
+#include "engine/sync.h"
 #include "hwctx/pool.h"
-#include "mosaic.h"
-#include "placer.h"
 #include "plugin/frames.h"
 
 typedef struct Stack {

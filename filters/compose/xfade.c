@@ -1,11 +1,11 @@
 /* xfade_cuvf: one video, a transition, then another video. */
-#include "conform.h"
-#include "filters/common/gpu_filter.h"
-#include "filters/common/input_queue.h"
-#include "filters/common/options.h"
+#include "engine/compose/conform.h"
+#include "engine/compose/transition.h"
+#include "engine/gpu_filter.h"
+#include "engine/input_queue.h"
+#include "engine/options.h"
 #include "plugin/frame_fields.h"
 #include "plugin/frames.h"
-#include "transition.h"
 
 #define MAX_DURATION (60.0 * AV_TIME_BASE)
 

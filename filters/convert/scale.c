@@ -1,9 +1,9 @@
 /* scale_cuvf: size, format, matrix and range. */
 #include <string.h>
 
-#include "filters/common/options.h"
-#include "filters/common/output_size.h"
-#include "filters/common/pass_filter.h"
+#include "engine/options.h"
+#include "engine/output_size.h"
+#include "engine/pass_filter.h"
 #include "plugin/frames.h"
 
 #define FROM_FLAGS (-1)

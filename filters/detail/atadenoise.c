@@ -1,6 +1,6 @@
 /* atadenoise_cuvf: adaptive temporal averaging. */
-#include "filters/common/options.h"
-#include "window.h"
+#include "engine/detail/window.h"
+#include "engine/options.h"
 
 /* This sigma gives every frame the same weight. */
 #define MAX_SIGMA 32767

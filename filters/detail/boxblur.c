@@ -1,10 +1,10 @@
 /* boxblur_cuvf: a box blur, repeated. All the repeats are one convolution. */
 #include <libavutil/mem.h>
 
-#include "blur.h"
-#include "detail_filter.h"
-#include "filters/common/expression.h"
-#include "filters/common/options.h"
+#include "engine/detail/blur.h"
+#include "engine/detail/detail_filter.h"
+#include "engine/expression.h"
+#include "engine/options.h"
 
 #define MAX_REACH 8192
 

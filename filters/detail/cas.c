@@ -1,6 +1,6 @@
 /* cas_cuvf: contrast adaptive sharpening. */
-#include "detail_filter.h"
-#include "filters/common/options.h"
+#include "engine/detail/detail_filter.h"
+#include "engine/options.h"
 
 /* At strengths 0 and 1. */
 #define MOST_SOFTNESS 12

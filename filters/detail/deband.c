@@ -1,8 +1,8 @@
 /* deband_cuvf: hides banding by averaging distant samples where the picture is nearly flat. */
 #include <libavutil/mem.h>
 
-#include "detail_filter.h"
-#include "filters/common/options.h"
+#include "engine/detail/detail_filter.h"
+#include "engine/options.h"
 
 #define MAX_RANGE 16384
 #define PATTERN_PIXELS (DEBAND_PATTERN_SIDE * DEBAND_PATTERN_SIDE)

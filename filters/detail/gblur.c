@@ -1,9 +1,9 @@
 /* gblur_cuvf: a true Gaussian blur. */
 #include <libavutil/mem.h>
 
-#include "blur.h"
-#include "detail_filter.h"
-#include "filters/common/options.h"
+#include "engine/detail/blur.h"
+#include "engine/detail/detail_filter.h"
+#include "engine/options.h"
 
 #define MAX_SIGMA 1024
 #define MAX_RADIUS (6 * MAX_SIGMA)

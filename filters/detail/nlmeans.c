@@ -1,6 +1,6 @@
 /* nlmeans_cuvf: non-local means denoising. */
-#include "detail_filter.h"
-#include "filters/common/options.h"
+#include "engine/detail/detail_filter.h"
+#include "engine/options.h"
 
 #define MAX_SIZE 99
 /* A patch whose squared 8-bit differences add up to the square of this times the strength has the weight 1 / e. */

@@ -1,7 +1,7 @@
 /* unsharp_cuvf: adds the difference from a binomial blur. */
-#include "blur.h"
-#include "detail_filter.h"
-#include "filters/common/options.h"
+#include "engine/detail/blur.h"
+#include "engine/detail/detail_filter.h"
+#include "engine/options.h"
 
 #define MAX_SIZE 23
 

@@ -3,8 +3,8 @@
 
 #include <libavutil/display.h>
 
-#include "filters/common/options.h"
-#include "filters/common/pass_filter.h"
+#include "engine/options.h"
+#include "engine/pass_filter.h"
 #include "plugin/rotation.h"
 
 /* The tangent of the one degree that the ffmpeg tool lets pass. */

@@ -1,7 +1,7 @@
 /* crop_cuvf: a part of the picture, which may move from frame to frame. */
-#include "filters/common/expression.h"
-#include "filters/common/options.h"
-#include "filters/common/pass_filter.h"
+#include "engine/expression.h"
+#include "engine/options.h"
+#include "engine/pass_filter.h"
 #include "variables.h"
 
 /* Arrays are by axis. */

@@ -1,6 +1,6 @@
 /* hflip_cuvf and vflip_cuvf. */
-#include "filters/common/options.h"
-#include "filters/common/pass_filter.h"
+#include "engine/options.h"
+#include "engine/pass_filter.h"
 
 #define STATE PassFilter
 static const AVOption options[] = {COMMON_OPTIONS};

@@ -1,9 +1,9 @@
 /* pad_cuvf: the picture on a larger one of a plain colour. */
 #include <string.h>
 
-#include "filters/common/expression.h"
-#include "filters/common/options.h"
-#include "filters/common/pass_filter.h"
+#include "engine/expression.h"
+#include "engine/options.h"
+#include "engine/pass_filter.h"
 #include "hwctx/pool.h"
 #include "variables.h"
 

@@ -1,6 +1,6 @@
 /* transpose_cuvf: quarter turns. */
-#include "filters/common/options.h"
-#include "filters/common/pass_filter.h"
+#include "engine/options.h"
+#include "engine/pass_filter.h"
 
 /* The twin reads 4 to 7 as 0 to 3 with passthrough=landscape, so the directions that it lacks come after those. */
 enum { OLD_LANDSCAPE = 4, NO_TRANSPOSITION = 8 };

@@ -5,7 +5,7 @@
 
 #include <libavutil/pixdesc.h>
 
-#include "filters/pass/video.h"
+#include "video/video.h"
 
 /* Those of a size come in pairs, a long and a short name, and a y follows its x. */
 enum { IN_W, IN_H = 2, OUT_W = 4, OUT_H = 6, X = 8, Y, A, SAR, DAR, HSUB, VSUB, N, T, VARIABLE_COUNT };

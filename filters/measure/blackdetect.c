@@ -1,8 +1,8 @@
 /* blackdetect_cuvf: reports the intervals in which the picture is nearly black. */
 #include <libavutil/timestamp.h>
 
-#include "meter.h"
-#include "report.h"
+#include "engine/measure/meter.h"
+#include "engine/measure/report.h"
 
 typedef struct BlackDetector {
     Meter meter;

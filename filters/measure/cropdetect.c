@@ -1,6 +1,6 @@
 /* cropdetect_cuvf: finds the black borders, and the crop that would remove them. */
-#include "meter.h"
-#include "report.h"
+#include "engine/measure/meter.h"
+#include "engine/measure/report.h"
 
 enum { MODE_BLACK, MODE_MOTION_VECTORS };
 

@@ -1,6 +1,6 @@
 /* freezedetect_cuvf: reports the intervals in which the picture stands still. */
-#include "meter.h"
-#include "report.h"
+#include "engine/measure/meter.h"
+#include "engine/measure/report.h"
 
 typedef struct FreezeDetector {
     Meter meter;

@@ -3,8 +3,8 @@
 
 #include <libavutil/avstring.h>
 
-#include "report.h"
-#include "score.h"
+#include "engine/measure/report.h"
+#include "engine/measure/score.h"
 
 typedef struct Psnr {
     Score score;

@@ -1,6 +1,6 @@
 /* scdet_cuvf: scores each frame as a change of scene. */
-#include "meter.h"
-#include "report.h"
+#include "engine/measure/meter.h"
+#include "engine/measure/report.h"
 
 typedef struct SceneDetector {
     Meter meter;

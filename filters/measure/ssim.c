@@ -1,8 +1,8 @@
 /* ssim_cuvf: the structural similarity between two inputs. The values here are 1 - SSIM. */
 #include <libavutil/avstring.h>
 
-#include "report.h"
-#include "score.h"
+#include "engine/measure/report.h"
+#include "engine/measure/score.h"
 
 #define WINDOW_SIDE 8
 

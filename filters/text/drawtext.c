@@ -5,9 +5,9 @@
 #include <libavutil/mem.h>
 #include <libavutil/parseutils.h>
 
-#include "filters/common/options.h"
+#include "engine/options.h"
+#include "engine/text/wording.h"
 #include "plugin/frame_fields.h"
-#include "wording.h"
 
 enum { X, Y, SIZE, OPACITY, EXPRESSION_COUNT };
 

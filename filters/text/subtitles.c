@@ -6,12 +6,12 @@
 #include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 
-#include "canvas.h"
-#include "filters/common/options.h"
-#include "filters/common/paint.h"
-#include "filters/maths/transfer.h"
-#include "subtitle_file.h"
-#include "subtitle_fonts.h"
+#include "engine/options.h"
+#include "engine/pass/paint.h"
+#include "engine/text/canvas.h"
+#include "engine/text/subtitle_file.h"
+#include "engine/text/subtitle_fonts.h"
+#include "video/transfer.h"
 
 #define MAX_OVERRIDES 64
 

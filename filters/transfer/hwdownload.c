@@ -1,8 +1,8 @@
 /* hwdownload_cuvf: converts on the GPU and copies into pinned software frames. */
 #include <libavutil/pixdesc.h>
 
-#include "filters/common/fusion.h"
-#include "filters/common/options.h"
+#include "engine/fusion.h"
+#include "engine/options.h"
 #include "hwctx/download.h"
 #include "hwctx/pool.h"
 #include "plugin/frames.h"

@@ -1,6 +1,6 @@
 /* hwupload_cuvf: every filter imports its input, so this one is a pass that changes nothing. */
-#include "filters/common/options.h"
-#include "filters/common/pass_filter.h"
+#include "engine/options.h"
+#include "engine/pass_filter.h"
 
 typedef struct Upload {
     PassFilter base;

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "filters/common/options.h"
-#include "filters/common/sync.h"
+#include "engine/options.h"
+#include "engine/sync.h"
+#include "engine/user/pictures.h"
+#include "engine/user/program.h"
+#include "engine/user/settings.h"
 #include "hwctx/readback.h"
-#include "pictures.h"
 #include "plugin/frames.h"
-#include "program.h"
-#include "settings.h"
 
 #define MAX_BUFFER_BYTES 0x1p40
 

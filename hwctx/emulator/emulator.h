@@ -2,8 +2,8 @@
 #pragma once
 
 #include "control.h"
-#include "emulated_thread.h"
 #include "hwctx/driver_api.h"
+#include "kernels/lib/emulated_thread.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define EMULATOR_PROTOTYPE(name, suffix, parameters) EXPORT int name##suffix parameters;

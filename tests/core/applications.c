@@ -4,7 +4,7 @@
 
 #include <libavutil/hwcontext.h>
 
-#include "filters/common/gpu_filter.h"
+#include "engine/gpu_filter.h"
 #include "tests/support/graph.h"
 #include "tests/support/probe_rig.h"
 

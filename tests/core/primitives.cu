@@ -1,4 +1,4 @@
-#include "kernels/device.cuh"
+#include "kernels/lib/device.cuh"
 #include "primitives.h"
 
 #define PUT(field, value) store_unsigned<4>(own + offsetof(PrimitiveCase, field), value)

@@ -1,7 +1,7 @@
 /* A kernel that calls the device primitives, so that each back end is held to the same arithmetic. */
 #pragma once
 
-#include "kernels/abi.h"
+#include "kernels/lib/abi.h"
 
 #define PRIMITIVES_THREADS 32
 

@@ -2,7 +2,7 @@
 #include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 
-#include "filters/measure/report.h"
+#include "engine/measure/report.h"
 #include "tests/reference/measure.h"
 #include "tests/support/example.h"
 #include "tests/support/reports.h"

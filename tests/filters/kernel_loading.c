@@ -2,7 +2,7 @@
 #include <elf.h>
 #include <string.h>
 
-#include "filters/user/compiler.h"
+#include "hwctx/jit/compiler.h"
 #include "tests/support/kernels.h"
 
 #define HEADER "#include <cuvf_kernel.cuh>\n"

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "filters/user/fields.h"
+#include "engine/user/fields.h"
 #include "tests/support/kernels.h"
 
 #define PARAMETERS 33

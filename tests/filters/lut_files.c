@@ -4,8 +4,8 @@
 #include <libavutil/log.h>
 #include <libavutil/mem.h>
 
-#include "filters/lut/lut.h"
 #include "tests/support/check.h"
+#include "video/lut/lut.h"
 
 #define EIGHT_ENTRIES "0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n"
 

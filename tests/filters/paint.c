@@ -1,4 +1,4 @@
-#include "filters/common/paint.h"
+#include "engine/pass/paint.h"
 
 #include "tests/support/check.h"
 

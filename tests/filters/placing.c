@@ -1,7 +1,7 @@
 /* Filling rectangles, and passes that write into one, in every format that kernels can address. */
-#include "filters/common/paint.h"
-#include "filters/pass/fill.h"
-#include "filters/pass/pass.h"
+#include "engine/pass/fill.h"
+#include "engine/pass/paint.h"
+#include "engine/pass/pass.h"
 #include "hwctx/download.h"
 #include "tests/reference/planes.h"
 #include "tests/support/gpu.h"

@@ -1,5 +1,5 @@
-/* Reads the input as each LUT format, and checks what filters/lut/lut.h promises. */
-// sources: filters/lut/3dl.c filters/lut/cube.c filters/lut/lut.c filters/lut/reader.c
+/* Reads the input as each LUT format, and checks what video/lut/lut.h promises. */
+// sources: video/lut/3dl.c video/lut/cube.c video/lut/lut.c video/lut/reader.c
 // packages: libavutil
 #include <math.h>
 #include <stdint.h>
@@ -7,7 +7,7 @@
 
 #include <libavutil/log.h>
 
-#include "filters/lut/lut.h"
+#include "video/lut/lut.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 

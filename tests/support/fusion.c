@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "filters/pass/video.h"
+#include "video/video.h"
 
 Graph *open_fused(const char *description, AVFrame *input, bool fused)
 {

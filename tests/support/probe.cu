@@ -1,4 +1,4 @@
-#include "kernels/device.cuh"
+#include "kernels/lib/device.cuh"
 #include "probe.h"
 
 KERNEL(KERNEL_NAME, ProbeParams, PROBE_THREADS, 1)

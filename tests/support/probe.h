@@ -1,7 +1,7 @@
 /* A kernel for testing the driver layer and the emulator, with some deliberate mistakes. */
 #pragma once
 
-#include "kernels/abi.h"
+#include "kernels/lib/abi.h"
 
 #define PROBE_THREADS 64
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench.h"
-#include "kernels/abi.h"
+#include "kernels/lib/abi.h"
 
 #define NPP_BORDER_REPLICATE 2
 #define NPP_WORKSPACE_BYTES (64 << 20)

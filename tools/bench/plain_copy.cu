@@ -1,4 +1,4 @@
-#include "kernels/device.cuh"
+#include "kernels/lib/device.cuh"
 #include "plain_copy.h"
 
 KERNEL(KERNEL_NAME, PlainCopyParams, PLAIN_COPY_THREADS, 4)

@@ -1,7 +1,7 @@
 /* The floor: a kernel that only reads and writes as many bytes as a filter must. */
 #pragma once
 
-#include "kernels/abi.h"
+#include "kernels/lib/abi.h"
 
 #define PLAIN_COPY_THREADS 256
 #define PLAIN_COPY_VECTORS 4 /* for each thread */

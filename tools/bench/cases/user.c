@@ -5,7 +5,7 @@
 
 #include <libavfilter/avfilter.h>
 
-#include "filters/user/embedded.h"
+#include "hwctx/jit/embedded.h"
 #include "tools/bench/bench.h"
 
 extern const EmbeddedFile sepia_sample[];

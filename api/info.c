@@ -1,0 +1,30 @@
+/* The functions of cuvf.h. */
+#include "cuvf.h"
+
+#include "build_config.h"
+#include "hwctx/device.h"
+#include "plugin/registry.h"
+
+const char *cuvf_version(void)
+{
+    return CUVF_VERSION;
+}
+
+const char *cuvf_problem(void)
+{
+    return registry_problem();
+}
+
+void cuvf_print_info(FILE *out)
+{
+    const char *problem = registry_problem();
+    fprintf(out, "cuvf: %s, built for libavfilter %d\n", CUVF_VERSION, LIBAVFILTER_VERSION_MAJOR);
+    fprintf(out, "FFmpeg libraries: %s, %s%s\n", av_version_info(), problem ? "unfit: " : "self-check passed",
+            problem ? problem : "");
+    fprintf(out, "kernels: %s\n", CUVF_KERNEL_TARGETS);
+    gpu_devices_print(out);
+    fprintf(out, "filters:");
+    for (size_t i = 0; registry_at(i); i++)
+        fprintf(out, " %s", registry_at(i)->type->name);
+    fprintf(out, "\n");
+}

@@ -1,0 +1,8 @@
+library_sources += files('application_filter.c', 'info.c', 'public.c', 'stats.c', 'tensor/item.c', 'tensor/writer.c')
+filter_tests += files(
+  root / 'tests/api/own_filter.c',
+  root / 'tests/api/stats.c',
+  root / 'tests/api/tensor.c',
+  root / 'tests/reference/tensor.c',
+)
+bench_cases += files(root / 'tools/bench/cases/tensor.c')

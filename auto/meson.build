@@ -1,0 +1,12 @@
+library_sources += files(
+  'aliases.c',
+  'auto.c',
+  'borders.c',
+  'checkpoint.c',
+  'plan.c',
+  'recipe.c',
+  'roles.c',
+  'scaler.c',
+  'settings.c',
+  'twins.c',
+)

@@ -1,0 +1,137 @@
+#include "lut_steps.h"
+
+#include <math.h>
+
+#include <libavutil/mem.h>
+
+#include "video/curve_table.h"
+#include "video/lut/lut.h"
+
+/* A cube's 15 bits span its outputs, so absurd ones must not spread them thin. */
+#define LOWEST_CUBE_OUTPUT (-4)
+#define HIGHEST_CUBE_OUTPUT 12
+
+typedef struct Span {
+    double low, high;
+} Span;
+
+typedef struct LoadedLut {
+    Lut lut;
+    Span curve_outputs, cube_outputs;
+} LoadedLut;
+
+static size_t cube_points(const LutTable *cube)
+{
+    return (size_t)cube->size * cube->size * cube->size;
+}
+
+static Span outputs_of(const LutTable *table, size_t points)
+{
+    Span span = {0, 1};
+    for (size_t i = 0; i < 3 * points; i++) {
+        span.low = FFMIN(span.low, table->entries[i / 3][i % 3]);
+        span.high = FFMAX(span.high, table->entries[i / 3][i % 3]);
+    }
+    return span;
+}
+
+static void free_loaded(void *opaque, uint8_t *data)
+{
+    (void)opaque;
+    lut_free(&((LoadedLut *)data)->lut);
+    av_free(data);
+}
+
+int lut_steps_load(AVBufferRef **loaded, const char *path, void *log)
+{
+    LoadedLut *self = av_mallocz(sizeof(*self));
+    if (!self || !(*loaded = av_buffer_create((uint8_t *)self, sizeof(*self), free_loaded, NULL, 0))) {
+        av_free(self);
+        return AVERROR(ENOMEM);
+    }
+    const int status = lut_load(&self->lut, path, log);
+    if (status < 0) {
+        av_buffer_unref(loaded);
+        return status;
+    }
+    self->curve_outputs = outputs_of(&self->lut.curves, self->lut.curves.size);
+    const Span span = outputs_of(&self->lut.cube, cube_points(&self->lut.cube));
+    self->cube_outputs = (Span){FFMAX(span.low, LOWEST_CUBE_OUTPUT), FFMIN(span.high, HIGHEST_CUBE_OUTPUT)};
+    return 0;
+}
+
+static double place_in(Span span, double value)
+{
+    return av_clipd((value - span.low) / (span.high - span.low), 0, 1);
+}
+
+static void fill_curves(const ColourTable *table, const void *source, void *data)
+{
+    (void)table;
+    const LoadedLut *self = source;
+    const LutTable *curves = &self->lut.curves;
+    const double intervals = curves->size - 1;
+    CurvePiece *piece = data;
+    for (int component = 0; component < 3; component++) {
+        for (int i = 0; i < curves->size; i++) {
+            const int next = FFMIN(i + 1, curves->size - 1);
+            *piece++ =
+                curve_piece_through(i / intervals, place_in(self->curve_outputs, curves->entries[i][component]),
+                                    next / intervals, place_in(self->curve_outputs, curves->entries[next][component]));
+        }
+    }
+}
+
+/* The float from 2 to 4 with this lowest byte that is nearest to a place between CUBE_LOW and CUBE_HIGH. */
+static uint32_t cube_word(double place, uint32_t low_byte)
+{
+    const double steps = 1 + place * ((CUBE_HIGH - CUBE_LOW) / CUBE_STEP);
+    return 0x40000000 | (uint32_t)lrint(steps - low_byte / 256.0) << 8 | low_byte;
+}
+
+static void fill_cube(const ColourTable *table, const void *source, void *data)
+{
+    (void)table;
+    const LoadedLut *self = source;
+    uint32_t(*points)[2] = data;
+    for (size_t i = 0; i < cube_points(&self->lut.cube); i++) {
+        const float *entry = self->lut.cube.entries[i];
+        const uint32_t blue = cube_word(place_in(self->cube_outputs, entry[2]), 0);
+        points[i][0] = cube_word(place_in(self->cube_outputs, entry[0]), blue >> 16 & 0xFF);
+        points[i][1] = cube_word(place_in(self->cube_outputs, entry[1]), blue >> 8 & 0xFF);
+    }
+}
+
+/* Wraps the lookup in the maps from the table's domain and from what the kernel `gives` to the table's outputs. */
+static void add_lookup(ColourSteps *steps, const LutTable *table, ColourStep lookup, Span gives, Span outputs)
+{
+    Affine domain = {0};
+    for (int i = 0; i < 3; i++) {
+        domain.at[i][i] = 1 / ((double)table->max[i] - table->min[i]);
+        domain.at[i][3] = -table->min[i] * domain.at[i][i];
+    }
+    colour_steps_map(steps, domain);
+    colour_steps_clip(steps);
+    lookup.values[0] = table->size - 1;
+    lookup.table.variant = (intptr_t)lookup.source->data;
+    colour_steps_add(steps, lookup);
+    const double gain = (outputs.high - outputs.low) / (gives.high - gives.low);
+    colour_steps_map(steps, affine_scaling(gain, outputs.low - gain * gives.low));
+}
+
+void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lookup)
+{
+    const LoadedLut *self = (const LoadedLut *)loaded->data;
+    const LutTable *curves = &self->lut.curves;
+    const LutTable *cube = &self->lut.cube;
+    if (curves->size) {
+        const size_t bytes = curves->size * sizeof(CurvePiece);
+        const ColourStep step = {COLOUR_OP_CURVE, (int)bytes, .table = {fill_curves, 3 * bytes}, .source = loaded};
+        add_lookup(steps, curves, step, (Span){0, 1}, self->curve_outputs);
+    }
+    if (cube->size) {
+        const size_t bytes = (cube_points(cube) + (size_t)cube->size * (cube->size + 1) + 1) * sizeof(uint32_t[2]);
+        const ColourStep step = {lookup, cube->size, .table = {fill_cube, bytes}, .source = loaded};
+        add_lookup(steps, cube, step, (Span){CUBE_LOW, CUBE_HIGH}, self->cube_outputs);
+    }
+}

@@ -1,0 +1,215 @@
+#include "blender.h"
+
+#include "conform.h"
+#include "engine/pass/colour_light.h"
+#include "engine/pass/colour_stage.h"
+#include "engine/pass/paint.h"
+#include "kernels/compose/blend.h"
+#include "pieces.h"
+#include "plugin/frame_fields.h"
+#include "video/transfer.h"
+
+DECLARE_GPU_KERNEL(blend_444);
+DECLARE_GPU_KERNEL(blend_422);
+DECLARE_GPU_KERNEL(blend_420);
+
+typedef struct Side {
+    Video video;
+    Image image;
+} Side;
+
+static Side side_of(const AVFrame *frame)
+{
+    return (Side){video_of_frame(frame), image_of_frame(frame)};
+}
+
+Rect layer_area(const Layer *layer, const Video *main)
+{
+    const Video video = video_of_frame(layer->frame);
+    Rect area = {FFMAX(layer->x, 0), FFMAX(layer->y, 0)};
+    area.width = FFMIN(layer->x + video.width, main->width) - area.x;
+    area.height = FFMIN(layer->y + video.height, main->height) - area.y;
+    return area.width > 0 && area.height > 0 && layer->opacity > 0 ? area : (Rect){0};
+}
+
+static bool same_chroma_grid(const Image *a, const Image *b)
+{
+    const Component *p = &a->components[1];
+    const Component *q = &b->components[1];
+    return p->x.spacing == q->x.spacing && p->y.spacing == q->y.spacing && p->x.origin == q->x.origin &&
+           p->y.origin == q->y.origin;
+}
+
+/* The kernel neither resamples chroma nor takes HDR to other colours, so a pass does that first. */
+static int prepare(Blender *blender, GpuStream *stream, const AVFrame *frame, const Side *main, Side *overlay)
+{
+    const bool subsampled = overlay->image.layout.chroma_shift_x;
+    const bool recolours = transfer_is_hdr(overlay->video.transfer) && !same_light(&overlay->video, &main->video);
+    if (!recolours && (!subsampled || same_chroma_grid(&overlay->image, &main->image)))
+        return 0;
+
+    static const enum AVPixelFormat formats[] = {AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_YUVA422P16, AV_PIX_FMT_YUVA420P16};
+    Video video = overlay->video;
+    if (recolours) {
+        video.transfer = main->video.transfer;
+        video.primaries = main->video.primaries;
+    }
+    video.format = formats[subsampled ? main->image.layout.chroma_shift_x + main->image.layout.chroma_shift_y : 0];
+    video.siting = main->video.siting;
+    video.matrix = overlay->image.model;
+    video.range = video_is_full_range(&overlay->video) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    Pass pass;
+    const GpuPicture from = gpu_picture_of(frame);
+    GpuPicture to = {.format = video.format, .width = video.width, .height = video.height};
+    int status = pass_conforming(&pass, frame, &video, stream->log);
+    if (status < 0 || (status = gpu_scratch_assign(stream, &blender->scratch, &to)) < 0)
+        return status;
+    *overlay = (Side){video, image_of(&to, &video, 0, 0)};
+    return pass_run(&blender->runner, stream, &pass, &from, &to);
+}
+
+static void store_matrix(float rows[3][3], Matrix matrix)
+{
+    for (int i = 0; i < 9; i++)
+        rows[i / 3][i % 3] = (float)matrix.at[i / 3][i % 3];
+}
+
+static BlendLight light_between(const Video *overlay, const Video *main, Matrix to_rgb)
+{
+    const bool hdr = transfer_is_hdr(main->transfer);
+    const bool pq = main->transfer == AVCOL_TRC_SMPTE2084;
+    const PowerCurve curve = sdr_curve(hdr ? overlay->transfer : main->transfer);
+    BlendLight light = {.encoding = !hdr ? BLEND_TO_SDR
+                                    : pq ? BLEND_TO_PQ
+                                         : BLEND_TO_HLG,
+                        .gamma = (float)curve.gamma,
+                        .offset = (float)curve.offset,
+                        .knee = (float)curve.knee,
+                        .slope = (float)curve.slope};
+    Matrix from;
+    Matrix to;
+    matrix_to_xyz(graphics_primaries(overlay), &from);
+    matrix_to_xyz(graphics_primaries(main), &to);
+    Matrix primaries = matrix_product(matrix_inverse(to), from);
+    for (int i = 0; i < 9; i++)
+        primaries.at[i / 3][i % 3] *= hdr ? REFERENCE_WHITE_NITS / (pq ? PQ_PEAK_NITS : HLG_PEAK_NITS) : 1;
+    store_matrix(light.to_rgb, to_rgb);
+    store_matrix(light.primaries, primaries);
+    for (int i = 0; i < 3; i++)
+        light.luminance[i] = (float)to.at[1][i];
+    return light;
+}
+
+static int set_colours(BlendParams *params, const Side *overlay, const Side *main, void *log)
+{
+    const bool through_light = !same_light(&overlay->video, &main->video);
+    Matrix enter = matrix_identity();
+    Matrix leave = enter;
+    if (through_light || overlay->image.model != main->image.model) {
+        int status = model_from_rgb(overlay->image.model, &enter, log);
+        if (status < 0 || (status = model_from_rgb(main->image.model, &leave, log)) < 0)
+            return status;
+        enter = matrix_inverse(enter);
+    }
+    for (int i = 0; i < 9; i++)
+        enter.at[i / 3][i % 3] /= overlay->image.components[i % 3].scale;
+    if (through_light)
+        params->light = light_between(&overlay->video, &main->video, enter);
+    else
+        leave = matrix_product(leave, enter);
+
+    for (int i = 0; i < 3; i++) {
+        const Coding coding = image_coding(&main->image, i);
+        for (int k = 0; k < 3; k++)
+            params->leave[i][k] = (float)(leave.at[i][k] * coding.gain);
+        params->leave[i][3] = (float)coding.bias;
+        params->zero[i] = (float)overlay->image.components[i].zero;
+    }
+    return 0;
+}
+
+static void set_samples(BlendParams *params, const Image *overlay, const Image *main)
+{
+    DeviceAddress first = UINT64_MAX;
+    for (int i = 0; i < 4; i++) {
+        const SampleGrid *grid = &overlay->components[i].grid;
+        first = grid->address ? FFMIN(first, grid->address) : first;
+        params->pixel_order |= (uint32_t)(grid->address & 3) << 4 * i;
+        params->overlay[i] = image_has(overlay, i) ? *grid : overlay->components[0].grid;
+        if (image_has(main, i))
+            params->main[i] = main->components[i].grid;
+    }
+    const SampleGrid *red = &params->overlay[0];
+    if (overlay->layout.bytes == 1 && red->step == 4 && first % 4 == 0 && red->pitch % 4 == 0)
+        params->pixels = first;
+}
+
+static uint32_t sample_mask(const Layout *layout)
+{
+    return ((1U << layout->depth) - 1) << layout->shift;
+}
+
+static int launch(GpuStream *stream, const Layer *layer, Rect area, const Side *overlay, const Side *main,
+                  bool main_premultiplied)
+{
+    const Layout *layout = &main->image.layout;
+    const Component *chroma = &main->image.components[1];
+    const bool subsampled = overlay->image.layout.chroma_shift_x;
+    const bool has_alpha = overlay->image.layout.has_alpha;
+    BlendParams params = {.overlay_mask = sample_mask(&overlay->image.layout),
+                          .main_mask = sample_mask(layout),
+                          .overlay_width = overlay->video.width,
+                          .overlay_height = overlay->video.height,
+                          .x = layer->x,
+                          .y = layer->y,
+                          .left = area.x,
+                          .top = area.y,
+                          .right = area.x + area.width,
+                          .bottom = area.y + area.height,
+                          .subsampled = subsampled,
+                          .cosited_x = !subsampled && layout->chroma_shift_x && chroma->x.origin < 1,
+                          .cosited_y = !subsampled && layout->chroma_shift_y && chroma->y.origin < 1,
+                          .premultiplied = layer->premultiplied,
+                          .main_premultiplied = main_premultiplied,
+                          .alpha_gain = has_alpha ? (float)(1 / overlay->image.components[ALPHA].scale) : 0,
+                          .alpha_bias = has_alpha ? 0 : 1,
+                          .opacity = (float)layer->opacity,
+                          .main_gain = (float)(1 / main->image.components[ALPHA].scale),
+                          .quantiser = image_quantiser(&main->image, false)};
+    set_samples(&params, &overlay->image, &main->image);
+    const int status = set_colours(&params, overlay, main, stream->log);
+    if (status < 0)
+        return status;
+
+    static const GpuKernel *const kernels[] = {&GPU_KERNEL(blend_444), &GPU_KERNEL(blend_422), &GPU_KERNEL(blend_420)};
+    const GpuGrid grid = {blocks_for(area.width, BLEND_THREADS_X - (params.cosited_x ? BLEND_SPARE_THREADS : 0)),
+                          blocks_for(area.height, BLEND_THREADS_Y * BLEND_ROWS), BLEND_THREADS_X, BLEND_THREADS_Y};
+    return gpu_launch(stream, kernels[layout->chroma_shift_x + layout->chroma_shift_y], grid, &params);
+}
+
+static bool only_replaces(const Layer *layer, const Side *overlay, const Side *main)
+{
+    return layer->opacity == 1 && !overlay->image.layout.has_alpha && same_samples(&overlay->video, &main->video) &&
+           same_chroma_grid(&overlay->image, &main->image);
+}
+
+int blender_run(Blender *blender, GpuStream *stream, const Layer *layer, AVFrame *main)
+{
+    const Side below = side_of(main);
+    Side above = side_of(layer->frame);
+    const Rect area = layer_area(layer, &below.video);
+    if (only_replaces(layer, &above, &below)) {
+        MoveParams batch = {0};
+        const int status =
+            pieces_add(&batch, stream, &above.image, area.x - layer->x, area.y - layer->y, &below.image, area);
+        return status < 0 ? status : pieces_launch(&batch, stream);
+    }
+    const int status = prepare(blender, stream, layer->frame, &below, &above);
+    return status < 0 ? status : launch(stream, layer, area, &above, &below, frame_is_premultiplied(main));
+}
+
+void blender_free(Blender *blender, GpuStream *stream)
+{
+    pass_runner_free(&blender->runner, stream);
+    gpu_buffer_free(stream, &blender->scratch.buffer);
+}

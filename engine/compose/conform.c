@@ -1,0 +1,41 @@
+#include "conform.h"
+
+#include "engine/pass/colour_tone.h"
+#include "engine/pass/paint.h"
+#include "video/transfer.h"
+
+bool same_light(const Video *a, const Video *b)
+{
+    return graphics_primaries(a) == graphics_primaries(b) &&
+           (a->transfer == b->transfer || (!transfer_is_hdr(a->transfer) && !transfer_is_hdr(b->transfer)));
+}
+
+static enum AVColorSpace plain_matrix(const Video *video)
+{
+    return video_matrix(video) == AVCOL_SPC_BT470BG ? AVCOL_SPC_SMPTE170M : video_matrix(video);
+}
+
+static enum AVChromaLocation plain_siting(const Video *video)
+{
+    Layout layout;
+    layout_of(video->format, &layout);
+    return video->siting == AVCHROMA_LOC_UNSPECIFIED || !layout.chroma_shift_x ? AVCHROMA_LOC_LEFT : video->siting;
+}
+
+bool same_samples(const Video *a, const Video *b)
+{
+    return a->format == b->format && plain_matrix(a) == plain_matrix(b) && plain_siting(a) == plain_siting(b) &&
+           video_is_full_range(a) == video_is_full_range(b) && same_light(a, b);
+}
+
+int pass_conforming(Pass *pass, const AVFrame *frame, const Video *video, void *log)
+{
+    const Video input = video_of_frame(frame);
+    *pass = pass_copying_frame(frame, &input);
+    pass->out = *video;
+    if (same_light(&input, video))
+        return 0;
+    const bool both_sdr = !transfer_is_hdr(input.transfer) && !transfer_is_hdr(video->transfer);
+    const ColourSpace from = {graphics_primaries(&input), both_sdr ? video->transfer : input.transfer};
+    return colour_steps_adapt(&pass->steps, from, (ColourSpace){graphics_primaries(video), video->transfer}, log);
+}

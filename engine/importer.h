@@ -1,0 +1,30 @@
+/* Turns whatever reaches an input into a CUDA frame on the filter's device. */
+#pragma once
+
+#include "engine/pass/pass.h"
+#include "hwctx/upload.h"
+
+/* Starts zeroed. */
+typedef struct Importer {
+    GpuUpload upload;
+    AVBufferRef *pool;
+    enum AVPixelFormat pool_source; /* the format that the pool was made for */
+    GpuScratch staging;
+    PassRunner runner;
+} Importer;
+
+/* The CUDA format that keeps all of a software format: one that NVENC takes, where there is one. */
+enum AVPixelFormat stored_format(enum AVPixelFormat format);
+
+/* A software video as it is once imported. */
+Video stored_video(const Video *video, enum AVPixelFormat stored);
+
+/* The pool, borrowed, that this video's frames come from once imported. `frames` is their own, or NULL. */
+int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frames, const Video *video,
+                  AVBufferRef **pool);
+
+/* Replaces `*frame`, unless it is on the device of `owner` already. It is freed on failure. The copy has a stream of
+ * its own, of the given priority, so that it overlaps the filter's kernels. */
+int importer_run(Importer *importer, const GpuStream *owner, int priority, AVFrame **frame);
+
+void importer_free(Importer *importer);

@@ -1,0 +1,1 @@
+library_sources += files('meter.c', 'reduction.c', 'report.c', 'score.c')

@@ -1,0 +1,181 @@
+#include "colour_program.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <libavutil/mem.h>
+
+#include "kernels/pass/colour_peak.h"
+
+static int find_table(const ColourProgram *program, const ColourTable *recipe)
+{
+    for (int slot = 0; slot < PASS_MAX_STEPS; slot++) {
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a NaN must equal itself here */
+        if (!memcmp(&program->tables[slot].recipe, recipe, sizeof(*recipe)))
+            return slot;
+    }
+    return -1;
+}
+
+/* A table takes the place of one like it, so that no memory is allocated and a disabled filter's tables stay. */
+static int spare_slot(const ColourProgram *program, const bool *needed, const ColourTable *recipe)
+{
+    int best = 0;
+    int best_score = -1;
+    for (int slot = 0; slot < PASS_MAX_STEPS; slot++) {
+        const ColourTable *held = &program->tables[slot].recipe;
+        const bool is_like = held->fill == recipe->fill && program->tables[slot].buffer.size >= recipe->size;
+        const int score = is_like ? 2 : !held->fill;
+        if (!needed[slot] && score > best_score) {
+            best = slot;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static int store_table(StoredTable *table, GpuStream *stream, const ColourStep *step)
+{
+    const ColourTable *recipe = &step->table;
+    void *data = av_mallocz(recipe->size);
+    if (!data)
+        return AVERROR(ENOMEM);
+    recipe->fill(recipe, step->source ? step->source->data : NULL, data);
+    const int status = gpu_buffer_write(stream, &table->buffer, data, recipe->size);
+    av_free(data);
+    table->recipe = status < 0 ? (ColourTable){0} : *recipe;
+    return status;
+}
+
+int colour_program_update(ColourProgram *program, GpuStream *stream, const ColourSteps *steps)
+{
+    bool needed[PASS_MAX_STEPS] = {0};
+    for (int i = 0; i < steps->count; i++) {
+        const int slot = steps->at[i].table.fill ? find_table(program, &steps->at[i].table) : -1;
+        if (slot >= 0)
+            needed[slot] = true;
+    }
+    /* Steps without a table of their own get the curve that the last measurement made. */
+    DeviceAddress measured = 0;
+    for (int i = 0; i < steps->count; i++) {
+        const ColourTable *recipe = &steps->at[i].table;
+        program->addresses[i] = measured;
+        if (!recipe->fill)
+            continue;
+        int slot = find_table(program, recipe);
+        if (slot < 0) {
+            needed[slot = spare_slot(program, needed, recipe)] = true;
+            const int status = store_table(&program->tables[slot], stream, &steps->at[i]);
+            if (status < 0)
+                return status;
+        }
+        program->addresses[i] = program->tables[slot].buffer.address;
+        if (steps->at[i].kind == COLOUR_OP_MEASURE)
+            measured = program->addresses[i] + sizeof(PeakState);
+    }
+    program->steps = steps;
+    return 0;
+}
+
+void colour_program_free(ColourProgram *program, GpuStream *stream)
+{
+    for (int i = 0; i < PASS_MAX_STEPS; i++)
+        gpu_buffer_free(stream, &program->tables[i].buffer);
+    *program = (ColourProgram){0};
+}
+
+/* Maps are put off and merged for as long as nothing between them can clip. */
+typedef struct Linker {
+    ColourParams *params;
+    Affine pending;
+    double low[3], high[3]; /* what the values that `pending` takes can be */
+} Linker;
+
+static void set_floats(float *floats, const double *values)
+{
+    for (int i = 0; i < 12; i++)
+        floats[i] = (float)values[i];
+}
+
+static bool can_clip(const Linker *linker)
+{
+    for (int row = 0; row < 3; row++) {
+        const double *weights = linker->pending.at[row];
+        double low = weights[3];
+        double high = weights[3];
+        for (int i = 0; i < 3; i++) {
+            low += fmin(weights[i] * linker->low[i], weights[i] * linker->high[i]);
+            high += fmax(weights[i] * linker->low[i], weights[i] * linker->high[i]);
+        }
+        if (!(low > -1e-9 && high < 1 + 1e-9))
+            return true;
+    }
+    return false;
+}
+
+static void set_bounds(Linker *linker, enum ColourOpKind kind)
+{
+    const bool is_cube = kind >= COLOUR_OP_NEAREST && kind <= COLOUR_OP_TETRAHEDRAL;
+    const bool is_unbounded = kind == COLOUR_OP_AFFINE || kind == COLOUR_OP_LUMA_GAIN || kind == COLOUR_OP_INTO_GAMUT ||
+                              kind == COLOUR_OP_DESATURATE || kind == COLOUR_OP_TONE_LUMA ||
+                              kind == COLOUR_OP_TONE_INTENSITY || kind == COLOUR_OP_MEASURE;
+    for (int i = 0; i < 3; i++) {
+        linker->low[i] = is_unbounded ? -1e30 : is_cube ? CUBE_LOW : 0;
+        linker->high[i] = is_unbounded ? 1e30 : is_cube ? CUBE_HIGH : 1;
+    }
+}
+
+/* Every list reaches its first other operation through a clip, which is the kernel's `enter`. */
+static void emit(Linker *linker, const ColourStep *step, DeviceAddress table)
+{
+    ColourParams *params = linker->params;
+    const int index = params->op_count++;
+    if (index >= 0)
+        params->ops[index] = (ColourOp){table, step->kind, step->count, {0}};
+    set_floats(index < 0 ? params->enter : params->ops[index].values, step->values);
+    set_bounds(linker, step->kind);
+    linker->pending = affine_scaling(1, 0);
+}
+
+void colour_program_link(const ColourProgram *program, const Image *in, const Image *out, ColourParams *params)
+{
+    Linker linker = {.params = params};
+    Affine levels = {0};
+    const double highest = ((1 << in->layout.depth) - 1) << in->layout.shift;
+    for (int i = 0; i < 3; i++) {
+        const Coding coding = image_coding(out, i);
+        levels.at[i][i] = coding.gain;
+        levels.at[i][3] = coding.bias;
+        params->zero[i] = (float)in->components[i].zero;
+        linker.pending.at[i][i] = 1 / in->components[i].scale;
+        linker.low[i] = -in->components[i].zero;
+        linker.high[i] = highest - in->components[i].zero;
+    }
+    linker.pending = affine_then(linker.pending, affine_inverse(model_or_stand_in(in->model)));
+
+    params->op_count = -1;
+    const Affine identity = affine_scaling(1, 0);
+    const ColourSteps *steps = program->steps;
+    for (int i = 0; i < steps->count; i++) {
+        const ColourStep *step = &steps->at[i];
+        if (step->kind == COLOUR_OP_AFFINE || step->kind == COLOUR_OP_CLIP) {
+            linker.pending = affine_then(linker.pending, step->map);
+            if (step->kind == COLOUR_OP_CLIP && can_clip(&linker))
+                emit(&linker, &(ColourStep){COLOUR_OP_CLIP, .map = linker.pending}, 0);
+            continue;
+        }
+        if (!affine_same(linker.pending, identity))
+            emit(&linker, &(ColourStep){steps->at[i - 1].kind, .map = linker.pending}, 0);
+        emit(&linker, step, program->addresses[i]);
+    }
+
+    const Affine leave = affine_then(affine_then(linker.pending, model_or_stand_in(out->model)), levels);
+    const int last = params->op_count - 1;
+    /* Writing clips anyway. */
+    if (affine_same(leave, identity) && (last == -1 || (last >= 0 && params->ops[last].kind == COLOUR_OP_CLIP))) {
+        memcpy(params->leave, last < 0 ? params->enter : params->ops[last].values, sizeof(params->leave));
+        params->op_count--;
+    } else {
+        set_floats(params->leave, (ColourStep){.map = leave}.values);
+    }
+}

@@ -1,0 +1,169 @@
+#include "colour_stage.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <libavutil/pixdesc.h>
+
+#include "colour_planes.h"
+#include "kernels/pass/colour_peak.h"
+
+/* About one pixel in sixteen at 4K. */
+#define MAX_MEASURED_PIXELS 600000
+
+DECLARE_GPU_KERNEL(colour_444);
+DECLARE_GPU_KERNEL(colour_420);
+DECLARE_GPU_KERNEL(colour_444_every_op);
+DECLARE_GPU_KERNEL(colour_422_every_op);
+DECLARE_GPU_KERNEL(colour_420_every_op);
+DECLARE_GPU_KERNEL(colour_peak);
+
+int model_from_rgb(enum AVColorSpace model, Matrix *matrix, void *log)
+{
+    if (matrix_from_rgb(model, matrix))
+        return 0;
+    const char *name = av_color_space_name(model);
+    av_log(log, AV_LOG_ERROR, "Cannot convert the colour space '%s'. If the tag is wrong, correct it with setparams.\n",
+           name ? name : "invalid");
+    return AVERROR(EINVAL);
+}
+
+bool colour_stage_connects(const Image *in, const Image *out)
+{
+    return same_sites(&in->components[0], &out->components[0]) && same_sites(&in->components[1], &out->components[1]);
+}
+
+static DeviceAddress first_byte(const Image *image)
+{
+    DeviceAddress first = UINT64_MAX;
+    for (int i = 0; i < 4; i++) {
+        if (image->components[i].grid.address)
+            first = FFMIN(first, image->components[i].grid.address);
+    }
+    return first;
+}
+
+static bool is_own_plane(const Image *image, int component)
+{
+    const Component *own = &image->components[component];
+    const int run = image->layout.bytes * COLOUR_COLUMNS >> (component % ALPHA ? image->layout.chroma_shift_x : 0);
+    return !own->grid.address || (own->grid.step == image->layout.bytes && grid_is_aligned_to(&own->grid, run));
+}
+
+static enum Packing packing_of(const Image *image)
+{
+    const int bytes = image->layout.bytes;
+    const SampleGrid *u = &image->components[1].grid;
+    if (is_own_plane(image, 0) && is_own_plane(image, ALPHA)) {
+        if (is_own_plane(image, 1) && is_own_plane(image, 2))
+            return PACKING_PLANAR;
+        const bool paired = u->step == 2 * bytes && image->components[2].grid.address == u->address + bytes;
+        const int run = 2 * bytes * COLOUR_COLUMNS >> image->layout.chroma_shift_x;
+        return paired && grid_is_aligned_to(u, run) && !image->layout.has_alpha ? PACKING_SEMI_PLANAR : PACKING_ANY;
+    }
+    const int step = image->components[0].grid.step;
+    const SampleGrid pixels = {first_byte(image), u->pitch, step};
+    if (bytes == 1 && step >= 3 && grid_is_aligned_to(&pixels, step == 3 ? 4 : VECTOR_ALIGNMENT))
+        return step == 3 ? PACKING_3_BYTES : PACKING_4_BYTES;
+    return PACKING_ANY;
+}
+
+static uint32_t byte_order(const Image *image)
+{
+    uint32_t selector = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        const DeviceAddress address = image->components[i].grid.address;
+        if (address)
+            selector |= i << 4 * ((address - first_byte(image)) & 3);
+    }
+    return selector;
+}
+
+/* From 0 at the first of the two pixels that share a chroma sample to 1 at the second. */
+static float site_of(const Axis *chroma, const Axis *luma)
+{
+    return (float)av_clipd((chroma->origin - luma->origin) / luma->spacing, 0, 1);
+}
+
+static int check_models(const ColourSteps *steps, const Image *in, const Image *out, void *log)
+{
+    if (!steps->count && in->model == out->model)
+        return 0;
+    Matrix matrix;
+    const int status = in->model == steps->first_codes ? 0 : model_from_rgb(in->model, &matrix, log);
+    return status < 0 || out->model == steps->last_codes ? status : model_from_rgb(out->model, &matrix, log);
+}
+
+static int measure(GpuStream *stream, const ColourParams *colour, int op, const Layout *layout)
+{
+    const int spacing = (int)ceil(sqrt((double)colour->width * colour->height / MAX_MEASURED_PIXELS));
+    PeakParams params = {.colour = *colour,
+                         .table = colour->ops[op].table,
+                         .curves_per_stop = colour->ops[op].values[0],
+                         .spacing = spacing,
+                         .columns = blocks_for(colour->width, spacing),
+                         .chroma_shift_x = layout->chroma_shift_x,
+                         .chroma_shift_y = layout->chroma_shift_y};
+    params.sites = params.columns * blocks_for(colour->height, spacing);
+    params.colour.op_count = op;
+    const GpuGrid grid = {blocks_for(params.sites, PEAK_THREADS * PEAK_SITES), 1, PEAK_THREADS, 1};
+    return gpu_launch(stream, &GPU_KERNEL(colour_peak), grid, &params);
+}
+
+static int launch(GpuStream *stream, ColourParams *params, const Layout *layout)
+{
+    bool has_rare_op = false;
+    for (int i = 0; i < params->op_count;) {
+        if (params->ops[i].kind != COLOUR_OP_MEASURE) {
+            has_rare_op |= params->ops[i++].kind >= FIRST_RARE_COLOUR_OP;
+            continue;
+        }
+        const int status = measure(stream, params, i, layout);
+        if (status < 0)
+            return status;
+        memmove(params->ops + i, params->ops + i + 1, (--params->op_count - i) * sizeof(*params->ops));
+    }
+    static const GpuKernel *const kernels[][2] = {{&GPU_KERNEL(colour_444), &GPU_KERNEL(colour_444_every_op)},
+                                                  {&GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_every_op)},
+                                                  {&GPU_KERNEL(colour_420), &GPU_KERNEL(colour_420_every_op)}};
+    params->picture_block_rows = blocks_for(params->height, COLOUR_THREADS_Y * COLOUR_ROWS);
+    const int across = blocks_for(params->width, COLOUR_THREADS_X * COLOUR_COLUMNS);
+    const GpuGrid grid = {across, params->picture_block_rows + blocks_for(params->border.block_count, across),
+                          COLOUR_THREADS_X, COLOUR_THREADS_Y};
+    return gpu_launch(stream, kernels[layout->chroma_shift_x + layout->chroma_shift_y][has_rare_op], grid, params);
+}
+
+int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Image *in, const Image *out, bool dither,
+                     const FillParams *border)
+{
+    const Component *luma = &out->components[0];
+    const Component *chroma = &out->components[1];
+    const bool keeps_alpha = in->layout.has_alpha && out->layout.has_alpha;
+    const double opacity = 1 - program->steps->transparency;
+    ColourParams params = {.in_packing = packing_of(in),
+                           .out_packing = packing_of(out),
+                           .in_bytes = in->layout.bytes,
+                           .in_mask = image_mask(in),
+                           .out_order = byte_order(out),
+                           .width = luma->x.count,
+                           .height = luma->y.count,
+                           .chroma_height = chroma->y.count,
+                           .quantiser = image_quantiser(out, dither),
+                           .site_x = site_of(&chroma->x, &luma->x),
+                           .site_y = site_of(&chroma->y, &luma->y),
+                           .alpha_gain = keeps_alpha ? (float)(opacity / in->components[ALPHA].scale) : 0,
+                           .alpha_bias = keeps_alpha ? 0 : 1};
+    for (int i = 0; i < 4; i++) {
+        if (i != ALPHA || keeps_alpha)
+            params.in[i] = in->components[i].grid;
+        params.out[i] = out->components[i].grid;
+    }
+    if (border)
+        params.border = *border;
+    int status = check_models(program->steps, in, out, stream->log);
+    if (status < 0)
+        return status;
+    colour_program_link(program, in, out, &params);
+    status = colour_planes_run(stream, &params, in, out);
+    return status ? FFMIN(status, 0) : launch(stream, &params, &out->layout);
+}

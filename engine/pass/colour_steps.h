@@ -1,0 +1,59 @@
+/* The colour steps of a pass. They start and end with R'G'B' signals, nominally 0 to 1 and not clipped, so the lists of
+ * neighbouring filters can be joined. colour_light.h has the steps that work on light. */
+#pragma once
+
+#include "kernels/pass/colour.h"
+#include "video/affine.h"
+#include "video/tone_curve.h"
+#include "video/video.h"
+
+#define PASS_MAX_STEPS COLOUR_MAX_OPS
+
+/* How to make a step's table. It is made and uploaded again only if these bytes change; there is no padding. */
+typedef struct ColourTable {
+    void (*fill)(const struct ColourTable *table, const void *source, void *zeroed); /* NULL for no table */
+    size_t size;
+    int64_t variant; /* must tell one source from another */
+    ToneCurve curve;
+} ColourTable;
+
+/* An operation of kernels/pass/colour.h, before neighbours are merged and numbers become floats. */
+typedef struct ColourStep {
+    enum ColourOpKind kind;
+    int count;
+    union {
+        double values[12];
+        Affine map;
+    };
+    ColourTable table;
+    AVBufferRef *source; /* borrowed, or NULL; its data goes to table.fill() */
+} ColourStep;
+
+/* Starts zeroed. */
+typedef struct ColourSteps {
+    int count;
+    /* Steps that start or end with a model's stored codes work even if that model has no matrix. */
+    enum AVColorSpace first_codes, last_codes;
+    double transparency; /* alpha is multiplied by 1 - this; it needs a step, if only one that does nothing */
+    ColourStep at[PASS_MAX_STEPS];
+} ColourSteps;
+
+void colour_steps_add(ColourSteps *steps, ColourStep step);
+void colour_steps_map(ColourSteps *steps, Affine map);
+
+/* Clips to 0..1. */
+void colour_steps_clip(ColourSteps *steps);
+
+/* From R'G'B' to the codes that a video stores, as fractions of the highest, and back. Nothing is rounded. */
+void colour_steps_to_codes(ColourSteps *steps, const Video *video);
+void colour_steps_from_codes(ColourSteps *steps, const Video *video);
+
+/* Appends `next`, as if a `written` frame lay between, which `next` takes for a `read` one. Returns AVERROR(ENOSPC)
+ * and changes nothing if the two cannot be one list. */
+int colour_steps_join(ColourSteps *steps, const Video *written, const Video *read, const ColourSteps *next);
+
+/* Whether the steps squeeze the signal so that it bands at any depth. Others leave a flat picture flat. */
+bool colour_steps_need_dither(const ColourSteps *steps);
+
+/* From R'G'B' to a model's components. One that is not a matrix is taken for BT.2020's. */
+Affine model_or_stand_in(enum AVColorSpace model);

@@ -1,0 +1,77 @@
+#include "paint.h"
+
+#include <math.h>
+
+#include <libavutil/common.h>
+
+#include "colour_light.h"
+#include "colour_stage.h"
+#include "video/transfer.h"
+
+enum AVColorPrimaries graphics_primaries(const Video *video)
+{
+    Matrix ignored;
+    if (!matrix_to_xyz(video->primaries, &ignored))
+        return transfer_is_hdr(video->transfer) ? AVCOL_PRI_BT2020 : AVCOL_PRI_BT709;
+    const bool is_sd = video->primaries == AVCOL_PRI_BT470BG || video->primaries == AVCOL_PRI_SMPTE170M ||
+                       video->primaries == AVCOL_PRI_SMPTE240M || video->primaries == AVCOL_PRI_BT470M;
+    return is_sd ? AVCOL_PRI_BT709 : video->primaries;
+}
+
+static double dot(const double row[3], const double colour[3])
+{
+    return row[0] * colour[0] + row[1] * colour[1] + row[2] * colour[2];
+}
+
+static double signal_of_light(enum AVColorTransferCharacteristic transfer, double light)
+{
+    if (transfer_is_hdr(transfer))
+        return hdr_from_light(transfer, av_clipd(light, 0, 1));
+    /* Every curve rises, so bisection inverts it. */
+    double signal = 0;
+    for (int bit = 1; bit <= 40; bit++) {
+        if (transfer_to_light(transfer, signal + ldexp(1, -bit)) < light)
+            signal += ldexp(1, -bit);
+    }
+    return signal;
+}
+
+static void convert_signal(const Video *video, double rgb[3])
+{
+    Matrix from;
+    Matrix to;
+    matrix_to_xyz(AVCOL_PRI_BT709, &from);
+    matrix_to_xyz(graphics_primaries(video), &to);
+    const Matrix primaries = matrix_product(matrix_inverse(to), from);
+    const bool hdr = transfer_is_hdr(video->transfer);
+    double light[3];
+    for (int i = 0; i < 3; i++)
+        light[i] = transfer_to_light(hdr ? AVCOL_TRC_BT709 : video->transfer, rgb[i]);
+
+    double gain = video->transfer == AVCOL_TRC_SMPTE2084 ? REFERENCE_WHITE_NITS / PQ_PEAK_NITS : 1;
+    const double luminance = dot(from.at[1], light);
+    if (video->transfer == AVCOL_TRC_ARIB_STD_B67 && luminance > 0)
+        gain = pow(luminance * REFERENCE_WHITE_NITS / HLG_PEAK_NITS, 1 / HLG_SYSTEM_GAMMA) / luminance;
+    for (int i = 0; i < 3; i++)
+        rgb[i] = signal_of_light(video->transfer, gain * dot(primaries.at[i], light));
+}
+
+int paint_of(const uint8_t rgba[4], const Video *video, Paint *paint, void *log)
+{
+    const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
+    Matrix model;
+    const int status = model_from_rgb(image.model, &model, log);
+    if (status < 0)
+        return status;
+    double rgb[3] = {rgba[0] / 255.0, rgba[1] / 255.0, rgba[2] / 255.0};
+    if (transfer_is_hdr(video->transfer) || graphics_primaries(video) != AVCOL_PRI_BT709)
+        convert_signal(video, rgb);
+
+    const Layout *layout = &image.layout;
+    for (int i = 0; i < 4; i++) {
+        paint->values[i] = i == ALPHA ? rgba[ALPHA] / 255.0 : dot(model.at[i], rgb);
+        const double stored = image.components[i].zero + paint->values[i] * image.components[i].scale;
+        paint->samples[i] = av_clip_uintp2((int)lrint(ldexp(stored, -layout->shift)), layout->depth) << layout->shift;
+    }
+    return 0;
+}

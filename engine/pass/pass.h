@@ -1,0 +1,83 @@
+/* A pass: one walk over a picture, as a plain description.
+ *
+ *     read (crop, turn, resample, trim) -> colour steps -> write (dither, pack, bars)
+ *
+ * Filters fill one in and never launch anything. Differences of format, size, matrix, range and siting between `in`
+ * and `out` need no steps: the pass makes up for them.
+ */
+#pragma once
+
+#include "colour_program.h"
+#include "move_stage.h"
+#include "paint.h"
+#include "plane_stage.h"
+#include "video/video.h"
+
+typedef struct Margins {
+    int left, top, right, bottom;
+} Margins;
+
+typedef struct Pass {
+    Video in, out;
+    int left, top;      /* where `in` starts in its picture */
+    int slip_x, slip_y; /* chroma is read from so many pixels further on, as stock filters do at odd places */
+    Orientation orientation;
+    Margins trim; /* of the resampled picture, not written; this and the next start on chroma boundaries */
+    Margins bars; /* of `out`, around that picture */
+    uint8_t bar_colour[4];
+    ResampleKernel kernel;
+    bool by_field;
+    bool dither; /* allowed; it is used where depth falls or tones are mapped */
+    ColourSteps steps;
+} Pass;
+
+/* What a pass comes to. With none of the first four it only moves samples. */
+typedef struct PassWork {
+    bool repacks;   /* the format changes */
+    bool recodes;   /* the matrix or the range does */
+    bool resamples; /* samples come to lie elsewhere */
+    bool colours;   /* it needs the colour stage */
+    bool dithers;   /* if it is allowed to */
+    bool resizes;
+    bool turns_last; /* it resamples first, and turns the smaller picture */
+} PassWork;
+
+typedef struct BarPaint {
+    Video video;
+    uint8_t rgba[4];
+    Paint paint;
+} BarPaint;
+
+/* The tables and scratch that passes on one stream keep from frame to frame. Starts zeroed. */
+typedef struct PassRunner {
+    PlaneStage fields[2];
+    ColourProgram program;
+    GpuScratch scratch, turned;
+    BarPaint bars;
+} PassRunner;
+
+static inline bool margins_empty(const Margins *margins)
+{
+    return !(margins->left | margins->top | margins->right | margins->bottom);
+}
+
+/* A pass that changes nothing yet. */
+Pass pass_copying(const Video *video);
+
+/* The same, from the visible part of a frame, which `video` describes. */
+Pass pass_copying_frame(const AVFrame *frame, const Video *video);
+
+PassWork pass_work(const Pass *pass);
+bool pass_only_moves(const PassWork *work);
+
+/* Whether every pixel of a whole picture of this size stays where it is. */
+bool pass_keeps_places(const Pass *pass, int width, int height);
+
+/* Whether the output's samples would be those of the whole `picture`. */
+bool pass_changes_nothing(const Pass *pass, const GpuPicture *picture);
+
+/* Queues the pass, between gpu_begin() and gpu_end(). */
+int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out);
+
+/* Call it before the stream is closed. */
+void pass_runner_free(PassRunner *runner, GpuStream *stream);

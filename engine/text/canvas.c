@@ -1,0 +1,227 @@
+#include "canvas.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "engine/pass/image.h"
+#include "engine/pass/paint.h"
+#include "kernels/text/glyphs.h"
+
+#define FIRST_TABLE_BUFFER (256 << 10)
+
+DECLARE_GPU_KERNEL(glyphs_8);
+DECLARE_GPU_KERNEL(glyphs_16);
+
+/* A stamp that is not yet coded for a video. There is no padding. */
+typedef struct Mark {
+    Rect area;
+    uint32_t origin, pitch;
+    Ink ink;
+} Mark;
+
+bool canvas_clear(Canvas *canvas, int width, int height)
+{
+    const bool forgotten = masks_trim(&canvas->masks, canvas->mask_bytes_in_use);
+    canvas->width = width;
+    canvas->height = height;
+    canvas->marks.count = canvas->mask_bytes_in_use = 0;
+    return forgotten;
+}
+
+static Bounds intersection(Bounds a, Bounds b)
+{
+    return (Bounds){FFMAX(a.left, b.left), FFMAX(a.top, b.top), FFMIN(a.right, b.right), FFMIN(a.bottom, b.bottom)};
+}
+
+static int add_mark(Canvas *canvas, Bounds area, uint32_t origin, uint32_t pitch, Ink ink)
+{
+    area = intersection(area, (Bounds){0, 0, canvas->width, canvas->height});
+    if (area.left >= area.right || area.top >= area.bottom || !ink.rgba[ALPHA] || ink.opacity <= 0)
+        return 0;
+    Mark *mark = list_add(&canvas->marks, 1, sizeof(*mark));
+    if (!mark)
+        return AVERROR(ENOMEM);
+    const Rect visible = {(int)area.left, (int)area.top, (int)(area.right - area.left), (int)(area.bottom - area.top)};
+    *mark = (Mark){visible, origin, pitch, ink};
+    return 0;
+}
+
+int canvas_fill(Canvas *canvas, Bounds area, Ink ink)
+{
+    return add_mark(canvas, area, SOLID_MASK_OFFSET, 0, ink);
+}
+
+int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink)
+{
+    const Bounds area = {x, y, x + mask->width, y + mask->height};
+    const uint32_t origin = mask->offset - (uint32_t)y * mask->width - (uint32_t)x;
+    canvas->mask_bytes_in_use += (size_t)mask->width * mask->height;
+    return add_mark(canvas, clip ? intersection(area, *clip) : area, origin, mask->width, ink);
+}
+
+static int tiles_across(const Canvas *canvas)
+{
+    return blocks_for(canvas->width, GLYPH_TILE_WIDTH);
+}
+
+/* In tiles. Chroma looks one pixel further than luma. */
+static Bounds tiles_under(const Canvas *canvas, Rect area)
+{
+    return (Bounds){area.x / GLYPH_TILE_WIDTH, FFMAX(area.y - 1, 0) / GLYPH_TILE_HEIGHT,
+                    FFMIN(area.x + area.width, canvas->width - 1) / GLYPH_TILE_WIDTH + 1,
+                    FFMIN(area.y + area.height, canvas->height - 1) / GLYPH_TILE_HEIGHT + 1};
+}
+
+/* Writes the tiles that have stamps, and leaves in `stamps_by_tile` where each one's will start. */
+static int lay_out_table(Canvas *canvas)
+{
+    const int across = tiles_across(canvas);
+    const int total = across * blocks_for(canvas->height, GLYPH_TILE_HEIGHT);
+    canvas->stamps_by_tile.count = canvas->table.count = canvas->tile_count = 0;
+    uint32_t *counts = list_add(&canvas->stamps_by_tile, total, sizeof(*counts));
+    if (!counts)
+        return AVERROR(ENOMEM);
+    memset(counts, 0, total * sizeof(*counts));
+    const Mark *marks = canvas->marks.items;
+    for (size_t i = 0; i < canvas->marks.count; i++) {
+        const Bounds under = tiles_under(canvas, marks[i].area);
+        for (int64_t y = under.top; y < under.bottom; y++) {
+            for (int64_t x = under.left; x < under.right; x++)
+                canvas->tile_count += !counts[y * across + x]++;
+        }
+    }
+
+    GlyphTile *tiles = list_add(&canvas->table, canvas->tile_count * sizeof(*tiles), 1);
+    size_t stamp_count = 0;
+    for (int i = 0, used = 0; tiles && i < total; i++) {
+        const uint32_t count = counts[i];
+        counts[i] = (uint32_t)stamp_count;
+        stamp_count += count;
+        if (count)
+            tiles[used++] =
+                (GlyphTile){i % across * GLYPH_TILE_WIDTH, i / across * GLYPH_TILE_HEIGHT, counts[i], count};
+    }
+    return tiles && list_add(&canvas->table, stamp_count * sizeof(GlyphStamp), 1) ? 0 : AVERROR(ENOMEM);
+}
+
+static int code_colour(const uint8_t rgba[4], const Video *video, float codes[3], void *log)
+{
+    Paint paint;
+    const int status = paint_of(rgba, video, &paint, log);
+    const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
+    for (int c = 0; status >= 0 && c < 3; c++) {
+        const double stored = image.components[c].zero + paint.values[c] * image.components[c].scale;
+        codes[c] =
+            GLYPH_CODE_SCALE * (float)av_clipd(ldexp(stored, -image.layout.shift), 0, (1 << image.layout.depth) - 1);
+    }
+    return status;
+}
+
+static int build_table(Canvas *canvas, const Video *video, void *log)
+{
+    int status = lay_out_table(canvas);
+    if (status < 0)
+        return status;
+    GlyphStamp *stamps = (GlyphStamp *)((GlyphTile *)canvas->table.items + canvas->tile_count);
+    uint32_t *next = canvas->stamps_by_tile.items;
+    const Mark *marks = canvas->marks.items;
+    GlyphStamp stamp = {0};
+    for (const Mark *mark = marks; status >= 0 && mark < marks + canvas->marks.count; mark++) {
+        if (mark == marks || memcmp(mark->ink.rgba, mark[-1].ink.rgba, 3) != 0)
+            status = code_colour(mark->ink.rgba, video, stamp.codes, log);
+        stamp.left = mark->area.x;
+        stamp.top = mark->area.y;
+        stamp.width = mark->area.width;
+        stamp.height = mark->area.height;
+        stamp.origin = mark->origin;
+        stamp.pitch = mark->pitch;
+        stamp.opacity =
+            mark->ink.opacity * (float)mark->ink.rgba[ALPHA] / (UINT8_MAX * UINT8_MAX) * GLYPH_OPACITY_SCALE;
+        const Bounds under = tiles_under(canvas, mark->area);
+        for (int64_t y = under.top; y < under.bottom; y++) {
+            for (int64_t x = under.left; x < under.right; x++)
+                stamps[next[y * tiles_across(canvas) + x]++] = stamp;
+        }
+    }
+    return status;
+}
+
+static int send_table(Canvas *canvas, GpuStream *stream, const InkCoding *coding)
+{
+    const size_t count = canvas->marks.count;
+    if (canvas->sent_marks.count == count && !memcmp(&canvas->sent_coding, coding, sizeof(*coding)) &&
+        !memcmp(canvas->sent_marks.items, canvas->marks.items, count * sizeof(Mark)))
+        return 0;
+
+    canvas->sent_marks.count = 0;
+    int status = build_table(canvas, &coding->video, stream->log);
+    const size_t size = canvas->table.count;
+    if (status >= 0 && size > canvas->sent_table.size)
+        status = gpu_buffer_reserve(stream, &canvas->sent_table, FFMAX(2 * size, FIRST_TABLE_BUFFER));
+    if (status < 0 || (status = gpu_buffer_write(stream, &canvas->sent_table, canvas->table.items, size)) < 0)
+        return status;
+    if (!list_add(&canvas->sent_marks, count, sizeof(Mark)))
+        return AVERROR(ENOMEM);
+    memcpy(canvas->sent_marks.items, canvas->marks.items, count * sizeof(Mark));
+    canvas->sent_coding = *coding;
+    return 0;
+}
+
+/* The share of a pixel that lies in the two pixels' width around the first chroma sample. */
+static uint32_t chroma_weight(const Axis *axis, int pixel)
+{
+    return lrint(fmax(fmin(pixel + 1, axis->origin + 1) - fmax(pixel, axis->origin - 1), 0) * GLYPH_WEIGHT_SUM / 2);
+}
+
+static int launch(const Canvas *canvas, GpuStream *stream, const InkCoding *coding, const AVFrame *frame)
+{
+    const GpuPicture picture = gpu_picture_of(frame);
+    const Image image = image_of(&picture, &coding->video, 0, 0);
+    const Axis *across = &image.components[1].x, *down = &image.components[1].y;
+    GlyphParams params = {.tiles = canvas->sent_table.address,
+                          .stamps = canvas->sent_table.address + canvas->tile_count * sizeof(GlyphTile),
+                          .masks = canvas->masks.buffer.address,
+                          .width = canvas->width,
+                          .height = canvas->height,
+                          .shift = image.layout.shift,
+                          .highest_code = (1 << image.layout.depth) - 1,
+                          .chroma_shift_x = image.layout.chroma_shift_x,
+                          .chroma_shift_y = image.layout.chroma_shift_y,
+                          .third_row = down->origin < 1 ? -1 : 2 * (down->origin > 1)};
+    for (int i = 0; i < 3; i++) {
+        params.across[i] = chroma_weight(across, i - 1);
+        params.down[i] = i < 2 ? chroma_weight(down, i) : GLYPH_WEIGHT_SUM - params.down[0] - params.down[1];
+    }
+    for (int c = 0; c < 4; c++) {
+        if (image_has(&image, c) && (c != ALPHA || coding->covers_alpha))
+            params.components[c] = image.components[c].grid;
+    }
+    const GpuKernel *kernel = image.layout.bytes == 1 ? &GPU_KERNEL(glyphs_8) : &GPU_KERNEL(glyphs_16);
+    return gpu_launch(stream, kernel, (GpuGrid){canvas->tile_count, 1, GLYPH_THREADS_X, GLYPH_THREADS_Y}, &params);
+}
+
+int canvas_draw(Canvas *canvas, GpuFilter *gpu, const InkCoding *coding, AVFrame **frame)
+{
+    if (!canvas->marks.count)
+        return gpu_filter_forward(gpu, frame);
+    GpuStream *stream = &gpu->stream;
+    int status = gpu_filter_make_writable(gpu, frame);
+    if (status >= 0 && (status = gpu_begin(stream)) >= 0) {
+        if ((status = masks_send(&canvas->masks, stream)) >= 0 && (status = send_table(canvas, stream, coding)) >= 0)
+            status = launch(canvas, stream, coding, *frame);
+        status = gpu_end(stream, status);
+    }
+    if (status < 0)
+        av_frame_free(frame);
+    return status;
+}
+
+void canvas_free(Canvas *canvas, GpuStream *stream)
+{
+    masks_free(&canvas->masks, stream);
+    gpu_buffer_free(stream, &canvas->sent_table);
+    list_free(&canvas->marks);
+    list_free(&canvas->sent_marks);
+    list_free(&canvas->stamps_by_tile);
+    list_free(&canvas->table);
+}

@@ -1,0 +1,49 @@
+/* A drawing made of colours seen through masks, and its way onto frames. Nothing is sent again while it stays the
+ * same. */
+#pragma once
+
+#include "engine/gpu_filter.h"
+#include "masks.h"
+
+/* A rectangle that may reach far outside any picture. */
+typedef struct Bounds {
+    int64_t left, top, right, bottom;
+} Bounds;
+
+typedef struct Ink {
+    uint8_t rgba[4];
+    float opacity; /* on top of the colour's own */
+} Ink;
+
+/* How inks become samples. There is no padding, so two compare as bytes. */
+typedef struct InkCoding {
+    Video video;
+    int covers_alpha; /* ink makes a picture with alpha more opaque */
+} InkCoding;
+
+/* Starts zeroed. */
+typedef struct Canvas {
+    MaskStore masks;
+    int width, height;
+    List marks;
+    size_t mask_bytes_in_use;
+
+    List sent_marks;
+    InkCoding sent_coding;
+    List stamps_by_tile, table;
+    int tile_count;
+    GpuBuffer sent_table;
+} Canvas;
+
+/* Starts a new drawing. Returns true if the masks of earlier ones were forgotten too. */
+bool canvas_clear(Canvas *canvas, int width, int height);
+
+/* Each of these goes on top of what is there. `mask` is from the canvas's store, and `clip` may be NULL. */
+int canvas_fill(Canvas *canvas, Bounds area, Ink ink);
+int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink);
+
+/* Draws on an imported frame of the canvas's size, or on a copy if it is shared. It is freed on failure. */
+int canvas_draw(Canvas *canvas, GpuFilter *gpu, const InkCoding *coding, AVFrame **frame);
+
+/* Call it before the stream is closed. */
+void canvas_free(Canvas *canvas, GpuStream *stream);

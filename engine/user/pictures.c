@@ -1,0 +1,124 @@
+#include "pictures.h"
+
+#include "engine/pass/colour_stage.h"
+
+static CuvfPicture picture_of(const Image *image)
+{
+    const Layout *layout = &image->layout;
+    const Component *luma = &image->components[0];
+    const Component *chroma = &image->components[1];
+    CuvfPicture picture = {.width = luma->x.count,
+                           .height = luma->y.count,
+                           .bytes = layout->bytes,
+                           .depth = layout->depth,
+                           .shift = layout->shift,
+                           .is_rgb = image->model == AVCOL_SPC_RGB,
+                           .full_range = luma->zero == 0,
+                           .has_alpha = layout->has_alpha,
+                           .coding = {.chroma_shift_x = layout->chroma_shift_x,
+                                      .chroma_shift_y = layout->chroma_shift_y,
+                                      .site_x = (float)(chroma->x.origin - luma->x.origin),
+                                      .site_y = (float)(chroma->y.origin - luma->y.origin)}};
+    for (int i = 0; i < 4; i++) {
+        const Component *component = &image->components[i];
+        picture.plane[i] = (CuvfPlane){(unsigned char *)component->grid.address, component->grid.pitch,
+                                       component->grid.step, component->x.count, component->y.count};
+    }
+    return picture;
+}
+
+static int conversion(enum AVColorSpace from, enum AVColorSpace to, Matrix *matrix, void *log)
+{
+    *matrix = matrix_identity();
+    Matrix leave;
+    int status = 0;
+    if (from != to && (status = model_from_rgb(from, matrix, log)) >= 0 &&
+        (status = model_from_rgb(to, &leave, log)) >= 0)
+        *matrix = matrix_product(leave, matrix_inverse(*matrix));
+    return status;
+}
+
+static int set_decoding(CuvfCoding *coding, const Image *image, enum AVColorSpace model, void *log)
+{
+    Matrix matrix;
+    const int status = conversion(image->model, model, &matrix, log);
+    for (int row = 0; row < 3; row++) {
+        double bias = 0;
+        for (int i = 0; i < 3; i++) {
+            const Component *component = &image->components[i];
+            const double weight = image_has(image, i) ? matrix.at[row][i] / component->scale : 0;
+            coding->matrix[row][i] = (float)(weight * (1 << image->layout.shift));
+            bias -= weight * component->zero;
+        }
+        coding->matrix[row][3] = (float)bias;
+    }
+    return status;
+}
+
+static int set_encoding(CuvfCoding *coding, const Image *image, enum AVColorSpace model, void *log)
+{
+    Matrix matrix;
+    const int status = conversion(model, image->model, &matrix, log);
+    for (int row = 0; row < 3; row++) {
+        const Coding levels = image_coding(image, row);
+        for (int i = 0; i < 3; i++)
+            coding->matrix[row][i] = (float)(matrix.at[row][i] * levels.gain);
+        coding->matrix[row][3] = (float)levels.bias;
+    }
+    return status;
+}
+
+static enum AVColorSpace working_model(int level, const Image *first, const Image *output)
+{
+    if (level == CUVF_LEVEL_RGB)
+        return AVCOL_SPC_RGB;
+    if (first->model != AVCOL_SPC_RGB)
+        return first->model;
+    return output->model != AVCOL_SPC_RGB ? output->model : AVCOL_SPC_BT709;
+}
+
+static bool needs_no_interpolation(const Axis *in, const Axis *out)
+{
+    return in->spacing == 1 || (in->spacing == out->spacing && in->origin == out->origin);
+}
+
+/* A tile's address is worked out in 32 bits. */
+static bool suits_tiles(const Image *image)
+{
+    const SampleGrid *luma = &image->components[0].grid;
+    const SampleGrid *u = &image->components[1].grid;
+    const int bytes = image->layout.bytes;
+    const int64_t rows = image->components[0].y.count;
+    return image->layout.chroma_shift_x && image->layout.chroma_shift_y && !image->layout.has_alpha &&
+           u->step == 2 * bytes && image->components[2].grid.address == u->address + bytes && grid_is_aligned(luma) &&
+           grid_is_aligned(u) && FFMIN(luma->pitch, u->pitch) > 0 && FFMAX(luma->pitch, u->pitch) * rows <= INT32_MAX;
+}
+
+int describe_pictures(CuvfFrame *frame, const Image *inputs, const Image *output, int level, bool dither, void *log)
+{
+    const enum AVColorSpace model = working_model(level, inputs, output);
+    const Component *sites = &output->components[1];
+    CuvfPicture *out = &frame->out;
+    *out = picture_of(output);
+    out->coding.dither = dither && out->depth < inputs->layout.depth;
+    int status = level == CUVF_LEVEL_RAW ? 0 : set_encoding(&out->coding, output, model, log);
+    for (int i = 0; status >= 0 && i < frame->inputs; i++) {
+        const Component *chroma = &inputs[i].components[1];
+        frame->in[i] = picture_of(&inputs[i]);
+        frame->in[i].coding.reads_nearest = inputs[i].layout.has_chroma &&
+                                            needs_no_interpolation(&chroma->x, &sites->x) &&
+                                            needs_no_interpolation(&chroma->y, &sites->y);
+        status = level == CUVF_LEVEL_RAW ? 0 : set_decoding(&frame->in[i].coding, &inputs[i], model, log);
+    }
+    const CuvfPicture *in = frame->in;
+    frame->tiled = level != CUVF_LEVEL_RAW && suits_tiles(inputs) && suits_tiles(output) && in->coding.reads_nearest &&
+                   in->depth == out->depth && in->width >= out->width && in->height >= out->height;
+    return status;
+}
+
+GpuGrid grid_for_pictures(const CuvfFrame *frame, int level, int block_width, int block_height)
+{
+    const CuvfPlane *plane = &frame->out.plane[level == CUVF_LEVEL_RAW ? 0 : 1];
+    return (GpuGrid){blocks_for(plane->width, block_width * (frame->tiled ? CUVF_TILE_BLOCKS : 1)),
+                     blocks_for(plane->height, block_height), block_width, block_height};
+}

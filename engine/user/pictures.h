@@ -1,0 +1,11 @@
+/* Describes frames to a user's kernel. */
+#pragma once
+
+#include "cuvf_kernel_frame.h"
+#include "engine/pass/image.h"
+#include "hwctx/stream.h"
+
+/* Fills in the pictures of a frame whose `inputs` is set. */
+int describe_pictures(CuvfFrame *frame, const Image *inputs, const Image *output, int level, bool dither, void *log);
+
+GpuGrid grid_for_pictures(const CuvfFrame *frame, int level, int block_width, int block_height);

@@ -1,2 +1,0 @@
-filter_sources += files('3dl.c', 'cube.c', 'lut.c', 'reader.c')
-filter_tests += files(root / 'tests/filters/lut_files.c')

@@ -1,0 +1,114 @@
+/* The detail filters' kernels all take a list of jobs. A job covers one plane in tiles, with a block for each. */
+#pragma once
+
+#include "kernels/lib/samples.h"
+
+#define DETAIL_THREADS 256
+#define DETAIL_MAX_JOBS 4
+/* Addresses and pitches are multiples of this, so a run of samples may be read and written past a row's end. */
+#define DETAIL_ALIGNMENT 32
+
+#define COPY_TILE_BYTES 512
+#define COPY_TILE_ROWS 32
+
+/* A separable convolution. `blur` does both directions in one tile; `blur_wide` does one, at any radius. */
+#define BLUR_COLUMNS 512      /* samples that a block's threads span */
+#define BLUR_HELD_COLUMNS 508 /* a tile and its margins, of which two fit a Turing multiprocessor */
+#define BLUR_ROWS 16
+#define BLUR_RUN 16         /* tiles are a multiple of this wide */
+#define BLUR_MAX_MARGIN 128 /* samples across, or twice the rows down */
+#define BLUR_RADIUS_STEP 4
+#define BLUR_LEAST_RADIUS 2
+#define BLUR_WEIGHT_LEAD 3 /* floats before the first weight, which align the rest */
+#define BLUR_WEIGHT_SCALE 0x1p60F
+
+typedef struct BlurAxis {
+    int32_t radius;
+    int32_t weights; /* in the table */
+} BlurAxis;
+
+typedef struct BlurSettings {
+    BlurAxis across, down;
+    int32_t mirrors;
+    float sharpening; /* the result is source + sharpening * (source - blurred), so -1 blurs */
+} BlurSettings;
+
+#define CAS_TILE_SAMPLES 256
+#define CAS_TILE_ROWS 48
+
+typedef struct CasSettings {
+    float softness; /* by how much the centre's weight exceeds that of its four neighbours together, at the least */
+} CasSettings;
+
+#define DEBAND_TILE_SAMPLES 128
+#define DEBAND_TILE_ROWS(bytes) ((bytes) == 1 ? 64 : 48) /* with the default reach, these fit shared memory */
+#define DEBAND_PATTERN_SIDE 64
+
+typedef struct DebandSettings {
+    int32_t pattern; /* in the table: for each sample, the distances across and down as two 16-bit numbers */
+    int32_t reach;   /* the largest of those */
+    int32_t by_average;
+    int32_t coupled_count; /* components that must all pass, or 0 */
+    int32_t thresholds[4]; /* one for each of those, or the job's own */
+} DebandSettings;
+
+#define NLMEANS_COLUMNS 128 /* pixels: the tile and a patch's margins */
+#define NLMEANS_ROWS 32
+
+typedef struct NlmeansSettings {
+    int32_t patch_radius, search_radius;
+    float falloff; /* a weight is 2 ^ -(sum of (falloff * difference of stored samples) ^ 2) */
+} NlmeansSettings;
+
+#define ATADENOISE_TILE_SAMPLES 256
+#define ATADENOISE_TILE_ROWS 8
+
+typedef struct AtadenoiseSettings {
+    int32_t radius, serial;
+    float step_limit, total_limit; /* the least differences of stored samples that fail */
+    float falloff;                 /* a frame's weight is 2 ^ (falloff * (distance + 1) ^ 2) */
+} AtadenoiseSettings;
+
+typedef union DetailSettings {
+    BlurSettings blur;
+    CasSettings cas;
+    DebandSettings deband;
+    NlmeansSettings nlmeans;
+    AtadenoiseSettings atadenoise;
+} DetailSettings;
+KERNEL_SIZE(DetailSettings, 32)
+
+typedef struct DetailJob {
+    SampleGrid source, target; /* of pixels */
+    SampleGrid others;         /* where the channels that the job does not make come from */
+    uint32_t other_bytes[2];   /* those channels, as a mask over eight bytes */
+    int32_t width, rows;
+    int32_t channel_shift; /* log2 of the samples in a pixel */
+    int32_t copies;        /* the job only copies the plane */
+    int32_t tile_samples, tile_rows;
+    int32_t first_block_row, block_columns;
+    DetailSettings settings;
+} DetailJob;
+KERNEL_SIZE(DetailJob, 120)
+KERNEL_OFFSET(DetailJob, settings, 88)
+
+#define WINDOW_MAX_RADIUS 64
+
+/* The frames around the source, in a ring of equal slots. */
+typedef struct FrameWindow {
+    uint32_t slot_bytes;
+    uint32_t own_slot;
+    uint32_t slots[WINDOW_MAX_RADIUS / 2]; /* a byte each: one before, one after, two before and so on */
+} FrameWindow;
+
+typedef struct DetailParams {
+    DetailJob jobs[DETAIL_MAX_JOBS];
+    SampleGrid components[4]; /* the whole source */
+    FrameWindow window;
+    DeviceAddress table;
+    Quantiser quantiser;
+    uint32_t mask; /* the bits of a 32-bit word that belong to samples */
+    float unit;    /* 1 over the highest stored sample */
+} DetailParams;
+KERNEL_SIZE(DetailParams, 712)
+KERNEL_OFFSET(DetailParams, table, 680)

@@ -1,0 +1,103 @@
+/* The one header that kernels build on. It hides the differences between nvcc, clang, NVRTC and the emulator.
+ *
+ * Each back end supplies these, which device_ptx.cuh describes:
+ *   KERNEL(name, Params, threads, blocks), an entry point that sees `params`; `blocks` should fit one multiprocessor
+ *   SHARED(type, name, count), barrier(), shuffle(), vote()
+ *   thread_x(), thread_y(), block_x(), block_y(), block_z(), grid_width(), grid_height()
+ *   load(), store(), load_unsigned(), store_unsigned(), atomic_add(), texture_2d(), indexed(), all by address
+ *   saturate(), smaller(), larger(), magnitude(), multiply_add_down(), fast_log2(), fast_exp2(), fast_reciprocal()
+ *   fast_sqrt(), fast_rsqrt(), fast_sine(), fast_cosine(), round_down()
+ *   atomic_add_32(), atomic_max_32(), atomic_min_32(), atomic_fetch_add_32(), atomic_add_shared()
+ *   memory_fence(), load_fresh_32(), load_fresh_64()
+ *   as_float(), as_bits(), pack_halves(), pick_bytes(), funnel_shift(), count_bits(), add_byte_distances(), raw_index()
+ *   raw_sample() and raw_weight(), whose product is sample * weight * 2^-149 with no conversion instruction
+ */
+#pragma once
+
+#include "abi.h"
+
+struct alignas(8) Words2 {
+    uint32_t word[2];
+};
+struct alignas(16) Words4 {
+    uint32_t word[4];
+};
+struct alignas(16) Floats4 {
+    float value[4];
+};
+
+#ifdef CUVF_EMULATED
+#include "device_emulated.h"
+#else
+#include "device_ptx.cuh"
+#endif
+
+DEVICE int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+DEVICE int larger(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+DEVICE int clamp(int value, int low, int high)
+{
+    return smaller(larger(value, low), high);
+}
+
+/* Taking values keeps clang from branching, or from choosing between addresses, which puts registers in memory. */
+DEVICE uint32_t either(bool second, uint32_t a, uint32_t b)
+{
+    return second ? b : a;
+}
+
+DEVICE Floats4 load_floats(DeviceAddress address)
+{
+    const Words4 words = load<Words4>(address);
+    return {{as_float(words.word[0]), as_float(words.word[1]), as_float(words.word[2]), as_float(words.word[3])}};
+}
+
+/* The value that the thread `offset` places further along has, in a block whose rows are one warp each. */
+DEVICE float from_neighbour(float value, int offset)
+{
+    return as_float(shuffle(as_bits(value), (thread_x() + offset) & 31));
+}
+
+DEVICE float fast_power(float base, float exponent)
+{
+    return fast_exp2(fast_log2(base) * exponent);
+}
+
+/* (float)value - origin for a value below 2^23, exactly, without the slow conversion unit. */
+DEVICE float float_from(uint32_t value, float origin)
+{
+    return as_float(value | 0x4B000000U) - (8388608.0F + origin);
+}
+
+#ifndef DEVICE_HAS_DOT_PRODUCTS
+/* sum + samples * weights over four unsigned bytes. These three are one instruction from sm_61 on. */
+DEVICE uint32_t dot_bytes(uint32_t samples, uint32_t weights, uint32_t sum)
+{
+    UNROLL
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += (samples >> shift & 0xFF) * (weights >> shift & 0xFF);
+    return sum;
+}
+
+/* The same with signed weights. */
+DEVICE int dot_signed_bytes(uint32_t samples, uint32_t weights, int sum)
+{
+    UNROLL
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += static_cast<int>(samples >> shift & 0xFF) * static_cast<signed char>(weights >> shift);
+    return sum;
+}
+
+/* The same for two 16-bit samples and the two low, unsigned bytes of `weights`. */
+DEVICE uint32_t dot_shorts(uint32_t samples, uint32_t weights, uint32_t sum)
+{
+    return sum + (samples & 0xFFFF) * (weights & 0xFF) + (samples >> 16) * (weights >> 8 & 0xFF);
+}
+#endif

@@ -1,0 +1,79 @@
+/* Halving across, for kernels that have filtered down. They define TAPS and SAMPLE_BYTES. */
+#pragma once
+
+#include "halve.h"
+#include "kernels/lib/samples.cuh"
+
+static constexpr int run = HALVE_RUN;
+static constexpr int rows = HALVE_ROWS(TAPS, SAMPLE_BYTES);
+static constexpr int reach = TAPS / 2 - 1; /* before an output's first pixel, and after its second */
+static constexpr int first_weight = (HALVE_MAX_TAPS - TAPS) / 2;
+typedef float Sums[rows][run];
+
+static constexpr int lines = 2 * (rows + reach);
+
+/* The source row of a thread's line, reflected about the first and last. */
+DEVICE int row_of_line(int top, int line, int target_rows)
+{
+    const int y = 2 * top - reach + line;
+    return smaller(larger(y, -y), 2 * (2 * target_rows - 1) - y);
+}
+
+DEVICE void add_line(const HalveWeights &weights, int line, int column, float sample, Sums &sums)
+{
+    UNROLL
+    for (int row = 0; row < rows; row++) {
+        const int tap = line - 2 * row;
+        if (tap >= 0 && tap < TAPS)
+            sums[row][column] = (tap ? sums[row][column] : 0) + sample * raw_weight(weights.at[first_weight + tap]);
+    }
+}
+
+/* Gives the threads that are `outside` the picture their reflection about pixel `edge`. Rows are whole runs, so where
+ * in a run each sample comes from depends only on `Phase`, the edge's own place in one. */
+template <int Period, int Phase>
+DEVICE void reflect(Sums &sums, int first, int edge, bool outside)
+{
+    if (!vote(outside))
+        return;
+    UNROLL
+    for (int row = 0; row < rows; row++) {
+        float reflected[run];
+        UNROLL
+        for (int i = 0; i < run; i++) {
+            const int place = (2 * Phase - i / Period) * Period + i % Period;
+            const int offset = (2 * (edge - Phase) * Period - 2 * first + (place & -run)) / run;
+            reflected[i] = from_neighbour(sums[row][place & (run - 1)], offset);
+        }
+        UNROLL
+        for (int i = 0; i < run; i++)
+            sums[row][i] = outside ? reflected[i] : sums[row][i];
+    }
+}
+
+template <int Period>
+DEVICE void filter_across(const HalveWeights &weights, const float (&own)[run], float (&outputs)[run / 2])
+{
+    constexpr int before = reach * Period;
+    float line[run + 2 * before];
+    UNROLL
+    for (int i = -before; i < run + before; i++)
+        line[before + i] = i >= 0 && i < run ? own[i] : from_neighbour(own[i & (run - 1)], (i & -run) / run);
+    UNROLL
+    for (int i = 0; i < run / 2; i++) {
+        outputs[i] = 0;
+        UNROLL
+        for (int tap = 0; tap < TAPS; tap++)
+            outputs[i] += line[(i / Period * 2 + tap) * Period + i % Period] * weights.at[first_weight + tap];
+    }
+}
+
+template <int Period>
+DEVICE void finish_rows(const HalveWeights &weights, int count, int first, Sums &sums, float (&outputs)[rows][run / 2])
+{
+    reflect<Period, 0>(sums, first, 0, first < 0);
+    reflect<Period, -1>(sums, first, count / Period - 1, first >= count);
+    UNROLL
+    for (int row = 0; row < rows; row++)
+        filter_across<Period>(weights, sums[row], outputs[row]);
+}

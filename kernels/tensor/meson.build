@@ -1,0 +1,3 @@
+variants = {
+  'tensor': ['tensor.cu'],
+}

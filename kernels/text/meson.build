@@ -1,0 +1,4 @@
+variants = {
+  'glyphs_16': ['glyphs.cu', '-DSAMPLE_BYTES=2'],
+  'glyphs_8': ['glyphs.cu', '-DSAMPLE_BYTES=1'],
+}

@@ -1,0 +1,11 @@
+library_sources += files(
+  'affine.c',
+  'curve_table.c',
+  'layout.c',
+  'matrix.c',
+  'tone_curve.c',
+  'transfer.c',
+  'video.c',
+  'weights.c',
+)
+subdir('lut')

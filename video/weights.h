@@ -1,0 +1,41 @@
+/* Resampling weights, as the banded matrices that kernels/pass/resample.h describes. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "kernels/pass/rgb.h"
+
+typedef enum ResampleKernel {
+    RESAMPLE_NEAREST,
+    RESAMPLE_BILINEAR,
+    RESAMPLE_BICUBIC,
+    RESAMPLE_LANCZOS,
+    RESAMPLE_SPLINE36,
+    RESAMPLE_AREA,
+    RESAMPLE_BICUBIC_SHARP,
+    RESAMPLE_KERNEL_COUNT
+} ResampleKernel;
+
+/* One axis. It has no padding, so that two can be compared as bytes. */
+typedef struct WeightsSpec {
+    double start, step; /* output pixel i is centred on input pixel start + i * step */
+    int32_t kernel;     /* a ResampleKernel */
+    int32_t unused;
+    int32_t in_pixels, out_pixels;
+    int32_t in_period, out_period; /* interleaved samples in a pixel: 1, 2 or 4 */
+    double mix[4][4];              /* how much of each input sample goes into each output sample */
+} WeightsSpec;
+
+/* Fills in all of `axis` but its address, and returns the weights for av_free(), or NULL when out of memory. */
+float *weights_build(const WeightsSpec *spec, ResampleAxis *axis);
+
+/* For an axis that the halve kernel can take, fills in its weights and returns the taps that it needs. Otherwise 0. */
+int weights_for_halving(const WeightsSpec *spec, HalveWeights *weights);
+
+/* Fills in the weights if the to_rgb kernel can take the axis. */
+bool weights_for_doubling(const WeightsSpec *spec, DoublingWeights *weights);
+
+static inline size_t weights_size(const ResampleAxis *axis)
+{
+    return (size_t)axis->span * axis->groups * RESAMPLE_GROUP * sizeof(float);
+}
