@@ -3,6 +3,7 @@ library_sources += files(
   'auto.c',
   'borders.c',
   'checkpoint.c',
+  'graph_config.c',
   'plan.c',
   'recipe.c',
   'roles.c',

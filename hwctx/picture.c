@@ -14,11 +14,6 @@ GpuPicture gpu_picture_of(const AVFrame *frame)
     return picture;
 }
 
-enum AVPixelFormat frame_sample_format(const AVFrame *frame)
-{
-    return frame->hw_frames_ctx ? gpu_frames_format(frame->hw_frames_ctx) : frame->format;
-}
-
 bool frame_is_decoder_surface(const AVFrame *frame)
 {
     const AVBufferRef *buffer = frame->buf[0];

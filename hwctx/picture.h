@@ -6,6 +6,7 @@
 #include <libavutil/frame.h>
 
 #include "kernels/lib/abi.h"
+#include "video/video.h"
 
 typedef struct GpuPicture {
     enum AVPixelFormat format;
@@ -21,9 +22,6 @@ typedef struct PlaneSizes {
 } PlaneSizes;
 
 GpuPicture gpu_picture_of(const AVFrame *frame);
-
-/* The layout of a frame's samples, whether it is a CUDA frame or a software one. */
-enum AVPixelFormat frame_sample_format(const AVFrame *frame);
 
 /* Whether a CUDA frame is a surface that NVDEC has mapped, rather than memory of its own. */
 bool frame_is_decoder_surface(const AVFrame *frame);

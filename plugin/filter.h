@@ -82,6 +82,12 @@ struct FilterType {
 /* The product's filters, ending with NULL. */
 extern const FilterType *const builtin_filters[];
 
+/* Those that this build left out for want of libraries, ending with an empty entry. */
+typedef struct AbsentFilter {
+    const char *name, *build_option, *libraries;
+} AbsentFilter;
+extern const AbsentFilter absent_filters[];
+
 static inline void offer_format(FormatOffer *offer, enum AVPixelFormat format)
 {
     for (int i = 0; i < offer->format_count; i++) {

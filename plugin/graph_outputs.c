@@ -1,9 +1,5 @@
-/* Fits a graph's CUDA outputs to what the ffmpeg tool asks of them, just before the graph is configured.
- *
- * The tool appends a software scale for -s and after a rebuild, and a `format` for -colorspace and -color_range.
- * Neither can convert CUDA frames, so a scale_cuvf does. It also holds a rebuilt graph to the size and format that the
- * encoder was opened with, which FFmpeg does not do for the layout of CUDA frames, nor 9.0 for their size.
- */
+#include "graph_outputs.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -12,7 +8,6 @@
 #include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
-#include "auto/auto.h"
 #include "hwctx/picture.h"
 #include "neighbours.h"
 #include "registry.h"
@@ -127,23 +122,9 @@ static bool is_our_cuda_output(const AVFilterContext *context)
     return is_stock_filter(context, "buffersink") && carries_our_cuda_frames(context->inputs[0]);
 }
 
-static bool has_our_filters(const AVFilterGraph *graph)
+int graph_outputs_fit(AVFilterGraph *graph)
 {
-    for (unsigned i = 0; i < graph->nb_filters; i++) {
-        if (our_filter(graph->filters[i]))
-            return true;
-    }
-    return false;
-}
-
-INTERPOSED int avfilter_graph_config(AVFilterGraph *graphctx, void *log_ctx)
-{
-    AVFilterGraph *graph = graphctx;
-    const bool is_auto = !stock_mismatch() && auto_is_on(graph);
-    if (stock_mismatch() || (!is_auto && !has_our_filters(graph)))
-        return stock()->avfilter_graph_config(graph, log_ctx);
-
-    int status = is_auto ? auto_prepare(graph) : 0;
+    int status = 0;
     const AVFilterContext *fitted = NULL;
     for (unsigned i = 0; status >= 0 && i < graph->nb_filters; i++) {
         /* An insertion moves this sink on by one. */
@@ -153,16 +134,13 @@ INTERPOSED int avfilter_graph_config(AVFilterGraph *graphctx, void *log_ctx)
             fitted = context;
         }
     }
-    if (status < 0)
-        return status;
+    return status < 0 ? status : fitted != NULL;
+}
 
-    status = is_auto ? auto_configure(graph, log_ctx) : stock()->avfilter_graph_config(graph, log_ctx);
-    for (unsigned i = 0; status >= 0 && i < graph->nb_filters; i++) {
+void graph_outputs_remember(const AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
         if (is_our_cuda_output(graph->filters[i]))
             remember(graph->filters[i]);
     }
-    if (status == AVERROR(ENOSYS) && fitted)
-        av_log(log_ctx, AV_LOG_ERROR,
-               "cuvf's filters put out CUDA frames: add hwdownload_cuvf before a CPU filter or encoder.\n");
-    return status;
 }

@@ -11,6 +11,7 @@ library_sources += files(
   'scanner.c',
   'self_check.c',
   'stand_ins.c',
+  'stats.c',
   'stock.c',
   'tool.c',
 )

@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "filters/text/absent.h"
 #include "self_check.h"
 #include "stock.h"
 
@@ -64,8 +63,13 @@ const Descriptor *registry_find_quietly(const char *name)
 const Descriptor *registry_find(const char *name)
 {
     const Descriptor *descriptor = registry_find_quietly(name);
-    if (name && !descriptor)
-        explain_absent_filter(name);
+    for (const AbsentFilter *absent = absent_filters; name && absent->name; absent++) {
+        if (!strcmp(name, absent->name))
+            av_log(NULL, AV_LOG_ERROR,
+                   "This cuvf was built without %s. Install the development files of %s, and build it again with "
+                   "-D%s=enabled.\n",
+                   name, absent->libraries, absent->build_option);
+    }
     return descriptor;
 }
 

@@ -1,6 +1,10 @@
+/* GPU time for each filter. */
 #pragma once
 
 #include "filter.h"
 
-/* Prints the filter's GPU time if CUVF_STATS asks for it. Call it before the filter closes its streams. */
+/* Both leave the first frame out. AVERROR(ENOENT) if the filter is not timed. */
+int stats_read(const Filter *filter, int64_t *frames, double *seconds);
+
+/* Prints the filter's line of `cuvf --stats`. */
 void stats_report(const Filter *filter);

@@ -1,6 +1,7 @@
 #include "curve_table.h"
 
 #include <math.h>
+#include <stdint.h>
 
 CurvePiece curve_piece_through(double x, double y, double next_x, double next_y)
 {

@@ -1,7 +1,11 @@
-/* Functions of 0 to 1 as tables of straight pieces, in the two spacings that kernels/pass/colour.h describes. */
+/* Functions of 0 to 1 as tables. Kernels include this too. */
 #pragma once
 
-#include "kernels/pass/colour.h"
+/* Curves are tables of straight pieces, each a float[2] of offset and slope. In an even curve of n intervals, piece i
+ * starts at i / n, and there are n + 1. An octave curve is looked up at x + 2 ^ -OCTAVE_CURVE_OCTAVES. */
+#define OCTAVE_CURVE_OCTAVES 24 /* below 1 */
+#define OCTAVE_CURVE_BITS 6     /* log2 of the pieces in an octave */
+#define OCTAVE_CURVE_PIECES ((OCTAVE_CURVE_OCTAVES << OCTAVE_CURVE_BITS) + 1)
 
 typedef double CurveFunction(const void *context, double x);
 

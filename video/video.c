@@ -1,11 +1,16 @@
 #include "video.h"
 
+#include <libavutil/hwcontext.h>
 #include <libavutil/pixdesc.h>
 
-#include "hwctx/picture.h"
 #include "layout.h"
 
 #define MAX_SD_ROWS 576
+
+enum AVPixelFormat frame_sample_format(const AVFrame *frame)
+{
+    return frame->hw_frames_ctx ? ((const AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format : frame->format;
+}
 
 Video video_of_frame(const AVFrame *frame)
 {

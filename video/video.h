@@ -21,6 +21,9 @@ typedef struct Rect {
     int x, y, width, height;
 } Rect;
 
+/* The layout of a frame's samples, whether it is a CUDA frame or a software one. */
+enum AVPixelFormat frame_sample_format(const AVFrame *frame);
+
 /* The frame's visible part, after its crop fields. */
 Video video_of_frame(const AVFrame *frame);
 

@@ -1,9 +1,10 @@
-/* Resampling weights, as the banded matrices that kernels/pass/resample.h describes. */
+/* Resampling weights, as banded matrices or, for an exact half or double, as one fixed set. */
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
-#include "kernels/pass/rgb.h"
+#include "weight_tables.h"
 
 typedef enum ResampleKernel {
     RESAMPLE_NEAREST,

@@ -5,6 +5,7 @@
 
 #include "hwctx/memory.h"
 #include "image.h"
+#include "kernels/pass/halve.h"
 #include "video/weights.h"
 
 typedef struct WeightsTable {

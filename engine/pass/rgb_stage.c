@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "kernels/pass/rgb.h"
 #include "video/matrix.h"
 
 DECLARE_GPU_KERNEL(from_rgb);

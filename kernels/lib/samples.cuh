@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device.cuh"
+#include "include/cuvf_kernel_frame.h"
 #include "samples.h"
 
 DEVICE DeviceAddress row_address(const SampleGrid &grid, int y)
@@ -94,20 +95,27 @@ struct Rounding {
     static constexpr int bayer_shift = fraction_bits - 6;
 };
 
+/* Four entries of the matrix, a byte each, from (x, y) across or down. */
+#define BAYER_BYTES(x, y, dx, dy)                                                        \
+    static_cast<uint32_t>(CUVF_BAYER_(x, y) | CUVF_BAYER_((x) + (dx), (y) + (dy)) << 8 | \
+                          CUVF_BAYER_((x) + 2 * (dx), (y) + 2 * (dy)) << 16 |            \
+                          CUVF_BAYER_((x) + 3 * (dx), (y) + 3 * (dy)) << 24)
+
 /* An 8x8 Bayer matrix is the exclusive or of a term for the column and a term for the row. Its thresholds are half a
  * step away from 0 and 1, so exact codes stay as they are, float error included. */
 template <int Bytes>
 DEVICE uint32_t column_term(const Quantiser &quantiser, int x)
 {
     constexpr int shift = Rounding<Bytes>::bayer_shift;
-    return pick_bytes(0x28082000U << shift, 0x2A0A2202U << shift, x & 7) & (quantiser.dither ? 0xFF : 0);
+    return pick_bytes(BAYER_BYTES(0, 0, 1, 0) << shift, BAYER_BYTES(4, 0, 1, 0) << shift, x & 7) &
+           (quantiser.dither ? 0xFF : 0);
 }
 
 template <int Bytes>
 DEVICE uint32_t row_term(const Quantiser &quantiser, int y)
 {
     constexpr int shift = Rounding<Bytes>::bayer_shift;
-    const uint32_t bayer = pick_bytes(0x3C0C3000U << shift, 0x3F0F3303U << shift, y & 7) & 0xFF;
+    const uint32_t bayer = pick_bytes(BAYER_BYTES(0, 0, 0, 1) << shift, BAYER_BYTES(0, 4, 0, 1) << shift, y & 7) & 0xFF;
     return Rounding<Bytes>::origin | (quantiser.dither ? bayer | 1 << (shift - 1) : 32 << shift);
 }
 

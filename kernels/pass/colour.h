@@ -6,18 +6,13 @@
 #pragma once
 
 #include "fill.h"
+#include "video/curve_table.h"
 
 #define COLOUR_MAX_OPS 32
 #define COLOUR_THREADS_X FILL_THREADS_X
 #define COLOUR_THREADS_Y FILL_THREADS_Y
 #define COLOUR_COLUMNS 4 /* across, for each thread */
 #define COLOUR_ROWS 2    /* down, for each thread */
-
-/* Curves are tables of straight pieces, each a float[2] of offset and slope. In an even curve of n intervals, piece i
- * starts at i / n, and there are n + 1. An octave curve is looked up at x + 2 ^ -OCTAVE_CURVE_OCTAVES. */
-#define OCTAVE_CURVE_OCTAVES 24 /* below 1 */
-#define OCTAVE_CURVE_BITS 6     /* log2 of the pieces in an octave */
-#define OCTAVE_CURVE_PIECES ((OCTAVE_CURVE_OCTAVES << OCTAVE_CURVE_BITS) + 1)
 
 /* A cube's point is two words. Each is a float from 2 to 4, red and green, whose lowest byte is on loan: together those
  * are the top of blue's mantissa. Red runs fastest, and size * size + size + 1 points of padding follow. */

@@ -4,23 +4,15 @@
 
 #include "resample.h"
 
-#define HALVE_FEW_TAPS 8
-#define HALVE_MAX_TAPS 12
 #define HALVE_RUN 8 /* source samples across a thread; a row is a whole number of them */
 #define HALVE_THREADS_X 32
 #define HALVE_THREADS_Y 4
-#define HALVE_MIN_SIDE 32 /* of the source, so that one reflection reaches every tap */
 
 /* Output rows down a thread. More share more arithmetic; fewer wait less for memory. */
 #define HALVE_ROWS(taps, bytes) ((taps) == HALVE_FEW_TAPS && (bytes) == 2 ? 2 : 4)
 
 /* The threads at each end of a warp that only supply their neighbours. A pixel has `period` samples. */
 #define HALVE_MARGIN(taps, period) ((((taps) / 2 - 1) * (period) + HALVE_RUN - 1) / HALVE_RUN)
-
-/* Output i has its weights centred between inputs 2i and 2i + 1. They are scaled as the resample kernel's are. */
-typedef struct HalveWeights {
-    float at[HALVE_MAX_TAPS];
-} HalveWeights;
 
 /* One output plane, with one or two samples in a pixel. Jobs follow each other down the grid. */
 typedef struct HalveJob {

@@ -6,9 +6,9 @@
 #pragma once
 
 #include "kernels/lib/samples.h"
+#include "video/weight_tables.h"
 
 #define RESAMPLE_MAX_JOBS 4
-#define RESAMPLE_GROUP 4
 #define RESAMPLE_TILE_GROUPS_Y 8
 #define RESAMPLE_TILE_SAMPLES 256 /* source samples across a tile */
 #define RESAMPLE_RUN 8            /* source samples across a thread */
@@ -20,16 +20,6 @@
 #define RESAMPLE_EXPONENT_Y 100
 #define RESAMPLE_EXPONENT_X 49
 
-/* Group g reads `span` samples, from clamp((origin + g * advance) >> 32, 0, last_start) * stride. */
-typedef struct ResampleAxis {
-    DeviceAddress weights; /* float[groups][span][RESAMPLE_GROUP] */
-    int64_t origin;
-    int64_t advance;
-    int32_t last_start;
-    int32_t stride;
-    int32_t span;
-    int32_t groups;
-} ResampleAxis;
 KERNEL_SIZE(ResampleAxis, 40)
 
 /* One output plane. Jobs follow each other along the grid. */

@@ -10,12 +10,6 @@
 #define RGB_MARGIN 1  /* the threads at each end of a warp that only supply their neighbours */
 #define TO_RGB_ROWS 4 /* pixels down a thread */
 #define FROM_RGB_ROWS (2 * HALVE_ROWS(HALVE_FEW_TAPS, 1))
-#define DOUBLING_TAPS 4
-
-/* Output 2i + k reads inputs from i + k - 2 on. They are scaled as the resample kernel's are. */
-typedef struct DoublingWeights {
-    float at[2][DOUBLING_TAPS];
-} DoublingWeights;
 
 typedef struct ToRgbParams {
     SampleGrid luma, chroma, pixels;

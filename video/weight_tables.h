@@ -1,0 +1,33 @@
+/* The forms in which resampling weights reach the kernels, which include this too. */
+#pragma once
+
+#include <stdint.h>
+
+#define RESAMPLE_GROUP 4 /* outputs that are worked out together */
+
+/* Group g reads `span` samples, from clamp((origin + g * advance) >> 32, 0, last_start) * stride. */
+typedef struct ResampleAxis {
+    uint64_t weights; /* the address on the GPU of float[groups][span][RESAMPLE_GROUP] */
+    int64_t origin;
+    int64_t advance;
+    int32_t last_start;
+    int32_t stride;
+    int32_t span;
+    int32_t groups;
+} ResampleAxis;
+
+#define HALVE_FEW_TAPS 8
+#define HALVE_MAX_TAPS 12
+#define HALVE_MIN_SIDE 32 /* of the source, so that one reflection reaches every tap */
+
+/* Output i has its weights centred between inputs 2i and 2i + 1. They are scaled as the resample kernel's are. */
+typedef struct HalveWeights {
+    float at[HALVE_MAX_TAPS];
+} HalveWeights;
+
+#define DOUBLING_TAPS 4
+
+/* Output 2i + k reads inputs from i + k - 2 on. They are scaled as the resample kernel's are. */
+typedef struct DoublingWeights {
+    float at[2][DOUBLING_TAPS];
+} DoublingWeights;
