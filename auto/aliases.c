@@ -5,8 +5,8 @@
 
 #include "engine/importer.h"
 #include "engine/options.h"
+#include "plugin/link_operations.h"
 #include "plugin/registry.h"
-#include "plugin/stand_ins.h"
 #include "plugin/stock.h"
 #include "settings.h"
 #include "twins.h"
@@ -82,7 +82,7 @@ static int adapt_tonemap(AVFilterContext *old, AVDictionary **settings)
     Filter *placeholder = our_filter(old);
     int status = av_dict_parse_string(settings, "tonemap=none:desat=0.5:format=same", "=", ":", AV_DICT_DONT_OVERWRITE);
     if (status >= 0 && is_set_to(*settings, "format", "same") &&
-        (status = stand_ins_create(&placeholder->stand_ins)) >= 0) {
+        (status = link_operations_create(&placeholder->link_operations)) >= 0) {
         const enum AVPixelFormat input = filter_guess_input_format(placeholder);
         status = av_dict_set(settings, "format", av_get_pix_fmt_name(stored_format(input)), 0);
     }

@@ -1,8 +1,8 @@
 /* libavfilter configures links from each sink in the order of its list. The checkpoint is a sink at the head of it. */
 #include "checkpoint.h"
 
+#include "plugin/link_operations.h"
 #include "plugin/relink.h"
-#include "plugin/stand_ins.h"
 #include "plugin/stock.h"
 
 typedef struct Checkpoint {

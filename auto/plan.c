@@ -7,8 +7,8 @@
 #include <libavutil/mem.h>
 
 #include "borders.h"
+#include "plugin/link_operations.h"
 #include "plugin/relink.h"
-#include "plugin/stand_ins.h"
 #include "plugin/stock.h"
 #include "recipe.h"
 #include "roles.h"
@@ -200,11 +200,11 @@ static int repeat(AVFilterGraph *graph, int (*change)(AVFilterContext *context))
     return FFMIN(status, 0);
 }
 
-/* Filters made after negotiation have missed the step that gives them these. */
-static int give_stand_ins(AVFilterContext *context)
+/* Filters made after negotiation have missed the step that gives them their link operations. */
+static int give_link_operations(AVFilterContext *context)
 {
     Filter *filter = our_filter(context);
-    return filter && !filter->stand_ins ? stand_ins_create(&filter->stand_ins) : 0;
+    return filter && !filter->link_operations ? link_operations_create(&filter->link_operations) : 0;
 }
 
 int plan_moves(AVFilterGraph *graph)
@@ -215,7 +215,7 @@ int plan_moves(AVFilterGraph *graph)
     int status = move_recipes(graph, &report);
     if (status >= 0 && (status = move_twins(graph, &report)) >= 0 && (status = repeat(graph, join_at)) >= 0 &&
         (status = repeat(graph, share_upload)) >= 0)
-        status = repeat(graph, give_stand_ins);
+        status = repeat(graph, give_link_operations);
     if (status >= 0 && (report.moved.len || report.stayed.len))
         av_log(NULL, AV_LOG_INFO, "cuvf --auto: moved to the GPU: %s. Left on the CPU: %s.\n",
                report.moved.len ? report.moved.str : "nothing", report.stayed.len ? report.stayed.str : "nothing");

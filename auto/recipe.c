@@ -6,8 +6,8 @@
 #include <libavutil/pixdesc.h>
 
 #include "engine/importer.h"
+#include "plugin/link_operations.h"
 #include "plugin/relink.h"
-#include "plugin/stand_ins.h"
 #include "plugin/stock.h"
 #include "roles.h"
 #include "settings.h"

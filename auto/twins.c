@@ -39,7 +39,8 @@ const FilterType *twin_type(const AVFilterContext *stock)
     return descriptor ? descriptor->type : NULL;
 }
 
-/* Commands can address a filter by its type's name, so the twin takes that too. Its state ends with a log offset. */
+/* Commands can address a filter by its type's name, so the twin takes the stock name. An int is added
+ * to its state, through which set_up_quietly() lowers the level of its messages. */
 static const Descriptor *disguise(const FilterType *type, const char *name)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -9,30 +9,30 @@
 #include "engine/pass/merge.h"
 #include "hwctx/pool.h"
 
-/* The buffer of an unfinished frame. */
-typedef struct Unfinished {
+/* The buffer of a deferred frame. */
+typedef struct DeferredPass {
     Fusion *maker;
-    AVFrame *input; /* the maker's, which may be unfinished too */
+    AVFrame *input; /* the maker's, which may be deferred too */
     Pass pass;      /* from the first finished input, with its own references to the steps' sources */
-} Unfinished;
+} DeferredPass;
 
-/* Its address marks those buffers. */
+/* A buffer whose opaque pointer is this variable's address holds a DeferredPass. */
 static char marker;
 
-static const Unfinished *unfinished_of(const AVFrame *frame)
+static const DeferredPass *deferred_of(const AVFrame *frame)
 {
     const AVBufferRef *buffer = frame->buf[0];
-    return buffer && av_buffer_get_opaque(buffer) == &marker ? (const Unfinished *)buffer->data : NULL;
+    return buffer && av_buffer_get_opaque(buffer) == &marker ? (const DeferredPass *)buffer->data : NULL;
 }
 
-static void free_unfinished(void *opaque, uint8_t *data)
+static void free_deferred(void *opaque, uint8_t *data)
 {
     (void)opaque;
-    Unfinished *unfinished = (Unfinished *)data;
-    for (int i = 0; i < unfinished->pass.steps.count; i++)
-        av_buffer_unref(&unfinished->pass.steps.at[i].source);
-    av_frame_free(&unfinished->input);
-    av_free(unfinished);
+    DeferredPass *deferred = (DeferredPass *)data;
+    for (int i = 0; i < deferred->pass.steps.count; i++)
+        av_buffer_unref(&deferred->pass.steps.at[i].source);
+    av_frame_free(&deferred->input);
+    av_free(deferred);
 }
 
 void fusion_open(Fusion *fusion, GpuFilter *gpu)
@@ -50,19 +50,19 @@ void fusion_close(Fusion *fusion)
 
 static void name_filters(AVBPrint *text, const Fusion *last, const AVFrame *input)
 {
-    const Unfinished *unfinished = unfinished_of(input);
-    if (unfinished)
-        name_filters(text, unfinished->maker, unfinished->input);
+    const DeferredPass *deferred = deferred_of(input);
+    if (deferred)
+        name_filters(text, deferred->maker, deferred->input);
     void *log = last->gpu->filter.log;
-    av_bprintf(text, "%s%s", unfinished ? " + " : "", (*(const AVClass **)log)->item_name(log));
+    av_bprintf(text, "%s%s", deferred ? " + " : "", (*(const AVClass **)log)->item_name(log));
 }
 
 GpuPicture fusion_source(Fusion *fusion, const AVFrame *frame)
 {
     int length = 1;
     const AVFrame *source = frame;
-    for (; unfinished_of(source); length++)
-        source = unfinished_of(source)->input;
+    for (; deferred_of(source); length++)
+        source = deferred_of(source)->input;
     if (length != fusion->logged_length) {
         AVBPrint text;
         av_bprint_init(&text, 0, AV_BPRINT_SIZE_AUTOMATIC);
@@ -103,8 +103,8 @@ static bool measures(const Pass *pass)
 /* Measured peaks build up in a runner, so the filter that asks for them runs the pass, wherever that ends this time. */
 static Fusion *runner_of(Fusion *last, const AVFrame *input)
 {
-    const Unfinished *unfinished = unfinished_of(input);
-    return unfinished && measures(&unfinished->pass) ? runner_of(unfinished->maker, unfinished->input) : last;
+    const DeferredPass *deferred = deferred_of(input);
+    return deferred && measures(&deferred->pass) ? runner_of(deferred->maker, deferred->input) : last;
 }
 
 static int run(Fusion *fusion, AVBufferRef *pool, const AVFrame *input, const Pass *pass, AVFrame **frame)
@@ -121,16 +121,16 @@ static int run(Fusion *fusion, AVBufferRef *pool, const AVFrame *input, const Pa
     return replace(frame, output, status);
 }
 
-/* The maker may have moved on to another pool by now. */
+/* Runs a deferred pass. It writes to the pool that the frame names, as the filter's own may have changed since. */
 static int finish(AVFrame **frame)
 {
-    const Unfinished *unfinished = unfinished_of(*frame);
-    return run(unfinished->maker, (*frame)->hw_frames_ctx, unfinished->input, &unfinished->pass, frame);
+    const DeferredPass *deferred = deferred_of(*frame);
+    return run(deferred->maker, (*frame)->hw_frames_ctx, deferred->input, &deferred->pass, frame);
 }
 
 int fusion_import(Fusion *fusion, AVFrame **frame)
 {
-    const GpuFilter *maker = unfinished_of(*frame) ? unfinished_of(*frame)->maker->gpu : fusion->gpu;
+    const GpuFilter *maker = deferred_of(*frame) ? deferred_of(*frame)->maker->gpu : fusion->gpu;
     const bool alike =
         maker->stream.device->data == fusion->gpu->stream.device->data && maker->priority == fusion->gpu->priority;
     const int status = alike ? 0 : finish(frame);
@@ -149,12 +149,12 @@ static bool trim_is_steady(Fusion *fusion, const Margins *trim)
 
 int fusion_join(Fusion *fusion, AVFrame **frame, Pass *pass)
 {
-    const Unfinished *unfinished = unfinished_of(*frame);
-    if (!unfinished)
+    const DeferredPass *deferred = deferred_of(*frame);
+    if (!deferred)
         return 0;
     Pass merged = *pass;
     const bool needs_own_runner = measures(pass) || fusion->gpu->filter.type->flags & FILTER_SOFTWARE_OUTPUT;
-    if ((needs_own_runner && measures(&unfinished->pass)) || !pass_merge(&unfinished->pass, &merged) ||
+    if ((needs_own_runner && measures(&deferred->pass)) || !pass_merge(&deferred->pass, &merged) ||
         !trim_is_steady(fusion, &merged.trim))
         return finish(frame);
     *pass = merged;
@@ -176,34 +176,34 @@ static int keep_steps(Pass *kept, const Pass *pass)
 static int defer(Fusion *fusion, AVFrame **frame, const Pass *pass)
 {
     AVFrame *output = av_frame_alloc();
-    Unfinished *unfinished = av_malloc(sizeof(*unfinished));
-    if (!output || !unfinished ||
-        !(output->buf[0] = av_buffer_create((uint8_t *)unfinished, sizeof(*unfinished), free_unfinished, &marker, 0))) {
-        av_free(unfinished);
+    DeferredPass *deferred = av_malloc(sizeof(*deferred));
+    if (!output || !deferred ||
+        !(output->buf[0] = av_buffer_create((uint8_t *)deferred, sizeof(*deferred), free_deferred, &marker, 0))) {
+        av_free(deferred);
         return replace(frame, output, AVERROR(ENOMEM));
     }
-    unfinished->maker = fusion;
-    unfinished->input = *frame;
+    deferred->maker = fusion;
+    deferred->input = *frame;
     *frame = NULL;
     output->format = AV_PIX_FMT_CUDA;
     output->width = pass->out.width;
     output->height = pass->out.height;
-    int status = keep_steps(&unfinished->pass, pass);
+    int status = keep_steps(&deferred->pass, pass);
     if (status >= 0 && (status = av_buffer_replace(&output->hw_frames_ctx, fusion->gpu->pool)) >= 0)
-        status = describe_output(output, unfinished->input, pass);
+        status = describe_output(output, deferred->input, pass);
     return replace(frame, output, status);
 }
 
 int fusion_produce(Fusion *fusion, AVFrame **frame, const Pass *pass)
 {
     const GpuPicture picture = gpu_picture_of(*frame);
-    if (!unfinished_of(*frame) && (*frame)->hw_frames_ctx->data == fusion->gpu->pool->data &&
+    if (!deferred_of(*frame) && (*frame)->hw_frames_ctx->data == fusion->gpu->pool->data &&
         pass_changes_nothing(pass, &picture)) {
         video_tag_frame(&pass->out, *frame);
         return 0;
     }
     const Filter *consumer = fusion->enabled ? filter_consumer(&fusion->gpu->filter) : NULL;
-    if (consumer && consumer->type->flags & FILTER_TAKES_UNFINISHED)
+    if (consumer && consumer->type->flags & FILTER_TAKES_DEFERRED)
         return defer(fusion, frame, pass);
     return run(fusion, fusion->gpu->pool, *frame, pass, frame);
 }

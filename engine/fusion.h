@@ -1,6 +1,6 @@
 /* Fusion: neighbouring passes run as one.
  *
- * A filter whose consumer takes them sends unfinished frames. Such a frame has its final size, tags and side data, but
+ * A filter whose consumer takes them sends deferred frames. Such a frame has its final size, tags and side data, but
  * in place of samples it holds a pass and the frame that the pass reads. So each filter still sees every frame, with
  * its own timeline and commands. The consumer merges that pass with its own, or else has it run first.
  */
@@ -18,7 +18,7 @@ typedef struct Fusion {
     bool trim_moves;
 } Fusion;
 
-/* In configure. The filter has FILTER_TAKES_UNFINISHED. */
+/* In configure. The filter has FILTER_TAKES_DEFERRED. */
 void fusion_open(Fusion *fusion, GpuFilter *gpu);
 
 /* Call it before the stream is closed. */
@@ -30,7 +30,7 @@ int fusion_import(Fusion *fusion, AVFrame **frame);
 /* `pass` reads `*frame`. Afterwards it reads fusion_source(), and does all that is still to be done. */
 int fusion_join(Fusion *fusion, AVFrame **frame, Pass *pass);
 
-/* Makes the output of a joined pass, which is unfinished if the consumer takes that. */
+/* Makes the output of a joined pass, which is deferred if the consumer takes that. */
 int fusion_produce(Fusion *fusion, AVFrame **frame, const Pass *pass);
 
 /* For a filter that runs a joined pass itself: the picture to read. Logs the plan if it is new. */

@@ -130,7 +130,8 @@ static int receive(Filter *filter, int input, AVFrame *frame)
     return status;
 }
 
-/* What was negotiated stays. Shaping at once lets a bad value be refused while the old one can still come back. */
+/* A command cannot change the output's format, matrix or range, which the graph has already agreed on. The new value is
+ * tried at once, since only now can a bad one be refused and the old one restored. */
 static int options_changed(Filter *filter)
 {
     PassFilter *self = (PassFilter *)filter;

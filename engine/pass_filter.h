@@ -47,5 +47,5 @@ extern const FilterOps pass_filter_ops;
              .description = (description_),                \
              .options = (options_),                        \
              .size = sizeof(STATE),                        \
-             .flags = (flags_) | FILTER_TAKES_UNFINISHED,  \
+             .flags = (flags_) | FILTER_TAKES_DEFERRED,    \
              .ops = &pass_filter_ops}

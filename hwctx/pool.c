@@ -10,7 +10,7 @@
 /* No GPU asks for rows aligned to more than this. */
 #define MAX_ROW_ALIGNMENT 1024
 
-/* Its address tells our pools from those in which an application uses user_opaque. */
+/* Marks a pool as ours, by being its `free` callback. In any other, user_opaque belongs to the application. */
 static void our_marker(AVHWFramesContext *frames)
 {
     frames->user_opaque = NULL;

@@ -24,8 +24,8 @@ typedef struct GpuUpload {
     CUevent peer_reached;
 } GpuUpload;
 
-/* Stands in for getting a frame from `pool` and calling gpu_begin(); gpu_end() follows as usual. The stream waits only
- * for what the device's stream held one frame ago, when the buffer was set aside, so copies overlap kernels. */
+/* Use it in place of getting a frame from `pool` and calling gpu_begin(); gpu_end() follows as usual. The stream waits
+ * only for what the device's stream held one frame ago, when the buffer was set aside, so copies overlap kernels. */
 int gpu_upload_begin(GpuUpload *upload, AVBufferRef *pool, int width, int height, AVFrame **frame);
 
 /* Queues a copy of a software frame or another context's CUDA frame, which may be freed at once. */

@@ -5,8 +5,8 @@
 
 #include <libavutil/mem.h>
 
+#include "link_operations.h"
 #include "neighbours.h"
-#include "stand_ins.h"
 #include "stats.h"
 #include "stock.h"
 
@@ -27,7 +27,7 @@ static void uninit(AVFilterContext *context)
     stats_report(filter);
     if (filter->type && filter->type->ops->uninit)
         filter->type->ops->uninit(filter);
-    stand_ins_free(&filter->stand_ins);
+    link_operations_free(&filter->link_operations);
 }
 
 static int query_configurations(const AVFilterContext *context, void *input_configurations, void *output_configurations)
@@ -35,8 +35,8 @@ static int query_configurations(const AVFilterContext *context, void *input_conf
     Filter *filter = context->priv;
     FormatOffer inputs = {0};
     FormatOffer output = {.matrix = AVCOL_SPC_UNSPECIFIED, .range = AVCOL_RANGE_UNSPECIFIED};
-    stand_ins_free(&filter->stand_ins);
-    int status = stand_ins_create(&filter->stand_ins);
+    link_operations_free(&filter->link_operations);
+    int status = link_operations_create(&filter->link_operations);
     if (status >= 0)
         status = filter->type->ops->offer(filter, &inputs, &output);
     /* Inputs that shared one list would have to agree on a format. */
@@ -58,10 +58,10 @@ static int configure(AVFilterLink *link)
     LinkInfo inputs[FILTER_MAX_INPUTS] = {0};
     int status = 0;
     for (int i = 0; status >= 0 && i < filter->input_count; i++) {
-        inputs[i] = link_read(filter->stand_ins, link->src->inputs[i]);
-        status = apply_upstream_crop(filter->stand_ins, link->src->inputs[i], &inputs[i]);
+        inputs[i] = link_read(filter->link_operations, link->src->inputs[i]);
+        status = apply_upstream_crop(filter->link_operations, link->src->inputs[i], &inputs[i]);
     }
-    const LinkInfo negotiated = link_read(filter->stand_ins, link);
+    const LinkInfo negotiated = link_read(filter->link_operations, link);
     LinkInfo output = inputs[0];
     output.format = negotiated.format;
     output.matrix = negotiated.matrix;
@@ -69,7 +69,7 @@ static int configure(AVFilterLink *link)
     output.frames = NULL;
     if (status < 0 || (status = filter->type->ops->configure(filter, inputs, &output)) < 0)
         return status;
-    return link_write(filter->stand_ins, link, &output);
+    return link_write(filter->link_operations, link, &output);
 }
 
 static int receive(AVFilterLink *link, AVFrame *frame)

@@ -10,7 +10,7 @@
 #define OFFER_MAX_FORMATS 256
 
 typedef struct FilterType FilterType;
-typedef struct StandIns StandIns;
+typedef struct LinkOperations LinkOperations;
 
 /* The head of every filter's state, which starts zeroed but for the options' defaults. */
 typedef struct Filter {
@@ -19,7 +19,7 @@ typedef struct Filter {
     void *log; /* for av_log() */
     int input_count;
     int64_t frames_sent;
-    StandIns *stand_ins; /* plugin/'s own */
+    LinkOperations *link_operations; /* plugin/'s own */
 } Filter;
 
 typedef struct LinkInfo {
@@ -63,10 +63,10 @@ typedef struct FilterOps {
 } FilterOps;
 
 enum FilterFlags {
-    FILTER_TIMELINE = 1,         /* takes enable= and looks at filter_is_disabled() */
-    FILTER_DYNAMIC_INPUTS = 2,   /* init calls filter_add_inputs() */
-    FILTER_SOFTWARE_OUTPUT = 4,  /* every other filter puts out CUDA frames */
-    FILTER_TAKES_UNFINISHED = 8, /* see engine/fusion.h */
+    FILTER_TIMELINE = 1,        /* takes enable= and looks at filter_is_disabled() */
+    FILTER_DYNAMIC_INPUTS = 2,  /* init calls filter_add_inputs() */
+    FILTER_SOFTWARE_OUTPUT = 4, /* every other filter puts out CUDA frames */
+    FILTER_TAKES_DEFERRED = 8,  /* see engine/fusion.h */
 };
 
 struct FilterType {

@@ -10,7 +10,7 @@ library_sources += files(
   'rotation.c',
   'scanner.c',
   'self_check.c',
-  'stand_ins.c',
+  'link_operations.c',
   'stats.c',
   'stock.c',
   'tool.c',

@@ -5,7 +5,7 @@
 
 #include "descriptor.h"
 #include "hwctx/picture.h"
-#include "stand_ins.h"
+#include "link_operations.h"
 #include "stock.h"
 
 static AVFilterLink *link_before(const AVFilterLink *link)
@@ -44,10 +44,10 @@ static int measure_crop(const AVFilterContext *original, LinkInfo *info)
     return status;
 }
 
-int apply_upstream_crop(StandIns *stand_ins, AVFilterLink *link, LinkInfo *info)
+int apply_upstream_crop(LinkOperations *link_operations, AVFilterLink *link, LinkInfo *info)
 {
     for (unsigned steps = walk_limit(link); info->frames && link && steps; link = link_before(link), steps--) {
-        const AVBufferRef *frames = link_read(stand_ins, link).frames;
+        const AVBufferRef *frames = link_read(link_operations, link).frames;
         if (!frames || frames->data != info->frames->data || our_filter(link->src))
             break;
         if (is_stock_filter(link->src, "crop"))
@@ -69,18 +69,19 @@ bool carries_our_cuda_frames(const AVFilterLink *link)
 }
 
 /* A source keeps its frames context private until it configures a link, so it is given a spare one. */
-static enum AVPixelFormat pool_format_of_source(StandIns *stand_ins, AVFilterContext *buffer)
+static enum AVPixelFormat pool_format_of_source(LinkOperations *link_operations, AVFilterContext *buffer)
 {
     enum AVPixelFormat format = AV_PIX_FMT_NONE;
     AVFilterContext *first = NULL;
     AVFilterContext *second = NULL;
-    if (private_graph_add(stand_ins->graph, "null", NULL, &first) >= 0 &&
-        private_graph_add(stand_ins->graph, "null", NULL, &second) >= 0 && avfilter_link(first, 0, second, 0) >= 0) {
+    if (private_graph_add(link_operations->graph, "null", NULL, &first) >= 0 &&
+        private_graph_add(link_operations->graph, "null", NULL, &second) >= 0 &&
+        avfilter_link(first, 0, second, 0) >= 0) {
         AVFilterLink *link = first->outputs[0];
         link->src = buffer;
         private_filter(buffer->filter)->outputs[0].configure(link);
         link->src = first;
-        const AVBufferRef *frames = link_read(stand_ins, link).frames;
+        const AVBufferRef *frames = link_read(link_operations, link).frames;
         if (frames)
             format = gpu_frames_format(frames);
     }
@@ -101,14 +102,14 @@ enum AVPixelFormat format_option(const AVFilterContext *context, const char *nam
     return format;
 }
 
-static enum AVPixelFormat guess_format(StandIns *stand_ins, const AVFilterLink *link, unsigned steps)
+static enum AVPixelFormat guess_format(LinkOperations *link_operations, const AVFilterLink *link, unsigned steps)
 {
     if (!link || !steps)
         return AV_PIX_FMT_NONE;
     AVFilterContext *context = link->src;
     const Filter *filter = our_filter(context);
     if (filter) {
-        const enum AVPixelFormat input = guess_format(stand_ins, link_before(link), steps - 1);
+        const enum AVPixelFormat input = guess_format(link_operations, link_before(link), steps - 1);
         return filter->type->ops->predict_format ? filter->type->ops->predict_format(filter, input) : input;
     }
     /* The stock `format` filter has cut its list down to the first entry by now. */
@@ -118,14 +119,14 @@ static enum AVPixelFormat guess_format(StandIns *stand_ins, const AVFilterLink *
                                                                                                   : "format");
     if (format != AV_PIX_FMT_NONE && !(av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_HWACCEL))
         return format;
-    return is_source ? pool_format_of_source(stand_ins, context)
-                     : guess_format(stand_ins, link_before(link), steps - 1);
+    return is_source ? pool_format_of_source(link_operations, context)
+                     : guess_format(link_operations, link_before(link), steps - 1);
 }
 
 enum AVPixelFormat filter_guess_input_format(Filter *filter)
 {
     const AVFilterLink *link = ((const AVFilterContext *)filter->log)->inputs[0];
-    return guess_format(filter->stand_ins, link, walk_limit(link));
+    return guess_format(filter->link_operations, link, walk_limit(link));
 }
 
 const Filter *filter_consumer(const Filter *filter)

@@ -5,7 +5,7 @@
 #include "layout.h"
 
 /* A stock crop of CUDA frames only marks them, and leaves its link at full size. Gives `info` the cropped size. */
-int apply_upstream_crop(StandIns *stand_ins, AVFilterLink *link, LinkInfo *info);
+int apply_upstream_crop(LinkOperations *link_operations, AVFilterLink *link, LinkInfo *info);
 
 /* Whether the link carries CUDA frames that passed through one of our filters. */
 bool carries_our_cuda_frames(const AVFilterLink *link);

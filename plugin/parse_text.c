@@ -4,9 +4,9 @@
 
 #include <libavutil/mem.h>
 
+#include "link_operations.h"
 #include "relink.h"
 #include "scanner.h"
-#include "stand_ins.h"
 #include "stock.h"
 
 typedef struct Parse {

@@ -4,7 +4,7 @@
 #include <libavfilter/buffersrc.h>
 
 #include "descriptor.h"
-#include "stand_ins.h"
+#include "link_operations.h"
 #include "stock.h"
 
 #define MARKER_PTS 7

@@ -53,18 +53,18 @@ Matrix matrix_inverse(Matrix matrix)
     return inverse;
 }
 
-bool matrix_from_rgb(enum AVColorSpace model, Matrix *matrix)
+bool matrix_from_rgb(enum AVColorSpace tag, Matrix *matrix)
 {
-    if (model == AVCOL_SPC_RGB) {
+    if (tag == AVCOL_SPC_RGB) {
         *matrix = matrix_identity();
         return true;
     }
-    if (model == AVCOL_SPC_YCGCO) {
+    if (tag == AVCOL_SPC_YCGCO) {
         *matrix = (Matrix){{{0.25, 0.5, 0.25}, {-0.25, 0.5, -0.25}, {0.5, 0, -0.5}}};
         return true;
     }
-    const AVLumaCoefficients *luma = av_csp_luma_coeffs_from_avcsp(model);
-    if (!luma || model == AVCOL_SPC_BT2020_CL)
+    const AVLumaCoefficients *luma = av_csp_luma_coeffs_from_avcsp(tag);
+    if (!luma || tag == AVCOL_SPC_BT2020_CL)
         return false;
     const double red = av_q2d(luma->cr);
     const double blue = av_q2d(luma->cb);

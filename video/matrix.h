@@ -1,4 +1,4 @@
-/* 3x3 matrices, and those between colour models and between sets of primaries. */
+/* 3x3 matrices, and those between YUV and RGB and between sets of primaries. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,8 +15,9 @@ Matrix matrix_identity(void);
 Matrix matrix_product(Matrix left, Matrix right);
 Matrix matrix_inverse(Matrix matrix);
 
-/* From R'G'B' to luma of 0 to 1 and chroma of -0.5 to 0.5. False for a model that is not a matrix. */
-bool matrix_from_rgb(enum AVColorSpace model, Matrix *matrix);
+/* From R'G'B' to luma of 0 to 1 and chroma of -0.5 to 0.5. False for a tag that names no plain matrix, such as ICtCp.
+ */
+bool matrix_from_rgb(enum AVColorSpace tag, Matrix *matrix);
 
 /* From linear RGB to XYZ, adapted to D65; the middle row weighs luminance. False for unknown primaries. */
 bool matrix_to_xyz(enum AVColorPrimaries primaries, Matrix *matrix);

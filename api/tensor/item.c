@@ -40,7 +40,7 @@ static CuvfRect placement(const CuvfTensorFormat *format, const Video *video)
 static bool set_matrix(TensorItem *described, const Image *image, enum CuvfTensorOrder order)
 {
     Matrix from_rgb;
-    if (!matrix_from_rgb(image->model, &from_rgb))
+    if (!matrix_from_rgb(image->matrix, &from_rgb))
         return false;
     const Matrix to_rgb = matrix_inverse(from_rgb);
     for (int channel = 0; channel < 3; channel++) {
@@ -134,6 +134,6 @@ int tensor_item_describe(const CuvfTensorFormat *format, CuvfTensorItem *item, i
     }
     if (!set_matrix(described, &image, format->order))
         return PUBLIC_ERROR("Tensor item %d has the colour space %s, which is not a matrix: convert it first.", index,
-                            av_color_space_name(image.model));
+                            av_color_space_name(image.matrix));
     return 0;
 }

@@ -56,7 +56,7 @@ static int prepare(Blender *blender, GpuStream *stream, const AVFrame *frame, co
     }
     video.format = formats[subsampled ? main->image.layout.chroma_shift_x + main->image.layout.chroma_shift_y : 0];
     video.siting = main->video.siting;
-    video.matrix = overlay->image.model;
+    video.matrix = overlay->image.matrix;
     video.range = video_is_full_range(&overlay->video) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     Pass pass;
     const GpuPicture from = gpu_picture_of(frame);
@@ -105,9 +105,9 @@ static int set_colours(BlendParams *params, const Side *overlay, const Side *mai
     const bool through_light = !same_light(&overlay->video, &main->video);
     Matrix enter = matrix_identity();
     Matrix leave = enter;
-    if (through_light || overlay->image.model != main->image.model) {
-        int status = model_from_rgb(overlay->image.model, &enter, log);
-        if (status < 0 || (status = model_from_rgb(main->image.model, &leave, log)) < 0)
+    if (through_light || overlay->image.matrix != main->image.matrix) {
+        int status = model_from_rgb(overlay->image.matrix, &enter, log);
+        if (status < 0 || (status = model_from_rgb(main->image.matrix, &leave, log)) < 0)
             return status;
         enter = matrix_inverse(enter);
     }

@@ -1,1 +1,1 @@
-library_sources += files('blender.c', 'conform.c', 'mosaic.c', 'pieces.c', 'placer.c', 'still.c', 'transition.c')
+library_sources += files('blender.c', 'conform.c', 'mosaic.c', 'pieces.c', 'tiler.c', 'still.c', 'transition.c')

@@ -67,7 +67,7 @@ int detail_plan_add_table(DetailPlan *plan, const void *data, int size)
     return offset;
 }
 
-/* Any of them can copy. */
+/* For a launch that only copies planes, which every detail kernel can do. */
 static const GpuKernel *first_kernel(const DetailPlan *plan)
 {
     const GpuKernel *kernel = NULL;

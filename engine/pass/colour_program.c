@@ -151,7 +151,7 @@ void colour_program_link(const ColourProgram *program, const Image *in, const Im
         linker.low[i] = -in->components[i].zero;
         linker.high[i] = highest - in->components[i].zero;
     }
-    linker.pending = affine_then(linker.pending, affine_inverse(model_or_stand_in(in->model)));
+    linker.pending = affine_then(linker.pending, affine_inverse(matrix_or_bt2020(in->matrix)));
 
     params->op_count = -1;
     const Affine identity = affine_scaling(1, 0);
@@ -169,7 +169,7 @@ void colour_program_link(const ColourProgram *program, const Image *in, const Im
         emit(&linker, step, program->addresses[i]);
     }
 
-    const Affine leave = affine_then(affine_then(linker.pending, model_or_stand_in(out->model)), levels);
+    const Affine leave = affine_then(affine_then(linker.pending, matrix_or_bt2020(out->matrix)), levels);
     const int last = params->op_count - 1;
     /* Writing clips anyway. */
     if (affine_same(leave, identity) && (last == -1 || (last >= 0 && params->ops[last].kind == COLOUR_OP_CLIP))) {

@@ -18,11 +18,11 @@ DECLARE_GPU_KERNEL(colour_422_every_op);
 DECLARE_GPU_KERNEL(colour_420_every_op);
 DECLARE_GPU_KERNEL(colour_peak);
 
-int model_from_rgb(enum AVColorSpace model, Matrix *matrix, void *log)
+int model_from_rgb(enum AVColorSpace tag, Matrix *matrix, void *log)
 {
-    if (matrix_from_rgb(model, matrix))
+    if (matrix_from_rgb(tag, matrix))
         return 0;
-    const char *name = av_color_space_name(model);
+    const char *name = av_color_space_name(tag);
     av_log(log, AV_LOG_ERROR, "Cannot convert the colour space '%s'. If the tag is wrong, correct it with setparams.\n",
            name ? name : "invalid");
     return AVERROR(EINVAL);
@@ -85,13 +85,13 @@ static float site_of(const Axis *chroma, const Axis *luma)
     return (float)av_clipd((chroma->origin - luma->origin) / luma->spacing, 0, 1);
 }
 
-static int check_models(const ColourSteps *steps, const Image *in, const Image *out, void *log)
+static int check_matrices(const ColourSteps *steps, const Image *in, const Image *out, void *log)
 {
-    if (!steps->count && in->model == out->model)
+    if (!steps->count && in->matrix == out->matrix)
         return 0;
     Matrix matrix;
-    const int status = in->model == steps->first_codes ? 0 : model_from_rgb(in->model, &matrix, log);
-    return status < 0 || out->model == steps->last_codes ? status : model_from_rgb(out->model, &matrix, log);
+    const int status = in->matrix == steps->first_codes ? 0 : model_from_rgb(in->matrix, &matrix, log);
+    return status < 0 || out->matrix == steps->last_codes ? status : model_from_rgb(out->matrix, &matrix, log);
 }
 
 static int measure(GpuStream *stream, const ColourParams *colour, int op, const Layout *layout)
@@ -160,7 +160,7 @@ int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Imag
     }
     if (border)
         params.border = *border;
-    int status = check_models(program->steps, in, out, stream->log);
+    int status = check_matrices(program->steps, in, out, stream->log);
     if (status < 0)
         return status;
     colour_program_link(program, in, out, &params);

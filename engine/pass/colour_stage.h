@@ -13,4 +13,4 @@ int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Imag
                      const FillParams *border);
 
 /* matrix_from_rgb(), with a logged error. */
-int model_from_rgb(enum AVColorSpace model, Matrix *matrix, void *log);
+int model_from_rgb(enum AVColorSpace tag, Matrix *matrix, void *log);

@@ -27,10 +27,10 @@ void colour_steps_clip(ColourSteps *steps)
     colour_steps_add(steps, (ColourStep){COLOUR_OP_CLIP, .map = affine_scaling(1, 0)});
 }
 
-Affine model_or_stand_in(enum AVColorSpace model)
+Affine matrix_or_bt2020(enum AVColorSpace tag)
 {
     Matrix matrix;
-    if (!matrix_from_rgb(model, &matrix))
+    if (!matrix_from_rgb(tag, &matrix))
         matrix_from_rgb(AVCOL_SPC_BT2020_NCL, &matrix);
     return affine_of(matrix);
 }
@@ -44,7 +44,7 @@ static Affine codes_of(const Video *video)
         levels.at[i][i] = coding.gain;
         levels.at[i][3] = coding.bias;
     }
-    return affine_then(model_or_stand_in(image.model), levels);
+    return affine_then(matrix_or_bt2020(image.matrix), levels);
 }
 
 void colour_steps_to_codes(ColourSteps *steps, const Video *video)
@@ -60,15 +60,15 @@ void colour_steps_from_codes(ColourSteps *steps, const Video *video)
     steps->last_codes = video_matrix(video);
 }
 
-static bool understands(enum AVColorSpace model, const ColourSteps *steps, enum AVColorSpace codes)
+static bool understands(enum AVColorSpace tag, const ColourSteps *steps, enum AVColorSpace codes)
 {
     Matrix matrix;
-    return !steps->count || codes == model || matrix_from_rgb(model, &matrix);
+    return !steps->count || codes == tag || matrix_from_rgb(tag, &matrix);
 }
 
 int colour_steps_join(ColourSteps *steps, const Video *written, const Video *read, const ColourSteps *next)
 {
-    /* Apart, the filter that cannot convert a model says so. */
+    /* If a matrix cannot be converted, the passes stay apart, so that the error comes from the right filter. */
     if (steps->count + 2 + next->count > PASS_MAX_STEPS ||
         !understands(video_matrix(written), steps, steps->last_codes) ||
         !understands(video_matrix(read), next, next->first_codes))

@@ -32,7 +32,7 @@ typedef struct ColourStep {
 /* Starts zeroed. */
 typedef struct ColourSteps {
     int count;
-    /* Steps that start or end with a model's stored codes work even if that model has no matrix. */
+    /* Steps that start or end with the stored codes of this matrix work even if cuvf cannot convert it. */
     enum AVColorSpace first_codes, last_codes;
     double transparency; /* alpha is multiplied by 1 - this; it needs a step, if only one that does nothing */
     ColourStep at[PASS_MAX_STEPS];
@@ -55,5 +55,5 @@ int colour_steps_join(ColourSteps *steps, const Video *written, const Video *rea
 /* Whether the steps squeeze the signal so that it bands at any depth. Others leave a flat picture flat. */
 bool colour_steps_need_dither(const ColourSteps *steps);
 
-/* From R'G'B' to a model's components. One that is not a matrix is taken for BT.2020's. */
-Affine model_or_stand_in(enum AVColorSpace model);
+/* From R'G'B' to the components of a tagged matrix. A tag that cuvf cannot convert is taken for BT.2020's. */
+Affine matrix_or_bt2020(enum AVColorSpace tag);

@@ -38,10 +38,10 @@ static void set_levels(Component *component, const Layout *layout, bool colour_d
 
 Image image_of(const GpuPicture *picture, const Video *video, int left, int top)
 {
-    Image image = {.model = video_matrix(video)};
+    Image image = {.matrix = video_matrix(video)};
     const Layout *layout = &image.layout;
     layout_of(picture->format, &image.layout);
-    const bool rgb_in_yuv_planes = image.model == AVCOL_SPC_RGB && !layout->rgb;
+    const bool rgb_in_yuv_planes = image.matrix == AVCOL_SPC_RGB && !layout->rgb;
 
     for (int i = 0; i < 4; i++) {
         Component *component = &image.components[i];
@@ -51,7 +51,8 @@ Image image_of(const GpuPicture *picture, const Video *video, int left, int top)
         const int shift_y = chroma ? layout->chroma_shift_y : 0;
         component->x = axis_of(left, video->width, shift_x, site_across(video->siting));
         component->y = axis_of(top, video->height, shift_y, site_down(video->siting));
-        set_levels(component, layout, chroma && image.model != AVCOL_SPC_RGB, i == ALPHA || video_is_full_range(video));
+        set_levels(component, layout, chroma && image.matrix != AVCOL_SPC_RGB,
+                   i == ALPHA || video_is_full_range(video));
 
         const int plane = component->plane = layout->components[stored].plane;
         const int step = layout->components[stored].step;

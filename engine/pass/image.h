@@ -23,7 +23,7 @@ typedef struct Component {
 
 typedef struct Image {
     Layout layout;
-    enum AVColorSpace model; /* with AVCOL_SPC_RGB the components are R, G and B, whatever the format */
+    enum AVColorSpace matrix; /* with AVCOL_SPC_RGB the components are R, G and B, whatever the format */
     Component components[4];
 } Image;
 

@@ -33,7 +33,7 @@ static void map_area(const Pair *pair, bool down, Pass *merged)
     const int length = down ? second->in.height : second->in.width;
     const int block = 1 << (down ? pair->between.chroma_shift_y : pair->between.chroma_shift_x);
     int luma = down ? second->top : second->left;
-    int chroma = luma + (down ? second->slip_y : second->slip_x);
+    int chroma = luma + (down ? second->chroma_offset_y : second->chroma_offset_x);
     if (first->orientation & (down ? MIRROR_Y : MIRROR_X)) {
         luma = whole - luma - length;
         chroma = FFALIGN(whole, block) - chroma - FFALIGN(length, block);
@@ -41,11 +41,11 @@ static void map_area(const Pair *pair, bool down, Pass *merged)
     if (down != !!(first->orientation & TRANSPOSE)) {
         merged->in.height = length;
         merged->top = first->top + luma;
-        merged->slip_y = first->slip_y + chroma - luma;
+        merged->chroma_offset_y = first->chroma_offset_y + chroma - luma;
     } else {
         merged->in.width = length;
         merged->left = first->left + luma;
-        merged->slip_x = first->slip_x + chroma - luma;
+        merged->chroma_offset_x = first->chroma_offset_x + chroma - luma;
     }
 }
 
@@ -83,7 +83,7 @@ static bool trim_by_second(const Pair *pair, Pass *merged)
     merged->trim.right += cut.right;
     merged->trim.bottom += cut.bottom;
     return pair->first_work.resizes && !pair->first_work.colours && !first->by_field && margins_empty(&first->bars) &&
-           !second->slip_x && !second->slip_y;
+           !second->chroma_offset_x && !second->chroma_offset_y;
 }
 
 /* Whether one pass would clip values at another point than the picture between does, with no step to put it right. */

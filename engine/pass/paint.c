@@ -59,8 +59,8 @@ static void convert_signal(const Video *video, double rgb[3])
 int paint_of(const uint8_t rgba[4], const Video *video, Paint *paint, void *log)
 {
     const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
-    Matrix model;
-    const int status = model_from_rgb(image.model, &model, log);
+    Matrix to_yuv;
+    const int status = model_from_rgb(image.matrix, &to_yuv, log);
     if (status < 0)
         return status;
     double rgb[3] = {rgba[0] / 255.0, rgba[1] / 255.0, rgba[2] / 255.0};
@@ -69,7 +69,7 @@ int paint_of(const uint8_t rgba[4], const Video *video, Paint *paint, void *log)
 
     const Layout *layout = &image.layout;
     for (int i = 0; i < 4; i++) {
-        paint->values[i] = i == ALPHA ? rgba[ALPHA] / 255.0 : dot(model.at[i], rgb);
+        paint->values[i] = i == ALPHA ? rgba[ALPHA] / 255.0 : dot(to_yuv.at[i], rgb);
         const double stored = image.components[i].zero + paint->values[i] * image.components[i].scale;
         paint->samples[i] = av_clip_uintp2((int)lrint(ldexp(stored, -layout->shift)), layout->depth) << layout->shift;
     }

@@ -25,14 +25,14 @@ Pass pass_copying_frame(const AVFrame *frame, const Video *video)
 /* The two BT.601 tags name one matrix, and luma alone has none. */
 static void drop_needless_conversion(Image *in, Image *out)
 {
-    const bool both_bt601 = (in->model == AVCOL_SPC_BT470BG || in->model == AVCOL_SPC_SMPTE170M) &&
-                            (out->model == AVCOL_SPC_BT470BG || out->model == AVCOL_SPC_SMPTE170M);
-    if (in->model == AVCOL_SPC_RGB || out->model == AVCOL_SPC_RGB)
+    const bool both_bt601 = (in->matrix == AVCOL_SPC_BT470BG || in->matrix == AVCOL_SPC_SMPTE170M) &&
+                            (out->matrix == AVCOL_SPC_BT470BG || out->matrix == AVCOL_SPC_SMPTE170M);
+    if (in->matrix == AVCOL_SPC_RGB || out->matrix == AVCOL_SPC_RGB)
         return;
     if (both_bt601 || !in->layout.has_chroma)
-        in->model = out->model;
+        in->matrix = out->matrix;
     else if (!out->layout.has_chroma)
-        out->model = in->model;
+        out->matrix = in->matrix;
 }
 
 /* The two ends of a pass. */
@@ -76,9 +76,10 @@ static Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *ou
     const Video written = written_video(pass);
     Ends ends = {.stored = image_of(in, &pass->in, pass->left, pass->top),
                  .out = image_of(out, &written, within_bars(pass).x, within_bars(pass).y)};
-    if (pass->slip_x || pass->slip_y) {
-        const Image slipped = image_of(in, &pass->in, pass->left + pass->slip_x, pass->top + pass->slip_y);
-        memcpy(&ends.stored.components[1], &slipped.components[1], 2 * sizeof(Component));
+    if (pass->chroma_offset_x || pass->chroma_offset_y) {
+        const Image offset =
+            image_of(in, &pass->in, pass->left + pass->chroma_offset_x, pass->top + pass->chroma_offset_y);
+        memcpy(&ends.stored.components[1], &offset.components[1], 2 * sizeof(Component));
     }
     drop_needless_conversion(&ends.stored, &ends.out);
     ends.in = pass->orientation ? image_turned(&ends.stored, pass->orientation, pass->in.siting) : ends.stored;
@@ -101,10 +102,10 @@ static bool can_turn_last(const Pass *pass, const Image *in, const Image *out)
 static PassWork work_between(const Pass *pass, const Image *in, const Image *out)
 {
     const bool connects = colour_stage_connects(in, out);
-    const bool weights_convert = in->model == out->model || (in->model == AVCOL_SPC_RGB && !connects);
+    const bool weights_convert = in->matrix == out->matrix || (in->matrix == AVCOL_SPC_RGB && !connects);
     return (PassWork){.repacks = without_implied_range(pass->in.format) != without_implied_range(pass->out.format),
-                      .recodes =
-                          in->model != out->model || video_is_full_range(&pass->in) != video_is_full_range(&pass->out),
+                      .recodes = in->matrix != out->matrix ||
+                                 video_is_full_range(&pass->in) != video_is_full_range(&pass->out),
                       .resamples = !connects,
                       .resizes = !same_sites(&in->components[0], &out->components[0]),
                       .turns_last = !pass->steps.count && weights_convert && can_turn_last(pass, in, out),
@@ -150,8 +151,8 @@ static int assign_scratch(PassRunner *runner, GpuStream *stream, const Pass *pas
     const int subsampling = out->layout.chroma_shift_x + out->layout.chroma_shift_y;
     Video video = written_video(pass);
     video.format = formats[in->layout.has_alpha && out->layout.has_alpha][subsampling];
-    if (in->model != AVCOL_SPC_RGB || !subsampling) {
-        video.matrix = in->model;
+    if (in->matrix != AVCOL_SPC_RGB || !subsampling) {
+        video.matrix = in->matrix;
         video.range = video_is_full_range(&pass->in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     }
     GpuPicture picture = {.format = video.format, .width = video.width, .height = video.height};
@@ -194,7 +195,7 @@ static int describe_bars(BarPaint *bars, const Pass *pass, const GpuPicture *out
     return 0;
 }
 
-/* Such bars must be painted before the picture, not beside it. */
+/* Bars that share a chroma sample with the picture need a launch before the picture's, which then overwrites it. */
 static bool bars_share_chroma(const Pass *pass, const Layout *layout)
 {
     const Rect inside = within_bars(pass);

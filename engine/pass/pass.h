@@ -19,8 +19,8 @@ typedef struct Margins {
 
 typedef struct Pass {
     Video in, out;
-    int left, top;      /* where `in` starts in its picture */
-    int slip_x, slip_y; /* chroma is read from so many pixels further on, as stock filters do at odd places */
+    int left, top;                        /* where `in` starts in its picture */
+    int chroma_offset_x, chroma_offset_y; /* chroma starts this many pixels from luma, as in stock's odd crops */
     Orientation orientation;
     Margins trim; /* of the resampled picture, not written; this and the next start on chroma boundaries */
     Margins bars; /* of `out`, around that picture */

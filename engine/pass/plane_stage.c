@@ -212,7 +212,7 @@ static int groups_in_tile(const ResampleAxis *axis)
     return (int)FFMIN(1 + (room / axis->stride << 32) / FFMAX(axis->advance, 1), MAX_TILE_GROUPS);
 }
 
-static int launch_resample(GpuStream *stream, ResampleParams *params, ResampleParams *deferred)
+static int launch_resample(GpuStream *stream, ResampleParams *params, ResampleParams *batched)
 {
     bool wide = false;
     for (int i = 0; i < params->job_count; i++)
@@ -227,8 +227,8 @@ static int launch_resample(GpuStream *stream, ResampleParams *params, ResamplePa
         job->first_block = grid.blocks_x;
         grid.blocks_x += job->tiles_x * blocks_for(job->y.groups, RESAMPLE_TILE_GROUPS_Y);
     }
-    if (deferred && !wide) {
-        *deferred = *params;
+    if (batched && !wide) {
+        *batched = *params;
         return 0;
     }
     const GpuKernel *narrow = params->jobs[0].source.bytes == 1 ? &GPU_KERNEL(resample_8) : &GPU_KERNEL(resample_16);
@@ -238,9 +238,9 @@ static int launch_resample(GpuStream *stream, ResampleParams *params, ResamplePa
 int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const Image *out, ResampleKernel kernel,
                     bool dither)
 {
-    const bool mixes = in->model != out->model;
+    const bool mixes = in->matrix != out->matrix;
     Matrix matrix = matrix_identity();
-    int status = mixes ? model_from_rgb(out->model, &matrix, stream->log) : 0;
+    int status = mixes ? model_from_rgb(out->matrix, &matrix, stream->log) : 0;
 
     ConvertParams convert = {0};
     ResampleParams resample = {0};
@@ -264,8 +264,8 @@ int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const
         status = gpu_launch(stream, &GPU_KERNEL(convert), convert_grid, &convert);
     if (status < 0 || !resample.job_count)
         return status;
-    status = stage->deferred ? 0 : halving_run(stream, &resample, tables);
-    return status ? FFMIN(status, 0) : launch_resample(stream, &resample, stage->deferred);
+    status = stage->batched ? 0 : halving_run(stream, &resample, tables);
+    return status ? FFMIN(status, 0) : launch_resample(stream, &resample, stage->batched);
 }
 
 void plane_stage_free(PlaneStage *stage, GpuStream *stream)

@@ -19,7 +19,7 @@ typedef struct WeightsTable {
 /* The weights of the last run, across and down for each plane. Starts zeroed. */
 typedef struct PlaneStage {
     WeightsTable tables[4][2];
-    ResampleParams *deferred; /* if set, it gets the jobs of the narrow resample kernel, for the caller to launch */
+    ResampleParams *batched; /* if set, it gets the jobs of the narrow resample kernel, for the caller to launch */
 } PlaneStage;
 
 /* For one sample a pixel. The caller fills in the mix. */
@@ -28,7 +28,7 @@ WeightsSpec axis_spec(const Axis *in, const Axis *out, ResampleKernel kernel);
 /* Whether the stage can write this layout. It cannot write packed YUV or three-sample pixels. */
 bool plane_stage_writes(const Layout *layout);
 
-/* The two images have the same model, or `in` is RGB. */
+/* The two images have the same matrix, or `in` is RGB. */
 int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const Image *out, ResampleKernel kernel,
                     bool dither);
 

@@ -143,7 +143,8 @@ int rgb_stage_run(GpuStream *stream, const Image *in, const Image *out, Resample
     const Image *yuv = in->layout.rgb ? out : in;
     Matrix matrix;
     if (!is_packed_rgb(rgb) || !is_semi_planar_420(yuv) || !same_sites(&in->components[0], &out->components[0]) ||
-        in->components[0].x.count % RGB_COLUMNS || yuv->model == AVCOL_SPC_RGB || !matrix_from_rgb(yuv->model, &matrix))
+        in->components[0].x.count % RGB_COLUMNS || yuv->matrix == AVCOL_SPC_RGB ||
+        !matrix_from_rgb(yuv->matrix, &matrix))
         return 0;
     return (in == rgb ? from_rgb : to_rgb)(stream, in, out, &matrix, kernel, dither);
 }

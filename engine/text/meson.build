@@ -4,7 +4,7 @@ text_packages = {
 }
 text_sources = {
   'subtitles': files('subtitle_file.c', 'subtitle_fonts.c'),
-  'drawtext': files('expansion.c', 'font.c', 'shaping.c', 'text_block.c', 'text_file.c', 'variables.c', 'wording.c'),
+  'drawtext': files('expansion.c', 'font.c', 'shaping.c', 'text_block.c', 'text_file.c', 'variables.c', 'text_source.c'),
 }
 
 text_filters = []

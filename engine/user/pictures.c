@@ -12,7 +12,7 @@ static CuvfPicture picture_of(const Image *image)
                            .bytes = layout->bytes,
                            .depth = layout->depth,
                            .shift = layout->shift,
-                           .is_rgb = image->model == AVCOL_SPC_RGB,
+                           .is_rgb = image->matrix == AVCOL_SPC_RGB,
                            .full_range = luma->zero == 0,
                            .has_alpha = layout->has_alpha,
                            .coding = {.chroma_shift_x = layout->chroma_shift_x,
@@ -38,10 +38,10 @@ static int conversion(enum AVColorSpace from, enum AVColorSpace to, Matrix *matr
     return status;
 }
 
-static int set_decoding(CuvfCoding *coding, const Image *image, enum AVColorSpace model, void *log)
+static int set_decoding(CuvfCoding *coding, const Image *image, enum AVColorSpace tag, void *log)
 {
     Matrix matrix;
-    const int status = conversion(image->model, model, &matrix, log);
+    const int status = conversion(image->matrix, tag, &matrix, log);
     for (int row = 0; row < 3; row++) {
         double bias = 0;
         for (int i = 0; i < 3; i++) {
@@ -55,10 +55,10 @@ static int set_decoding(CuvfCoding *coding, const Image *image, enum AVColorSpac
     return status;
 }
 
-static int set_encoding(CuvfCoding *coding, const Image *image, enum AVColorSpace model, void *log)
+static int set_encoding(CuvfCoding *coding, const Image *image, enum AVColorSpace tag, void *log)
 {
     Matrix matrix;
-    const int status = conversion(model, image->model, &matrix, log);
+    const int status = conversion(tag, image->matrix, &matrix, log);
     for (int row = 0; row < 3; row++) {
         const Coding levels = image_coding(image, row);
         for (int i = 0; i < 3; i++)
@@ -68,13 +68,13 @@ static int set_encoding(CuvfCoding *coding, const Image *image, enum AVColorSpac
     return status;
 }
 
-static enum AVColorSpace working_model(int level, const Image *first, const Image *output)
+static enum AVColorSpace working_matrix(int level, const Image *first, const Image *output)
 {
     if (level == CUVF_LEVEL_RGB)
         return AVCOL_SPC_RGB;
-    if (first->model != AVCOL_SPC_RGB)
-        return first->model;
-    return output->model != AVCOL_SPC_RGB ? output->model : AVCOL_SPC_BT709;
+    if (first->matrix != AVCOL_SPC_RGB)
+        return first->matrix;
+    return output->matrix != AVCOL_SPC_RGB ? output->matrix : AVCOL_SPC_BT709;
 }
 
 static bool needs_no_interpolation(const Axis *in, const Axis *out)
@@ -96,19 +96,19 @@ static bool suits_tiles(const Image *image)
 
 int describe_pictures(CuvfFrame *frame, const Image *inputs, const Image *output, int level, bool dither, void *log)
 {
-    const enum AVColorSpace model = working_model(level, inputs, output);
+    const enum AVColorSpace tag = working_matrix(level, inputs, output);
     const Component *sites = &output->components[1];
     CuvfPicture *out = &frame->out;
     *out = picture_of(output);
     out->coding.dither = dither && out->depth < inputs->layout.depth;
-    int status = level == CUVF_LEVEL_RAW ? 0 : set_encoding(&out->coding, output, model, log);
+    int status = level == CUVF_LEVEL_RAW ? 0 : set_encoding(&out->coding, output, tag, log);
     for (int i = 0; status >= 0 && i < frame->inputs; i++) {
         const Component *chroma = &inputs[i].components[1];
         frame->in[i] = picture_of(&inputs[i]);
         frame->in[i].coding.reads_nearest = inputs[i].layout.has_chroma &&
                                             needs_no_interpolation(&chroma->x, &sites->x) &&
                                             needs_no_interpolation(&chroma->y, &sites->y);
-        status = level == CUVF_LEVEL_RAW ? 0 : set_decoding(&frame->in[i].coding, &inputs[i], model, log);
+        status = level == CUVF_LEVEL_RAW ? 0 : set_decoding(&frame->in[i].coding, &inputs[i], tag, log);
     }
     const CuvfPicture *in = frame->in;
     frame->tiled = level != CUVF_LEVEL_RAW && suits_tiles(inputs) && suits_tiles(output) && in->coding.reads_nearest &&

@@ -82,11 +82,11 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
         fade->alpha || is_black ? 0 : paint_of(fade->colour, &pass->in, &paint, fade->base.gpu.filter.log);
     if (status < 0)
         return status;
-    const Affine model = model_or_stand_in(video_matrix(&pass->in));
+    const Affine to_yuv = matrix_or_bt2020(video_matrix(&pass->in));
     Affine blend = affine_scaling(fade->alpha ? 1 : 1 - faded, 0);
     for (int i = 0; i < 3; i++)
         blend.at[i][3] = faded * paint.values[i];
-    colour_steps_map(&pass->steps, affine_then(affine_then(model, blend), affine_inverse(model)));
+    colour_steps_map(&pass->steps, affine_then(affine_then(to_yuv, blend), affine_inverse(to_yuv)));
     pass->steps.first_codes = pass->steps.last_codes = video_matrix(&pass->in);
     pass->steps.transparency = fade->alpha ? faded : 0;
     return 0;

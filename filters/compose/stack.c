@@ -4,7 +4,7 @@
 #include <libavutil/parseutils.h>
 
 #include "engine/compose/mosaic.h"
-#include "engine/compose/placer.h"
+#include "engine/compose/tiler.h"
 #include "engine/options.h"
 #include "engine/output_size.h"
 #include "engine/pass/fill.h"
@@ -24,7 +24,7 @@ typedef struct Stack {
 
     uint8_t fill_colour[4];
     Mosaic mosaic;
-    Placer placer;
+    Tiler tiler;
 } Stack;
 
 #define STATE Stack
@@ -85,7 +85,7 @@ static int init_xstack(Filter *filter)
 static void uninit(Filter *filter)
 {
     Stack *self = (Stack *)filter;
-    placer_free(&self->placer, &self->sync.gpu.stream);
+    tiler_free(&self->tiler, &self->sync.gpu.stream);
     mosaic_free(&self->mosaic);
     sync_uninit(filter);
 }
@@ -140,7 +140,7 @@ static int draw(Stack *self, const FrameSet *set, const Video *video, const GpuP
     if (status >= 0 && mosaic->gap_count)
         status = fill_run(stream, picture, video, paint.samples, mosaic->gaps, mosaic->gap_count);
     return status < 0 ? status
-                      : placer_run(&self->placer, stream, set->frames, mosaic->tiles, mosaic->count, video, picture);
+                      : tiler_run(&self->tiler, stream, set->frames, mosaic->tiles, mosaic->count, video, picture);
 }
 
 static int combine(void *state, const FrameSet *set, AVFrame **output)

@@ -122,8 +122,8 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     }
     pass->left += place[0];
     pass->top += place[1];
-    pass->slip_x = whole_chroma(values, 0, place[0]) - place[0];
-    pass->slip_y = whole_chroma(values, 1, place[1]) - place[1];
+    pass->chroma_offset_x = whole_chroma(values, 0, place[0]) - place[0];
+    pass->chroma_offset_y = whole_chroma(values, 1, place[1]) - place[1];
     return 0;
 }
 

@@ -6,14 +6,14 @@
 #include <libavutil/parseutils.h>
 
 #include "engine/options.h"
-#include "engine/text/wording.h"
+#include "engine/text/text_source.h"
 #include "plugin/frame_fields.h"
 
 enum { X, Y, SIZE, OPACITY, EXPRESSION_COUNT };
 
 typedef struct DrawText {
     GpuFilter gpu;
-    Wording wording;
+    TextSource source;
     TextStyle style;
     char *font_path, *font_name, *colour_template, *box_margins, *new_options;
     char *formulas[EXPRESSION_COUNT];
@@ -37,12 +37,12 @@ typedef struct DrawText {
 #define OPTION_COLOUR(name, field, value, help) OPTION(COLOR, name, field, help, .default_val.str = (value), RUNTIME)
 #define OPTION_FLAG_SET(name, field, help, ...) \
     OPTION(FLAGS, name, field, help, .max = INT_MAX, .unit = name, __VA_ARGS__)
-#define OPTION_TIMECODE_RATE(name) OPTION(RATIONAL, name, wording.timecode_rate, "the timecode's rate", .max = INT_MAX)
+#define OPTION_TIMECODE_RATE(name) OPTION(RATIONAL, name, source.timecode_rate, "the timecode's rate", .max = INT_MAX)
 #define ALIGNMENT(word, letter, value) CHOICE("text_align", word, value), CHOICE("text_align", letter, value)
 static const AVOption options[] = {
     OPTION_STRING("fontfile", font_path, NULL, "a font file"),
-    OPTION_STRING("text", wording.text, NULL, "the text", RUNTIME),
-    OPTION_STRING("textfile", wording.path, NULL, "a file with the text"),
+    OPTION_STRING("text", source.text, NULL, "the text", RUNTIME),
+    OPTION_STRING("textfile", source.path, NULL, "a file with the text"),
     OPTION_COLOUR("fontcolor", style.colour, "black", "the text's colour"),
     OPTION_STRING("fontcolor_expr", colour_template, "", "text that expands to the colour"),
     OPTION_COLOUR("boxcolor", style.box_colour, "white", "the box's colour"),
@@ -67,10 +67,10 @@ static const AVOption options[] = {
     OPTION_INT("shadowy", style.shadow_y, 0, INT_MIN, INT_MAX, "the shadow's offset down", RUNTIME),
     OPTION_INT("borderw", style.border, 0, 0, MAX_BORDER_PIXELS, "the border's width", RUNTIME),
     OPTION_INT("tabsize", tab_size, 4, 0, INT_MAX, "spaces between tab stops", RUNTIME),
-    OPTION(INT64, "basetime", wording.base_time, "microseconds since 1970 at timestamp 0, for expansion=strftime",
+    OPTION(INT64, "basetime", source.base_time, "microseconds since 1970 at timestamp 0, for expansion=strftime",
            .default_val.i64 = AV_NOPTS_VALUE, .min = (double)INT64_MIN, .max = (double)INT64_MAX),
     OPTION_STRING("font", font_name, "Sans", "an installed font"),
-    OPTION_CHOICE("expansion", wording.mode, "expansion", EXPAND_NORMALLY, 0, 2, "how the text is expanded"),
+    OPTION_CHOICE("expansion", source.mode, "expansion", EXPAND_NORMALLY, 0, 2, "how the text is expanded"),
     CHOICE("expansion", "none", EXPAND_NOTHING),
     CHOICE("expansion", "normal", EXPAND_NORMALLY),
     CHOICE("expansion", "strftime", EXPAND_STRFTIME),
@@ -78,12 +78,12 @@ static const AVOption options[] = {
     CHOICE("y_align", "text", ANCHOR_TEXT),
     CHOICE("y_align", "baseline", ANCHOR_BASELINE),
     CHOICE("y_align", "font", ANCHOR_FONT),
-    OPTION_STRING("timecode", wording.first_timecode, NULL, "the first frame's timecode"),
-    OPTION_BOOL("tc24hmax", wording.wraps_daily, 0, "wrap the timecode at 24 hours"),
+    OPTION_STRING("timecode", source.first_timecode, NULL, "the first frame's timecode"),
+    OPTION_BOOL("tc24hmax", source.wraps_daily, 0, "wrap the timecode at 24 hours"),
     OPTION_TIMECODE_RATE("timecode_rate"),
     OPTION_TIMECODE_RATE("r"),
     OPTION_TIMECODE_RATE("rate"),
-    OPTION_INT("reload", wording.reload_interval, 0, 0, INT_MAX, "read the text file again every so many frames"),
+    OPTION_INT("reload", source.reload_interval, 0, 0, INT_MAX, "read the text file again every so many frames"),
     OPTION_STRING("alpha", formulas[OPACITY], "1", "the opacity, as an expression", RUNTIME),
     OPTION_BOOL("fix_bounds", style.stays_inside, 0, "move the text into the picture"),
     OPTION_INT("start_number", first_number, 0, 0, INT_MAX, "the first frame's n"),
@@ -153,7 +153,7 @@ static int load(DrawText *s, bool with_font)
 {
     av_freep(&s->shaped_words);
     const Expansion expansion = expansion_for(s, NULL);
-    int status = wording_prepare(&s->wording, &expansion);
+    int status = text_source_prepare(&s->source, &expansion);
     if (status >= 0)
         status = expand_text(&expansion, s->colour_template);
     if (status >= 0 && with_font) {
@@ -270,7 +270,7 @@ static int redraw(DrawText *s, const AVFrame *frame, const Video *video, int64_t
     const Expansion expansion = expansion_for(s, frame);
     int status = s->font.face ? 0 : load(s, true);
     if (status < 0 || (status = update_colour(s, &expansion)) < 0 ||
-        (status = wording_write(&s->wording, &expansion, index)) < 0 || (status = update_size(s)) < 0 ||
+        (status = text_source_write(&s->source, &expansion, index)) < 0 || (status = update_size(s)) < 0 ||
         (status = update_shape(s)) < 0)
         return status;
 
@@ -307,7 +307,7 @@ static void uninit(Filter *filter)
     DrawText *s = (DrawText *)filter;
     for (int i = 0; i < EXPRESSION_COUNT; i++)
         expression_free(&s->expressions[i]);
-    wording_free(&s->wording);
+    text_source_free(&s->source);
     font_close(&s->font);
     av_bprint_finalize(&s->words, NULL);
     av_freep(&s->shaped_words);

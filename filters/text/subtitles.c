@@ -187,7 +187,7 @@ static int redraw(Subtitles *s, const Video *video, const ASS_Image *image)
     return status;
 }
 
-/* It errs towards yes. */
+/* In doubt it says yes, which only costs time. */
 static bool is_animated(const ASS_Event *event)
 {
     for (const char *tag = event->Text; tag && (tag = strchr(tag, '\\'));) {

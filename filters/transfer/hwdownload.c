@@ -214,5 +214,5 @@ const FilterType hwdownload_filter = {.name = "hwdownload_cuvf",
                                       .description = "Convert frames on the GPU and download them.",
                                       .options = options,
                                       .size = sizeof(Downloader),
-                                      .flags = FILTER_SOFTWARE_OUTPUT | FILTER_TAKES_UNFINISHED,
+                                      .flags = FILTER_SOFTWARE_OUTPUT | FILTER_TAKES_DEFERRED,
                                       .ops = &ops};

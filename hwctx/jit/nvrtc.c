@@ -88,7 +88,7 @@ static void toolkit_option(const Nvrtc *nvrtc, char *option, size_t size)
 static int create_program(const Nvrtc *nvrtc, const Source *source, Program *program)
 {
     /* NVRTC has no C library, but what kernels want from these is built in or in our header. */
-    static const char *const stand_ins[] = {"math.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"};
+    static const char *const link_operations[] = {"math.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"};
     const char *names[MAX_HEADERS];
     const char *texts[MAX_HEADERS];
     int count = 0;
@@ -96,8 +96,8 @@ static int create_program(const Nvrtc *nvrtc, const Source *source, Program *pro
         names[count] = header->name;
         texts[count] = header->text;
     }
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(stand_ins); i++, count++) {
-        names[count] = stand_ins[i];
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(link_operations); i++, count++) {
+        names[count] = link_operations[i];
         texts[count] = "#include <cuvf_kernel.cuh>\n";
     }
     return nvrtc->nvrtcCreateProgram(program, source->text, source->path, count, texts, names) ? AVERROR(ENOMEM) : 0;

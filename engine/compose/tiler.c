@@ -1,4 +1,4 @@
-#include "placer.h"
+#include "tiler.h"
 
 #include <libavutil/mem.h>
 
@@ -101,12 +101,12 @@ static int run_pass(Canvas *canvas, PassRunner *runner, const Pass *pass, const 
     const GpuPicture to = part_of(canvas->picture, tile);
     Layout layout;
     layout_of(to.format, &layout);
-    ResampleParams deferred = {0};
-    runner->fields[0].deferred = pass_work(pass).colours || !plane_stage_writes(&layout) ? NULL : &deferred;
+    ResampleParams batched = {0};
+    runner->fields[0].batched = pass_work(pass).colours || !plane_stage_writes(&layout) ? NULL : &batched;
     int status = pass_run(runner, canvas->stream, pass, &from, &to);
-    runner->fields[0].deferred = NULL;
-    for (int i = 0; status >= 0 && i < deferred.job_count; i++)
-        status = add_scaling(canvas->stream, &canvas->scalings[i > 0], &deferred.jobs[i]);
+    runner->fields[0].batched = NULL;
+    for (int i = 0; status >= 0 && i < batched.job_count; i++)
+        status = add_scaling(canvas->stream, &canvas->scalings[i > 0], &batched.jobs[i]);
     return status;
 }
 
@@ -133,24 +133,24 @@ static int place(Canvas *canvas, PassRunner *runner, const AVFrame *frame, const
     return pieces_add(&canvas->copies, canvas->stream, &from, 0, 0, &to, reach);
 }
 
-int placer_run(Placer *placer, GpuStream *stream, const AVFrame *const *frames, const Rect *tiles, int count,
-               const Video *video, const GpuPicture *picture)
+int tiler_run(Tiler *tiler, GpuStream *stream, const AVFrame *const *frames, const Rect *tiles, int count,
+              const Video *video, const GpuPicture *picture)
 {
-    if (!placer->runners && !(placer->runners = av_calloc(count, sizeof(*placer->runners))))
+    if (!tiler->runners && !(tiler->runners = av_calloc(count, sizeof(*tiler->runners))))
         return AVERROR(ENOMEM);
-    placer->count = count;
+    tiler->count = count;
     Canvas canvas = {stream, video, picture};
     for (int i = 0; i < count; i++) {
         int status = covers_earlier(tiles, i) ? launch_waiting(&canvas) : 0;
-        if (status < 0 || (status = place(&canvas, &placer->runners[i], frames[i], frames[0], tiles[i])) < 0)
+        if (status < 0 || (status = place(&canvas, &tiler->runners[i], frames[i], frames[0], tiles[i])) < 0)
             return status;
     }
     return launch_waiting(&canvas);
 }
 
-void placer_free(Placer *placer, GpuStream *stream)
+void tiler_free(Tiler *tiler, GpuStream *stream)
 {
-    for (int i = 0; i < placer->count; i++)
-        pass_runner_free(&placer->runners[i], stream);
-    av_freep(&placer->runners);
+    for (int i = 0; i < tiler->count; i++)
+        pass_runner_free(&tiler->runners[i], stream);
+    av_freep(&tiler->runners);
 }

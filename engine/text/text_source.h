@@ -7,7 +7,7 @@
 
 enum { EXPAND_NOTHING, EXPAND_NORMALLY, EXPAND_STRFTIME };
 
-typedef struct Wording {
+typedef struct TextSource {
     char *text, *path, *first_timecode; /* these are options, down to `base_time` */
     int mode, reload_interval, wraps_daily;
     AVRational timecode_rate;
@@ -15,7 +15,7 @@ typedef struct Wording {
 
     char *file_text;
     AVTimecode timecode;
-} Wording;
+} TextSource;
 
 /* A failed command leaves an option that was not set as an empty string. */
 static inline bool is_given(const char *option)
@@ -24,9 +24,9 @@ static inline bool is_given(const char *option)
 }
 
 /* Checks the options, reads the file, and makes a trial expansion. */
-int wording_prepare(Wording *wording, const Expansion *expansion);
+int text_source_prepare(TextSource *source, const Expansion *expansion);
 
 /* Replaces what the expansion's output holds with the words for a frame, counted from 0. */
-int wording_write(Wording *wording, const Expansion *expansion, int64_t index);
+int text_source_write(TextSource *source, const Expansion *expansion, int64_t index);
 
-void wording_free(Wording *wording);
+void text_source_free(TextSource *source);

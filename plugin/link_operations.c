@@ -1,4 +1,4 @@
-#include "stand_ins.h"
+#include "link_operations.h"
 
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
@@ -32,9 +32,9 @@ int private_graph_add(AVFilterGraph *graph, const char *name, const char *argume
     return avfilter_graph_create_filter(filter, stock()->avfilter_get_by_name(name), "cuvf", arguments, NULL, graph);
 }
 
-int stand_ins_create(StandIns **created)
+int link_operations_create(LinkOperations **created)
 {
-    StandIns *s = *created = av_mallocz(sizeof(*s));
+    LinkOperations *s = *created = av_mallocz(sizeof(*s));
     if (!s || !(s->graph = private_graph()))
         return AVERROR(ENOMEM);
     int status = private_graph_add(s->graph, "buffer", ANY_SOURCE, &s->source);
@@ -43,16 +43,16 @@ int stand_ins_create(StandIns **created)
     return private_graph_add(s->graph, request_donor()->name, NULL, &s->requester);
 }
 
-void stand_ins_free(StandIns **stand_ins)
+void link_operations_free(LinkOperations **link_operations)
 {
-    if (*stand_ins)
-        avfilter_graph_free(&(*stand_ins)->graph);
-    av_freep(stand_ins);
+    if (*link_operations)
+        avfilter_graph_free(&(*link_operations)->graph);
+    av_freep(link_operations);
 }
 
-LinkInfo link_read(StandIns *stand_ins, AVFilterLink *link)
+LinkInfo link_read(LinkOperations *link_operations, AVFilterLink *link)
 {
-    AVFilterContext *sink = stand_ins->sink;
+    AVFilterContext *sink = link_operations->sink;
     sink->inputs[0] = link;
     const LinkInfo info = {
         .width = link->w,
@@ -74,7 +74,7 @@ LinkInfo link_read(StandIns *stand_ins, AVFilterLink *link)
     return info;
 }
 
-int link_write(StandIns *stand_ins, AVFilterLink *link, const LinkInfo *info)
+int link_write(LinkOperations *link_operations, AVFilterLink *link, const LinkInfo *info)
 {
     AVBufferSrcParameters *parameters = av_buffersrc_parameters_alloc();
     if (!parameters)
@@ -83,18 +83,18 @@ int link_write(StandIns *stand_ins, AVFilterLink *link, const LinkInfo *info)
     parameters->height = info->height;
     parameters->time_base = info->time_base;
     parameters->hw_frames_ctx = info->frames;
-    int status = av_buffersrc_parameters_set(stand_ins->source, parameters);
+    int status = av_buffersrc_parameters_set(link_operations->source, parameters);
     av_free(parameters);
     if (status < 0)
         return status;
 
     /* The parameters refuse 1/0, which stands for a variable rate. */
-    void *options = stand_ins->source->priv;
+    void *options = link_operations->source->priv;
     *(AVRational *)((uint8_t *)options + av_opt_find(options, "frame_rate", NULL, 0, 0)->offset) = info->frame_rate;
 
-    AVBufferRef *replaced = info->frames ? link_read(stand_ins, link).frames : NULL;
+    AVBufferRef *replaced = info->frames ? link_read(link_operations, link).frames : NULL;
     AVFilterContext *owner = link->src;
-    link->src = stand_ins->source;
+    link->src = link_operations->source;
     status = private_filter(link->src->filter)->outputs[0].configure(link);
     link->src = owner;
     av_buffer_unref(&replaced);
@@ -157,7 +157,7 @@ int link_offer(AVFilterContext *context, const FormatOffer *offer, int input, vo
         av_bprintf(&text, ":alpha_modes=unspecified|straight|premultiplied");
 
     AVFilterContext *format = NULL;
-    AVFilterGraph *graph = ((Filter *)context->priv)->stand_ins->graph;
+    AVFilterGraph *graph = ((Filter *)context->priv)->link_operations->graph;
     int status = av_bprint_is_complete(&text) ? private_graph_add(graph, "format", text.str, &format) : AVERROR(ENOMEM);
     if (status >= 0)
         status = query_as(format, context, input, inputs, outputs);
@@ -173,13 +173,13 @@ static AVFilterContext *context_of(const Filter *filter)
 
 int filter_update_output(Filter *filter, const LinkInfo *output)
 {
-    return link_write(filter->stand_ins, context_of(filter)->outputs[0], output);
+    return link_write(filter->link_operations, context_of(filter)->outputs[0], output);
 }
 
 int filter_send(Filter *filter, AVFrame *frame)
 {
     filter->frames_sent++;
-    AVFilterContext *source = filter->stand_ins->source;
+    AVFilterContext *source = filter->link_operations->source;
     source->outputs[0] = context_of(filter)->outputs[0];
     const int status = av_buffersrc_add_frame_flags(source, frame, AV_BUFFERSRC_FLAG_NO_CHECK_FORMAT);
     source->outputs[0] = NULL;
@@ -189,7 +189,7 @@ int filter_send(Filter *filter, AVFrame *frame)
 
 int filter_close_output(Filter *filter, int64_t pts)
 {
-    AVFilterContext *source = filter->stand_ins->source;
+    AVFilterContext *source = filter->link_operations->source;
     source->outputs[0] = context_of(filter)->outputs[0];
     const int status = av_buffersrc_close(source, pts, 0);
     source->outputs[0] = NULL;
@@ -198,7 +198,7 @@ int filter_close_output(Filter *filter, int64_t pts)
 
 int filter_request(Filter *filter, int input)
 {
-    AVFilterContext *requester = filter->stand_ins->requester;
+    AVFilterContext *requester = filter->link_operations->requester;
     AVFilterLink stub = {.src = requester};
     requester->inputs[0] = context_of(filter)->inputs[input];
     const int status = private_filter(requester->filter)->outputs[0].request(&stub);
@@ -209,7 +209,7 @@ int filter_request(Filter *filter, int input)
 /* The scheduler delivers every queued frame before it calls the request callback, so the peek finds none. */
 bool filter_input_ended(Filter *filter, int input)
 {
-    AVFilterContext *sink = filter->stand_ins->sink;
+    AVFilterContext *sink = filter->link_operations->sink;
     sink->inputs[0] = context_of(filter)->inputs[input];
     const int status =
         av_buffersink_get_frame_flags(sink, NULL, AV_BUFFERSINK_FLAG_NO_REQUEST | AV_BUFFERSINK_FLAG_PEEK);

@@ -5,7 +5,7 @@
 #include "filter.h"
 #include "layout.h"
 
-struct StandIns {
+struct LinkOperations {
     AVFilterGraph *graph;
     AVFilterContext *source, *sink, *requester;
 };
@@ -13,8 +13,8 @@ struct StandIns {
 /* A stock filter whose request callback only forwards the request while it holds no frames, or NULL. */
 const AVFilter *request_donor(void);
 
-int stand_ins_create(StandIns **created);
-void stand_ins_free(StandIns **stand_ins);
+int link_operations_create(LinkOperations **created);
+void link_operations_free(LinkOperations **link_operations);
 
 /* Arguments for a `buffer` whose frames do not matter. */
 #define ANY_SOURCE "video_size=1x1:pix_fmt=gray:time_base=1/1"
@@ -23,8 +23,8 @@ void stand_ins_free(StandIns **stand_ins);
 AVFilterGraph *private_graph(void);
 int private_graph_add(AVFilterGraph *graph, const char *name, const char *arguments, AVFilterContext **filter);
 
-LinkInfo link_read(StandIns *stand_ins, AVFilterLink *link);
-int link_write(StandIns *stand_ins, AVFilterLink *link, const LinkInfo *info);
+LinkInfo link_read(LinkOperations *link_operations, AVFilterLink *link);
+int link_write(LinkOperations *link_operations, AVFilterLink *link, const LinkInfo *info);
 
 #define THE_OUTPUT (-1)
 
