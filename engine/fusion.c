@@ -93,11 +93,7 @@ static int replace(AVFrame **frame, AVFrame *output, int status)
 
 static bool measures(const Pass *pass)
 {
-    for (int i = 0; i < pass->steps.count; i++) {
-        if (pass->steps.at[i].kind == COLOUR_OP_MEASURE)
-            return true;
-    }
-    return false;
+    return colour_steps_any(&pass->steps, STEP_MEASURES);
 }
 
 /* Measured peaks build up in a runner, so the filter that asks for them runs the pass, wherever that ends this time. */

@@ -13,11 +13,9 @@
 void offer_any_video(FormatOffer *offer)
 {
     offer_format(offer, AV_PIX_FMT_CUDA);
-    for (const AVPixFmtDescriptor *descriptor = NULL; (descriptor = av_pix_fmt_desc_next(descriptor));) {
-        Layout layout;
-        if (layout_of(av_pix_fmt_desc_get_id(descriptor), &layout))
-            offer_format(offer, av_pix_fmt_desc_get_id(descriptor));
-    }
+    Layout layout;
+    for (enum AVPixelFormat next = AV_PIX_FMT_NONE; (next = next_addressable_format(next, &layout)) != AV_PIX_FMT_NONE;)
+        offer_format(offer, next);
 }
 
 int gpu_filter_offer(Filter *filter, FormatOffer *inputs, FormatOffer *output)

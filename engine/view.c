@@ -1,25 +1,11 @@
 #include "view.h"
 
-#include <libavutil/pixdesc.h>
-
 #include "hwctx/pool.h"
 #include "plugin/frames.h"
 
-static bool is_packed(const Layout *layout)
+static bool is_unpacked(const Layout *layout)
 {
-    return layout->components[0].step != layout->bytes || layout->components[1].step > 2 * layout->bytes;
-}
-
-/* The first format that kernels can read and that holds just what `wanted` does, or else `fallback`. */
-static enum AVPixelFormat find_unpacked(const Layout *wanted, enum AVPixelFormat fallback)
-{
-    for (const AVPixFmtDescriptor *descriptor = NULL; (descriptor = av_pix_fmt_desc_next(descriptor));) {
-        Layout layout;
-        if (layout_of(av_pix_fmt_desc_get_id(descriptor), &layout) && !is_packed(&layout) &&
-            layout.rgb == wanted->rgb && layout_holds(&layout, wanted) && layout_holds(wanted, &layout))
-            return av_pix_fmt_desc_get_id(descriptor);
-    }
-    return fallback;
+    return layout->components[0].step == layout->bytes && layout->components[1].step <= 2 * layout->bytes;
 }
 
 /* Whether the frame was uploaded from a format that holds less than its own. `layout` becomes that one's. */
@@ -41,8 +27,10 @@ Video measured_video(const AVFrame *frame, bool as_yuv)
     const bool widened = was_widened(frame, &layout);
     const bool leaves_rgb = as_yuv && video_matrix(&own) == AVCOL_SPC_RGB;
     layout.rgb &= !leaves_rgb;
-    if (widened || leaves_rgb || is_packed(&layout))
-        video.format = find_unpacked(&layout, layout.has_alpha ? AV_PIX_FMT_YUVA444P16 : AV_PIX_FMT_YUV444P16);
+    if (widened || leaves_rgb || !is_unpacked(&layout))
+        video.format = equivalent_format(&layout, is_unpacked);
+    if (video.format == AV_PIX_FMT_NONE)
+        video.format = deep_format(&(Layout){0}, layout.has_alpha);
     /* The matrix is the one that FFmpeg's own conversion uses. */
     if (leaves_rgb)
         video_choose_colours(&video, &own, AVCOL_SPC_SMPTE170M, AVCOL_RANGE_MPEG);

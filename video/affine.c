@@ -39,6 +39,12 @@ Affine affine_inverse(Affine map)
     return affine_then(back, affine_of(matrix_inverse(matrix)));
 }
 
+void affine_store(Affine map, float rows[3][4])
+{
+    for (int i = 0; i < 12; i++)
+        rows[i / 4][i % 4] = (float)map.at[i / 4][i % 4];
+}
+
 bool affine_same(Affine a, Affine b)
 {
     for (int i = 0; i < 12; i++) {

@@ -15,5 +15,8 @@ Affine affine_then(Affine first, Affine second);
 
 Affine affine_inverse(Affine map);
 
+/* For a kernel. */
+void affine_store(Affine map, float rows[3][4]);
+
 /* Whether the two differ by no more than arithmetic's own error. */
 bool affine_same(Affine a, Affine b);

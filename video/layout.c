@@ -78,6 +78,34 @@ enum AVPixelFormat without_implied_range(enum AVPixelFormat format)
     }
 }
 
+enum AVPixelFormat next_addressable_format(enum AVPixelFormat after, Layout *layout)
+{
+    for (const AVPixFmtDescriptor *next = av_pix_fmt_desc_get(after); (next = av_pix_fmt_desc_next(next));) {
+        if (layout_of(av_pix_fmt_desc_get_id(next), layout))
+            return av_pix_fmt_desc_get_id(next);
+    }
+    return AV_PIX_FMT_NONE;
+}
+
+enum AVPixelFormat equivalent_format(const Layout *content, bool (*suits)(const Layout *layout))
+{
+    enum AVPixelFormat format = AV_PIX_FMT_NONE;
+    for (Layout layout; (format = next_addressable_format(format, &layout)) != AV_PIX_FMT_NONE;) {
+        if (layout.rgb == content->rgb && suits(&layout) && layout_holds(&layout, content) &&
+            layout_holds(content, &layout))
+            break;
+    }
+    return format;
+}
+
+enum AVPixelFormat deep_format(const Layout *layout, bool has_alpha)
+{
+    static const enum AVPixelFormat formats[2][3] = {
+        {AV_PIX_FMT_YUV444P16, AV_PIX_FMT_YUV422P16, AV_PIX_FMT_P016},
+        {AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_YUVA422P16, AV_PIX_FMT_YUVA420P16}};
+    return formats[has_alpha][layout->chroma_shift_x + layout->chroma_shift_y];
+}
+
 static bool is_planar_yuv(const Layout *layout)
 {
     return !layout->rgb && !layout->shift && layout->components[0].step == layout->bytes &&
@@ -89,13 +117,8 @@ enum AVPixelFormat planar_equivalent(enum AVPixelFormat format)
     Layout layout;
     if (!layout_of(format, &layout) || layout.rgb || is_planar_yuv(&layout))
         return format;
-    for (const AVPixFmtDescriptor *descriptor = NULL; (descriptor = av_pix_fmt_desc_next(descriptor));) {
-        Layout other;
-        if (layout_of(av_pix_fmt_desc_get_id(descriptor), &other) && is_planar_yuv(&other) &&
-            layout_holds(&other, &layout) && layout_holds(&layout, &other))
-            return av_pix_fmt_desc_get_id(descriptor);
-    }
-    return format;
+    const enum AVPixelFormat planar = equivalent_format(&layout, is_planar_yuv);
+    return planar == AV_PIX_FMT_NONE ? format : planar;
 }
 
 enum AVPixelFormat nearest_addressable_format(enum AVPixelFormat format)
@@ -104,10 +127,8 @@ enum AVPixelFormat nearest_addressable_format(enum AVPixelFormat format)
     if (!source)
         return AV_PIX_FMT_YUV420P;
     enum AVPixelFormat best = AV_PIX_FMT_NONE;
-    for (const AVPixFmtDescriptor *descriptor = NULL; (descriptor = av_pix_fmt_desc_next(descriptor));) {
-        if (is_addressable(descriptor))
-            best = av_find_best_pix_fmt_of_2(best, av_pix_fmt_desc_get_id(descriptor), format,
-                                             source->nb_components % 2 == 0, NULL);
-    }
+    Layout layout;
+    for (enum AVPixelFormat next = AV_PIX_FMT_NONE; (next = next_addressable_format(next, &layout)) != AV_PIX_FMT_NONE;)
+        best = av_find_best_pix_fmt_of_2(best, next, format, source->nb_components % 2 == 0, NULL);
     return best;
 }

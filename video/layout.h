@@ -29,6 +29,15 @@ int plane_offset(const Layout *layout, int plane, int x);
 /* The yuvj formats carry full range in their name. This gives the plain format, or `format` itself. */
 enum AVPixelFormat without_implied_range(enum AVPixelFormat format);
 
+/* Walks the formats that layout_of() takes. It starts from, and ends with, AV_PIX_FMT_NONE. */
+enum AVPixelFormat next_addressable_format(enum AVPixelFormat after, Layout *layout);
+
+/* The first format that `suits`, and that holds no more and no less than `content`; or AV_PIX_FMT_NONE. */
+enum AVPixelFormat equivalent_format(const Layout *content, bool (*suits)(const Layout *layout));
+
+/* A YUV format of 16 bits with the subsampling of `layout`, for pictures between two kernels. */
+enum AVPixelFormat deep_format(const Layout *layout, bool has_alpha);
+
 /* The fully planar YUV format with the same depth, chroma and alpha, or `format` itself. */
 enum AVPixelFormat planar_equivalent(enum AVPixelFormat format);
 

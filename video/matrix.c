@@ -1,13 +1,16 @@
 #include "matrix.h"
 
 #include <libavutil/csp.h>
+#include <libavutil/error.h>
+#include <libavutil/log.h>
+#include <libavutil/pixdesc.h>
 
-static Matrix diagonal(const double values[3])
+Matrix matrix_diagonal(const double values[3])
 {
     return (Matrix){{{values[0], 0, 0}, {0, values[1], 0}, {0, 0, values[2]}}};
 }
 
-static void transform(const Matrix *matrix, const double in[3], double out[3])
+void matrix_apply(const Matrix *matrix, const double in[3], double out[3])
 {
     for (int i = 0; i < 3; i++)
         out[i] = matrix->at[i][0] * in[0] + matrix->at[i][1] * in[1] + matrix->at[i][2] * in[2];
@@ -15,7 +18,7 @@ static void transform(const Matrix *matrix, const double in[3], double out[3])
 
 Matrix matrix_identity(void)
 {
-    return diagonal((const double[]){1, 1, 1});
+    return matrix_diagonal((const double[]){1, 1, 1});
 }
 
 Matrix matrix_product(Matrix left, Matrix right)
@@ -28,6 +31,11 @@ Matrix matrix_product(Matrix left, Matrix right)
                 weights[0] * right.at[0][i] + weights[1] * right.at[1][i] + weights[2] * right.at[2][i];
     }
     return product;
+}
+
+Matrix matrix_scaled(Matrix matrix, double gain)
+{
+    return matrix_product(matrix, matrix_diagonal((const double[]){gain, gain, gain}));
 }
 
 static void cross(const double a[3], const double b[3], double out[3])
@@ -75,6 +83,24 @@ bool matrix_from_rgb(enum AVColorSpace tag, Matrix *matrix)
     return true;
 }
 
+int matrix_between(enum AVColorSpace from, enum AVColorSpace to, Matrix *matrix, void *log)
+{
+    Matrix source;
+    Matrix target;
+    *matrix = matrix_identity();
+    if (from == to)
+        return 0;
+    const bool knows_source = matrix_from_rgb(from, &source);
+    if (knows_source && matrix_from_rgb(to, &target)) {
+        *matrix = matrix_product(target, matrix_inverse(source));
+        return 0;
+    }
+    const char *name = av_color_space_name(knows_source ? to : from);
+    av_log(log, AV_LOG_ERROR, "Cannot convert the colour space '%s'. If the tag is wrong, correct it with setparams.\n",
+           name ? name : "invalid");
+    return AVERROR(EINVAL);
+}
+
 static void chromaticity(AVCIExy point, double xyz[3])
 {
     xyz[0] = av_q2d(point.x);
@@ -102,9 +128,9 @@ static Matrix adapt_to_d65(const double white[3], Adaptation adaptation)
     const Matrix cones = responses[adaptation];
     double from[3];
     double to[3];
-    transform(&cones, white, from);
-    transform(&cones, d65, to);
-    const Matrix gains = diagonal((const double[]){to[0] / from[0], to[1] / from[1], to[2] / from[2]});
+    matrix_apply(&cones, white, from);
+    matrix_apply(&cones, d65, to);
+    const Matrix gains = matrix_diagonal((const double[]){to[0] / from[0], to[1] / from[1], to[2] / from[2]});
     return matrix_product(matrix_inverse(cones), matrix_product(gains, cones));
 }
 
@@ -125,8 +151,8 @@ static bool to_xyz(enum AVColorPrimaries primaries, Adaptation adaptation, Matri
     double amounts[3];
     unit_luminance(described->wp, white);
     const Matrix inverse = matrix_inverse(directions);
-    transform(&inverse, white, amounts);
-    *matrix = matrix_product(adapt_to_d65(white, adaptation), matrix_product(directions, diagonal(amounts)));
+    matrix_apply(&inverse, white, amounts);
+    *matrix = matrix_product(adapt_to_d65(white, adaptation), matrix_product(directions, matrix_diagonal(amounts)));
     return true;
 }
 
@@ -144,17 +170,12 @@ Matrix matrix_between_primaries(enum AVColorPrimaries from, enum AVColorPrimarie
     return matrix_product(matrix_inverse(target), source);
 }
 
-static Matrix in_4096ths(Matrix matrix)
-{
-    return matrix_product(matrix, diagonal((const double[]){1.0 / 4096, 1.0 / 4096, 1.0 / 4096}));
-}
-
 Matrix matrix_to_lms(void)
 {
-    return in_4096ths((Matrix){{{1688, 2146, 262}, {683, 2951, 462}, {99, 309, 3688}}});
+    return matrix_scaled((Matrix){{{1688, 2146, 262}, {683, 2951, 462}, {99, 309, 3688}}}, 1.0 / 4096);
 }
 
 Matrix matrix_to_ictcp(void)
 {
-    return in_4096ths((Matrix){{{2048, 2048, 0}, {6610, -13613, 7003}, {17933, -17390, -543}}});
+    return matrix_scaled((Matrix){{{2048, 2048, 0}, {6610, -13613, 7003}, {17933, -17390, -543}}}, 1.0 / 4096);
 }

@@ -14,10 +14,16 @@ typedef struct Matrix {
 Matrix matrix_identity(void);
 Matrix matrix_product(Matrix left, Matrix right);
 Matrix matrix_inverse(Matrix matrix);
+Matrix matrix_diagonal(const double values[3]);
+Matrix matrix_scaled(Matrix matrix, double gain);
+void matrix_apply(const Matrix *matrix, const double in[3], double out[3]);
 
 /* From R'G'B' to luma of 0 to 1 and chroma of -0.5 to 0.5. False for a tag that names no plain matrix, such as ICtCp.
  */
 bool matrix_from_rgb(enum AVColorSpace tag, Matrix *matrix);
+
+/* From the components of one tag to those of another, through R'G'B'. It logs why if that is not possible. */
+int matrix_between(enum AVColorSpace from, enum AVColorSpace to, Matrix *matrix, void *log);
 
 /* From linear RGB to XYZ, adapted to D65; the middle row weighs luminance. False for unknown primaries. */
 bool matrix_to_xyz(enum AVColorPrimaries primaries, Matrix *matrix);

@@ -1,5 +1,6 @@
 library_sources += files(
   'affine.c',
+  'byte_order_mark.c',
   'curve_table.c',
   'layout.c',
   'matrix.c',

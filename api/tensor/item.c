@@ -42,17 +42,10 @@ static bool set_matrix(TensorItem *described, const Image *image, enum CuvfTenso
     Matrix from_rgb;
     if (!matrix_from_rgb(image->matrix, &from_rgb))
         return false;
-    const Matrix to_rgb = matrix_inverse(from_rgb);
-    for (int channel = 0; channel < 3; channel++) {
-        const double *row = to_rgb.at[order == CUVF_TENSOR_BGR ? 2 - channel : channel];
-        double offset = 0;
-        for (int i = 0; i < 3 && image_has(image, i); i++) {
-            const Component *component = &image->components[i];
-            described->matrix[channel][i] = (float)(row[i] / component->scale);
-            offset -= row[i] * component->zero / component->scale;
-        }
-        described->matrix[channel][3] = (float)offset;
-    }
+    Matrix to_rgb = matrix_inverse(from_rgb);
+    if (order == CUVF_TENSOR_BGR)
+        to_rgb = matrix_product((Matrix){{{0, 0, 1}, {0, 1, 0}, {1, 0, 0}}}, to_rgb);
+    affine_store(affine_then(image_decoding(image), affine_of(to_rgb)), described->matrix);
     return true;
 }
 

@@ -2,7 +2,6 @@
 
 #include "conform.h"
 #include "engine/pass/colour_light.h"
-#include "engine/pass/colour_stage.h"
 #include "engine/pass/paint.h"
 #include "kernels/compose/blend.h"
 #include "pieces.h"
@@ -48,13 +47,12 @@ static int prepare(Blender *blender, GpuStream *stream, const AVFrame *frame, co
     if (!recolours && (!subsampled || same_chroma_grid(&overlay->image, &main->image)))
         return 0;
 
-    static const enum AVPixelFormat formats[] = {AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_YUVA422P16, AV_PIX_FMT_YUVA420P16};
     Video video = overlay->video;
     if (recolours) {
         video.transfer = main->video.transfer;
         video.primaries = main->video.primaries;
     }
-    video.format = formats[subsampled ? main->image.layout.chroma_shift_x + main->image.layout.chroma_shift_y : 0];
+    video.format = deep_format(subsampled ? &main->image.layout : &overlay->image.layout, true);
     video.siting = main->video.siting;
     video.matrix = overlay->image.matrix;
     video.range = video_is_full_range(&overlay->video) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
@@ -86,13 +84,11 @@ static BlendLight light_between(const Video *overlay, const Video *main, Matrix 
                         .offset = (float)curve.offset,
                         .knee = (float)curve.knee,
                         .slope = (float)curve.slope};
-    Matrix from;
+    const Matrix primaries =
+        matrix_scaled(matrix_between_primaries(graphics_primaries(overlay), graphics_primaries(main), ADAPT_BRADFORD),
+                      hdr ? REFERENCE_WHITE_NITS / (pq ? PQ_PEAK_NITS : HLG_PEAK_NITS) : 1);
     Matrix to;
-    matrix_to_xyz(graphics_primaries(overlay), &from);
     matrix_to_xyz(graphics_primaries(main), &to);
-    Matrix primaries = matrix_product(matrix_inverse(to), from);
-    for (int i = 0; i < 9; i++)
-        primaries.at[i / 3][i % 3] *= hdr ? REFERENCE_WHITE_NITS / (pq ? PQ_PEAK_NITS : HLG_PEAK_NITS) : 1;
     store_matrix(light.to_rgb, to_rgb);
     store_matrix(light.primaries, primaries);
     for (int i = 0; i < 3; i++)
@@ -103,28 +99,20 @@ static BlendLight light_between(const Video *overlay, const Video *main, Matrix 
 static int set_colours(BlendParams *params, const Side *overlay, const Side *main, void *log)
 {
     const bool through_light = !same_light(&overlay->video, &main->video);
-    Matrix enter = matrix_identity();
-    Matrix leave = enter;
-    if (through_light || overlay->image.matrix != main->image.matrix) {
-        int status = model_from_rgb(overlay->image.matrix, &enter, log);
-        if (status < 0 || (status = model_from_rgb(main->image.matrix, &leave, log)) < 0)
-            return status;
-        enter = matrix_inverse(enter);
-    }
-    for (int i = 0; i < 9; i++)
-        enter.at[i / 3][i % 3] /= overlay->image.components[i % 3].scale;
+    const enum AVColorSpace middle = through_light ? AVCOL_SPC_RGB : overlay->image.matrix;
+    Matrix enter;
+    Matrix leave;
+    int status = matrix_between(overlay->image.matrix, middle, &enter, log);
+    if (status < 0 || (status = matrix_between(middle, main->image.matrix, &leave, log)) < 0)
+        return status;
+    enter = matrix_product(enter, image_gains(&overlay->image));
     if (through_light)
         params->light = light_between(&overlay->video, &main->video, enter);
     else
         leave = matrix_product(leave, enter);
-
-    for (int i = 0; i < 3; i++) {
-        const Coding coding = image_coding(&main->image, i);
-        for (int k = 0; k < 3; k++)
-            params->leave[i][k] = (float)(leave.at[i][k] * coding.gain);
-        params->leave[i][3] = (float)coding.bias;
+    affine_store(affine_then(affine_of(leave), image_encoding(&main->image)), params->leave);
+    for (int i = 0; i < 3; i++)
         params->zero[i] = (float)overlay->image.components[i].zero;
-    }
     return 0;
 }
 

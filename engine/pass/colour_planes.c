@@ -123,7 +123,7 @@ static int skew_for(const Image *out, int index)
     return 0;
 }
 
-int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image *in, const Image *out)
+int colour_planes_plan(LaunchPlan *plan, const ColourParams *colour, const Image *in, const Image *out)
 {
     const bool by_rows = !in->layout.chroma_shift_y;
     PlanesParams params = {.bytes = in->layout.bytes,
@@ -162,6 +162,6 @@ int colour_planes_run(GpuStream *stream, const ColourParams *colour, const Image
     params.border = colour->border;
     grid.blocks_y += blocks_for(params.border.block_count, grid.blocks_x);
     const int status =
-        gpu_launch(stream, remixes ? &GPU_KERNEL(colour_planes_remix) : &GPU_KERNEL(colour_planes), grid, &params);
+        PLAN_LAUNCH(plan, remixes ? &GPU_KERNEL(colour_planes_remix) : &GPU_KERNEL(colour_planes), grid, &params);
     return status < 0 ? status : 1;
 }

@@ -115,10 +115,8 @@ static bool can_clip(const Linker *linker)
 
 static void set_bounds(Linker *linker, enum ColourOpKind kind)
 {
-    const bool is_cube = kind >= COLOUR_OP_NEAREST && kind <= COLOUR_OP_TETRAHEDRAL;
-    const bool is_unbounded = kind == COLOUR_OP_AFFINE || kind == COLOUR_OP_LUMA_GAIN || kind == COLOUR_OP_INTO_GAMUT ||
-                              kind == COLOUR_OP_DESATURATE || kind == COLOUR_OP_TONE_LUMA ||
-                              kind == COLOUR_OP_TONE_INTENSITY || kind == COLOUR_OP_MEASURE;
+    const bool is_cube = colour_traits(kind) & STEP_READS_CUBE;
+    const bool is_unbounded = colour_traits(kind) & STEP_UNBOUNDED;
     for (int i = 0; i < 3; i++) {
         linker->low[i] = is_unbounded ? -1e30 : is_cube ? CUBE_LOW : 0;
         linker->high[i] = is_unbounded ? 1e30 : is_cube ? CUBE_HIGH : 1;
@@ -139,26 +137,20 @@ static void emit(Linker *linker, const ColourStep *step, DeviceAddress table)
 
 void colour_program_link(const ColourProgram *program, const Image *in, const Image *out, ColourParams *params)
 {
-    Linker linker = {.params = params};
-    Affine levels = {0};
+    Linker linker = {params, affine_then(affine_of(image_gains(in)), affine_inverse(matrix_or_bt2020(in->matrix)))};
     const double highest = ((1 << in->layout.depth) - 1) << in->layout.shift;
     for (int i = 0; i < 3; i++) {
-        const Coding coding = image_coding(out, i);
-        levels.at[i][i] = coding.gain;
-        levels.at[i][3] = coding.bias;
         params->zero[i] = (float)in->components[i].zero;
-        linker.pending.at[i][i] = 1 / in->components[i].scale;
         linker.low[i] = -in->components[i].zero;
         linker.high[i] = highest - in->components[i].zero;
     }
-    linker.pending = affine_then(linker.pending, affine_inverse(matrix_or_bt2020(in->matrix)));
 
     params->op_count = -1;
     const Affine identity = affine_scaling(1, 0);
     const ColourSteps *steps = program->steps;
     for (int i = 0; i < steps->count; i++) {
         const ColourStep *step = &steps->at[i];
-        if (step->kind == COLOUR_OP_AFFINE || step->kind == COLOUR_OP_CLIP) {
+        if (colour_traits(step->kind) & STEP_IS_MAP) {
             linker.pending = affine_then(linker.pending, step->map);
             if (step->kind == COLOUR_OP_CLIP && can_clip(&linker))
                 emit(&linker, &(ColourStep){COLOUR_OP_CLIP, .map = linker.pending}, 0);
@@ -169,7 +161,7 @@ void colour_program_link(const ColourProgram *program, const Image *in, const Im
         emit(&linker, step, program->addresses[i]);
     }
 
-    const Affine leave = affine_then(affine_then(linker.pending, matrix_or_bt2020(out->matrix)), levels);
+    const Affine leave = affine_then(affine_then(linker.pending, matrix_or_bt2020(out->matrix)), image_encoding(out));
     const int last = params->op_count - 1;
     /* Writing clips anyway. */
     if (affine_same(leave, identity) && (last == -1 || (last >= 0 && params->ops[last].kind == COLOUR_OP_CLIP))) {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include <libavutil/pixdesc.h>
+#include <libavutil/common.h>
 
 #include "colour_planes.h"
 #include "kernels/pass/colour_peak.h"
@@ -17,16 +17,6 @@ DECLARE_GPU_KERNEL(colour_444_every_op);
 DECLARE_GPU_KERNEL(colour_422_every_op);
 DECLARE_GPU_KERNEL(colour_420_every_op);
 DECLARE_GPU_KERNEL(colour_peak);
-
-int model_from_rgb(enum AVColorSpace tag, Matrix *matrix, void *log)
-{
-    if (matrix_from_rgb(tag, matrix))
-        return 0;
-    const char *name = av_color_space_name(tag);
-    av_log(log, AV_LOG_ERROR, "Cannot convert the colour space '%s'. If the tag is wrong, correct it with setparams.\n",
-           name ? name : "invalid");
-    return AVERROR(EINVAL);
-}
 
 bool colour_stage_connects(const Image *in, const Image *out)
 {
@@ -90,11 +80,12 @@ static int check_matrices(const ColourSteps *steps, const Image *in, const Image
     if (!steps->count && in->matrix == out->matrix)
         return 0;
     Matrix matrix;
-    const int status = in->matrix == steps->first_codes ? 0 : model_from_rgb(in->matrix, &matrix, log);
-    return status < 0 || out->matrix == steps->last_codes ? status : model_from_rgb(out->matrix, &matrix, log);
+    const int status = in->matrix == steps->first_codes ? 0 : matrix_between(AVCOL_SPC_RGB, in->matrix, &matrix, log);
+    return status < 0 || out->matrix == steps->last_codes ? status
+                                                          : matrix_between(AVCOL_SPC_RGB, out->matrix, &matrix, log);
 }
 
-static int measure(GpuStream *stream, const ColourParams *colour, int op, const Layout *layout)
+static int measure(LaunchPlan *plan, const ColourParams *colour, int op, const Layout *layout)
 {
     const int spacing = (int)ceil(sqrt((double)colour->width * colour->height / MAX_MEASURED_PIXELS));
     PeakParams params = {.colour = *colour,
@@ -107,10 +98,10 @@ static int measure(GpuStream *stream, const ColourParams *colour, int op, const 
     params.sites = params.columns * blocks_for(colour->height, spacing);
     params.colour.op_count = op;
     const GpuGrid grid = {blocks_for(params.sites, PEAK_THREADS * PEAK_SITES), 1, PEAK_THREADS, 1};
-    return gpu_launch(stream, &GPU_KERNEL(colour_peak), grid, &params);
+    return PLAN_LAUNCH(plan, &GPU_KERNEL(colour_peak), grid, &params);
 }
 
-static int launch(GpuStream *stream, ColourParams *params, const Layout *layout)
+static int plan_kernels(LaunchPlan *plan, ColourParams *params, const Layout *layout)
 {
     bool has_rare_op = false;
     for (int i = 0; i < params->op_count;) {
@@ -118,7 +109,7 @@ static int launch(GpuStream *stream, ColourParams *params, const Layout *layout)
             has_rare_op |= params->ops[i++].kind >= FIRST_RARE_COLOUR_OP;
             continue;
         }
-        const int status = measure(stream, params, i, layout);
+        const int status = measure(plan, params, i, layout);
         if (status < 0)
             return status;
         memmove(params->ops + i, params->ops + i + 1, (--params->op_count - i) * sizeof(*params->ops));
@@ -130,11 +121,11 @@ static int launch(GpuStream *stream, ColourParams *params, const Layout *layout)
     const int across = blocks_for(params->width, COLOUR_THREADS_X * COLOUR_COLUMNS);
     const GpuGrid grid = {across, params->picture_block_rows + blocks_for(params->border.block_count, across),
                           COLOUR_THREADS_X, COLOUR_THREADS_Y};
-    return gpu_launch(stream, kernels[layout->chroma_shift_x + layout->chroma_shift_y][has_rare_op], grid, params);
+    return PLAN_LAUNCH(plan, kernels[layout->chroma_shift_x + layout->chroma_shift_y][has_rare_op], grid, params);
 }
 
-int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Image *in, const Image *out, bool dither,
-                     const FillParams *border)
+int colour_stage_plan(LaunchPlan *plan, const ColourProgram *program, const Image *in, const Image *out, bool dither,
+                      const FillParams *border)
 {
     const Component *luma = &out->components[0];
     const Component *chroma = &out->components[1];
@@ -160,10 +151,10 @@ int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Imag
     }
     if (border)
         params.border = *border;
-    int status = check_matrices(program->steps, in, out, stream->log);
+    int status = check_matrices(program->steps, in, out, plan->stream->log);
     if (status < 0)
         return status;
     colour_program_link(program, in, out, &params);
-    status = colour_planes_run(stream, &params, in, out);
-    return status ? FFMIN(status, 0) : launch(stream, &params, &out->layout);
+    status = colour_planes_plan(plan, &params, in, out);
+    return status ? FFMIN(status, 0) : plan_kernels(plan, &params, &out->layout);
 }

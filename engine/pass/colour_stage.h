@@ -3,14 +3,12 @@
 
 #include "colour_program.h"
 #include "image.h"
+#include "launch_plan.h"
 #include "video/matrix.h"
 
 /* Whether the stage can go straight from one to the other. */
 bool colour_stage_connects(const Image *in, const Image *out);
 
 /* The same launch paints `border`, unless that is NULL. */
-int colour_stage_run(GpuStream *stream, const ColourProgram *program, const Image *in, const Image *out, bool dither,
-                     const FillParams *border);
-
-/* matrix_from_rgb(), with a logged error. */
-int model_from_rgb(enum AVColorSpace tag, Matrix *matrix, void *log);
+int colour_stage_plan(LaunchPlan *plan, const ColourProgram *program, const Image *in, const Image *out, bool dither,
+                      const FillParams *border);

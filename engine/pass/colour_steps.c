@@ -4,11 +4,40 @@
 
 #include "image.h"
 
+unsigned colour_traits(enum ColourOpKind kind)
+{
+    static const unsigned traits[] = {
+        [COLOUR_OP_AFFINE] = STEP_IS_MAP | STEP_ADJUSTS_LEVELS | STEP_UNBOUNDED,
+        [COLOUR_OP_CLIP] = STEP_IS_MAP | STEP_ADJUSTS_LEVELS,
+        [COLOUR_OP_LUMA_GAIN] = STEP_UNBOUNDED,
+        [COLOUR_OP_INTO_GAMUT] = STEP_UNBOUNDED,
+        [COLOUR_OP_DESATURATE] = STEP_UNBOUNDED,
+        [COLOUR_OP_TONE] = STEP_BANDS,
+        [COLOUR_OP_GAMMA] = STEP_ADJUSTS_LEVELS,
+        [COLOUR_OP_TONE_EACH] = STEP_BANDS,
+        [COLOUR_OP_TONE_LUMA] = STEP_BANDS | STEP_UNBOUNDED,
+        [COLOUR_OP_TONE_INTENSITY] = STEP_BANDS | STEP_UNBOUNDED,
+        [COLOUR_OP_NEAREST] = STEP_READS_CUBE,
+        [COLOUR_OP_TRILINEAR] = STEP_READS_CUBE,
+        [COLOUR_OP_TETRAHEDRAL] = STEP_READS_CUBE,
+        [COLOUR_OP_MEASURE] = STEP_MEASURES | STEP_UNBOUNDED,
+    };
+    return kind < FF_ARRAY_ELEMS(traits) ? traits[kind] : 0;
+}
+
+static int count_with(const ColourSteps *steps, enum ColourTraits trait)
+{
+    int count = 0;
+    for (int i = 0; i < steps->count; i++)
+        count += !!(colour_traits(steps->at[i].kind) & trait);
+    return count;
+}
+
 void colour_steps_add(ColourSteps *steps, ColourStep step)
 {
     ColourStep *last = steps->count ? &steps->at[steps->count - 1] : NULL;
     steps->last_codes = AVCOL_SPC_RGB;
-    if (last && last->kind == COLOUR_OP_AFFINE && (step.kind == COLOUR_OP_AFFINE || step.kind == COLOUR_OP_CLIP)) {
+    if (last && last->kind == COLOUR_OP_AFFINE && colour_traits(step.kind) & STEP_IS_MAP) {
         last->kind = step.kind;
         last->map = affine_then(last->map, step.map);
         return;
@@ -38,13 +67,7 @@ Affine matrix_or_bt2020(enum AVColorSpace tag)
 static Affine codes_of(const Video *video)
 {
     const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
-    Affine levels = {0};
-    for (int i = 0; i < 3; i++) {
-        const Coding coding = image_coding(&image, i);
-        levels.at[i][i] = coding.gain;
-        levels.at[i][3] = coding.bias;
-    }
-    return affine_then(matrix_or_bt2020(image.matrix), levels);
+    return affine_then(matrix_or_bt2020(image.matrix), image_encoding(&image));
 }
 
 void colour_steps_to_codes(ColourSteps *steps, const Video *video)
@@ -84,12 +107,12 @@ int colour_steps_join(ColourSteps *steps, const Video *written, const Video *rea
     return 0;
 }
 
-bool colour_steps_need_dither(const ColourSteps *steps)
+bool colour_steps_any(const ColourSteps *steps, enum ColourTraits trait)
 {
-    for (int i = 0; i < steps->count; i++) {
-        const enum ColourOpKind kind = steps->at[i].kind;
-        if (kind == COLOUR_OP_TONE || (kind >= COLOUR_OP_TONE_EACH && kind <= COLOUR_OP_TONE_INTENSITY))
-            return true;
-    }
-    return false;
+    return count_with(steps, trait) > 0;
+}
+
+bool colour_steps_all(const ColourSteps *steps, enum ColourTraits trait)
+{
+    return count_with(steps, trait) == steps->count;
 }

@@ -29,6 +29,17 @@ typedef struct ColourStep {
     AVBufferRef *source; /* borrowed, or NULL; its data goes to table.fill() */
 } ColourStep;
 
+/* What the planner knows about each kind of step. */
+enum ColourTraits {
+    STEP_IS_MAP = 1,         /* its `map` merges with its neighbours' */
+    STEP_ADJUSTS_LEVELS = 2, /* it is cheap, and the lean kernel may be able to do it */
+    STEP_BANDS = 4,          /* it squeezes the signal, so that the result needs dither at any depth */
+    STEP_UNBOUNDED = 8,      /* its results may leave 0..1 */
+    STEP_READS_CUBE = 16,    /* its results run from CUBE_LOW to CUBE_HIGH */
+    STEP_MEASURES = 32,      /* it keeps state from frame to frame, and has a launch of its own */
+};
+unsigned colour_traits(enum ColourOpKind kind);
+
 /* Starts zeroed. */
 typedef struct ColourSteps {
     int count;
@@ -52,8 +63,8 @@ void colour_steps_from_codes(ColourSteps *steps, const Video *video);
  * and changes nothing if the two cannot be one list. */
 int colour_steps_join(ColourSteps *steps, const Video *written, const Video *read, const ColourSteps *next);
 
-/* Whether the steps squeeze the signal so that it bands at any depth. Others leave a flat picture flat. */
-bool colour_steps_need_dither(const ColourSteps *steps);
+bool colour_steps_any(const ColourSteps *steps, enum ColourTraits trait);
+bool colour_steps_all(const ColourSteps *steps, enum ColourTraits trait);
 
 /* From R'G'B' to the components of a tagged matrix. A tag that cuvf cannot convert is taken for BT.2020's. */
 Affine matrix_or_bt2020(enum AVColorSpace tag);

@@ -44,11 +44,6 @@ void fill_add_rect(FillParams *params, const GpuPicture *picture, Rect rect)
     }
 }
 
-int fill_launch(GpuStream *stream, const FillParams *params)
-{
-    return move_stage_launch(stream, &(MoveParams){.border = *params});
-}
-
 int fill_run(GpuStream *stream, const GpuPicture *picture, const Video *video, const int samples[4], const Rect *rects,
              int count)
 {
@@ -58,7 +53,7 @@ int fill_run(GpuStream *stream, const GpuPicture *picture, const Video *video, c
     for (int i = 0; status >= 0 && i < count; i++) {
         fill_add_rect(&params, picture, rects[i]);
         if (i + 1 == count || params.job_count + 4 > FILL_MAX_JOBS) {
-            status = fill_launch(stream, &params);
+            status = move_stage_launch(stream, &(MoveParams){.border = params});
             params.job_count = params.block_count = 0;
         }
     }

@@ -14,4 +14,3 @@ int fill_run(GpuStream *stream, const GpuPicture *picture, const Video *video, c
 /* The same in steps, for kernels that fill on the side. The first leaves no jobs, and four rectangles always fit. */
 void fill_set_colour(FillParams *params, const GpuPicture *picture, const Video *video, const int samples[4]);
 void fill_add_rect(FillParams *params, const GpuPicture *picture, Rect rect);
-int fill_launch(GpuStream *stream, const FillParams *params);

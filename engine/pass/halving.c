@@ -12,7 +12,7 @@ static bool is_whole_runs(const ResampleJob *job)
     return job->source.contiguous && job->skipped % HALVE_RUN == 0 && job->source.count % HALVE_RUN == 0;
 }
 
-int halving_run(GpuStream *stream, const ResampleParams *resample, const WeightsTable *const *tables)
+int halving_plan(LaunchPlan *plan, const ResampleParams *resample, const WeightsTable *const *tables)
 {
     int taps = 0;
     for (int i = 0; i < resample->job_count; i++) {
@@ -36,6 +36,6 @@ int halving_run(GpuStream *stream, const ResampleParams *resample, const Weights
     }
     static const GpuKernel *const kernels[][2] = {{&GPU_KERNEL(halve_8), &GPU_KERNEL(halve_8_long)},
                                                   {&GPU_KERNEL(halve_16), &GPU_KERNEL(halve_16_long)}};
-    const int status = gpu_launch(stream, kernels[bytes - 1][taps > HALVE_FEW_TAPS], grid, &params);
+    const int status = PLAN_LAUNCH(plan, kernels[bytes - 1][taps > HALVE_FEW_TAPS], grid, &params);
     return status < 0 ? status : 1;
 }

@@ -3,5 +3,6 @@
 
 #include "plane_stage.h"
 
-/* Job i was made from tables[i]. Returns 1 if it queued the jobs, 0 if they need the resample kernel, or an AVERROR. */
-int halving_run(GpuStream *stream, const ResampleParams *resample, const WeightsTable *const *tables);
+/* Job i was made from tables[i]. Returns 1 if it planned the jobs, 0 if they need the resample kernel, or an AVERROR.
+ */
+int halving_plan(LaunchPlan *plan, const ResampleParams *resample, const WeightsTable *const *tables);

@@ -119,6 +119,33 @@ Coding image_coding(const Image *image, int component)
     return (Coding){image->components[component].scale / highest, image->components[component].zero / highest};
 }
 
+Affine image_encoding(const Image *image)
+{
+    Affine map = {0};
+    for (int i = 0; i < 3; i++) {
+        const Coding coding = image_coding(image, i);
+        map.at[i][i] = coding.gain;
+        map.at[i][3] = coding.bias;
+    }
+    return map;
+}
+
+Affine image_decoding(const Image *image)
+{
+    Affine map = {0};
+    for (int i = 0; i < 3 && image_has(image, i); i++) {
+        map.at[i][i] = 1 / image->components[i].scale;
+        map.at[i][3] = -image->components[i].zero / image->components[i].scale;
+    }
+    return map;
+}
+
+Matrix image_gains(const Image *image)
+{
+    const Component *components = image->components;
+    return matrix_diagonal((const double[]){1 / components[0].scale, 1 / components[1].scale, 1 / components[2].scale});
+}
+
 bool grid_is_aligned_to(const SampleGrid *grid, int bytes)
 {
     return grid->address % bytes == 0 && grid->pitch % bytes == 0;

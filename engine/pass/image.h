@@ -4,6 +4,7 @@
 
 #include "hwctx/picture.h"
 #include "kernels/lib/samples.h"
+#include "video/affine.h"
 #include "video/layout.h"
 #include "video/video.h"
 
@@ -59,6 +60,15 @@ typedef struct Coding {
     double gain, bias;
 } Coding;
 Coding image_coding(const Image *image, int component);
+
+/* The same for the three colour components at once. */
+Affine image_encoding(const Image *image);
+
+/* From stored samples to values. A component that the image lacks comes out as 0. */
+Affine image_decoding(const Image *image);
+
+/* Its gains alone, for kernels that subtract each component's `zero` themselves. */
+Matrix image_gains(const Image *image);
 
 bool grid_is_aligned_to(const SampleGrid *grid, int bytes);
 bool grid_is_aligned(const SampleGrid *grid); /* for vectors */

@@ -138,20 +138,11 @@ static bool write_through_second(const Pair *pair, Pass *merged)
     return trim_by_second(pair, merged) && (!recolours || add_colours_of_second(pair, merged));
 }
 
-static bool only_adjusts_levels(const ColourSteps *steps)
-{
-    for (const ColourStep *step = steps->at; step < steps->at + steps->count; step++) {
-        if (step->kind != COLOUR_OP_AFFINE && step->kind != COLOUR_OP_CLIP && step->kind != COLOUR_OP_GAMMA)
-            return false;
-    }
-    return true;
-}
-
 /* Beside such a bar, kernels other than the move stage's store sample by sample. Unless they have much else to do,
  * that costs more than a pass for the bars alone. */
 static bool bar_slows_stores(const Pass *pass, const PassWork *work)
 {
-    if (pass_only_moves(work) || work->turns_last || !only_adjusts_levels(&pass->steps))
+    if (pass_only_moves(work) || work->turns_last || !colour_steps_all(&pass->steps, STEP_ADJUSTS_LEVELS))
         return false;
     Layout layout;
     layout_of(pass->out.format, &layout);

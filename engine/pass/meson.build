@@ -8,6 +8,7 @@ library_sources += files(
   'fill.c',
   'halving.c',
   'image.c',
+  'launch_plan.c',
   'merge.c',
   'move_stage.c',
   'orientation.c',
@@ -19,6 +20,7 @@ library_sources += files(
 filter_tests += files(
   root / 'tests/filters/fusion.c',
   root / 'tests/filters/fusion_chains.c',
+  root / 'tests/filters/pass_plan.c',
   root / 'tests/filters/placing.c',
   root / 'tests/reference/chain.c',
   root / 'tests/support/fusion.c',

@@ -64,10 +64,9 @@ static bool add_planes(MoveParams *params, const Image *in, const Image *out, bo
     return true;
 }
 
-static int launch(GpuStream *stream, const GpuKernel *kernel, const MoveParams *params)
+static GpuGrid grid_of(const MoveParams *params)
 {
-    const GpuGrid grid = {params->block_count + params->border.block_count, 1, FILL_THREADS_X, FILL_THREADS_Y};
-    return grid.blocks_x ? gpu_launch(stream, kernel, grid, params) : 0;
+    return (GpuGrid){params->block_count + params->border.block_count, 1, FILL_THREADS_X, FILL_THREADS_Y};
 }
 
 bool move_stage_add(MoveParams *params, const Image *in, const Image *out)
@@ -77,11 +76,17 @@ bool move_stage_add(MoveParams *params, const Image *in, const Image *out)
 
 int move_stage_launch(GpuStream *stream, const MoveParams *params)
 {
-    return launch(stream, &GPU_KERNEL(move), params);
+    return grid_of(params).blocks_x ? gpu_launch(stream, &GPU_KERNEL(move), grid_of(params), params) : 0;
 }
 
-int move_stage_run(GpuStream *stream, const Image *in, const Image *out, Orientation orientation,
-                   const FillParams *border)
+int move_stage_plan_border(LaunchPlan *plan, const FillParams *border)
+{
+    const MoveParams params = {.border = *border};
+    return PLAN_LAUNCH(plan, &GPU_KERNEL(move), grid_of(&params), &params);
+}
+
+int move_stage_plan(LaunchPlan *plan, const Image *in, const Image *out, Orientation orientation,
+                    const FillParams *border)
 {
     const bool transposes = orientation & TRANSPOSE;
     Image from = *in;
@@ -95,5 +100,5 @@ int move_stage_run(GpuStream *stream, const Image *in, const Image *out, Orienta
     if (border)
         params.border = *border;
     add_planes(&params, &from, &to, transposes);
-    return launch(stream, transposes ? &GPU_KERNEL(turn) : &GPU_KERNEL(move), &params);
+    return PLAN_LAUNCH(plan, transposes ? &GPU_KERNEL(turn) : &GPU_KERNEL(move), grid_of(&params), &params);
 }

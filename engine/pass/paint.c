@@ -5,7 +5,7 @@
 #include <libavutil/common.h>
 
 #include "colour_light.h"
-#include "colour_stage.h"
+#include "image.h"
 #include "video/transfer.h"
 
 enum AVColorPrimaries graphics_primaries(const Video *video)
@@ -16,11 +16,6 @@ enum AVColorPrimaries graphics_primaries(const Video *video)
     const bool is_sd = video->primaries == AVCOL_PRI_BT470BG || video->primaries == AVCOL_PRI_SMPTE170M ||
                        video->primaries == AVCOL_PRI_SMPTE240M || video->primaries == AVCOL_PRI_BT470M;
     return is_sd ? AVCOL_PRI_BT709 : video->primaries;
-}
-
-static double dot(const double row[3], const double colour[3])
-{
-    return row[0] * colour[0] + row[1] * colour[1] + row[2] * colour[2];
 }
 
 static double signal_of_light(enum AVColorTransferCharacteristic transfer, double light)
@@ -38,38 +33,40 @@ static double signal_of_light(enum AVColorTransferCharacteristic transfer, doubl
 
 static void convert_signal(const Video *video, double rgb[3])
 {
-    Matrix from;
-    Matrix to;
-    matrix_to_xyz(AVCOL_PRI_BT709, &from);
-    matrix_to_xyz(graphics_primaries(video), &to);
-    const Matrix primaries = matrix_product(matrix_inverse(to), from);
+    const Matrix primaries = matrix_between_primaries(AVCOL_PRI_BT709, graphics_primaries(video), ADAPT_BRADFORD);
+    Matrix to_xyz;
+    matrix_to_xyz(AVCOL_PRI_BT709, &to_xyz);
     const bool hdr = transfer_is_hdr(video->transfer);
     double light[3];
     for (int i = 0; i < 3; i++)
         light[i] = transfer_to_light(hdr ? AVCOL_TRC_BT709 : video->transfer, rgb[i]);
 
     double gain = video->transfer == AVCOL_TRC_SMPTE2084 ? REFERENCE_WHITE_NITS / PQ_PEAK_NITS : 1;
-    const double luminance = dot(from.at[1], light);
+    double xyz[3];
+    matrix_apply(&to_xyz, light, xyz);
+    const double luminance = xyz[1];
     if (video->transfer == AVCOL_TRC_ARIB_STD_B67 && luminance > 0)
         gain = pow(luminance * REFERENCE_WHITE_NITS / HLG_PEAK_NITS, 1 / HLG_SYSTEM_GAMMA) / luminance;
+    matrix_apply(&primaries, light, rgb);
     for (int i = 0; i < 3; i++)
-        rgb[i] = signal_of_light(video->transfer, gain * dot(primaries.at[i], light));
+        rgb[i] = signal_of_light(video->transfer, gain * rgb[i]);
 }
 
 int paint_of(const uint8_t rgba[4], const Video *video, Paint *paint, void *log)
 {
     const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
     Matrix to_yuv;
-    const int status = model_from_rgb(image.matrix, &to_yuv, log);
+    const int status = matrix_between(AVCOL_SPC_RGB, image.matrix, &to_yuv, log);
     if (status < 0)
         return status;
     double rgb[3] = {rgba[0] / 255.0, rgba[1] / 255.0, rgba[2] / 255.0};
     if (transfer_is_hdr(video->transfer) || graphics_primaries(video) != AVCOL_PRI_BT709)
         convert_signal(video, rgb);
 
+    matrix_apply(&to_yuv, rgb, paint->values);
+    paint->values[ALPHA] = rgba[ALPHA] / 255.0;
     const Layout *layout = &image.layout;
     for (int i = 0; i < 4; i++) {
-        paint->values[i] = i == ALPHA ? rgba[ALPHA] / 255.0 : dot(to_yuv.at[i], rgb);
         const double stored = image.components[i].zero + paint->values[i] * image.components[i].scale;
         paint->samples[i] = av_clip_uintp2((int)lrint(ldexp(stored, -layout->shift)), layout->depth) << layout->shift;
     }

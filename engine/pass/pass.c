@@ -110,7 +110,7 @@ static PassWork work_between(const Pass *pass, const Image *in, const Image *out
                       .resizes = !same_sites(&in->components[0], &out->components[0]),
                       .turns_last = !pass->steps.count && weights_convert && can_turn_last(pass, in, out),
                       .colours = pass->steps.count || !weights_convert,
-                      .dithers = colour_steps_need_dither(&pass->steps) || out->layout.depth < in->layout.depth};
+                      .dithers = colour_steps_any(&pass->steps, STEP_BANDS) || out->layout.depth < in->layout.depth};
 }
 
 PassWork pass_work(const Pass *pass)
@@ -145,13 +145,9 @@ bool pass_changes_nothing(const Pass *pass, const GpuPicture *picture)
 static int assign_scratch(PassRunner *runner, GpuStream *stream, const Pass *pass, const Image *in, const Image *out,
                           Image *scratch)
 {
-    static const enum AVPixelFormat formats[2][3] = {
-        {AV_PIX_FMT_YUV444P16, AV_PIX_FMT_YUV422P16, AV_PIX_FMT_P016},
-        {AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_YUVA422P16, AV_PIX_FMT_YUVA420P16}};
-    const int subsampling = out->layout.chroma_shift_x + out->layout.chroma_shift_y;
     Video video = written_video(pass);
-    video.format = formats[in->layout.has_alpha && out->layout.has_alpha][subsampling];
-    if (in->matrix != AVCOL_SPC_RGB || !subsampling) {
+    video.format = deep_format(&out->layout, in->layout.has_alpha && out->layout.has_alpha);
+    if (in->matrix != AVCOL_SPC_RGB || !out->layout.chroma_shift_x) {
         video.matrix = in->matrix;
         video.range = video_is_full_range(&pass->in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     }
@@ -203,8 +199,8 @@ static bool bars_share_chroma(const Pass *pass, const Layout *layout)
            (pass->bars.bottom && inside.height & layout->chroma_shift_y);
 }
 
-static int run_stages(PassRunner *runner, GpuStream *stream, const Pass *pass, const Ends *ends, const PassWork *work,
-                      const FillParams *border)
+static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const Ends *ends, const PassWork *work,
+                       const FillParams *border)
 {
     enum { IN, SCRATCH, WINDOW, OUT };
     Image images[] = {[IN] = ends->in, [WINDOW] = ends->window, [OUT] = ends->out};
@@ -216,67 +212,77 @@ static int run_stages(PassRunner *runner, GpuStream *stream, const Pass *pass, c
 
     int status = 0;
     if (!pass->steps.count && !border && !by_field && margins_empty(&pass->trim) &&
-        (status = rgb_stage_run(stream, &ends->in, &ends->out, pass->kernel, dither)))
+        (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
         return FFMIN(status, 0);
 
     if (colours)
-        status = colour_program_update(&runner->program, stream, &pass->steps);
+        status = colour_program_update(&runner->program, plan->stream, &pass->steps);
     if (status >= 0 && planes && colours) {
-        status = assign_scratch(runner, stream, pass, &images[IN], &images[OUT], &images[SCRATCH]);
+        status = assign_scratch(runner, plan->stream, pass, &images[IN], &images[OUT], &images[SCRATCH]);
         images[WINDOW] = untrimmed(images[SCRATCH], &pass->trim);
     }
     if (status >= 0 && border && !colours)
-        status = fill_launch(stream, border);
+        status = move_stage_plan_border(plan, border);
 
     for (int field = 0; status >= 0 && field <= by_field; field++) {
         Image parts[FF_ARRAY_ELEMS(images)];
         for (int i = IN; i <= OUT; i++)
             parts[i] = by_field ? image_field(&images[i], field) : images[i];
         if (planes)
-            status = plane_stage_run(&runner->fields[field], stream, &parts[IN], &parts[WINDOW], pass->kernel,
-                                     dither && !colours);
+            status = plane_stage_plan(&runner->fields[field], plan, &parts[IN], &parts[WINDOW], pass->kernel,
+                                      dither && !colours);
         if (status >= 0 && colours)
-            status = colour_stage_run(stream, &runner->program, &parts[planes ? SCRATCH : IN], &parts[OUT], dither,
-                                      field ? NULL : border);
+            status = colour_stage_plan(plan, &runner->program, &parts[planes ? SCRATCH : IN], &parts[OUT], dither,
+                                       field ? NULL : border);
     }
     return status;
 }
 
-static int resample_then_turn(PassRunner *runner, GpuStream *stream, const Pass *pass, const Ends *ends,
+static int resample_then_turn(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const Ends *ends,
                               const PassWork *work, const FillParams *border)
 {
     const Orientation back = orientation_inverse(pass->orientation);
     const Image in = image_turned_truly(&ends->in, back);
     Image small = image_turned_truly(&ends->window, back);
-    int status = assign_turned(runner, stream, &pass->out, &small);
+    int status = assign_turned(runner, plan->stream, &pass->out, &small);
     if (status >= 0)
-        status = plane_stage_run(&runner->fields[0], stream, &in, &small, pass->kernel, pass->dither && work->dithers);
-    return status < 0 ? status : move_stage_run(stream, &small, &ends->out, pass->orientation, border);
+        status = plane_stage_plan(&runner->fields[0], plan, &in, &small, pass->kernel, pass->dither && work->dithers);
+    return status < 0 ? status : move_stage_plan(plan, &small, &ends->out, pass->orientation, border);
 }
 
-int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
+int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
 {
     Ends ends = ends_of(pass, in, out);
     const PassWork work = work_between(pass, &ends.in, &ends.window);
     FillParams bars;
     const FillParams *border = margins_empty(&pass->bars) ? NULL : &bars;
-    int status = border ? describe_bars(&runner->bars, pass, out, &bars, stream->log) : 0;
+    int status = border ? describe_bars(&runner->bars, pass, out, &bars, plan->stream->log) : 0;
     if (status >= 0 && bars_share_chroma(pass, &ends.out.layout)) {
-        status = fill_launch(stream, &bars);
+        status = move_stage_plan_border(plan, &bars);
         border = NULL;
     }
     if (status < 0)
         return status;
 
     if (pass_only_moves(&work) && move_stage_takes(&ends.out.layout))
-        return move_stage_run(stream, &ends.stored, &ends.out, pass->orientation, border);
+        return move_stage_plan(plan, &ends.stored, &ends.out, pass->orientation, border);
     if (pass->orientation == MIRROR_Y)
         image_reverse_rows(&ends.in);
     else if (work.turns_last)
-        return resample_then_turn(runner, stream, pass, &ends, &work, border);
-    else if (pass->orientation && (status = assign_turned(runner, stream, &pass->in, &ends.in)) >= 0)
-        status = move_stage_run(stream, &ends.stored, &ends.in, pass->orientation, NULL);
-    return status < 0 ? status : run_stages(runner, stream, pass, &ends, &work, border);
+        return resample_then_turn(runner, plan, pass, &ends, &work, border);
+    else if (pass->orientation && (status = assign_turned(runner, plan->stream, &pass->in, &ends.in)) >= 0)
+        status = move_stage_plan(plan, &ends.stored, &ends.in, pass->orientation, NULL);
+    return status < 0 ? status : plan_stages(runner, plan, pass, &ends, &work, border);
+}
+
+int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
+{
+    /* It is large, so only its head is set. */
+    LaunchPlan plan;
+    plan.stream = stream;
+    plan.count = 0;
+    const int status = pass_plan(runner, &plan, pass, in, out);
+    return status < 0 ? status : launch_plan_run(&plan);
 }
 
 void pass_runner_free(PassRunner *runner, GpuStream *stream)

@@ -76,7 +76,10 @@ bool pass_keeps_places(const Pass *pass, int width, int height);
 /* Whether the output's samples would be those of the whole `picture`. */
 bool pass_changes_nothing(const Pass *pass, const GpuPicture *picture);
 
-/* Queues the pass, between gpu_begin() and gpu_end(). */
+/* Adds the pass's launches to `plan`, and gets their tables and scratch ready. The context must be current. */
+int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuPicture *in, const GpuPicture *out);
+
+/* Plans the pass and queues it, on a stream that is ready for work. */
 int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out);
 
 /* Call it before the stream is closed. */

@@ -5,7 +5,6 @@
 
 #include <libavutil/mem.h>
 
-#include "colour_stage.h"
 #include "halving.h"
 #include "kernels/pass/convert.h"
 
@@ -212,7 +211,7 @@ static int groups_in_tile(const ResampleAxis *axis)
     return (int)FFMIN(1 + (room / axis->stride << 32) / FFMAX(axis->advance, 1), MAX_TILE_GROUPS);
 }
 
-static int launch_resample(GpuStream *stream, ResampleParams *params, ResampleParams *batched)
+static int plan_resample(LaunchPlan *plan, ResampleParams *params, ResampleParams *batched)
 {
     bool wide = false;
     for (int i = 0; i < params->job_count; i++)
@@ -232,15 +231,15 @@ static int launch_resample(GpuStream *stream, ResampleParams *params, ResamplePa
         return 0;
     }
     const GpuKernel *narrow = params->jobs[0].source.bytes == 1 ? &GPU_KERNEL(resample_8) : &GPU_KERNEL(resample_16);
-    return gpu_launch(stream, wide ? &GPU_KERNEL(resample_wide) : narrow, grid, params);
+    return PLAN_LAUNCH(plan, wide ? &GPU_KERNEL(resample_wide) : narrow, grid, params);
 }
 
-int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const Image *out, ResampleKernel kernel,
-                    bool dither)
+int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const Image *out, ResampleKernel kernel,
+                     bool dither)
 {
     const bool mixes = in->matrix != out->matrix;
-    Matrix matrix = matrix_identity();
-    int status = mixes ? model_from_rgb(out->matrix, &matrix, stream->log) : 0;
+    Matrix matrix;
+    int status = matrix_between(in->matrix, out->matrix, &matrix, plan->stream->log);
 
     ConvertParams convert = {0};
     ResampleParams resample = {0};
@@ -257,15 +256,15 @@ int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const
             add_convert_job(&convert, &convert_grid, in, &recipe);
         } else {
             tables[resample.job_count] = stage->tables[plane];
-            status = add_resample_job(&resample, stage->tables[plane], stream, in, out, &recipe, kernel);
+            status = add_resample_job(&resample, stage->tables[plane], plan->stream, in, out, &recipe, kernel);
         }
     }
     if (status >= 0 && convert.job_count)
-        status = gpu_launch(stream, &GPU_KERNEL(convert), convert_grid, &convert);
+        status = PLAN_LAUNCH(plan, &GPU_KERNEL(convert), convert_grid, &convert);
     if (status < 0 || !resample.job_count)
         return status;
-    status = stage->batched ? 0 : halving_run(stream, &resample, tables);
-    return status ? FFMIN(status, 0) : launch_resample(stream, &resample, stage->batched);
+    status = stage->batched ? 0 : halving_plan(plan, &resample, tables);
+    return status ? FFMIN(status, 0) : plan_resample(plan, &resample, stage->batched);
 }
 
 void plane_stage_free(PlaneStage *stage, GpuStream *stream)

@@ -6,6 +6,7 @@
 #include "hwctx/memory.h"
 #include "image.h"
 #include "kernels/pass/halve.h"
+#include "launch_plan.h"
 #include "video/weights.h"
 
 typedef struct WeightsTable {
@@ -29,7 +30,7 @@ WeightsSpec axis_spec(const Axis *in, const Axis *out, ResampleKernel kernel);
 bool plane_stage_writes(const Layout *layout);
 
 /* The two images have the same matrix, or `in` is RGB. */
-int plane_stage_run(PlaneStage *stage, GpuStream *stream, const Image *in, const Image *out, ResampleKernel kernel,
-                    bool dither);
+int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const Image *out, ResampleKernel kernel,
+                     bool dither);
 
 void plane_stage_free(PlaneStage *stage, GpuStream *stream);

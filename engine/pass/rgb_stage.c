@@ -1,6 +1,7 @@
 #include "rgb_stage.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "kernels/pass/rgb.h"
 #include "video/matrix.h"
@@ -57,7 +58,7 @@ static Coding chroma_in_16_bits(const Image *yuv)
     return (Coding){full_range ? 1 : 224.0 * 256 / UINT16_MAX, 128.0 * 256 / UINT16_MAX};
 }
 
-static int to_rgb(GpuStream *stream, const Image *in, const Image *out, const Matrix *from_rgb, ResampleKernel kernel,
+static int to_rgb(LaunchPlan *plan, const Image *in, const Image *out, const Matrix *from_rgb, ResampleKernel kernel,
                   bool dither)
 {
     const Component *chroma = &in->components[1];
@@ -80,19 +81,16 @@ static int to_rgb(GpuStream *stream, const Image *in, const Image *out, const Ma
     if (!weights_for_doubling(&across, &params.x) || !weights_for_doubling(&down, &params.y))
         return 0;
 
-    const Matrix matrix = matrix_inverse(*from_rgb);
-    for (int i = 0; i < 3; i++) {
-        float *row = params.matrix[byte_of(out, i) - first_colour];
-        const Coding coding = image_coding(out, i);
-        double bias = coding.bias;
-        for (int k = 0; k < 3; k++) {
-            const double gain = coding.gain * matrix.at[i][k] / (k ? clipped.gain : in->components[0].scale);
-            row[k] = (float)gain;
-            bias -= gain * (k ? clipped.bias : in->components[0].zero);
-        }
-        row[3] = (float)bias;
+    Affine decoding = image_decoding(in);
+    for (int i = 1; i < 3; i++) {
+        decoding.at[i][i] = 1 / clipped.gain;
+        decoding.at[i][3] = -clipped.bias / clipped.gain;
     }
-    const int status = gpu_launch(stream, &GPU_KERNEL(to_rgb), grid_for(out, TO_RGB_ROWS), &params);
+    float rows[3][4];
+    affine_store(affine_then(affine_then(decoding, affine_of(matrix_inverse(*from_rgb))), image_encoding(out)), rows);
+    for (int i = 0; i < 3; i++)
+        memcpy(params.matrix[byte_of(out, i) - first_colour], rows[i], sizeof(rows[i]));
+    const int status = PLAN_LAUNCH(plan, &GPU_KERNEL(to_rgb), grid_for(out, TO_RGB_ROWS), &params);
     return status < 0 ? status : 1;
 }
 
@@ -109,7 +107,7 @@ static SampleTarget target_of(const Image *out, int component, double bias, bool
                           .bias = {(float)bias, (float)bias, (float)bias, (float)bias}};
 }
 
-static int from_rgb(GpuStream *stream, const Image *in, const Image *out, const Matrix *matrix, ResampleKernel kernel,
+static int from_rgb(LaunchPlan *plan, const Image *in, const Image *out, const Matrix *matrix, ResampleKernel kernel,
                     bool dither)
 {
     const Component *full = &in->components[0];
@@ -133,11 +131,11 @@ static int from_rgb(GpuStream *stream, const Image *in, const Image *out, const 
         params.chroma_weights[lane][0] = (float)(chromas.gain * matrix->at[1 + lane][0] / full->scale);
         params.chroma_weights[lane][1] = (float)(chromas.gain * matrix->at[1 + lane][2] / full->scale);
     }
-    const int status = gpu_launch(stream, &GPU_KERNEL(from_rgb), grid_for(in, FROM_RGB_ROWS), &params);
+    const int status = PLAN_LAUNCH(plan, &GPU_KERNEL(from_rgb), grid_for(in, FROM_RGB_ROWS), &params);
     return status < 0 ? status : 1;
 }
 
-int rgb_stage_run(GpuStream *stream, const Image *in, const Image *out, ResampleKernel kernel, bool dither)
+int rgb_stage_plan(LaunchPlan *plan, const Image *in, const Image *out, ResampleKernel kernel, bool dither)
 {
     const Image *rgb = in->layout.rgb ? in : out;
     const Image *yuv = in->layout.rgb ? out : in;
@@ -146,5 +144,5 @@ int rgb_stage_run(GpuStream *stream, const Image *in, const Image *out, Resample
         in->components[0].x.count % RGB_COLUMNS || yuv->matrix == AVCOL_SPC_RGB ||
         !matrix_from_rgb(yuv->matrix, &matrix))
         return 0;
-    return (in == rgb ? from_rgb : to_rgb)(stream, in, out, &matrix, kernel, dither);
+    return (in == rgb ? from_rgb : to_rgb)(plan, in, out, &matrix, kernel, dither);
 }

@@ -3,5 +3,5 @@
 
 #include "plane_stage.h"
 
-/* Returns 1 if it did the work, or 0 if the pictures do not suit its kernels. */
-int rgb_stage_run(GpuStream *stream, const Image *in, const Image *out, ResampleKernel kernel, bool dither);
+/* Returns 1 if it planned the work, or 0 if the pictures do not suit its kernels. */
+int rgb_stage_plan(LaunchPlan *plan, const Image *in, const Image *out, ResampleKernel kernel, bool dither);

@@ -6,6 +6,8 @@
 #include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 
+#include "video/byte_order_mark.h"
+
 #define MILLISECONDS ((AVRational){1, 1000})
 
 typedef struct Reading {
@@ -24,9 +26,10 @@ static bool has_byte_order_mark(AVIOContext *file)
     if (!file || !file->seekable)
         return false;
     const int64_t position = avio_tell(file);
-    const unsigned start = avio_seek(file, 0, SEEK_SET) == 0 ? avio_rb24(file) : 0;
+    uint8_t start[MAX_MARK_BYTES];
+    const int size = avio_seek(file, 0, SEEK_SET) == 0 ? avio_read(file, start, sizeof(start)) : 0;
     avio_seek(file, position, SEEK_SET);
-    return start == 0xEFBBBF || start >> 8 == 0xFFFE || start >> 8 == 0xFEFF;
+    return byte_order_mark(start, FFMAX(size, 0)).length;
 }
 
 static int open_file(Reading *reading)

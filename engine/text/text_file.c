@@ -9,6 +9,8 @@
 #include <libavutil/intreadwrite.h>
 #include <libavutil/mem.h>
 
+#include "video/byte_order_mark.h"
+
 #define MAX_FILE_BYTES (1 << 20)
 
 bool is_utf8(const char *text)
@@ -39,11 +41,11 @@ static bool decode_utf16(const uint8_t *next, const uint8_t *end, bool big_endia
 /* `text` has room for twice the bytes, and is zeroed. */
 static bool decode(const char *bytes, size_t size, char *text)
 {
-    const bool big_endian = av_strstart(bytes, "\xfe\xff", NULL);
-    if (big_endian || av_strstart(bytes, "\xff\xfe", NULL))
-        return decode_utf16((const uint8_t *)bytes + 2, (const uint8_t *)bytes + size, big_endian, text);
-    const size_t mark = av_strstart(bytes, "\xef\xbb\xbf", NULL) ? 3 : 0;
-    memcpy(text, bytes + mark, size - mark);
+    const ByteOrderMark mark = byte_order_mark(bytes, size);
+    const uint8_t *start = (const uint8_t *)bytes;
+    if (mark.encoding != TEXT_BYTES)
+        return decode_utf16(start + mark.length, start + size, mark.encoding == TEXT_UTF16_BIG, text);
+    memcpy(text, bytes + mark.length, size - mark.length);
     return strlen(bytes) == size && is_utf8(text);
 }
 

@@ -1,6 +1,6 @@
 #include "pictures.h"
 
-#include "engine/pass/colour_stage.h"
+#include <libavutil/common.h>
 
 static CuvfPicture picture_of(const Image *image)
 {
@@ -27,44 +27,20 @@ static CuvfPicture picture_of(const Image *image)
     return picture;
 }
 
-static int conversion(enum AVColorSpace from, enum AVColorSpace to, Matrix *matrix, void *log)
+static int set_decoding(CuvfCoding *coding, const Image *image, enum AVColorSpace working, void *log)
 {
-    *matrix = matrix_identity();
-    Matrix leave;
-    int status = 0;
-    if (from != to && (status = model_from_rgb(from, matrix, log)) >= 0 &&
-        (status = model_from_rgb(to, &leave, log)) >= 0)
-        *matrix = matrix_product(leave, matrix_inverse(*matrix));
+    Matrix matrix;
+    const int status = matrix_between(image->matrix, working, &matrix, log);
+    const Affine from_codes = affine_then(affine_scaling(1 << image->layout.shift, 0), image_decoding(image));
+    affine_store(affine_then(from_codes, affine_of(matrix)), coding->matrix);
     return status;
 }
 
-static int set_decoding(CuvfCoding *coding, const Image *image, enum AVColorSpace tag, void *log)
+static int set_encoding(CuvfCoding *coding, const Image *image, enum AVColorSpace working, void *log)
 {
     Matrix matrix;
-    const int status = conversion(image->matrix, tag, &matrix, log);
-    for (int row = 0; row < 3; row++) {
-        double bias = 0;
-        for (int i = 0; i < 3; i++) {
-            const Component *component = &image->components[i];
-            const double weight = image_has(image, i) ? matrix.at[row][i] / component->scale : 0;
-            coding->matrix[row][i] = (float)(weight * (1 << image->layout.shift));
-            bias -= weight * component->zero;
-        }
-        coding->matrix[row][3] = (float)bias;
-    }
-    return status;
-}
-
-static int set_encoding(CuvfCoding *coding, const Image *image, enum AVColorSpace tag, void *log)
-{
-    Matrix matrix;
-    const int status = conversion(tag, image->matrix, &matrix, log);
-    for (int row = 0; row < 3; row++) {
-        const Coding levels = image_coding(image, row);
-        for (int i = 0; i < 3; i++)
-            coding->matrix[row][i] = (float)(matrix.at[row][i] * levels.gain);
-        coding->matrix[row][3] = (float)levels.bias;
-    }
+    const int status = matrix_between(working, image->matrix, &matrix, log);
+    affine_store(affine_then(affine_of(matrix), image_encoding(image)), coding->matrix);
     return status;
 }
 
@@ -96,19 +72,19 @@ static bool suits_tiles(const Image *image)
 
 int describe_pictures(CuvfFrame *frame, const Image *inputs, const Image *output, int level, bool dither, void *log)
 {
-    const enum AVColorSpace tag = working_matrix(level, inputs, output);
+    const enum AVColorSpace working = working_matrix(level, inputs, output);
     const Component *sites = &output->components[1];
     CuvfPicture *out = &frame->out;
     *out = picture_of(output);
     out->coding.dither = dither && out->depth < inputs->layout.depth;
-    int status = level == CUVF_LEVEL_RAW ? 0 : set_encoding(&out->coding, output, tag, log);
+    int status = level == CUVF_LEVEL_RAW ? 0 : set_encoding(&out->coding, output, working, log);
     for (int i = 0; status >= 0 && i < frame->inputs; i++) {
         const Component *chroma = &inputs[i].components[1];
         frame->in[i] = picture_of(&inputs[i]);
         frame->in[i].coding.reads_nearest = inputs[i].layout.has_chroma &&
                                             needs_no_interpolation(&chroma->x, &sites->x) &&
                                             needs_no_interpolation(&chroma->y, &sites->y);
-        status = level == CUVF_LEVEL_RAW ? 0 : set_decoding(&frame->in[i].coding, &inputs[i], tag, log);
+        status = level == CUVF_LEVEL_RAW ? 0 : set_decoding(&frame->in[i].coding, &inputs[i], working, log);
     }
     const CuvfPicture *in = frame->in;
     frame->tiled = level != CUVF_LEVEL_RAW && suits_tiles(inputs) && suits_tiles(output) && in->coding.reads_nearest &&

@@ -1,5 +1,5 @@
 /* Reads the input as each LUT format, and checks what video/lut/lut.h promises. */
-// sources: video/lut/3dl.c video/lut/cube.c video/lut/lut.c video/lut/reader.c
+// sources: video/byte_order_mark.c video/lut/3dl.c video/lut/cube.c video/lut/lut.c video/lut/reader.c
 // packages: libavutil
 #include <math.h>
 #include <stdint.h>

@@ -50,23 +50,24 @@ static bool take_byte(FILE *file, int wanted)
 void lut_reader_init(LutReader *reader, FILE *file, const char *name, void *log)
 {
     *reader = (LutReader){.file = file, .name = name, .log = log, .line_number = 1};
-    if (take_byte(file, 0xff) && take_byte(file, 0xfe))
-        reader->encoding = LUT_UTF16_LITTLE;
-    else if (take_byte(file, 0xfe) && take_byte(file, 0xff))
-        reader->encoding = LUT_UTF16_BIG;
-    else if (take_byte(file, 0xef) && take_byte(file, 0xbb))
-        take_byte(file, 0xbf);
+    uint8_t start[MAX_MARK_BYTES];
+    size_t size = fread(start, 1, sizeof(start), file);
+    const ByteOrderMark mark = byte_order_mark(start, size);
+    reader->encoding = mark.encoding;
+    /* The file may be a pipe, so there is no seeking back. glibc takes back any number of bytes. */
+    while (size > mark.length)
+        ungetc(start[--size], file);
 }
 
 static int next_code_unit(LutReader *reader)
 {
     const int first = getc_unlocked(reader->file);
-    if (reader->encoding == LUT_BYTES)
+    if (reader->encoding == TEXT_BYTES)
         return first == 0xc2 && take_byte(reader->file, NO_BREAK_SPACE) ? NO_BREAK_SPACE : first;
     const int second = getc_unlocked(reader->file);
     if (first == EOF || second == EOF)
         return EOF;
-    return reader->encoding == LUT_UTF16_BIG ? first << 8 | second : second << 8 | first;
+    return reader->encoding == TEXT_UTF16_BIG ? first << 8 | second : second << 8 | first;
 }
 
 /* Every kind of line end becomes \n, every blank a space, and whatever else is not printable ASCII a question mark. */

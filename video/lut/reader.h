@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "lut.h"
+#include "video/byte_order_mark.h"
 
 #define MAX_LUT_LINE 8192
 
@@ -11,7 +12,7 @@ typedef struct LutReader {
     FILE *file;
     const char *name;
     void *log;
-    enum { LUT_BYTES, LUT_UTF16_LITTLE, LUT_UTF16_BIG } encoding;
+    TextEncoding encoding;
     bool after_return;
     int lines_read;
     int line_number; /* of the last line that said something */
