@@ -1,20 +1,18 @@
 #include "output_size.h"
 
 #include <math.h>
+#include <string.h>
 
 #include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 #include <libavutil/parseutils.h>
-#include <libavutil/pixdesc.h>
 
 #include "expression.h"
 #include "hwctx/pool.h"
 
-enum { IN_W, IW, IN_H, IH, OUT_W, OW, OUT_H, OH, A, SAR, DAR, HSUB, VSUB, OHSUB, OVSUB, VARIABLE_COUNT };
-static const char *const variable_names[] = {"in_w", "iw",  "in_h", "ih",   "out_w", "ow",    "out_h", "oh",
-                                             "a",    "sar", "dar",  "hsub", "vsub",  "ohsub", "ovsub", NULL};
+static const VariableName variable_names[] = {GEOMETRY_VARIABLES, SIZE_VARIABLES("ohsub", "ovsub", out_chroma), {0}};
 
-static int evaluate(const Filter *filter, const char *option, const char *text, const double *values, double *result)
+static int evaluate(const Filter *filter, const char *option, const char *text, const Variables *values, double *result)
 {
     return expression_evaluate(filter, option, text, variable_names, values, result);
 }
@@ -42,50 +40,33 @@ int size_options_check(const Filter *filter, SizeOptions *options)
     if (options->size || (size && av_isdigit(*size) && strchr(size, 'x') && !strchr(size, '(')))
         return FILTER_ERROR(filter, "Bad size '%s': write WIDTHxHEIGHT, both above 0, or a name such as hd720.", size);
 
-    const double values[VARIABLE_COUNT] = {0};
+    const Variables values = {0};
     double ignored;
-    const int status = options->width ? evaluate(filter, "w", options->width, values, &ignored) : 0;
-    return status < 0 || !options->height ? status : evaluate(filter, "h", options->height, values, &ignored);
+    const int status = options->width ? evaluate(filter, "w", options->width, &values, &ignored) : 0;
+    return status < 0 || !options->height ? status : evaluate(filter, "h", options->height, &values, &ignored);
 }
 
 /* Each side may use the other's result, so the width is worked out again at the end. */
 static int evaluate_sides(const Filter *filter, const SizeOptions *options, const Video *in, const Video *out,
                           int64_t sides[2])
 {
-    const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(in->format);
-    const AVPixFmtDescriptor *to = av_pix_fmt_desc_get(out->format);
-    const double sar = in->aspect.num ? av_q2d(in->aspect) : 1;
-    const double shape = (double)in->width / in->height;
-    double values[VARIABLE_COUNT] = {in->width,
-                                     in->width,
-                                     in->height,
-                                     in->height,
-                                     NAN,
-                                     NAN,
-                                     NAN,
-                                     NAN,
-                                     shape,
-                                     sar,
-                                     shape * sar,
-                                     1 << from->log2_chroma_w,
-                                     1 << from->log2_chroma_h,
-                                     1 << to->log2_chroma_w,
-                                     1 << to->log2_chroma_h};
+    Variables values = variables_for(in);
+    const Variables of_output = variables_for(out);
+    memcpy(values.out_chroma, of_output.chroma, sizeof(values.out_chroma));
     const char *const texts[] = {options->width ? options->width : "iw", options->height ? options->height : "ih"};
     for (int turn = 0; turn < 3; turn++) {
         const int side = turn % 2;
         double value;
-        const int status = evaluate(filter, side ? "h" : "w", texts[side], values, &value);
+        const int status = evaluate(filter, side ? "h" : "w", texts[side], &values, &value);
         if (status < 0)
             return status;
         if (turn && (!(fabs(value) < INT_MAX) || (value != 0 && fabs(value) < 1)))
             return FILTER_ERROR(filter, "%s='%s' comes to %g, which is no size: each side must be from 1 to %d.",
                                 side ? "h" : "w", texts[side], value, GPU_MAX_SIDE);
-        value = value == 0 ? values[IN_W + 2 * side] : trunc(value);
-        values[OUT_W + 2 * side] = values[OW + 2 * side] = value;
+        values.out[side] = value == 0 ? values.in[side] : trunc(value);
     }
-    sides[0] = (int64_t)values[OW];
-    sides[1] = (int64_t)values[OH];
+    sides[0] = (int64_t)values.out[0];
+    sides[1] = (int64_t)values.out[1];
     return 0;
 }
 

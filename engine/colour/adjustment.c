@@ -28,14 +28,8 @@ void adjust_codes(ColourSteps *steps, const Codes *codes, Affine map, const Colo
     colour_steps_from_codes(steps, &codes->video);
 }
 
-double limited_value(const Expression *expression, const double *variables, double low, double neutral, double high)
+double limited_value(const Expression *expression, const Variables *variables, double low, double neutral, double high)
 {
     const double value = expression_value(expression, variables);
     return isnan(value) ? neutral : av_clipd(value, low, high);
-}
-
-double frame_rate_of(const PassFilter *filter)
-{
-    const AVRational rate = filter->gpu.link.frame_rate;
-    return rate.num && rate.den ? av_q2d(rate) : NAN;
 }

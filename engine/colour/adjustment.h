@@ -18,7 +18,4 @@ Codes codes_to_adjust(const Video *video);
 void adjust_codes(ColourSteps *steps, const Codes *codes, Affine map, const ColourStep *curve);
 
 /* An expression's value within limits. NaN gives `neutral`. */
-double limited_value(const Expression *expression, const double *variables, double low, double neutral, double high);
-
-/* The variable `r`, or NaN if the rate is not known. */
-double frame_rate_of(const PassFilter *filter);
+double limited_value(const Expression *expression, const Variables *variables, double low, double neutral, double high);

@@ -45,7 +45,7 @@ static int evaluate(const Expansion *expansion, char *const *words, double *valu
 {
     Expression expression = {0};
     const int status = text_expression_parse(expansion->filter, &expression, words[0], words[1]);
-    *value = status < 0 ? 0 : text_expression_value(&expression, expansion->variables);
+    *value = status < 0 ? 0 : expression_value(&expression, &expansion->variables->common);
     expression_free(&expression);
     return status;
 }
@@ -87,7 +87,7 @@ static int expand_integer(const Expansion *expansion, char *const *words)
 static int expand_frame_number(const Expansion *expansion, char *const *words)
 {
     (void)words;
-    av_bprintf(expansion->out, "%.0f", expansion->variables->number);
+    av_bprintf(expansion->out, "%.0f", expansion->variables->common.n);
     return 0;
 }
 
@@ -128,7 +128,7 @@ static int expand_timestamp(const Expansion *expansion, char *const *words)
     int64_t offset = 0;
     if (words[2] && av_parse_time(&offset, words[2], true) < 0)
         return FILTER_ERROR(expansion->filter, "Bad offset '%s' in %%{pts}: give it in seconds.", words[2]);
-    const double seconds = expansion->variables->time + (double)offset / AV_TIME_BASE;
+    const double seconds = expansion->variables->common.t + (double)offset / AV_TIME_BASE;
     const bool local = !strcmp(style, "localtime"), is_hms = !strcmp(style, "hms");
     if (!strcmp(style, "flt"))
         av_bprintf(expansion->out, "%.6f", seconds);

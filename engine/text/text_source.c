@@ -24,7 +24,7 @@ static int write_words(const TextSource *source, const Expansion *expansion, int
     else if (source->mode == EXPAND_NORMALLY)
         status = expand_text(expansion, text);
     else if (source->mode == EXPAND_STRFTIME)
-        expand_clock(expansion->out, text, clock_time(source, expansion->variables->time), true);
+        expand_clock(expansion->out, text, clock_time(source, expansion->variables->common.t), true);
     else
         av_bprintf(expansion->out, "%s", text);
     return av_bprint_is_complete(expansion->out) ? status : AVERROR(ENOMEM);

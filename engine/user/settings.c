@@ -6,20 +6,21 @@
 #include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 
-enum { VARIABLE_COUNT = 4 };
-static const char *const names[] = {"t", "n", "w", "h", "true", "false", NULL};
+typedef struct SettingVariables {
+    Variables common;
+    double truth, falsehood;
+} SettingVariables;
 
-static double value_at(const Expression *expression, Moment moment)
-{
-    return expression_value(expression,
-                            (const double[]){moment.time, moment.number, moment.width, moment.height, 1, 0});
-}
+static const VariableName names[] = {TIME_VARIABLES,
+                                     SIZE_VARIABLES("w", "h", out),
+                                     OWN_VARIABLE("true", SettingVariables, truth),
+                                     OWN_VARIABLE("false", SettingVariables, falsehood),
+                                     {0}};
 
-static bool is_constant(const Expression *expression)
+static double value_at(const Expression *expression, const Variables *variables)
 {
-    unsigned uses[VARIABLE_COUNT] = {0};
-    av_expr_count_vars(expression->parsed, uses, VARIABLE_COUNT);
-    return !(uses[0] | uses[1] | uses[2] | uses[3]);
+    const SettingVariables all = {*variables, .truth = 1};
+    return expression_value(expression, &all.common);
 }
 
 typedef struct Change {
@@ -64,7 +65,8 @@ static int add_setting(Change *change, const Fields *params, const Filter *filte
     if (field_store_digits(field, change->values, text))
         return 0;
     const int status = expression_parse(filter, expression, name, text, names);
-    if (status >= 0 && is_constant(expression) && !field_holds(field, value_at(expression, (Moment){0})))
+    if (status >= 0 && !expression_uses(expression, "n,t,w,h") &&
+        !field_holds(field, value_at(expression, &(Variables){0})))
         return FILTER_ERROR(filter, "The parameter %s=%s is out of range for its type, %s.", name, text,
                             field->type->name);
     return status;
@@ -94,11 +96,11 @@ int settings_apply(Settings *settings, Fields *params, const Filter *filter, con
     return status;
 }
 
-void settings_evaluate(const Settings *settings, Fields *params, Moment moment)
+void settings_evaluate(const Settings *settings, Fields *params, const Variables *variables)
 {
     for (int i = 0; i < params->count; i++) {
         if (settings->at[i].parsed)
-            field_store(&params->at[i], params->values, value_at(&settings->at[i], moment));
+            field_store(&params->at[i], params->values, value_at(&settings->at[i], variables));
     }
 }
 

@@ -9,14 +9,9 @@ typedef struct Settings {
     Expression at[FIELDS_MAX_COUNT];
 } Settings;
 
-typedef struct Moment {
-    double time, number;
-    double width, height;
-} Moment;
-
 /* Takes NAME=VALUE|NAME=VALUE and leaves other parameters as they are. A failure changes nothing. */
 int settings_apply(Settings *settings, Fields *params, const Filter *filter, const char *text);
 
-void settings_evaluate(const Settings *settings, Fields *params, Moment moment);
+void settings_evaluate(const Settings *settings, Fields *params, const Variables *variables);
 
 void settings_free(Settings *settings);

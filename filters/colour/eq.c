@@ -9,15 +9,14 @@ static const struct {
 } limits[SETTING_COUNT] = {{-1000, 1, 1000}, {-1, 0, 1},   {0, 1, 3},    {0.1, 1, 10},
                            {0.1, 1, 10},     {0.1, 1, 10}, {0.1, 1, 10}, {0, 1, 1}};
 
-enum { FRAME_NUMBER, FRAME_RATE, TIME, VARIABLE_COUNT };
-static const char *const variable_names[] = {"n", "r", "t", NULL};
+static const VariableName variable_names[] = {TIME_VARIABLES, VARIABLE("r", r), {0}};
 
 typedef struct Eq {
     PassFilter base;
     char *texts[SETTING_COUNT];
     int every_frame;
     Expression expressions[SETTING_COUNT];
-    double variables[VARIABLE_COUNT];
+    Variables variables;
     double values[SETTING_COUNT];
 } Eq;
 
@@ -42,7 +41,7 @@ static void evaluate(Eq *eq)
 {
     for (int i = 0; i < SETTING_COUNT; i++)
         eq->values[i] =
-            limited_value(&eq->expressions[i], eq->variables, limits[i].low, limits[i].neutral, limits[i].high);
+            limited_value(&eq->expressions[i], &eq->variables, limits[i].low, limits[i].neutral, limits[i].high);
 }
 
 static int init(void *state, PassOutput *output)
@@ -83,9 +82,7 @@ static bool gamma_step(const double *values, const Codes *codes, ColourStep *ste
 static int describe(void *state, const AVFrame *frame, Pass *pass)
 {
     Eq *eq = state;
-    eq->variables[FRAME_NUMBER] = (double)eq->base.frame_index;
-    eq->variables[FRAME_RATE] = frame_rate_of(&eq->base);
-    eq->variables[TIME] = expression_time(frame->pts, eq->base.gpu.link.time_base);
+    variables_set_time(&eq->variables, eq->base.frame_index, frame->pts, &eq->base.gpu.link);
     if (eq->every_frame)
         evaluate(eq);
 

@@ -6,7 +6,8 @@
 
 #define LIMIT 10 /* of saturation and brightness, either way */
 
-static const char *const variable_names[] = {"n", "pts", "r", "t", "tb", NULL};
+static const VariableName variable_names[] = {
+    TIME_VARIABLES, VARIABLE("pts", pts), VARIABLE("r", r), VARIABLE("tb", tb), {0}};
 
 typedef struct Hue {
     PassFilter base;
@@ -68,13 +69,12 @@ static void uninit(void *state)
 static int describe(void *state, const AVFrame *frame, Pass *pass)
 {
     const Hue *hue = state;
-    const AVRational time_base = hue->base.gpu.link.time_base;
-    const double variables[] = {(double)hue->base.frame_index, expression_time(frame->pts, (AVRational){1, 1}),
-                                frame_rate_of(&hue->base), expression_time(frame->pts, time_base), av_q2d(time_base)};
+    Variables variables = {0};
+    variables_set_time(&variables, hue->base.frame_index, frame->pts, &hue->base.gpu.link);
     const double angle =
-        limited_value(&hue->angle, variables, -FLT_MAX, 0, FLT_MAX) * (hue->in_radians ? 1 : M_PI / 180);
-    const double saturation = limited_value(&hue->saturation, variables, -LIMIT, 1, LIMIT);
-    const double brightness = limited_value(&hue->brightness, variables, -LIMIT, 0, LIMIT);
+        limited_value(&hue->angle, &variables, -FLT_MAX, 0, FLT_MAX) * (hue->in_radians ? 1 : M_PI / 180);
+    const double saturation = limited_value(&hue->saturation, &variables, -LIMIT, 1, LIMIT);
+    const double brightness = limited_value(&hue->brightness, &variables, -LIMIT, 0, LIMIT);
 
     const Codes codes = codes_to_adjust(&pass->in);
     const double along = saturation * cos(angle);

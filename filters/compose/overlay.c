@@ -1,6 +1,4 @@
 /* overlay_cuvf: draws one video over another. */
-#include <string.h>
-
 #include <libavutil/pixdesc.h>
 
 #include "engine/compose/blender.h"
@@ -11,9 +9,14 @@
 #include "hwctx/pool.h"
 #include "plugin/frame_fields.h"
 
-enum { MAIN_W, MW, MAIN_H, MH, OVERLAY_W, OW, OVERLAY_H, OH, HSUB, VSUB, X, Y, N, T, VARIABLE_COUNT };
-static const char *const variable_names[] = {"main_w", "W",    "main_h", "H", "overlay_w", "w", "overlay_h", "h",
-                                             "hsub",   "vsub", "x",      "y", "n",         "t", NULL};
+static const VariableName variable_names[] = {SIZE_VARIABLES("main_w", "main_h", in),
+                                              SIZE_VARIABLES("W", "H", in),
+                                              SIZE_VARIABLES("overlay_w", "overlay_h", out),
+                                              SIZE_VARIABLES("w", "h", out),
+                                              CHROMA_VARIABLES,
+                                              PLACE_VARIABLES,
+                                              TIME_VARIABLES,
+                                              {0}};
 
 enum { ALPHA_FROM_FRAME, ALPHA_PREMULTIPLIED, ALPHA_STRAIGHT };
 
@@ -24,8 +27,8 @@ typedef struct Overlay {
     int format;
     int alpha;
 
-    Expression x, y, opacity;
-    double values[VARIABLE_COUNT];
+    Expression places[2], opacity;
+    Variables values;
     Still still;
     Blender blender;
 } Overlay;
@@ -61,19 +64,11 @@ static const AVOption options[] = {
     COMMON_OPTIONS,
 };
 
-/* Each may use the other. */
-static void evaluate_place(Overlay *self)
-{
-    self->values[X] = expression_value(&self->x, self->values);
-    self->values[Y] = expression_value(&self->y, self->values);
-    self->values[X] = expression_value(&self->x, self->values);
-}
-
 static int parse_options(Filter *filter)
 {
     Overlay *self = (Overlay *)filter;
-    int status = expression_parse(filter, &self->x, "x", self->x_text, variable_names);
-    if (status < 0 || (status = expression_parse(filter, &self->y, "y", self->y_text, variable_names)) < 0)
+    int status = expression_parse(filter, &self->places[0], "x", self->x_text, variable_names);
+    if (status < 0 || (status = expression_parse(filter, &self->places[1], "y", self->y_text, variable_names)) < 0)
         return status;
     return expression_parse(filter, &self->opacity, "opacity", self->opacity_text, variable_names);
 }
@@ -83,30 +78,26 @@ static int options_changed(Filter *filter)
     Overlay *self = (Overlay *)filter;
     const int status = parse_options(filter);
     if (status >= 0 && !self->per_frame)
-        evaluate_place(self);
+        expression_place(self->places, &self->values);
     return status;
 }
 
 static void uninit(Filter *filter)
 {
     Overlay *self = (Overlay *)filter;
-    expression_free(&self->x);
-    expression_free(&self->y);
+    expression_free(&self->places[0]);
+    expression_free(&self->places[1]);
     expression_free(&self->opacity);
     still_free(&self->still);
     blender_free(&self->blender, &self->sync.gpu.stream);
     sync_uninit(filter);
 }
 
-static void note_sizes(double *values, const Video *main, const Video *overlay)
+static void note_sizes(Variables *values, const Video *main, const Video *overlay)
 {
-    const AVPixFmtDescriptor *descriptor = av_pix_fmt_desc_get(main->format);
-    values[MAIN_W] = values[MW] = main->width;
-    values[MAIN_H] = values[MH] = main->height;
-    values[OVERLAY_W] = values[OW] = overlay->width;
-    values[OVERLAY_H] = values[OH] = overlay->height;
-    values[HSUB] = 1 << descriptor->log2_chroma_w;
-    values[VSUB] = 1 << descriptor->log2_chroma_h;
+    variables_set_input(values, main);
+    values->out[0] = overlay->width;
+    values->out[1] = overlay->height;
 }
 
 /* What is not a number is off screen. */
@@ -117,26 +108,21 @@ static int on_chroma_boundary(double place, double block)
 
 static Layer describe(Overlay *self, const FrameSet *set, const Video *main)
 {
-    double *values = self->values;
+    Variables *values = &self->values;
     const AVFrame *frame = set->frames[1];
     const Video overlay = video_of_frame(frame);
     note_sizes(values, main, &overlay);
+    Variables now = *values;
     /* The twin counts from 1, whatever its manual says. */
-    const double number = (double)set->number + 1;
-    const double time = expression_time(set->pts, self->sync.output_time_base);
+    variables_set_time(&now, set->number + 1, set->pts, &self->sync.gpu.link);
     if (self->per_frame) {
-        values[N] = number;
-        values[T] = time;
-        evaluate_place(self);
+        expression_place(self->places, &now);
+        *values = now;
     }
-    double now[VARIABLE_COUNT];
-    memcpy(now, values, sizeof(now));
-    now[N] = number;
-    now[T] = time;
     return (Layer){.frame = frame,
-                   .x = on_chroma_boundary(values[X], values[HSUB]),
-                   .y = on_chroma_boundary(values[Y], values[VSUB]),
-                   .opacity = fmin(fmax(expression_value(&self->opacity, now), 0), 1),
+                   .x = on_chroma_boundary(now.place[0], now.chroma[0]),
+                   .y = on_chroma_boundary(now.place[1], now.chroma[1]),
+                   .opacity = fmin(fmax(expression_value(&self->opacity, &now), 0), 1),
                    .premultiplied = self->alpha == ALPHA_FROM_FRAME ? frame_is_premultiplied(frame)
                                                                     : self->alpha == ALPHA_PREMULTIPLIED};
 }
@@ -195,10 +181,10 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     const Video overlay = input_video(&inputs[1]);
     if ((status = check_format(self, &main)) < 0)
         return status;
-    note_sizes(self->values, &main, &overlay);
-    self->values[X] = self->values[Y] = self->values[T] = NAN;
+    note_sizes(&self->values, &main, &overlay);
+    self->values.place[0] = self->values.place[1] = self->values.t = NAN;
     if (!self->per_frame)
-        evaluate_place(self);
+        expression_place(self->places, &self->values);
     return gpu_filter_configure_in_place(&self->sync.gpu, inputs, output);
 }
 

@@ -34,7 +34,8 @@ static const AVOption options[] = {
 };
 
 static const char *const radius_options[] = {"luma_radius", "chroma_radius", "alpha_radius"};
-static const char *const variables[] = {"w", "h", "cw", "ch", "hsub", "vsub", NULL};
+static const VariableName variables[] = {
+    SIZE_VARIABLES("w", "h", in), SIZE_VARIABLES("cw", "ch", out), CHROMA_VARIABLES, {0}};
 
 /* A format without some plane would otherwise hide a mistake in its expression. */
 static int init(Filter *filter)
@@ -78,17 +79,12 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     const Box *luma = &boxblur->boxes[LUMA_BOX];
     const int power = own->power < 0 ? luma->power : own->power;
 
-    const Video *video = plane->video;
-    const Layout *layout = plane->layout;
-    const double values[] = {video->width,
-                             video->height,
-                             video->width >> layout->chroma_shift_x,
-                             video->height >> layout->chroma_shift_y,
-                             1 << layout->chroma_shift_x,
-                             1 << layout->chroma_shift_y};
+    Variables values = variables_for(plane->video);
+    for (int axis = 0; axis < 2; axis++)
+        values.out[axis] = floor(values.in[axis] / values.chroma[axis]);
     double radius;
     int status = expression_evaluate(state, radius_options[index], own->radius ? own->radius : luma->radius, variables,
-                                     values, &radius);
+                                     &values, &radius);
     if (status < 0)
         return status;
     radius = trunc(radius);

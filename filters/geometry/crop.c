@@ -2,7 +2,6 @@
 #include "engine/expression.h"
 #include "engine/options.h"
 #include "engine/pass_filter.h"
-#include "variables.h"
 
 /* Arrays are by axis. */
 typedef struct Crop {
@@ -12,7 +11,7 @@ typedef struct Crop {
     int exact;
 
     Expression sizes[2], places[2];
-    double values[VARIABLE_COUNT];
+    Variables values;
     int place[2];
     int slack[2]; /* the largest place that fits */
 } Crop;
@@ -30,7 +29,7 @@ static const AVOption options[] = {
     COMMON_OPTIONS,
 };
 
-static const char *const names[] = {STILL_VARIABLES, "n", "t", NULL};
+static const VariableName names[] = {GEOMETRY_VARIABLES, PLACE_VARIABLES, TIME_VARIABLES, {0}};
 
 static int init(void *state, PassOutput *output)
 {
@@ -40,7 +39,7 @@ static int init(void *state, PassOutput *output)
     for (int axis = 0; status >= 0 && axis < 2; axis++) {
         status = expression_parse(state, &crop->sizes[axis], axis ? "h" : "w", crop->size_texts[axis], names);
         if (status >= 0)
-            status = expression_parse(state, &crop->places[axis], names[X + axis], crop->place_texts[axis], names);
+            status = expression_parse(state, &crop->places[axis], axis ? "y" : "x", crop->place_texts[axis], names);
     }
     return status;
 }
@@ -57,15 +56,13 @@ static void uninit(void *state)
 /* An area that sticks out is pushed back in, but one that is fixed far from the picture is a mistake. */
 static int check_place(const Crop *crop, int axis, int input_side, int side)
 {
-    unsigned uses[VARIABLE_COUNT] = {0};
-    av_expr_count_vars(crop->places[axis].parsed, uses, VARIABLE_COUNT);
-    if (uses[N] || uses[T] || uses[X] || uses[Y])
+    if (expression_uses(&crop->places[axis], "n,t,x,y"))
         return 0;
     double place;
-    const int status = expression_evaluate(&crop->base.gpu.filter, names[X + axis], crop->place_texts[axis], names,
-                                           crop->values, &place);
+    const int status = expression_evaluate(&crop->base.gpu.filter, axis ? "y" : "x", crop->place_texts[axis], names,
+                                           &crop->values, &place);
     if (status >= 0 && (place > input_side || place < -side))
-        return FILTER_ERROR(crop, "With %s=%g the area is outside the picture: use 0 to %d.", names[X + axis], place,
+        return FILTER_ERROR(crop, "With %s=%g the area is outside the picture: use 0 to %d.", axis ? "y" : "x", place,
                             input_side - side);
     return status;
 }
@@ -73,23 +70,23 @@ static int check_place(const Crop *crop, int axis, int input_side, int side)
 static int shape(void *state, Pass *pass)
 {
     Crop *crop = state;
-    double *values = crop->values;
-    variables_reset(values, &pass->in);
-    values[N] = 0;
+    Variables *values = &crop->values;
+    *values = variables_for(&pass->in);
+    values->n = 0;
     /* Each side may use the other's result, so the width is worked out twice. */
     for (int turn = 0; turn < 3; turn++)
-        set_side(values, turn % 2 ? OUT_H : OUT_W, expression_value(&crop->sizes[turn % 2], values));
+        values->out[turn % 2] = expression_value(&crop->sizes[turn % 2], values);
 
     const int input[] = {pass->in.width, pass->in.height};
     int size[2];
     for (int axis = 0; axis < 2; axis++) {
-        const double wanted = rint(values[axis ? OUT_H : OUT_W]);
+        const double wanted = rint(values->out[axis]);
         size[axis] = wanted >= 1 && wanted < INT_MAX ? (int)wanted : 0;
         if (!crop->exact && size[axis] > 1)
             size[axis] = whole_chroma(values, axis, size[axis]);
         if (!size[axis] || size[axis] > input[axis])
             return FILTER_ERROR(crop, "The area %gx%g does not fit the picture: use a size from 1x1 to %dx%d.",
-                                values[OUT_W], values[OUT_H], input[0], input[1]);
+                                values->out[0], values->out[1], input[0], input[1]);
         const int status = check_place(crop, axis, input[axis], size[axis]);
         if (status < 0)
             return status;
@@ -107,16 +104,14 @@ static int shape(void *state, Pass *pass)
 static int describe(void *state, const AVFrame *frame, Pass *pass)
 {
     Crop *crop = state;
-    double *values = crop->values;
-    values[N] = (double)crop->base.frame_index;
-    values[T] = expression_time(frame->pts, crop->base.gpu.link.time_base);
-    for (int turn = 0; turn < 3; turn++)
-        values[X + turn % 2] = expression_value(&crop->places[turn % 2], values);
+    Variables *values = &crop->values;
+    variables_set_time(values, crop->base.frame_index, frame->pts, &crop->base.gpu.link);
+    expression_place(crop->places, values);
 
     int *place = crop->place;
     for (int axis = 0; axis < 2; axis++) {
-        if (!isnan(values[X + axis]))
-            place[axis] = (int)lrint(av_clipd(values[X + axis], 0, crop->slack[axis]));
+        if (!isnan(values->place[axis]))
+            place[axis] = (int)lrint(av_clipd(values->place[axis], 0, crop->slack[axis]));
         if (!crop->exact)
             place[axis] = whole_chroma(values, axis, place[axis]);
     }

@@ -5,7 +5,6 @@
 #include "engine/options.h"
 #include "engine/pass_filter.h"
 #include "hwctx/pool.h"
-#include "variables.h"
 
 /* Arrays are by axis. */
 typedef struct Pad {
@@ -32,10 +31,10 @@ static const AVOption options[] = {
     COMMON_OPTIONS,
 };
 
-static const char *const names[] = {STILL_VARIABLES, NULL};
+static const VariableName names[] = {GEOMETRY_VARIABLES, PLACE_VARIABLES, {0}};
 
 /* Each of a pair may use the other's result, so the first is worked out twice. */
-static int evaluate_size(const Pad *pad, double *values)
+static int evaluate_size(const Pad *pad, Variables *values)
 {
     for (int turn = 0; turn < 3; turn++) {
         const int axis = turn % 2;
@@ -44,44 +43,44 @@ static int evaluate_size(const Pad *pad, double *values)
             expression_evaluate(&pad->base.gpu.filter, axis ? "h" : "w", pad->size_texts[axis], names, values, &side);
         if (status < 0)
             return status;
-        set_side(values, axis ? OUT_H : OUT_W, turn && fabs(side) < 1 ? values[axis ? IN_H : IN_W] : side);
+        values->out[axis] = turn && fabs(side) < 1 ? values->in[axis] : side;
     }
     return 0;
 }
 
-static int evaluate_place(const Pad *pad, double *values)
+static int evaluate_place(const Pad *pad, Variables *values)
 {
     int status = 0;
     for (int turn = 0; status >= 0 && turn < 3; turn++)
-        status = expression_evaluate(&pad->base.gpu.filter, names[X + turn % 2], pad->place_texts[turn % 2], names,
-                                     values, &values[X + turn % 2]);
+        status = expression_evaluate(&pad->base.gpu.filter, turn % 2 ? "y" : "x", pad->place_texts[turn % 2], names,
+                                     values, &values->place[turn % 2]);
     return status;
 }
 
 static int init(void *state, PassOutput *output)
 {
     (void)output;
-    double values[VARIABLE_COUNT] = {0};
+    Variables *values = &(Variables){0};
     const int status = evaluate_size(state, values);
     return status < 0 ? status : evaluate_place(state, values);
 }
 
-static void grow_to_aspect(const Pad *pad, AVRational pixel, double *values)
+static void grow_to_aspect(const Pad *pad, AVRational pixel, Variables *values)
 {
     const AVRational shape = pixel.num ? av_div_q(pad->aspect, pixel) : pad->aspect;
-    const double height = round(trunc(values[OUT_W]) * shape.den / shape.num);
-    if (trunc(values[OUT_H]) < height)
-        set_side(values, OUT_H, height);
+    const double height = round(trunc(values->out[0]) * shape.den / shape.num);
+    if (trunc(values->out[1]) < height)
+        values->out[1] = height;
     else
-        set_side(values, OUT_W, round(trunc(values[OUT_H]) * shape.num / shape.den));
+        values->out[0] = round(trunc(values->out[1]) * shape.num / shape.den);
 }
 
 /* As with the twin, a bar on the right covers the last of an odd number of columns. */
-static void lay_out(const double *values, int axis, int *picture, int *side, int *before, int *after)
+static void lay_out(const Variables *values, int axis, int *picture, int *side, int *before, int *after)
 {
-    const int wanted = (int)values[axis ? OUT_H : OUT_W];
+    const int wanted = (int)values->out[axis];
     const int slack = wanted - *picture;
-    const double place = trunc(values[X + axis]);
+    const double place = trunc(values->place[axis]);
     *before = whole_chroma(values, axis, place >= 0 && place <= slack ? (int)place : slack / 2);
     *side = FFMAX(whole_chroma(values, axis, wanted), *before + *picture);
     if (axis == 0 && *side > *before + *picture && *picture > 1)
@@ -92,17 +91,17 @@ static void lay_out(const double *values, int axis, int *picture, int *side, int
 static int shape(void *state, Pass *pass)
 {
     const Pad *pad = state;
-    double values[VARIABLE_COUNT];
-    variables_reset(values, &pass->in);
+    Variables *values = &(Variables){0};
+    *values = variables_for(&pass->in);
     int status = evaluate_size(pad, values);
     if (status >= 0 && pad->aspect.num && pad->aspect.den)
         grow_to_aspect(pad, pass->in.aspect, values);
     if (status < 0 || (status = evaluate_place(pad, values)) < 0)
         return status;
-    if (!(values[OUT_W] >= values[IN_W] && values[OUT_H] >= values[IN_H] &&
-          fmax(values[OUT_W], values[OUT_H]) < GPU_MAX_SIDE + 1))
-        return FILTER_ERROR(pad, "Cannot pad to %gx%g: use a size from the input's %dx%d to %d a side.", values[OUT_W],
-                            values[OUT_H], pass->in.width, pass->in.height, GPU_MAX_SIDE);
+    if (!(values->out[0] >= values->in[0] && values->out[1] >= values->in[1] &&
+          fmax(values->out[0], values->out[1]) < GPU_MAX_SIDE + 1))
+        return FILTER_ERROR(pad, "Cannot pad to %gx%g: use a size from the input's %dx%d to %d a side.", values->out[0],
+                            values->out[1], pass->in.width, pass->in.height, GPU_MAX_SIDE);
 
     lay_out(values, 0, &pass->in.width, &pass->out.width, &pass->bars.left, &pass->bars.right);
     lay_out(values, 1, &pass->in.height, &pass->out.height, &pass->bars.top, &pass->bars.bottom);

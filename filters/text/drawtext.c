@@ -130,7 +130,7 @@ static int parse_options(DrawText *s)
 
 static double value_of(const DrawText *s, int expression)
 {
-    return text_expression_value(&s->expressions[expression], &s->variables);
+    return expression_value(&s->expressions[expression], &s->variables.common);
 }
 
 static Expansion expansion_for(DrawText *s, const AVFrame *frame)
@@ -168,7 +168,7 @@ static int init(Filter *filter)
 {
     DrawText *s = (DrawText *)filter;
     av_bprint_init(&s->words, 0, AV_BPRINT_SIZE_UNLIMITED);
-    s->variables.x = s->variables.y = s->variables.time = NAN;
+    s->variables.common = (Variables){.place = {NAN, NAN}, .t = NAN};
     return s->new_options ? FILTER_ERROR(s, "reinit is a command: give the options themselves here.")
                           : parse_options(s);
 }
@@ -180,7 +180,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     if (status < 0 || (status = gpu_filter_configure_in_place(&s->gpu, inputs, output)) < 0)
         return status;
     const Video video = input_video(inputs);
-    variables_from_video(&s->variables, &video);
+    variables_set_input(&s->variables.common, &video);
     return load(s, true);
 }
 
@@ -261,9 +261,8 @@ static int update_canvas(DrawText *s, TextBlock block, const Video *video)
 static int redraw(DrawText *s, const AVFrame *frame, const Video *video, int64_t index)
 {
     TextVariables *variables = &s->variables;
-    variables_from_video(variables, video);
-    variables->number = (double)(index + s->first_number);
-    variables->time = expression_time(frame->pts, s->gpu.link.time_base);
+    variables_set_input(&variables->common, video);
+    variables_set_time(&variables->common, index + s->first_number, frame->pts, &s->gpu.link);
     variables->duration = expression_time(frame_get_duration(frame), s->gpu.link.time_base);
     variables->picture_type = frame->pict_type;
 
@@ -276,10 +275,9 @@ static int redraw(DrawText *s, const AVFrame *frame, const Video *video, int64_t
 
     TextBlock block = {&s->shaped, &s->font, &s->style};
     variables_from_text(variables, &block);
-    /* Either may depend on the other. */
-    variables->x = value_of(s, X);
-    block.y = variables->y = value_of(s, Y);
-    block.x = variables->x = value_of(s, X);
+    expression_place(&s->expressions[X], &variables->common);
+    block.x = variables->common.place[0];
+    block.y = variables->common.place[1];
     block.opacity = fmin(value_of(s, OPACITY), 1);
     return update_canvas(s, block, video);
 }

@@ -101,9 +101,10 @@ static Video output_for(const Kernel *self, const Video *in, const LinkInfo *lin
 
 static int evaluate_size(const Filter *filter, const char *name, const char *text, const Video *out, size_t *size)
 {
-    static const char *const names[] = {"w", "h", NULL};
+    static const VariableName names[] = {SIZE_VARIABLES("w", "h", out), {0}};
     double value;
-    const int status = expression_evaluate(filter, name, text, names, (double[]){out->width, out->height}, &value);
+    const int status =
+        expression_evaluate(filter, name, text, names, &(Variables){.out = {out->width, out->height}}, &value);
     if (status >= 0 && !(value >= 0 && value <= MAX_BUFFER_BYTES))
         return FILTER_ERROR(filter, "%s=%s is not a number of bytes from 0 to 1Ti.", name, text);
     *size = status < 0 ? 0 : (size_t)ceil(value);
@@ -153,7 +154,7 @@ static int launch(Kernel *self, const FrameSet *set, const AVFrame *output)
     const double time = expression_time(set->pts, self->sync.output_time_base);
     Arguments arguments = {.frame = {.time = time, .number = set->number, .inputs = self->inputs}};
     settings_evaluate(&self->settings, &program->params,
-                      (Moment){time, (double)set->number, output->width, output->height});
+                      &(Variables){.out = {output->width, output->height}, .n = (double)set->number, .t = time});
     memcpy(arguments.params, program->params.values, sizeof(arguments.params));
 
     Image inputs[CUVF_KERNEL_MAX_INPUTS];
