@@ -7,8 +7,6 @@
 #include "cuvf.h"
 #include "engine/gpu_filter.h"
 #include "engine/options.h"
-#include "engine/pass/pass.h"
-#include "hwctx/pool.h"
 #include "plugin/frames.h"
 #include "plugin/registry.h"
 #include "public.h"
@@ -18,7 +16,7 @@
 #define MAX_STATE_SIZE (1 << 30)
 
 typedef struct ApplicationType {
-    FilterType type;
+    GpuFilterType type;
     CuvfFilterType given;
     AVOption options[];
 } ApplicationType;
@@ -27,8 +25,6 @@ typedef struct ApplicationFilter {
     GpuFilter gpu;
     bool started;
     CuvfShape in, out; /* `in` is zero until the application has accepted one */
-    AVBufferRef *cropped_pool;
-    PassRunner runner;
     max_align_t state[];
 } ApplicationFilter;
 
@@ -47,9 +43,6 @@ static void uninit(Filter *filter)
         callbacks(self)->close(self->state);
         gpu_device_leave_after_freeing(entered);
     }
-    pass_runner_free(&self->runner, stream);
-    av_buffer_unref(&self->cropped_pool);
-    gpu_filter_uninit(filter);
 }
 
 static int ask_for_shape(ApplicationFilter *self, const CuvfShape *in)
@@ -90,94 +83,30 @@ static int output_for(ApplicationFilter *self, const Video *in, Video *out)
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     ApplicationFilter *self = (ApplicationFilter *)filter;
-    int status = gpu_filter_open(&self->gpu, inputs, ANY_GPU);
-    if (status < 0)
-        return status;
     const Video in = input_video(inputs);
     Video out;
-    if ((status = output_for(self, &in, &out)) < 0)
+    const int status = output_for(self, &in, &out);
+    if (status < 0)
         return status;
     if (out.width != in.width || out.height != in.height)
         filter_drop_link_side_data(filter, side_data_depends_on_size);
-    return gpu_filter_configure_output(&self->gpu, &out, NULL, output);
+    return output_configure(&self->gpu, &out, NULL, output);
 }
 
-/* Applications get whole frames, whose planes are aligned as textures need. */
-static int new_cropped_frame(ApplicationFilter *self, const AVFrame *like, const Video *video, AVFrame **frame)
-{
-    const GpuStream *stream = &self->gpu.stream;
-    int status = 0;
-    if (!gpu_pool_fits(self->cropped_pool, stream->device, video->format, video->width, video->height))
-        status = gpu_pool_create(&self->cropped_pool, stream->device, video->format, video->width, video->height,
-                                 stream->log);
-    if (status < 0 || (status = gpu_pool_get(self->cropped_pool, video->width, video->height, frame, stream->log)) < 0)
-        return status;
-    return av_frame_copy_props(*frame, like);
-}
-
-static int queue_work(ApplicationFilter *self, const Video *video, AVFrame *input, AVFrame *cropped, AVFrame *output)
-{
-    if (cropped) {
-        Pass pass = pass_copying_frame(input, video);
-        const GpuPicture from = gpu_picture_of(input);
-        const GpuPicture to = gpu_picture_of(cropped);
-        const int status = pass_run(&self->runner, &self->gpu.stream, &pass, &from, &to);
-        if (status < 0)
-            return status;
-        input = cropped;
-    }
-    input->width = video->width;
-    input->height = video->height;
-    video_tag_frame(video, input);
-    const int status = callbacks(self)->process(self->state, input, output, self->gpu.stream.handle);
-    if (status < 0)
-        av_log(self->gpu.filter.log, AV_LOG_ERROR, "The filter failed on a frame: %s.\n", av_err2str(status));
-    return FFMIN(status, 0);
-}
-
-static int produce(ApplicationFilter *self, AVFrame *input, AVFrame **cropped, AVFrame **output)
-{
-    const Video in = video_of_frame(input);
-    Video out;
-    int status = output_for(self, &in, &out);
-    if (status < 0 || (status = gpu_filter_update_output(&self->gpu, &out, NULL)) < 0 ||
-        (status = gpu_filter_new_frame(&self->gpu, input, &out, output)) < 0 ||
-        ((input->crop_left || input->crop_top) && (status = new_cropped_frame(self, input, &in, cropped)) < 0) ||
-        (status = gpu_begin(&self->gpu.stream)) < 0)
-        return status;
-    if (out.width != input->width || out.height != input->height || *cropped)
-        frame_drop_side_data(*output, side_data_depends_on_size);
-    return gpu_end(&self->gpu.stream, queue_work(self, &in, input, *cropped, *output));
-}
-
-static int receive(Filter *filter, int input, AVFrame *frame)
+static int process(Filter *filter, Turn *turn)
 {
     ApplicationFilter *self = (ApplicationFilter *)filter;
-    AVFrame *cropped = NULL;
-    AVFrame *output = NULL;
-    int status = gpu_filter_import(&self->gpu, input, &frame);
-    if (status >= 0)
-        status = produce(self, frame, &cropped, &output);
-    av_frame_free(&frame);
-    av_frame_free(&cropped);
-    if (status >= 0)
-        return filter_send(filter, output);
-    av_frame_free(&output);
-    return status;
+    const Video in = video_of_frame(turn->inputs[0]);
+    Video out;
+    AVFrame *output;
+    int status = output_for(self, &in, &out);
+    if (status < 0 || (status = turn_new_output(turn, turn->inputs[0], &out, &output)) < 0)
+        return status;
+    status = callbacks(self)->process(self->state, turn->inputs[0], output, self->gpu.stream.handle);
+    if (status < 0)
+        av_log(filter->log, AV_LOG_ERROR, "The filter failed on a frame: %s.\n", av_err2str(status));
+    return FFMIN(status, 0);
 }
-
-/* The application reads its options on each frame. */
-static int options_changed(Filter *filter)
-{
-    (void)filter;
-    return 0;
-}
-
-static const FilterOps ops = {.uninit = uninit,
-                              .offer = gpu_filter_offer,
-                              .configure = configure,
-                              .receive = receive,
-                              .options_changed = options_changed};
 
 /* Returns the number of options, or an AVERROR. */
 static int check_type(const CuvfFilterType *type)
@@ -210,11 +139,15 @@ static ApplicationType *new_type(const CuvfFilterType *given, int option_count)
     }
     memcpy(made->options + option_count, common, sizeof(common));
     made->given = *given;
-    made->type = (FilterType){.name = given->name,
-                              .description = given->description ? given->description : "",
-                              .options = made->options,
-                              .size = sizeof(ApplicationFilter) + given->state_size,
-                              .ops = &ops};
+    made->type = (GpuFilterType){.type = {.name = given->name,
+                                          .description = given->description ? given->description : "",
+                                          .options = made->options,
+                                          .size = sizeof(ApplicationFilter) + given->state_size,
+                                          .ops = &gpu_filter_ops},
+                                 .needs = TIDY_FRAMES,
+                                 .uninit = uninit,
+                                 .configure = configure,
+                                 .process = process};
     return made;
 }
 
@@ -227,7 +160,7 @@ int cuvf_filter_register(const CuvfFilterType *type)
     ApplicationType *made = new_type(&given, status);
     if (!made)
         return AVERROR(ENOMEM);
-    if ((status = registry_add(&made->type)) < 0) {
+    if ((status = registry_add(&made->type.type)) < 0) {
         const char *reason = status == AVERROR(EEXIST) ? "its name is taken." : "there are too many filters.";
         av_log(NULL, AV_LOG_ERROR, "cuvf: Cannot add the filter %s: %s\n", given.name,
                registry_problem() ? registry_problem() : reason);

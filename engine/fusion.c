@@ -7,11 +7,11 @@
 #include <libavutil/mem.h>
 
 #include "engine/pass/merge.h"
-#include "hwctx/pool.h"
+#include "gpu_filter.h"
 
 /* The buffer of a deferred frame. */
 typedef struct DeferredPass {
-    Fusion *maker;
+    GpuFilter *maker;
     AVFrame *input; /* the maker's, which may be deferred too */
     Pass pass;      /* from the first finished input, with its own references to the steps' sources */
 } DeferredPass;
@@ -35,50 +35,35 @@ static void free_deferred(void *opaque, uint8_t *data)
     av_free(deferred);
 }
 
-void fusion_open(Fusion *fusion, GpuFilter *gpu)
+void fusion_open(Fusion *fusion)
 {
     const char *setting = getenv("CUVF_FUSE");
-    fusion->gpu = gpu;
     fusion->enabled = !setting || strcmp(setting, "0") != 0;
 }
 
-void fusion_close(Fusion *fusion)
-{
-    if (fusion->gpu)
-        pass_runner_free(&fusion->runner, &fusion->gpu->stream);
-}
-
-static void name_filters(AVBPrint *text, const Fusion *last, const AVFrame *input)
+static void name_filters(AVBPrint *text, const GpuFilter *last, const AVFrame *input)
 {
     const DeferredPass *deferred = deferred_of(input);
     if (deferred)
         name_filters(text, deferred->maker, deferred->input);
-    void *log = last->gpu->filter.log;
+    void *log = last->filter.log;
     av_bprintf(text, "%s%s", deferred ? " + " : "", (*(const AVClass **)log)->item_name(log));
 }
 
-GpuPicture fusion_source(Fusion *fusion, const AVFrame *frame)
+GpuPicture fusion_source(GpuFilter *gpu, const AVFrame *frame)
 {
     int length = 1;
     const AVFrame *source = frame;
     for (; deferred_of(source); length++)
         source = deferred_of(source)->input;
-    if (length != fusion->logged_length) {
+    if (length != gpu->fusion.logged_length) {
         AVBPrint text;
         av_bprint_init(&text, 0, AV_BPRINT_SIZE_AUTOMATIC);
-        name_filters(&text, fusion, frame);
-        av_log(fusion->gpu->filter.log, AV_LOG_VERBOSE, "One pass: %s\n", text.str);
-        fusion->logged_length = length;
+        name_filters(&text, gpu, frame);
+        av_log(gpu->filter.log, AV_LOG_VERBOSE, "One pass: %s\n", text.str);
+        gpu->fusion.logged_length = length;
     }
     return gpu_picture_of(source);
-}
-
-/* Gives `output` the properties of `like`, and the tags of the pass. */
-static int describe_output(AVFrame *output, const AVFrame *like, const Pass *pass)
-{
-    const int status = av_frame_copy_props(output, like);
-    video_tag_frame(&pass->out, output);
-    return status;
 }
 
 /* Replaces `*frame` by `output`, or by nothing after a failure. */
@@ -97,20 +82,20 @@ static bool measures(const Pass *pass)
 }
 
 /* Measured peaks build up in a runner, so the filter that asks for them runs the pass, wherever that ends this time. */
-static Fusion *runner_of(Fusion *last, const AVFrame *input)
+static GpuFilter *runner_of(GpuFilter *last, const AVFrame *input)
 {
     const DeferredPass *deferred = deferred_of(input);
     return deferred && measures(&deferred->pass) ? runner_of(deferred->maker, deferred->input) : last;
 }
 
-static int run(Fusion *fusion, AVBufferRef *pool, const AVFrame *input, const Pass *pass, AVFrame **frame)
+static int run(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *input, const Pass *pass, AVFrame **frame)
 {
-    Fusion *runner = runner_of(fusion, input);
-    GpuStream *stream = &runner->gpu->stream;
+    GpuFilter *runner = runner_of(gpu, input);
+    GpuStream *stream = &runner->stream;
     AVFrame *output;
-    int status = gpu_pool_get(pool, pass->out.width, pass->out.height, &output, stream->log);
-    if (status >= 0 && (status = describe_output(output, *frame, pass)) >= 0 && (status = gpu_begin(stream)) >= 0) {
-        const GpuPicture from = fusion_source(fusion, input);
+    int status = frame_like(runner, pool, *frame, &pass->out, &output);
+    if (status >= 0 && (status = gpu_begin(stream)) >= 0) {
+        const GpuPicture from = fusion_source(gpu, input);
         const GpuPicture to = gpu_picture_of(output);
         status = gpu_end(stream, pass_run(&runner->runner, stream, pass, &from, &to));
     }
@@ -124,13 +109,11 @@ static int finish(AVFrame **frame)
     return run(deferred->maker, (*frame)->hw_frames_ctx, deferred->input, &deferred->pass, frame);
 }
 
-int fusion_import(Fusion *fusion, AVFrame **frame)
+int fusion_accept(GpuFilter *gpu, AVFrame **frame)
 {
-    const GpuFilter *maker = deferred_of(*frame) ? deferred_of(*frame)->maker->gpu : fusion->gpu;
-    const bool alike =
-        maker->stream.device->data == fusion->gpu->stream.device->data && maker->priority == fusion->gpu->priority;
-    const int status = alike ? 0 : finish(frame);
-    return status < 0 ? status : gpu_filter_import(fusion->gpu, 0, frame);
+    const GpuFilter *maker = deferred_of(*frame) ? deferred_of(*frame)->maker : gpu;
+    return maker->stream.device->data == gpu->stream.device->data && maker->priority == gpu->priority ? 0
+                                                                                                      : finish(frame);
 }
 
 /* A trim that follows a moving crop would need new weights for every frame. */
@@ -143,15 +126,15 @@ static bool trim_is_steady(Fusion *fusion, const Margins *trim)
     return !fusion->trim_moves;
 }
 
-int fusion_join(Fusion *fusion, AVFrame **frame, Pass *pass)
+int fusion_join(GpuFilter *gpu, AVFrame **frame, Pass *pass)
 {
     const DeferredPass *deferred = deferred_of(*frame);
     if (!deferred)
         return 0;
     Pass merged = *pass;
-    const bool needs_own_runner = measures(pass) || fusion->gpu->filter.type->flags & FILTER_SOFTWARE_OUTPUT;
+    const bool needs_own_runner = measures(pass) || gpu->filter.type->flags & FILTER_SOFTWARE_OUTPUT;
     if ((needs_own_runner && measures(&deferred->pass)) || !pass_merge(&deferred->pass, &merged) ||
-        !trim_is_steady(fusion, &merged.trim))
+        !trim_is_steady(&gpu->fusion, &merged.trim))
         return finish(frame);
     *pass = merged;
     return 0;
@@ -169,7 +152,7 @@ static int keep_steps(Pass *kept, const Pass *pass)
     return status;
 }
 
-static int defer(Fusion *fusion, AVFrame **frame, const Pass *pass)
+static int defer(GpuFilter *gpu, AVFrame **frame, const Pass *pass)
 {
     AVFrame *output = av_frame_alloc();
     DeferredPass *deferred = av_malloc(sizeof(*deferred));
@@ -178,28 +161,28 @@ static int defer(Fusion *fusion, AVFrame **frame, const Pass *pass)
         av_free(deferred);
         return replace(frame, output, AVERROR(ENOMEM));
     }
-    deferred->maker = fusion;
+    deferred->maker = gpu;
     deferred->input = *frame;
     *frame = NULL;
     output->format = AV_PIX_FMT_CUDA;
     output->width = pass->out.width;
     output->height = pass->out.height;
     int status = keep_steps(&deferred->pass, pass);
-    if (status >= 0 && (status = av_buffer_replace(&output->hw_frames_ctx, fusion->gpu->pool)) >= 0)
-        status = describe_output(output, deferred->input, pass);
+    if (status >= 0 && (status = av_buffer_replace(&output->hw_frames_ctx, gpu->pool)) >= 0)
+        status = frame_describe(output, deferred->input, &pass->out);
     return replace(frame, output, status);
 }
 
-int fusion_produce(Fusion *fusion, AVFrame **frame, const Pass *pass)
+int fusion_produce(GpuFilter *gpu, AVFrame **frame, const Pass *pass)
 {
     const GpuPicture picture = gpu_picture_of(*frame);
-    if (!deferred_of(*frame) && (*frame)->hw_frames_ctx->data == fusion->gpu->pool->data &&
+    if (!deferred_of(*frame) && (*frame)->hw_frames_ctx->data == gpu->pool->data &&
         pass_changes_nothing(pass, &picture)) {
         video_tag_frame(&pass->out, *frame);
         return 0;
     }
-    const Filter *consumer = fusion->enabled ? filter_consumer(&fusion->gpu->filter) : NULL;
+    const Filter *consumer = gpu->fusion.enabled ? filter_consumer(&gpu->filter) : NULL;
     if (consumer && consumer->type->flags & FILTER_TAKES_DEFERRED)
-        return defer(fusion, frame, pass);
-    return run(fusion, fusion->gpu->pool, *frame, pass, frame);
+        return defer(gpu, frame, pass);
+    return run(gpu, gpu->pool, *frame, pass, frame);
 }

@@ -6,32 +6,27 @@
  */
 #pragma once
 
-#include "gpu_filter.h"
+#include "turn.h"
 
 /* Starts zeroed. */
 typedef struct Fusion {
-    GpuFilter *gpu;
-    PassRunner runner;
     bool enabled;
     int logged_length; /* of the last plan that was logged */
     Margins trim;      /* of the last merged pass that had one */
     bool trim_moves;
 } Fusion;
 
-/* In configure. The filter has FILTER_TAKES_DEFERRED. */
-void fusion_open(Fusion *fusion, GpuFilter *gpu);
+void fusion_open(Fusion *fusion);
 
-/* Call it before the stream is closed. */
-void fusion_close(Fusion *fusion);
-
-/* The next three replace `*frame`, and free it on failure. This one stands for gpu_filter_import(). */
-int fusion_import(Fusion *fusion, AVFrame **frame);
+/* The next three replace `*frame`, and free it on failure. This one runs a deferred pass that is on another device or
+ * has another priority. */
+int fusion_accept(GpuFilter *gpu, AVFrame **frame);
 
 /* `pass` reads `*frame`. Afterwards it reads fusion_source(), and does all that is still to be done. */
-int fusion_join(Fusion *fusion, AVFrame **frame, Pass *pass);
+int fusion_join(GpuFilter *gpu, AVFrame **frame, Pass *pass);
 
 /* Makes the output of a joined pass, which is deferred if the consumer takes that. */
-int fusion_produce(Fusion *fusion, AVFrame **frame, const Pass *pass);
+int fusion_produce(GpuFilter *gpu, AVFrame **frame, const Pass *pass);
 
 /* For a filter that runs a joined pass itself: the picture to read. Logs the plan if it is new. */
-GpuPicture fusion_source(Fusion *fusion, const AVFrame *frame);
+GpuPicture fusion_source(GpuFilter *gpu, const AVFrame *frame);

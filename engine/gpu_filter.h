@@ -1,61 +1,95 @@
-/* What every filter needs around its GPU work: a device, a stream, inputs on that device, and output frames. */
+/* A filter on the engine. It declares what it needs and fills in `process`; the frame loop does the rest. */
 #pragma once
 
-#include "importer.h"
-#include "plugin/filter.h"
+#include "fusion.h"
+#include "output.h"
+#include "pairing.h"
+#include "turn.h"
 
 #define ANY_GPU (-1)
+#define MAX_ASYNC_DEPTH 16
 
 /* The head of a filter's state. */
-typedef struct GpuFilter {
+struct GpuFilter {
     Filter filter;
     int priority;
+
+    /* Options or init may set these. */
+    int ordinal;        /* of the GPU to work on, or ANY_GPU */
+    int lead;           /* the input whose frames become the output */
+    int earlier, later; /* the turns on each side that turn_neighbour() reaches */
+    int depth;          /* the turns whose results may be on their way; 0 means 1 */
+    Timeline timeline;
+
     GpuStream stream;
-    Importer *importers; /* one for each input */
-    AVBufferRef *pool;
+    PassRunner runner;
     LinkInfo link; /* the output, as last set */
-    bool in_place;
-    PassRunner copier;
-} GpuFilter;
 
-/* Offers CUDA frames and every software format that can be imported. */
-void offer_any_video(FormatOffer *offer);
+    /* The engine's own. */
+    AVBufferRef *pool;
+    Input *inputs;
+    Fusion fusion;
+    enum { STREAM_IDLE, STREAM_READING, STREAM_WRITING } work;
+    Turn *turns; /* a ring */
+    int turn_count;
+    int64_t admitted, processed, finished, released; /* counts of turns */
+    Video run_video;                                 /* of the frame that began the present run */
+    int64_t run_start;
+    bool rescuing;
+    int failure;
+};
 
-/* A FilterOps.offer for a filter that leaves matrix and range alone. */
-int gpu_filter_offer(Filter *filter, FormatOffer *inputs, FormatOffer *output);
+enum FilterNeeds {
+    /* The output has the size and format of the lead input, and shares its pool where it can. */
+    OUTPUT_LIKE_INPUT = 1,
+    /* The lead input's frames come without crop fields, and with planes aligned to TIDY_ALIGNMENT. */
+    TIDY_FRAMES = 2,
+    /* They are always copied, so that all in the window are laid out alike. */
+    COPIED_FRAMES = 4,
+    /* The other inputs' software frames come as they are. See compose/still.h. */
+    SOFTWARE_EXTRAS = 8,
+    /* The output holds the samples that were uploaded, so a download may pick them out again. */
+    KEEPS_SAMPLES = 16,
+};
 
-/* In configure: checks the inputs and opens the stream. The device is that of the first CUDA input, else the user's,
- * else cuvf's own; with an `ordinal`, the first of those that is on that GPU. */
-int gpu_filter_open(GpuFilter *gpu, const LinkInfo *inputs, int ordinal);
+/* Only `process` is required. Those that FilterOps has too mean the same. */
+typedef struct GpuFilterType {
+    FilterType type;
+    unsigned needs;
+    const Pairing *pairing; /* pairing_by_count if NULL */
+    const void *base;       /* the callbacks of a base, such as a pass filter's */
 
-/* After gpu_filter_open(): what an input's frames will be once imported. Links know only some of the tags. */
-Video input_video(const LinkInfo *input);
+    int (*init)(Filter *filter);
+    void (*uninit)(Filter *filter); /* the stream is still open */
+    int (*offer)(Filter *filter, FormatOffer *inputs, FormatOffer *output);
+    enum AVPixelFormat (*predict_format)(const Filter *filter, enum AVPixelFormat input);
+    /* The stream is open. Without OUTPUT_LIKE_INPUT, it calls output_configure(). */
+    int (*configure)(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
+    int (*options_changed)(Filter *filter);
 
-/* The pool that they will come from; borrowed. */
-int gpu_filter_input_pool(GpuFilter *gpu, int index, const LinkInfo *input, AVBufferRef **pool);
+    /* Makes a turn's outputs, or queues the work that measures it. */
+    int (*process)(Filter *filter, Turn *turn);
+    /* The results are back, and `depth` - 1 more turns have been processed if the run has them. It may do all that
+     * `process` may. */
+    int (*collect)(Filter *filter, Turn *turn);
+    /* After the last turn, before the output ends. */
+    int (*end)(Filter *filter);
+} GpuFilterType;
 
-/* In configure: makes the output pool and describes it in `output`. If `similar` is a pool of ours that fits, it is
- * shared, which lets frames from it be passed on untouched. */
-int gpu_filter_configure_output(GpuFilter *gpu, const Video *video, AVBufferRef *similar, LinkInfo *output);
+extern const FilterOps gpu_filter_ops;
 
-/* The same while running; it does nothing unless the size or format has changed. */
-int gpu_filter_update_output(GpuFilter *gpu, const Video *video, AVBufferRef *similar);
+/* Starts a GpuFilterType whose state is STATE. */
+#define GPU_FILTER(name_, description_, options_, flags_)                                                             \
+    .type.name = (name_), .type.description = (description_), .type.options = (options_), .type.size = sizeof(STATE), \
+    .type.flags = (flags_), .type.ops = &gpu_filter_ops
 
-/* Checks a frame and makes it a CUDA frame on the filter's device. It is freed on failure. */
-int gpu_filter_import(GpuFilter *gpu, int input, AVFrame **frame);
+static inline const GpuFilterType *type_of(const GpuFilter *gpu)
+{
+    return (const GpuFilterType *)gpu->filter.type;
+}
 
-/* A frame from the output pool, with the timestamps and side data of `like` and the size and tags of `video`. */
-int gpu_filter_new_frame(GpuFilter *gpu, const AVFrame *like, const Video *video, AVFrame **frame);
+/* An `offer` for a filter that may change matrix and range. */
+int offer_conversion(Filter *filter, FormatOffer *inputs, FormatOffer *output);
 
-/* In configure, for a filter that passes its first input on, with or without drawing on it. The output is like that
- * input, and shares its pool if frames can be had from it. */
-int gpu_filter_configure_in_place(GpuFilter *gpu, const LinkInfo *input, LinkInfo *output);
-
-/* For such a filter, these make an imported frame fit to send, and the second also fit to draw on. It stays itself
- * where it can, and otherwise becomes a copy without crop fields. Call them before gpu_begin(). The frame is freed on
- * failure. */
-int gpu_filter_forward(GpuFilter *gpu, AVFrame **frame);
-int gpu_filter_make_writable(GpuFilter *gpu, AVFrame **frame);
-
-/* A FilterOps.uninit. Free whatever belongs to the stream first. */
-void gpu_filter_uninit(Filter *filter);
+/* Logs why, if no filter can work on such a picture. `which` is "input" or "output". */
+int check_picture(const GpuFilter *gpu, const char *which, enum AVPixelFormat format, int width, int height);

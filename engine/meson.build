@@ -1,12 +1,18 @@
 library_sources += files(
+  'download.c',
   'expression.c',
   'fusion.c',
   'gpu_filter.c',
   'importer.c',
-  'input_queue.c',
+  'input.c',
+  'loop.c',
+  'output.c',
   'output_size.c',
+  'pairing.c',
+  'pairing_by_time.c',
+  'pairing_in_sequence.c',
   'pass_filter.c',
-  'sync.c',
+  'turn.c',
   'view.c',
 )
 subdir('pass')

@@ -55,6 +55,12 @@
     OPTION_CHOICE("dither", field, "dither", 1, 0, 1, "dither where precision is lost"), CHOICE("dither", "none", 0), \
         CHOICE("dither", "ordered", 1)
 
+#define ASYNC_DEPTH_OPTION                                                                                     \
+    {                                                                                                          \
+        .name = "async_depth", .help = "frames in flight", .offset = offsetof(GpuFilter, depth),               \
+        .type = AV_OPT_TYPE_INT, .default_val.i64 = 1, .min = 1, .max = MAX_ASYNC_DEPTH, .flags = OPTION_FLAGS \
+    }
+
 /* Ends every table. The state starts with a GpuFilter. */
 #define COMMON_OPTIONS                                  \
     {.name = "priority",                                \

@@ -10,12 +10,7 @@
 #include "expression.h"
 #include "hwctx/pool.h"
 
-static const VariableName variable_names[] = {GEOMETRY_VARIABLES, SIZE_VARIABLES("ohsub", "ovsub", out_chroma), {0}};
-
-static int evaluate(const Filter *filter, const char *option, const char *text, const Variables *values, double *result)
-{
-    return expression_evaluate(filter, option, text, variable_names, values, result);
-}
+static const VariableName names[] = {GEOMETRY_VARIABLES, SIZE_VARIABLES("ohsub", "ovsub", out_chroma), {0}};
 
 static int set_expression(char **expression, int value)
 {
@@ -42,8 +37,9 @@ int size_options_check(const Filter *filter, SizeOptions *options)
 
     const Variables values = {0};
     double ignored;
-    const int status = options->width ? evaluate(filter, "w", options->width, &values, &ignored) : 0;
-    return status < 0 || !options->height ? status : evaluate(filter, "h", options->height, &values, &ignored);
+    const int status = options->width ? expression_evaluate(filter, "w", options->width, names, &values, &ignored) : 0;
+    return status < 0 || !options->height ? status
+                                          : expression_evaluate(filter, "h", options->height, names, &values, &ignored);
 }
 
 /* Each side may use the other's result, so the width is worked out again at the end. */
@@ -57,7 +53,7 @@ static int evaluate_sides(const Filter *filter, const SizeOptions *options, cons
     for (int turn = 0; turn < 3; turn++) {
         const int side = turn % 2;
         double value;
-        const int status = evaluate(filter, side ? "h" : "w", texts[side], &values, &value);
+        const int status = expression_evaluate(filter, side ? "h" : "w", texts[side], names, &values, &value);
         if (status < 0)
             return status;
         if (turn && (!(fabs(value) < INT_MAX) || (value != 0 && fabs(value) < 1)))

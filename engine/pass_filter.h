@@ -1,20 +1,18 @@
-/* A filter that only describes a pass. Everything else is done here. */
+/* A filter that only describes a pass. The engine runs it, fused with its neighbours'. */
 #pragma once
 
-#include "fusion.h"
+#include "gpu_filter.h"
 
 /* What the options fix about the output. Anything left as it comes follows the input, or a later filter's wishes. */
 typedef struct PassOutput {
     enum AVPixelFormat format;
     enum AVColorSpace matrix;
     enum AVColorRange range;
-    int gpu;
 } PassOutput;
 
 /* The head of the filter's state. */
 typedef struct PassFilter {
     GpuFilter gpu;
-    Fusion fusion;
     PassOutput output;
     Video shaped_for; /* the input that `shaped` was made for */
     Pass shaped;
@@ -22,8 +20,7 @@ typedef struct PassFilter {
 } PassFilter;
 
 /* Every function is optional, and gets the filter's own state. */
-typedef struct PassFilterType {
-    FilterType type;
+typedef struct PassOps {
     /* Checks and parses options. Runs again after a command has changed one. */
     int (*init)(void *state, PassOutput *output);
     void (*uninit)(void *state);
@@ -36,16 +33,23 @@ typedef struct PassFilterType {
     bool (*is_stale)(enum AVFrameSideDataType type);
     /* Edits the side data of the frame that was just described, after that. Its samples may not exist yet. */
     int (*finish)(void *state, AVFrame *output);
-} PassFilterType;
+} PassOps;
 
-extern const FilterOps pass_filter_ops;
+int pass_filter_init(Filter *filter);
+void pass_filter_uninit(Filter *filter);
+int pass_filter_offer(Filter *filter, FormatOffer *inputs, FormatOffer *output);
+enum AVPixelFormat pass_filter_predict_format(const Filter *filter, enum AVPixelFormat input);
+int pass_filter_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
+int pass_filter_options_changed(Filter *filter);
+int pass_filter_process(Filter *filter, Turn *turn);
 
-/* The `type` of a PassFilterType whose state is STATE. With FILTER_TIMELINE, describe and finish are skipped while
- * disabled. */
-#define PASS_FILTER(name_, description_, options_, flags_) \
-    .type = {.name = (name_),                              \
-             .description = (description_),                \
-             .options = (options_),                        \
-             .size = sizeof(STATE),                        \
-             .flags = (flags_) | FILTER_TAKES_DEFERRED,    \
-             .ops = &pass_filter_ops}
+/* A whole GpuFilterType, whose state is STATE. The PassOps come last. With FILTER_TIMELINE, describe and finish are
+ * skipped while disabled. */
+#define PASS_FILTER(name_, description_, options_, flags_, ...)                                            \
+    {                                                                                                      \
+        GPU_FILTER(name_, description_, options_, (flags_) | FILTER_TAKES_DEFERRED),                       \
+            .base = &(const PassOps){__VA_ARGS__}, .init = pass_filter_init, .uninit = pass_filter_uninit, \
+            .offer = pass_filter_offer, .predict_format = pass_filter_predict_format,                      \
+            .configure = pass_filter_configure, .options_changed = pass_filter_options_changed,            \
+            .process = pass_filter_process                                                                 \
+    }

@@ -74,7 +74,16 @@ static bool is_aligned(const Image *image)
     return true;
 }
 
-int view_frame(Viewer *viewer, GpuStream *stream, const AVFrame *frame, const Video *wanted, Image *image)
+int convert_frame(Converter *converter, GpuStream *stream, const Pass *pass, const AVFrame *frame, Image *image)
+{
+    const GpuPicture from = gpu_picture_of(frame);
+    GpuPicture to = {pass->out.format, pass->out.width, pass->out.height};
+    const int status = gpu_scratch_assign(stream, &converter->scratch, &to);
+    *image = image_of(&to, &pass->out, 0, 0);
+    return status < 0 ? status : pass_run(&converter->runner, stream, pass, &from, &to);
+}
+
+int view_frame(Converter *converter, GpuStream *stream, const AVFrame *frame, const Video *wanted, Image *image)
 {
     const Video own = video_of_frame(frame);
     *image = image_of_frame(frame);
@@ -84,17 +93,11 @@ int view_frame(Viewer *viewer, GpuStream *stream, const AVFrame *frame, const Vi
         return 0;
 
     const Pass pass = conversion(frame, wanted);
-    GpuPicture converted = {.format = wanted->format, .width = wanted->width, .height = wanted->height};
-    const int status = gpu_scratch_assign(stream, &viewer->scratch, &converted);
-    if (status < 0)
-        return status;
-    *image = image_of(&converted, &pass.out, 0, 0);
-    const GpuPicture picture = gpu_picture_of(frame);
-    return pass_run(&viewer->runner, stream, &pass, &picture, &converted);
+    return convert_frame(converter, stream, &pass, frame, image);
 }
 
-void viewer_free(Viewer *viewer, GpuStream *stream)
+void converter_free(Converter *converter, GpuStream *stream)
 {
-    pass_runner_free(&viewer->runner, stream);
-    gpu_buffer_free(stream, &viewer->scratch.buffer);
+    pass_runner_free(&converter->runner, stream);
+    gpu_buffer_free(stream, &converter->scratch.buffer);
 }

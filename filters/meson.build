@@ -1,6 +1,5 @@
-# NAME stands for `const FilterType NAME_filter` in the first, and `const PassFilterType NAME_filter` in the second.
-plain_filters = []
-pass_filters = []
+# NAME stands for `const GpuFilterType NAME_filter`.
+filters = []
 subdir('convert')
 subdir('colour')
 subdir('transfer')
@@ -13,13 +12,9 @@ subdir('user')
 
 declarations = []
 entries = []
-foreach name : pass_filters
-  declarations += 'extern const PassFilterType @0@_filter;'.format(name)
+foreach name : filters
+  declarations += 'extern const GpuFilterType @0@_filter;'.format(name)
   entries += '&@0@_filter.type,'.format(name)
-endforeach
-foreach name : plain_filters
-  declarations += 'extern const FilterType @0@_filter;'.format(name)
-  entries += '&@0@_filter,'.format(name)
 endforeach
 library_sources += configure_file(
   input: 'table.c.in',

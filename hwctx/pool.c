@@ -130,3 +130,10 @@ enum AVPixelFormat gpu_pool_origin(const AVBufferRef *pool)
     return frames && frames->free == our_marker && frames->user_opaque ? av_pix_fmt_desc_get_id(frames->user_opaque)
                                                                        : AV_PIX_FMT_NONE;
 }
+
+void gpu_pool_inherit_origin(AVBufferRef *pool, const AVBufferRef *from)
+{
+    const AVHWFramesContext *frames = (const AVHWFramesContext *)pool->data;
+    if (frames->free == our_marker && !frames->user_opaque && gpu_pool_origin(from) != AV_PIX_FMT_NONE)
+        gpu_pool_set_origin(pool, gpu_pool_origin(from));
+}

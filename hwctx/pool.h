@@ -25,3 +25,6 @@ int gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void
 /* Notes the software format whose samples the pool's frames hold unchanged, so that a download can give them back. */
 void gpu_pool_set_origin(AVBufferRef *pool, enum AVPixelFormat format);
 enum AVPixelFormat gpu_pool_origin(const AVBufferRef *pool);
+
+/* Gives a pool of ours that has no origin that of `from`. */
+void gpu_pool_inherit_origin(AVBufferRef *pool, const AVBufferRef *from);

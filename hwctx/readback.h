@@ -20,8 +20,8 @@ int gpu_readback_map(GpuStream *stream, Readback *readback, size_t size, DeviceA
 /* Says that the kernels queued so far fill a mapped readback. Only work that ends with gpu_end() needs it. */
 int gpu_readback_mark(GpuStream *stream, Readback *readback);
 
-/* Stands in for gpu_end() where no frame was written. The device's stream is not made to wait, so hold the frames that
- * were read until gpu_readback_wait(). */
+/* Use it in place of gpu_end() where no frame was written. The device's stream is not made to wait, so hold the frames
+ * that were read until gpu_readback_wait(). */
 int gpu_readback_end(GpuStream *stream, int status, Readback *readback);
 
 /* Waits on the host. It enters the context itself. */

@@ -104,15 +104,18 @@ static int follow(CUstream waiter, CUstream leader, CUevent *event, void *log)
     return status < 0 ? status : DRIVER_CALL(log, cuStreamWaitEvent, waiter, *event, 0);
 }
 
+int gpu_follow_device(GpuStream *stream)
+{
+    CUstream shared = gpu_device_stream(stream->device);
+    return stream->handle == shared ? 0 : follow(stream->handle, shared, &stream->device_reached, stream->log);
+}
+
 int gpu_begin(GpuStream *stream)
 {
     int status = gpu_device_enter(stream->device, stream->log);
     if (status < 0)
         return status;
-    CUstream shared = gpu_device_stream(stream->device);
-    if (stream->handle != shared)
-        status = follow(stream->handle, shared, &stream->device_reached, stream->log);
-    if (status >= 0)
+    if ((status = gpu_follow_device(stream)) >= 0)
         status = gpu_timer_start(stream->timer, stream->handle);
     return status < 0 ? gpu_device_leave(status, stream->log) : 0;
 }

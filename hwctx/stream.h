@@ -44,6 +44,9 @@ void gpu_stream_close(GpuStream *stream);
 int gpu_begin(GpuStream *stream);
 int gpu_begin_on(GpuStream *stream, CUstream handle);
 
+/* The wait alone, for a buffer that was obtained after gpu_begin(). */
+int gpu_follow_device(GpuStream *stream);
+
 /* Makes the device's stream wait for ours, or the host after a failure, and leaves the context. Returns the first
  * error. */
 int gpu_end(GpuStream *stream, int status);

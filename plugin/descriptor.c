@@ -103,6 +103,14 @@ static int command(AVFilterContext *context, const char *name, const char *value
     return status;
 }
 
+static bool has_commands(const FilterType *type)
+{
+    const AVOption *option = type->options;
+    while (option && option->name && !(option->flags & AV_OPT_FLAG_RUNTIME_PARAM))
+        option++;
+    return option && option->name;
+}
+
 static PrivatePad input_pad(const char *name)
 {
     return (PrivatePad){.name = name, .type = AVMEDIA_TYPE_VIDEO, .receive = receive};
@@ -126,7 +134,7 @@ void descriptor_build(Descriptor *descriptor, const FilterType *type)
                    .uninit = uninit,
                    .state_size = (int)type->size,
                    .internal_flags = SETS_OWN_FRAMES_CONTEXT,
-                   .command = type->ops->options_changed ? command : NULL},
+                   .command = has_commands(type) ? command : NULL},
         .type = type,
         .class = {.class_name = type->name,
                   .item_name = av_default_item_name,

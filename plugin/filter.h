@@ -58,6 +58,8 @@ typedef struct FilterOps {
     /* Optional for one input. Output is wanted, or an input has ended: it is called until each ended input has been
      * seen through filter_input_ended() or filter_request(). AVERROR_EOF ends the output. */
     int (*request)(Filter *filter);
+    /* Optional. The graph is about to be freed: sends what frames it can. Returns how many are left, and lost. */
+    int (*rescue)(Filter *filter);
     /* Optional. An option flagged AV_OPT_FLAG_RUNTIME_PARAM has changed; after a failure it is changed back. */
     int (*options_changed)(Filter *filter);
 } FilterOps;

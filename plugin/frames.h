@@ -5,6 +5,40 @@
 
 #include <libavutil/frame.h>
 
+#define FRAMES_HAVE_DURATION (LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 30, 100))
+#define FRAMES_HAVE_ALPHA_MODE (LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(60, 11, 100))
+
+/* In the link's time base, or 0 if unknown. */
+static inline int64_t frame_get_duration(const AVFrame *frame)
+{
+#if FRAMES_HAVE_DURATION
+    return frame->duration;
+#else
+    (void)frame;
+    return 0;
+#endif
+}
+
+static inline void frame_set_timing(AVFrame *frame, int64_t pts, int64_t duration)
+{
+    frame->pts = pts;
+#if FRAMES_HAVE_DURATION
+    frame->duration = duration;
+#else
+    (void)duration;
+#endif
+}
+
+static inline bool frame_is_premultiplied(const AVFrame *frame)
+{
+#if FRAMES_HAVE_ALPHA_MODE
+    return frame->alpha_mode == AVALPHA_MODE_PREMULTIPLIED;
+#else
+    (void)frame;
+    return false;
+#endif
+}
+
 bool frame_is_interlaced(const AVFrame *frame);
 
 /* Side data that a change of size or position, or of transfer or primaries, makes untrue. */

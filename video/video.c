@@ -25,6 +25,14 @@ Video video_of_frame(const AVFrame *frame)
                    .siting = frame->chroma_location};
 }
 
+bool frame_is_visible(const AVFrame *frame)
+{
+    const size_t width = frame->width;
+    const size_t height = frame->height;
+    return frame->crop_left < width && frame->crop_right < width - frame->crop_left && frame->crop_top < height &&
+           frame->crop_bottom < height - frame->crop_top;
+}
+
 void video_tag_frame(const Video *video, AVFrame *frame)
 {
     frame->sample_aspect_ratio = video->aspect;

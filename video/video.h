@@ -27,6 +27,9 @@ enum AVPixelFormat frame_sample_format(const AVFrame *frame);
 /* The frame's visible part, after its crop fields. */
 Video video_of_frame(const AVFrame *frame);
 
+/* Whether its crop fields leave anything. */
+bool frame_is_visible(const AVFrame *frame);
+
 /* Sets the frame's aspect ratio and colour tags, and clears its crop fields. */
 void video_tag_frame(const Video *video, AVFrame *frame);
 

@@ -59,20 +59,11 @@ static bool is_dense(const Image *image, int first, int count)
            last->address == components->grid.address + (DeviceAddress)(count - 1) * bytes;
 }
 
-static bool has_visible_picture(const AVFrame *frame)
-{
-    const size_t width = frame->width;
-    const size_t height = frame->height;
-    return width <= GPU_MAX_SIDE && height <= GPU_MAX_SIDE && frame->crop_left < width &&
-           frame->crop_right < width - frame->crop_left && frame->crop_top < height &&
-           frame->crop_bottom < height - frame->crop_top;
-}
-
 /* The image of the item's crop, whose size is left in `video`. */
 static int cropped_image(const CuvfTensorItem *item, int index, Video *video, Image *image)
 {
     const AVFrame *frame = item->frame;
-    if (!has_visible_picture(frame))
+    if (FFMAX((unsigned)frame->width, (unsigned)frame->height) > GPU_MAX_SIDE || !frame_is_visible(frame))
         return PUBLIC_ERROR("Tensor item %d is %dx%d: each side must be from 1 to %d after the frame's crop fields.",
                             index, frame->width, frame->height, GPU_MAX_SIDE);
     *video = video_of_frame(frame);

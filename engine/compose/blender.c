@@ -5,7 +5,7 @@
 #include "engine/pass/paint.h"
 #include "kernels/compose/blend.h"
 #include "pieces.h"
-#include "plugin/frame_fields.h"
+#include "plugin/frames.h"
 #include "video/transfer.h"
 
 DECLARE_GPU_KERNEL(blend_444);
@@ -40,7 +40,7 @@ static bool same_chroma_grid(const Image *a, const Image *b)
 }
 
 /* The kernel neither resamples chroma nor takes HDR to other colours, so a pass does that first. */
-static int prepare(Blender *blender, GpuStream *stream, const AVFrame *frame, const Side *main, Side *overlay)
+static int prepare(Converter *converter, GpuStream *stream, const AVFrame *frame, const Side *main, Side *overlay)
 {
     const bool subsampled = overlay->image.layout.chroma_shift_x;
     const bool recolours = transfer_is_hdr(overlay->video.transfer) && !same_light(&overlay->video, &main->video);
@@ -57,13 +57,9 @@ static int prepare(Blender *blender, GpuStream *stream, const AVFrame *frame, co
     video.matrix = overlay->image.matrix;
     video.range = video_is_full_range(&overlay->video) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     Pass pass;
-    const GpuPicture from = gpu_picture_of(frame);
-    GpuPicture to = {.format = video.format, .width = video.width, .height = video.height};
-    int status = pass_conforming(&pass, frame, &video, stream->log);
-    if (status < 0 || (status = gpu_scratch_assign(stream, &blender->scratch, &to)) < 0)
-        return status;
-    *overlay = (Side){video, image_of(&to, &video, 0, 0)};
-    return pass_run(&blender->runner, stream, &pass, &from, &to);
+    const int status = pass_conforming(&pass, frame, &video, stream->log);
+    overlay->video = video;
+    return status < 0 ? status : convert_frame(converter, stream, &pass, frame, &overlay->image);
 }
 
 static void store_matrix(float rows[3][3], Matrix matrix)
@@ -118,10 +114,9 @@ static int set_colours(BlendParams *params, const Side *overlay, const Side *mai
 
 static void set_samples(BlendParams *params, const Image *overlay, const Image *main)
 {
-    DeviceAddress first = UINT64_MAX;
+    const DeviceAddress first = image_plane(overlay, 0)->grid.address;
     for (int i = 0; i < 4; i++) {
         const SampleGrid *grid = &overlay->components[i].grid;
-        first = grid->address ? FFMIN(first, grid->address) : first;
         params->pixel_order |= (uint32_t)(grid->address & 3) << 4 * i;
         params->overlay[i] = image_has(overlay, i) ? *grid : overlay->components[0].grid;
         if (image_has(main, i))
@@ -132,11 +127,6 @@ static void set_samples(BlendParams *params, const Image *overlay, const Image *
         params->pixels = first;
 }
 
-static uint32_t sample_mask(const Layout *layout)
-{
-    return ((1U << layout->depth) - 1) << layout->shift;
-}
-
 static int launch(GpuStream *stream, const Layer *layer, Rect area, const Side *overlay, const Side *main,
                   bool main_premultiplied)
 {
@@ -144,8 +134,8 @@ static int launch(GpuStream *stream, const Layer *layer, Rect area, const Side *
     const Component *chroma = &main->image.components[1];
     const bool subsampled = overlay->image.layout.chroma_shift_x;
     const bool has_alpha = overlay->image.layout.has_alpha;
-    BlendParams params = {.overlay_mask = sample_mask(&overlay->image.layout),
-                          .main_mask = sample_mask(layout),
+    BlendParams params = {.overlay_mask = image_mask(&overlay->image) >> (32 - 8 * overlay->image.layout.bytes),
+                          .main_mask = image_mask(&main->image) >> (32 - 8 * layout->bytes),
                           .overlay_width = overlay->video.width,
                           .overlay_height = overlay->video.height,
                           .x = layer->x,
@@ -181,7 +171,7 @@ static bool only_replaces(const Layer *layer, const Side *overlay, const Side *m
            same_chroma_grid(&overlay->image, &main->image);
 }
 
-int blender_run(Blender *blender, GpuStream *stream, const Layer *layer, AVFrame *main)
+int blender_run(Converter *converter, GpuStream *stream, const Layer *layer, AVFrame *main)
 {
     const Side below = side_of(main);
     Side above = side_of(layer->frame);
@@ -192,12 +182,6 @@ int blender_run(Blender *blender, GpuStream *stream, const Layer *layer, AVFrame
             pieces_add(&batch, stream, &above.image, area.x - layer->x, area.y - layer->y, &below.image, area);
         return status < 0 ? status : pieces_launch(&batch, stream);
     }
-    const int status = prepare(blender, stream, layer->frame, &below, &above);
+    const int status = prepare(converter, stream, layer->frame, &below, &above);
     return status < 0 ? status : launch(stream, layer, area, &above, &below, frame_is_premultiplied(main));
-}
-
-void blender_free(Blender *blender, GpuStream *stream)
-{
-    pass_runner_free(&blender->runner, stream);
-    gpu_buffer_free(stream, &blender->scratch.buffer);
 }

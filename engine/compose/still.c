@@ -93,7 +93,7 @@ int still_update(Still *still, GpuFilter *gpu, int input, const AVFrame *frame, 
         return 0;
     const Video video = video_of_frame(frame);
     still->shown = (Rect){0, 0, video.width, video.height};
-    return gpu_filter_import(gpu, input, &still->uploaded);
+    return input_import(gpu, input, &still->uploaded);
 }
 
 void still_free(Still *still)

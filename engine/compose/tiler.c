@@ -133,8 +133,8 @@ static int place(Canvas *canvas, PassRunner *runner, const AVFrame *frame, const
     return pieces_add(&canvas->copies, canvas->stream, &from, 0, 0, &to, reach);
 }
 
-int tiler_run(Tiler *tiler, GpuStream *stream, const AVFrame *const *frames, const Rect *tiles, int count,
-              const Video *video, const GpuPicture *picture)
+int tiler_run(Tiler *tiler, GpuStream *stream, AVFrame *const *frames, const Rect *tiles, int count, const Video *video,
+              const GpuPicture *picture)
 {
     if (!tiler->runners && !(tiler->runners = av_calloc(count, sizeof(*tiler->runners))))
         return AVERROR(ENOMEM);

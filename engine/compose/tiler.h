@@ -9,10 +9,10 @@ typedef struct Tiler {
     int count;
 } Tiler;
 
-/* Queues the work, between gpu_begin() and gpu_end(). `video` describes all of `picture`, and its tags are those of
+/* Queues the work. `video` describes all of `picture`, and its tags are those of
  * the first frame. Later tiles cover earlier ones. The count stays the same from call to call. */
-int tiler_run(Tiler *tiler, GpuStream *stream, const AVFrame *const *frames, const Rect *tiles, int count,
-              const Video *video, const GpuPicture *picture);
+int tiler_run(Tiler *tiler, GpuStream *stream, AVFrame *const *frames, const Rect *tiles, int count, const Video *video,
+              const GpuPicture *picture);
 
 /* Call it before the stream is closed. */
 void tiler_free(Tiler *tiler, GpuStream *stream);

@@ -62,17 +62,6 @@ static double smooth_rise(double from, double x)
     return t * t * (3 - 2 * t);
 }
 
-/* That of the component that comes first in memory. */
-static SampleGrid plane_grid(const Image *image, int plane)
-{
-    SampleGrid first = {UINT64_MAX};
-    for (const Component *component = image->components; component < image->components + 4; component++) {
-        if (component->plane == plane && component->grid.address && component->grid.address < first.address)
-            first = component->grid;
-    }
-    return first;
-}
-
 /* `colour` has what each stored sample gets on top of the two pictures. */
 static int launch_mix(GpuStream *stream, MixParams *params, const Image *sources, const AVFrame *output,
                       const double colour[4])
@@ -83,21 +72,21 @@ static int launch_mix(GpuStream *stream, MixParams *params, const Image *sources
         const Component *component = &image.components[i];
         if (!component->grid.address)
             continue;
-        const SampleGrid grid = plane_grid(&image, component->plane);
+        const SampleGrid grid = image_plane(&image, component->plane)->grid;
         const int period = grid.step / layout->bytes;
         MixJob *job = &params->jobs[component->plane];
         if (!job->target.address)
-            *job = (MixJob){
-                .sources = {plane_grid(&sources[0], component->plane), plane_grid(&sources[1], component->plane)},
-                .target = {.address = grid.address,
-                           .pitch = grid.pitch,
-                           .count = component->x.count * period,
-                           .rows = component->y.count,
-                           .pixel_shift = period / 2,
-                           .aligned = grid_is_aligned(&grid),
-                           .quantiser = image_quantiser(&image, false)},
-                .shift_x = component->x.spacing / 2,
-                .shift_y = component->y.spacing / 2};
+            *job = (MixJob){.sources = {image_plane(&sources[0], component->plane)->grid,
+                                        image_plane(&sources[1], component->plane)->grid},
+                            .target = {.address = grid.address,
+                                       .pitch = grid.pitch,
+                                       .count = component->x.count * period,
+                                       .rows = component->y.count,
+                                       .pixel_shift = period / 2,
+                                       .aligned = grid_is_aligned(&grid),
+                                       .quantiser = image_quantiser(&image, false)},
+                            .shift_x = component->x.spacing / 2,
+                            .shift_y = component->y.spacing / 2};
         for (int place = (int)(component->grid.address - grid.address) / layout->bytes; place < 4; place += period)
             job->target.bias[place] = (float)colour[i];
     }
@@ -135,10 +124,9 @@ static int mix(GpuStream *stream, Transition transition, double remaining, const
     return launch_mix(stream, &params, sources, output, colour);
 }
 
-int transition_run(GpuStream *stream, Transition transition, float remaining, const AVFrame *from, const AVFrame *to,
+int transition_run(GpuStream *stream, Transition transition, float remaining, const Image sources[2],
                    const AVFrame *output)
 {
-    const Image sources[] = {image_of_frame(from), image_of_frame(to)};
     if (transition >= WIPE_LEFT && transition <= SLIDE_DOWN)
         return move(stream, transition, remaining, sources, output);
     return mix(stream, transition, remaining, sources, output);

@@ -1,8 +1,7 @@
 /* One frame of a transition between two pictures of the same format, size and colours. */
 #pragma once
 
-#include <libavutil/frame.h>
-
+#include "engine/pass/image.h"
 #include "hwctx/stream.h"
 
 /* The numbers are the twin's. */
@@ -21,6 +20,6 @@ typedef enum Transition {
     DISSOLVE = 25,
 } Transition;
 
-/* Queues the work, between gpu_begin() and gpu_end(). `remaining` falls from 1, for all of `from`, to 0. */
-int transition_run(GpuStream *stream, Transition transition, float remaining, const AVFrame *from, const AVFrame *to,
+/* Queues the work. `remaining` falls from 1, for all of the first, to 0. */
+int transition_run(GpuStream *stream, Transition transition, float remaining, const Image sources[2],
                    const AVFrame *output);

@@ -1,1 +1,1 @@
-library_sources += files('blur.c', 'detail_filter.c', 'plan.c', 'window.c')
+library_sources += files('blur.c', 'detail_filter.c', 'plan.c')

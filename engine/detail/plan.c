@@ -5,13 +5,12 @@
 #include <libavutil/common.h>
 #include <libavutil/mem.h>
 
-#define SCRATCH_ROW_ALIGNMENT 128
-
 /* Jobs that share a kernel and write different planes go in one launch. */
 typedef struct Batch {
     GpuStream *stream;
     const GpuKernel *kernel;
     DetailParams params;
+    FrameWindow window; /* with `params`, a TemporalParams */
     int count;
     GpuGrid grid;
 } Batch;
@@ -79,30 +78,6 @@ static const GpuKernel *first_kernel(const DetailPlan *plan)
 bool detail_plan_is_idle(const DetailPlan *plan)
 {
     return !first_kernel(plan);
-}
-
-bool detail_can_read(const GpuPicture *picture)
-{
-    for (int i = 0; i < plane_sizes(picture->format, 1, 1).count; i++) {
-        if (picture->planes[i] % DETAIL_ALIGNMENT || picture->pitches[i] % DETAIL_ALIGNMENT || picture->pitches[i] < 0)
-            return false;
-    }
-    return true;
-}
-
-int detail_reserve_pictures(GpuStream *stream, GpuBuffer *buffer, GpuPicture *picture, int count, int64_t *bytes)
-{
-    const PlaneSizes sizes = plane_sizes(picture->format, picture->width, picture->height);
-    *bytes = 0;
-    for (int i = 0; i < sizes.count; i++) {
-        picture->planes[i] = *bytes;
-        picture->pitches[i] = FFALIGN(sizes.row_bytes[i], SCRATCH_ROW_ALIGNMENT);
-        *bytes += (int64_t)picture->pitches[i] * sizes.rows[i];
-    }
-    const int status = gpu_buffer_reserve(stream, buffer, *bytes * count);
-    for (int i = 0; i < sizes.count; i++)
-        picture->planes[i] += buffer->address;
-    return status;
 }
 
 static int launch(Batch *batch)
@@ -228,18 +203,15 @@ int detail_plan_run(DetailPlan *plan, GpuStream *stream, const GpuPicture *in, c
     plan->table_is_uploaded = status >= 0;
 
     GpuPicture scratch = *in;
-    int64_t bytes;
     for (int i = 0; status >= 0 && i < 4; i++) {
         if (plan->treatments[i].steps[1].kernel)
-            status = detail_reserve_pictures(stream, &plan->scratch, &scratch, 1, &bytes);
+            status = gpu_scratch_assign(stream, &plan->scratch, &scratch);
     }
 
     Layout layout;
     layout_of(in->format, &layout);
-    Batch batch = {stream, first_kernel(plan), params_for(&layout, in), .grid = {0, 0, DETAIL_THREADS, 1}};
+    Batch batch = {stream, first_kernel(plan), params_for(&layout, in), *window, .grid = {0, 0, DETAIL_THREADS, 1}};
     batch.params.table = plan->device_table.address;
-    if (window)
-        batch.params.window = *window;
     for (int plane = 0; status >= 0 && plane < plane_sizes(in->format, 1, 1).count; plane++)
         status = add_plane(&batch, plan, &layout, plane, in, &scratch, out);
     return status < 0 ? status : launch(&batch);
@@ -249,5 +221,5 @@ void detail_plan_free(DetailPlan *plan, GpuStream *stream)
 {
     av_freep(&plan->table);
     gpu_buffer_free(stream, &plan->device_table);
-    gpu_buffer_free(stream, &plan->scratch);
+    gpu_buffer_free(stream, &plan->scratch.buffer);
 }

@@ -33,7 +33,8 @@ typedef struct DetailPlan {
     uint8_t *table;
     int table_size;
     bool table_is_uploaded;
-    GpuBuffer device_table, scratch;
+    GpuBuffer device_table;
+    GpuScratch scratch;
 } DetailPlan;
 
 typedef int DetailPlanner(void *state, const DetailPlane *plane, Treatment *treatment);
@@ -50,14 +51,7 @@ int detail_plan_add_table(DetailPlan *plan, const void *data, int size);
 
 bool detail_plan_is_idle(const DetailPlan *plan);
 
-/* Whether kernels can read the picture where it is. */
-bool detail_can_read(const GpuPicture *picture);
-
-/* Gives planes that they can read to a picture whose format and size are set: the first of `count` in the buffer,
- * which are `*bytes` apart. */
-int detail_reserve_pictures(GpuStream *stream, GpuBuffer *buffer, GpuPicture *picture, int count, int64_t *bytes);
-
-/* Queues the work, between gpu_begin() and gpu_end(). `window` is for temporal filters, or NULL. */
+/* Queues the work. Only temporal kernels read `window`. */
 int detail_plan_run(DetailPlan *plan, GpuStream *stream, const GpuPicture *in, const GpuPicture *out,
                     const FrameWindow *window);
 

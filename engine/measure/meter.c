@@ -1,203 +1,104 @@
 #include "meter.h"
 
-#include "hwctx/pool.h"
+#include "engine/loop.h"
 
 static const MeterOps *ops_of(const Meter *meter)
 {
-    return (const MeterOps *)meter->gpu.filter.type->ops;
+    return type_of(&meter->gpu)->base;
 }
 
-static Measurement *in_flight(const Meter *meter, int index)
-{
-    return (Measurement *)&meter->queue[(meter->first + index) % meter->depth];
-}
-
-static void release_frames(Measurement *measurement)
-{
-    av_frame_free(&measurement->frame);
-    av_frame_free(&measurement->other);
-}
-
-/* NVDEC has only a few surfaces to map, and fails once they are all held. */
-static bool would_starve_decoder(const Meter *meter, const AVFrame *frame)
-{
-    return meter->depth > 1 && frame_is_decoder_surface(frame);
-}
-
-/* With `fenced`, the frames may go as soon as this returns. */
-static int start(Meter *meter, Measurement *measurement, bool fenced)
+static int start(Meter *meter, Measurement *measurement)
 {
     GpuStream *stream = &meter->gpu.stream;
-    Reduction *reduction = &measurement->reduction;
-    if (!reduction->components)
+    if (!measurement->reduction.components)
         return 0;
-    int status = gpu_begin(stream);
-    if (status < 0)
-        return status;
     Image images[2];
-    status = view_frame(&meter->viewers[0], stream, measurement->frame, &measurement->video, &images[0]);
+    int status = turn_measure(measurement->turn);
+    if (status < 0 ||
+        (status = view_frame(&meter->converters[0], stream, measurement->frame, &measurement->video, &images[0])) < 0)
+        return status;
     images[1] = images[0];
-    if (status >= 0 && measurement->other)
-        status = view_frame(&meter->viewers[1], stream, measurement->other, &measurement->video, &images[1]);
-    if (status >= 0)
-        status = reduction_run(reduction, stream, images);
-    if (!fenced)
-        return gpu_readback_end(stream, status, &reduction->readback);
-    return gpu_end(stream, status < 0 ? status : gpu_readback_mark(stream, &reduction->readback));
-}
-
-static int wait_for(Meter *meter, Measurement *measurement)
-{
-    Reduction *reduction = &measurement->reduction;
-    return reduction->components ? gpu_readback_wait(&meter->gpu.stream, &reduction->readback) : 0;
+    if (measurement->other)
+        status = view_frame(&meter->converters[1], stream, measurement->other, &measurement->video, &images[1]);
+    return status < 0 ? status : reduction_run(&measurement->reduction, stream, images);
 }
 
 int meter_repeat(Meter *meter, Measurement *measurement)
 {
-    const int status = start(meter, measurement, false);
-    return status < 0 ? status : wait_for(meter, measurement);
+    const int status = start(meter, measurement);
+    return status < 0 ? status : turn_wait(measurement->turn);
 }
 
-/* Leaves `*frame` alone if the frame is not to be sent. After a failure the GPU may still be reading its frames, so
- * they stay where they are until the filter is freed, and nothing more is reported. */
-static int report_oldest(Meter *meter, AVFrame **frame)
+int meter_process(Filter *filter, Turn *turn)
 {
-    Measurement *oldest = in_flight(meter, 0);
-    int status = wait_for(meter, oldest);
-    if (status >= 0 && !oldest->ignored)
-        status = ops_of(meter)->report(meter, oldest);
+    Meter *meter = (Meter *)filter;
+    const int slot = (int)(turn->serial % meter->gpu.depth);
+    const AVFrame *other = filter->input_count > 1 ? turn->inputs[1] : NULL;
+    Measurement *measurement = &meter->measurements[slot];
+    *measurement = (Measurement){.turn = turn,
+                                 .other = other,
+                                 .slot = slot,
+                                 .reduction.readback = &turn->results,
+                                 .ignored = filter->input_count > 1 ? !other : turn->disabled};
+    int status = turn_pass_on(turn, 0, &measurement->frame);
+    if (status < 0 || measurement->ignored)
+        return status;
+    measurement->video = measured_video(measurement->frame, ops_of(meter)->measures_yuv);
+    layout_of(measurement->video.format, &measurement->layout);
+    status = ops_of(meter)->plan(meter, measurement);
+    return status < 0 ? status : start(meter, measurement);
+}
+
+int meter_collect(Filter *filter, Turn *turn)
+{
+    Meter *meter = (Meter *)filter;
+    Measurement *measurement = &meter->measurements[turn->serial % meter->gpu.depth];
+    const int status = measurement->ignored ? 0 : ops_of(meter)->report(meter, measurement);
     if (status < 0)
-        return meter->failure = status;
-    if (!oldest->unwanted)
-        FFSWAP(AVFrame *, *frame, oldest->frame);
-    release_frames(oldest);
-    meter->first = (meter->first + 1) % meter->depth;
-    meter->count--;
+        return status;
+    if (measurement->unwanted)
+        turn_drop_outputs(turn);
+    av_frame_free(&measurement->reference);
     return 0;
 }
 
-static int send_all_but(Meter *meter, int kept)
+int meter_remember(Meter *meter, const Measurement *measurement)
 {
-    int status = meter->failure;
-    while (status >= 0 && meter->count > kept) {
-        AVFrame *frame = NULL;
-        status = report_oldest(meter, &frame);
-        if (frame)
-            status = filter_send(&meter->gpu.filter, frame);
-    }
-    return status;
+    av_frame_free(&meter->remembered);
+    return (meter->remembered = av_frame_clone(measurement->frame)) ? 0 : AVERROR(ENOMEM);
 }
 
-int meter_flush(Meter *meter)
+const AVFrame *meter_frame_in_flight(const Measurement *measurement)
 {
-    return send_all_but(meter, 0);
-}
-
-/* Applies crop fields. The frame is freed on failure. */
-static int forward(Meter *meter, AVFrame **frame)
-{
-    GpuFilter *gpu = &meter->gpu;
-    const Video video = video_of_frame(*frame);
-    const enum AVPixelFormat origin = gpu_pool_origin((*frame)->hw_frames_ctx);
-    const bool changes_link = video.width != gpu->link.width || video.height != gpu->link.height ||
-                              video.format != gpu_frames_format(gpu->pool);
-    int status = changes_link ? meter_flush(meter) : meter->failure;
-    if (status < 0) {
-        av_frame_free(frame);
-        return status;
-    }
-    status =
-        would_starve_decoder(meter, *frame) ? gpu_filter_make_writable(gpu, frame) : gpu_filter_forward(gpu, frame);
-    if (status >= 0 && origin != AV_PIX_FMT_NONE && gpu_pool_origin(gpu->pool) == AV_PIX_FMT_NONE &&
-        gpu_pool_fits(gpu->pool, gpu->stream.device, video.format, video.width, video.height))
-        gpu_pool_set_origin(gpu->pool, origin);
-    return status;
-}
-
-int meter_submit(Meter *meter, AVFrame *frame, const AVFrame *other, bool ignored)
-{
-    int status = forward(meter, &frame);
-    if (status < 0)
-        return status;
-    Measurement *measurement = in_flight(meter, meter->count);
-    *measurement = (Measurement){.frame = frame,
-                                 .other = other ? av_frame_clone(other) : NULL,
-                                 .slot = (int)(measurement - meter->queue),
-                                 .video = measured_video(frame, ops_of(meter)->measures_yuv),
-                                 .reduction.readback = measurement->reduction.readback,
-                                 .ignored = ignored};
-    layout_of(measurement->video.format, &measurement->layout);
-    const bool lets_other_go = other && would_starve_decoder(meter, other);
-    if (other && !measurement->other)
-        status = AVERROR(ENOMEM);
-    else if (!ignored && (status = ops_of(meter)->plan(meter, measurement)) >= 0)
-        status = start(meter, measurement, lets_other_go);
-    if (status < 0) {
-        release_frames(measurement);
-        return status;
-    }
-    if (lets_other_go)
-        av_frame_free(&measurement->other);
-    meter->count++;
-    return send_all_but(meter, meter->depth - 1);
-}
-
-const AVFrame *meter_frame_in_flight(const Meter *meter)
-{
-    return meter->count ? in_flight(meter, meter->count - 1)->frame : NULL;
+    const Turn *turn = measurement->turn;
+    return turn->serial > turn->gpu->finished ? turn_neighbour(turn, -1)->outputs[0] : NULL;
 }
 
 int measurement_compare(Measurement *measurement, const AVFrame *other, unsigned components)
 {
-    av_frame_free(&measurement->other);
+    av_frame_free(&measurement->reference);
+    measurement->other = NULL;
     measurement->reduction.components = 0;
     if (!other || other->width != measurement->frame->width || other->height != measurement->frame->height)
         return 0;
-    if (!(measurement->other = av_frame_clone(other)))
+    if (!(measurement->other = measurement->reference = av_frame_clone(other)))
         return AVERROR(ENOMEM);
     measurement->reduction.quantity = ABSOLUTE_ERROR;
     measurement->reduction.components = components;
     return 0;
 }
 
-int meter_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
-{
-    Meter *meter = (Meter *)filter;
-    const int status = gpu_filter_open(&meter->gpu, inputs, ANY_GPU);
-    return status < 0 ? status : gpu_filter_configure_in_place(&meter->gpu, inputs, output);
-}
-
-int meter_receive(Filter *filter, int input, AVFrame *frame)
-{
-    Meter *meter = (Meter *)filter;
-    const int status = gpu_filter_import(&meter->gpu, input, &frame);
-    return status < 0 ? status : meter_submit(meter, frame, NULL, filter_is_disabled(filter));
-}
-
-int meter_request(Filter *filter)
-{
-    const int status = filter_request(filter, 0);
-    const int flushed = status == AVERROR_EOF ? meter_flush((Meter *)filter) : 0;
-    return flushed < 0 ? flushed : status;
-}
-
-/* A graph may be freed without being flushed. Its last frames are lost then, but still logged and counted. */
 void meter_uninit(Filter *filter)
 {
     Meter *meter = (Meter *)filter;
-    GpuStream *stream = &meter->gpu.stream;
-    while (meter->count && !meter->failure) {
-        AVFrame *frame = NULL;
-        report_oldest(meter, &frame);
-        av_frame_free(&frame);
-    }
-    for (int i = 0; i < METER_MAX_DEPTH; i++) {
-        gpu_readback_free(stream, &meter->queue[i].reduction.readback);
-        release_frames(&meter->queue[i]);
-    }
+    loop_collect_rest(&meter->gpu);
+    /* After a failure, this waits for the work that may still read the frames below. */
+    loop_free(&meter->gpu);
     if (ops_of(meter)->finish)
         ops_of(meter)->finish(meter);
+    for (int i = 0; i < MAX_ASYNC_DEPTH; i++)
+        av_frame_free(&meter->measurements[i].reference);
+    av_frame_free(&meter->remembered);
     for (int i = 0; i < 2; i++)
-        viewer_free(&meter->viewers[i], stream);
-    sync_uninit(filter);
+        converter_free(&meter->converters[i], &meter->gpu.stream);
 }

@@ -86,14 +86,14 @@ int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2]
                               .threshold = FFMIN(reduction->threshold, highest_code)};
     const GpuGrid grid = {list_planes(reduction, images), 1, MEASURE_THREADS / MEASURE_WARPS, MEASURE_WARPS};
     const int status =
-        gpu_readback_map(stream, &reduction->readback, grid.blocks_x * sizeof(BlockResult), &params->results);
+        gpu_readback_map(stream, reduction->readback, grid.blocks_x * sizeof(BlockResult), &params->results);
     return status < 0 ? status : gpu_launch(stream, kernel_for(params), grid, params);
 }
 
 Total reduction_total_of(const Reduction *reduction, int component)
 {
     const MeasureParams *params = &reduction->params;
-    const BlockResult *results = reduction->readback.bytes;
+    const BlockResult *results = reduction->readback->bytes;
     Total total = {0};
     for (int i = 0; i < params->plane_count; i++) {
         const MeasuredPlane *plane = &params->planes[i];
@@ -119,7 +119,7 @@ Total reduction_total(const Reduction *reduction)
 
 static bool is_flagged(const Reduction *reduction, int first_block, int lines_per_block, int line)
 {
-    const BlockResult *results = reduction->readback.bytes;
+    const BlockResult *results = reduction->readback->bytes;
     return results[first_block + line / lines_per_block].lanes[0] >> line % lines_per_block & 1;
 }
 

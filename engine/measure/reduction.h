@@ -16,7 +16,7 @@ typedef struct Reduction {
 
     MeasureParams params;
     int component_of[4][2]; /* for each plane and lane */
-    Readback readback;
+    Readback *readback;
 } Reduction;
 
 /* The quantity's sum over `terms` samples or windows. */
@@ -24,11 +24,11 @@ typedef struct Total {
     double sum, terms;
 } Total;
 
-/* Queues the kernel, between gpu_begin() and gpu_readback_end(). The images have aligned planes and the same layout;
+/* Queues the kernel, after turn_measure(). The images have aligned planes and the same layout;
  * the second is the first again where nothing is compared. */
 int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2]);
 
-/* The rest read the results, after gpu_readback_wait(). */
+/* The rest read the results, once they are back. */
 Total reduction_total(const Reduction *reduction);
 
 /* For SQUARED_ERROR and DISSIMILARITY. */

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "plugin/frame_fields.h"
-
 static int check_sizes(const Score *score, const Video *main, const Video *reference)
 {
     if (main->width == reference->width && main->height == reference->height)
@@ -22,43 +20,24 @@ static int stats_error(const Score *score, const char *action)
     return status;
 }
 
-static int combine(void *state, const FrameSet *set, AVFrame **output)
+int score_process(Filter *filter, Turn *turn)
 {
-    Score *score = state;
-    const AVFrame *reference = set->frames[1];
-    *output = NULL;
-    if (reference) {
-        const Video videos[] = {video_of_frame(set->frames[0]), video_of_frame(reference)};
-        if (check_sizes(score, &videos[0], &videos[1]) < 0)
+    if (turn->inputs[1]) {
+        const Video videos[] = {video_of_frame(turn->inputs[0]), video_of_frame(turn->inputs[1])};
+        if (check_sizes((Score *)filter, &videos[0], &videos[1]) < 0)
             return AVERROR(EINVAL);
     }
-    AVFrame *frame;
-    const int status = sync_take_first(&score->meter.sync, &frame);
-    if (status < 0) {
-        av_frame_free(&frame);
-        return status;
-    }
-    frame_set_timing(frame, set->pts, set->duration);
-    return meter_submit(&score->meter, frame, reference, !reference);
-}
-
-static int flush(void *state)
-{
-    return meter_flush(state);
+    return meter_process(filter, turn);
 }
 
 /* The file is opened only now, so that a graph which is refused, or made for a trial, does not empty it. */
 int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Score *score = (Score *)filter;
-    SyncFilter *sync = &score->meter.sync;
-    int status = sync_configure(sync, inputs, output, SYNC_TO_FIRST, combine);
-    if (status < 0)
-        return status;
-    sync->flush = flush;
+    (void)output;
     const Video videos[] = {input_video(&inputs[0]), input_video(&inputs[1])};
-    if ((status = check_sizes(score, &videos[0], &videos[1])) < 0 ||
-        (status = gpu_filter_configure_in_place(&sync->gpu, inputs, output)) < 0)
+    const int status = check_sizes(score, &videos[0], &videos[1]);
+    if (status < 0)
         return status;
 
     const AVRational first = inputs[0].time_base;
@@ -107,6 +86,6 @@ int score_end_line(Score *score)
 
 void score_close(Score *score)
 {
-    if (score->stats && score->stats != stdout && fclose(score->stats) && !score->meter.failure)
+    if (score->stats && score->stats != stdout && fclose(score->stats) && score->meter.gpu.failure >= 0)
         stats_error(score, "write");
 }

@@ -26,7 +26,12 @@ typedef struct Score {
         OPTION_STRING("f", score.stats_path, NULL, "file for each frame's numbers")
 
 int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
-#define SCORE_OPS SYNC_OPS, .uninit = meter_uninit, .offer = gpu_filter_offer, .configure = score_configure
+int score_process(Filter *filter, Turn *turn);
+
+/* As METER(). */
+#define SCORE(...)                                                                               \
+    METER(__VA_ARGS__), .type.input_names = {"main", "reference"}, .pairing = &pairing_to_first, \
+                        .configure = score_configure, .process = score_process
 
 /* In report: counts the frame. `values` gets each component's mean of the quantity, and at [count] their mean. */
 void score_add(Score *score, const Measurement *measurement, double values[SCORE_MAX_VALUES]);

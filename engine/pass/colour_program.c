@@ -91,12 +91,6 @@ typedef struct Linker {
     double low[3], high[3]; /* what the values that `pending` takes can be */
 } Linker;
 
-static void set_floats(float *floats, const double *values)
-{
-    for (int i = 0; i < 12; i++)
-        floats[i] = (float)values[i];
-}
-
 static bool can_clip(const Linker *linker)
 {
     for (int row = 0; row < 3; row++) {
@@ -130,7 +124,7 @@ static void emit(Linker *linker, const ColourStep *step, DeviceAddress table)
     const int index = params->op_count++;
     if (index >= 0)
         params->ops[index] = (ColourOp){table, step->kind, step->count, {0}};
-    set_floats(index < 0 ? params->enter : params->ops[index].values, step->values);
+    affine_store(step->map, (float(*)[4])(index < 0 ? params->enter : params->ops[index].values));
     set_bounds(linker, step->kind);
     linker->pending = affine_scaling(1, 0);
 }
@@ -168,6 +162,6 @@ void colour_program_link(const ColourProgram *program, const Image *in, const Im
         memcpy(params->leave, last < 0 ? params->enter : params->ops[last].values, sizeof(params->leave));
         params->op_count--;
     } else {
-        set_floats(params->leave, (ColourStep){.map = leave}.values);
+        affine_store(leave, (float(*)[4])params->leave);
     }
 }

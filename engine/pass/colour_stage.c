@@ -23,16 +23,6 @@ bool colour_stage_connects(const Image *in, const Image *out)
     return same_sites(&in->components[0], &out->components[0]) && same_sites(&in->components[1], &out->components[1]);
 }
 
-static DeviceAddress first_byte(const Image *image)
-{
-    DeviceAddress first = UINT64_MAX;
-    for (int i = 0; i < 4; i++) {
-        if (image->components[i].grid.address)
-            first = FFMIN(first, image->components[i].grid.address);
-    }
-    return first;
-}
-
 static bool is_own_plane(const Image *image, int component)
 {
     const Component *own = &image->components[component];
@@ -52,7 +42,7 @@ static enum Packing packing_of(const Image *image)
         return paired && grid_is_aligned_to(u, run) && !image->layout.has_alpha ? PACKING_SEMI_PLANAR : PACKING_ANY;
     }
     const int step = image->components[0].grid.step;
-    const SampleGrid pixels = {first_byte(image), u->pitch, step};
+    const SampleGrid pixels = {image_plane(image, 0)->grid.address, u->pitch, step};
     if (bytes == 1 && step >= 3 && grid_is_aligned_to(&pixels, step == 3 ? 4 : VECTOR_ALIGNMENT))
         return step == 3 ? PACKING_3_BYTES : PACKING_4_BYTES;
     return PACKING_ANY;
@@ -64,7 +54,7 @@ static uint32_t byte_order(const Image *image)
     for (uint32_t i = 0; i < 4; i++) {
         const DeviceAddress address = image->components[i].grid.address;
         if (address)
-            selector |= i << 4 * ((address - first_byte(image)) & 3);
+            selector |= i << 4 * ((address - image_plane(image, 0)->grid.address) & 3);
     }
     return selector;
 }

@@ -85,6 +85,16 @@ Image image_field(const Image *image, int field)
     return result;
 }
 
+const Component *image_plane(const Image *image, int plane)
+{
+    const Component *first = NULL;
+    for (const Component *own = image->components; own < image->components + 4; own++) {
+        if (own->grid.step && own->plane == plane && (!first || own->grid.address < first->grid.address))
+            first = own;
+    }
+    return first;
+}
+
 bool image_has(const Image *image, int component)
 {
     return component == ALPHA ? image->layout.has_alpha : component == 0 || image->layout.has_chroma;

@@ -44,6 +44,9 @@ Image image_of_frame(const AVFrame *frame);
 /* The even (0) or odd (1) rows. */
 Image image_field(const Image *image, int field);
 
+/* The component that starts each pixel of a plane. */
+const Component *image_plane(const Image *image, int plane);
+
 /* Whether the component carries information, as padding does not. */
 bool image_has(const Image *image, int component);
 

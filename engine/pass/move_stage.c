@@ -10,19 +10,6 @@ bool move_stage_takes(const Layout *layout)
     return layout->components[0].step % 3 && !(layout->chroma_shift_x && layout->components[1].plane == 0);
 }
 
-/* The component that starts a plane's pixels. */
-static int leading_component(const Image *image, int plane)
-{
-    int leader = -1;
-    for (int i = 0; i < 4; i++) {
-        const Component *component = &image->components[i];
-        if (component->grid.address && component->plane == plane &&
-            (leader < 0 || component->grid.address < image->components[leader].grid.address))
-            leader = i;
-    }
-    return leader;
-}
-
 /* The most aligned vectors that any row of so many bytes touches. */
 static int vectors_in_row(const SampleGrid *grid, int bytes)
 {
@@ -57,10 +44,8 @@ static bool add_planes(MoveParams *params, const Image *in, const Image *out, bo
     const int planes = 1 + FFMAX3(in->components[0].plane, in->components[2].plane, in->components[ALPHA].plane);
     if (params->job_count + planes > MOVE_MAX_JOBS)
         return false;
-    for (int plane = 0; plane < planes; plane++) {
-        const int leader = leading_component(in, plane);
-        add_job(params, &in->components[leader], &out->components[leader], transposes);
-    }
+    for (int plane = 0; plane < planes; plane++)
+        add_job(params, image_plane(in, plane), image_plane(out, plane), transposes);
     return true;
 }
 

@@ -24,16 +24,9 @@ static int byte_of(const Image *rgb, int component)
     return rgb->layout.components[component].offset;
 }
 
-static SampleGrid pixels_of(const Image *rgb)
-{
-    SampleGrid grid = rgb->components[0].grid;
-    grid.address -= byte_of(rgb, 0);
-    return grid;
-}
-
 static bool is_packed_rgb(const Image *image)
 {
-    const SampleGrid pixels = pixels_of(image);
+    const SampleGrid pixels = image_plane(image, 0)->grid;
     return image->layout.rgb && image->layout.depth == 8 && pixels.step == 4 && grid_is_aligned(&pixels);
 }
 
@@ -68,7 +61,7 @@ static int to_rgb(LaunchPlan *plan, const Image *in, const Image *out, const Mat
     const int first_colour = byte_of(out, 1) - 1;
     ToRgbParams params = {.luma = in->components[0].grid,
                           .chroma = chroma->grid,
-                          .pixels = pixels_of(out),
+                          .pixels = image_plane(out, 0)->grid,
                           .width = full->x.count,
                           .height = full->y.count,
                           .bytes = in->layout.bytes,
@@ -114,7 +107,7 @@ static int from_rgb(LaunchPlan *plan, const Image *in, const Image *out, const M
     const Component *chroma = &out->components[1];
     const Coding lumas = image_coding(out, 0);
     const Coding chromas = image_coding(out, 1);
-    FromRgbParams params = {.pixels = pixels_of(in),
+    FromRgbParams params = {.pixels = image_plane(in, 0)->grid,
                             .luma = target_of(out, 0, lumas.bias - lumas.gain * full->zero / full->scale, dither),
                             .chroma = target_of(out, 1, chromas.bias, dither)};
     const WeightsSpec across = scaled_spec(&full->x, &chroma->x, kernel, ldexp(1, RESAMPLE_EXPONENT_X));

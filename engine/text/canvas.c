@@ -175,8 +175,7 @@ static uint32_t chroma_weight(const Axis *axis, int pixel)
 
 static int launch(const Canvas *canvas, GpuStream *stream, const InkCoding *coding, const AVFrame *frame)
 {
-    const GpuPicture picture = gpu_picture_of(frame);
-    const Image image = image_of(&picture, &coding->video, 0, 0);
+    const Image image = image_of_frame(frame);
     const Axis *across = &image.components[1].x, *down = &image.components[1].y;
     GlyphParams params = {.tiles = canvas->sent_table.address,
                           .stamps = canvas->sent_table.address + canvas->tile_count * sizeof(GlyphTile),
@@ -200,20 +199,17 @@ static int launch(const Canvas *canvas, GpuStream *stream, const InkCoding *codi
     return gpu_launch(stream, kernel, (GpuGrid){canvas->tile_count, 1, GLYPH_THREADS_X, GLYPH_THREADS_Y}, &params);
 }
 
-int canvas_draw(Canvas *canvas, GpuFilter *gpu, const InkCoding *coding, AVFrame **frame)
+int canvas_draw(Canvas *canvas, Turn *turn, const InkCoding *coding)
 {
-    if (!canvas->marks.count)
-        return gpu_filter_forward(gpu, frame);
-    GpuStream *stream = &gpu->stream;
-    int status = gpu_filter_make_writable(gpu, frame);
-    if (status >= 0 && (status = gpu_begin(stream)) >= 0) {
-        if ((status = masks_send(&canvas->masks, stream)) >= 0 && (status = send_table(canvas, stream, coding)) >= 0)
-            status = launch(canvas, stream, coding, *frame);
-        status = gpu_end(stream, status);
-    }
-    if (status < 0)
-        av_frame_free(frame);
-    return status;
+    GpuStream *stream = &turn->gpu->stream;
+    AVFrame *frame;
+    if (!canvas->marks.count || turn->disabled)
+        return turn_pass_on(turn, 0, &frame);
+    int status = turn_draw_on(turn, &frame);
+    if (status < 0 || (status = masks_send(&canvas->masks, stream)) < 0 ||
+        (status = send_table(canvas, stream, coding)) < 0)
+        return status;
+    return launch(canvas, stream, coding, frame);
 }
 
 void canvas_free(Canvas *canvas, GpuStream *stream)

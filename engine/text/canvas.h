@@ -42,8 +42,8 @@ bool canvas_clear(Canvas *canvas, int width, int height);
 int canvas_fill(Canvas *canvas, Bounds area, Ink ink);
 int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink);
 
-/* Draws on an imported frame of the canvas's size, or on a copy if it is shared. It is freed on failure. */
-int canvas_draw(Canvas *canvas, GpuFilter *gpu, const InkCoding *coding, AVFrame **frame);
+/* Passes the turn's frame on, with the drawing on it unless the turn is disabled. It has the canvas's size. */
+int canvas_draw(Canvas *canvas, Turn *turn, const InkCoding *coding);
 
 /* Call it before the stream is closed. */
 void canvas_free(Canvas *canvas, GpuStream *stream);

@@ -150,10 +150,6 @@ static int finish(void *state, AVFrame *output)
     return 0;
 }
 
-const PassFilterType colorspace_filter = {
-    PASS_FILTER("colorspace_cuvf", "Convert between colour spaces on the GPU.", options, FILTER_TIMELINE),
-    .init = init,
-    .shape = shape,
-    .describe = describe,
-    .finish = finish,
-};
+const GpuFilterType colorspace_filter =
+    PASS_FILTER("colorspace_cuvf", "Convert between colour spaces on the GPU.", options, FILTER_TIMELINE, .init = init,
+                .shape = shape, .describe = describe, .finish = finish);

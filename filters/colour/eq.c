@@ -97,9 +97,6 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const PassFilterType eq_filter = {
-    PASS_FILTER("eq_cuvf", "Adjust contrast, brightness, saturation and gamma on the GPU.", options, FILTER_TIMELINE),
-    .init = init,
-    .uninit = uninit,
-    .describe = describe,
-};
+const GpuFilterType eq_filter =
+    PASS_FILTER("eq_cuvf", "Adjust contrast, brightness, saturation and gamma on the GPU.", options, FILTER_TIMELINE,
+                .init = init, .uninit = uninit, .describe = describe);

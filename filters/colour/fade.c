@@ -92,8 +92,5 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const PassFilterType fade_filter = {
-    PASS_FILTER("fade_cuvf", "Fade in or out on the GPU.", options, FILTER_TIMELINE),
-    .shape = shape,
-    .describe = describe,
-};
+const GpuFilterType fade_filter = PASS_FILTER("fade_cuvf", "Fade in or out on the GPU.", options, FILTER_TIMELINE,
+                                              .shape = shape, .describe = describe);

@@ -86,9 +86,5 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const PassFilterType hue_filter = {
-    PASS_FILTER("hue_cuvf", "Adjust hue and saturation on the GPU.", options, FILTER_TIMELINE),
-    .init = init,
-    .uninit = uninit,
-    .describe = describe,
-};
+const GpuFilterType hue_filter = PASS_FILTER("hue_cuvf", "Adjust hue and saturation on the GPU.", options,
+                                             FILTER_TIMELINE, .init = init, .uninit = uninit, .describe = describe);

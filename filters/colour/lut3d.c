@@ -74,11 +74,6 @@ static int finish(void *state, AVFrame *output)
     return 0;
 }
 
-const PassFilterType lut3d_filter = {
-    PASS_FILTER("lut3d_cuvf", "Apply a colour look-up table on the GPU.", options, FILTER_TIMELINE),
-    .init = init,
-    .uninit = uninit,
-    .shape = shape,
-    .describe = describe,
-    .finish = finish,
-};
+const GpuFilterType lut3d_filter =
+    PASS_FILTER("lut3d_cuvf", "Apply a colour look-up table on the GPU.", options, FILTER_TIMELINE, .init = init,
+                .uninit = uninit, .shape = shape, .describe = describe, .finish = finish);

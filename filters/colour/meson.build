@@ -1,4 +1,4 @@
-pass_filters += ['tonemap', 'colorspace', 'lut3d', 'eq', 'hue', 'fade']
+filters += ['tonemap', 'colorspace', 'lut3d', 'eq', 'hue', 'fade']
 library_sources += files('colorspace.c', 'eq.c', 'fade.c', 'hue.c', 'lut3d.c', 'tonemap.c')
 filter_tests += files(
   root / 'tests/filters/adjust.c',

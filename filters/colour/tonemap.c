@@ -197,12 +197,6 @@ static int finish(void *state, AVFrame *output)
     return tonemap->transfer == AVCOL_TRC_SMPTE2084 ? display_describe_on_frame(&tonemap->display, output) : 0;
 }
 
-const PassFilterType tonemap_filter = {
-    PASS_FILTER("tonemap_cuvf", "Convert HDR to SDR, or to another HDR, on the GPU.", options, 0),
-    .init = init,
-    .uninit = uninit,
-    .shape = shape,
-    .describe = describe,
-    .is_stale = side_data_depends_on_colour,
-    .finish = finish,
-};
+const GpuFilterType tonemap_filter = PASS_FILTER(
+    "tonemap_cuvf", "Convert HDR to SDR, or to another HDR, on the GPU.", options, 0, .init = init, .uninit = uninit,
+    .shape = shape, .describe = describe, .is_stale = side_data_depends_on_colour, .finish = finish);

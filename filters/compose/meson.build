@@ -1,4 +1,4 @@
-plain_filters += ['overlay', 'hstack', 'vstack', 'xstack', 'xfade']
+filters += ['overlay', 'hstack', 'vstack', 'xstack', 'xfade']
 library_sources += files('overlay.c', 'stack.c', 'xfade.c')
 filter_tests += files(
   root / 'tests/filters/overlay.c',

@@ -4,10 +4,10 @@
 #include "engine/compose/blender.h"
 #include "engine/compose/still.h"
 #include "engine/expression.h"
+#include "engine/gpu_filter.h"
 #include "engine/options.h"
-#include "engine/sync.h"
 #include "hwctx/pool.h"
-#include "plugin/frame_fields.h"
+#include "plugin/frames.h"
 
 static const VariableName variable_names[] = {SIZE_VARIABLES("main_w", "main_h", in),
                                               SIZE_VARIABLES("W", "H", in),
@@ -21,7 +21,7 @@ static const VariableName variable_names[] = {SIZE_VARIABLES("main_w", "main_h",
 enum { ALPHA_FROM_FRAME, ALPHA_PREMULTIPLIED, ALPHA_STRAIGHT };
 
 typedef struct Overlay {
-    SyncFilter sync;
+    GpuFilter gpu;
     char *x_text, *y_text, *opacity_text;
     int per_frame;
     int format;
@@ -30,7 +30,7 @@ typedef struct Overlay {
     Expression places[2], opacity;
     Variables values;
     Still still;
-    Blender blender;
+    Converter converter;
 } Overlay;
 
 #define STATE Overlay
@@ -89,8 +89,7 @@ static void uninit(Filter *filter)
     expression_free(&self->places[1]);
     expression_free(&self->opacity);
     still_free(&self->still);
-    blender_free(&self->blender, &self->sync.gpu.stream);
-    sync_uninit(filter);
+    converter_free(&self->converter, &self->gpu.stream);
 }
 
 static void note_sizes(Variables *values, const Video *main, const Video *overlay)
@@ -106,15 +105,15 @@ static int on_chroma_boundary(double place, double block)
     return (isnan(place) ? GPU_MAX_SIDE : (int)av_clipd(place, -GPU_MAX_SIDE, GPU_MAX_SIDE)) & -(int)block;
 }
 
-static Layer describe(Overlay *self, const FrameSet *set, const Video *main)
+static Layer describe(Overlay *self, const Turn *turn, const Video *main)
 {
     Variables *values = &self->values;
-    const AVFrame *frame = set->frames[1];
+    const AVFrame *frame = turn->inputs[1];
     const Video overlay = video_of_frame(frame);
     note_sizes(values, main, &overlay);
     Variables now = *values;
     /* The twin counts from 1, whatever its manual says. */
-    variables_set_time(&now, set->number + 1, set->pts, &self->sync.gpu.link);
+    variables_set_time(&now, turn->number + 1, turn->pts, &self->gpu.link);
     if (self->per_frame) {
         expression_place(self->places, &now);
         *values = now;
@@ -131,27 +130,26 @@ static Layer describe(Overlay *self, const FrameSet *set, const Video *main)
 static int use_still(Overlay *self, Layer *layer)
 {
     Still *still = &self->still;
-    const int status = still_update(still, &self->sync.gpu, 1, layer->frame, layer->premultiplied);
+    const int status = still_update(still, &self->gpu, 1, layer->frame, layer->premultiplied);
     layer->frame = still->shown.width ? still->uploaded : NULL;
     layer->x += still->shown.x;
     layer->y += still->shown.y;
     return status;
 }
 
-static int combine(void *state, const FrameSet *set, AVFrame **output)
+static int process(Filter *filter, Turn *turn)
 {
-    Overlay *self = state;
-    GpuFilter *gpu = state;
-    const Video main = video_of_frame(set->frames[0]);
-    Layer layer = set->frames[1] ? describe(self, set, &main) : (Layer){0};
+    Overlay *self = (Overlay *)filter;
+    const Video main = video_of_frame(turn->inputs[0]);
+    Layer layer = turn->inputs[1] ? describe(self, turn, &main) : (Layer){0};
     int status = layer.frame && !layer.frame->hw_frames_ctx ? use_still(self, &layer) : 0;
-    if (status < 0 || (status = sync_take_first(&self->sync, output)) < 0)
+    if (status < 0)
         return status;
+    AVFrame *output;
     if (!layer.frame || !layer_area(&layer, &main).width)
-        return gpu_filter_forward(gpu, output);
-    if ((status = gpu_filter_make_writable(gpu, output)) < 0 || (status = gpu_begin(&gpu->stream)) < 0)
-        return status;
-    return gpu_end(&gpu->stream, blender_run(&self->blender, &gpu->stream, &layer, *output));
+        return turn_pass_on(turn, 0, &output);
+    status = turn_draw_on(turn, &output);
+    return status < 0 ? status : blender_run(&self->converter, &self->gpu.stream, &layer, output);
 }
 
 static int check_format(const Overlay *self, const Video *main)
@@ -173,32 +171,24 @@ static int check_format(const Overlay *self, const Video *main)
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Overlay *self = (Overlay *)filter;
-    self->sync.takes_software = true;
-    int status = sync_configure(&self->sync, inputs, output, SYNC_TO_FIRST, combine);
-    if (status < 0)
-        return status;
+    (void)output;
     const Video main = input_video(&inputs[0]);
     const Video overlay = input_video(&inputs[1]);
-    if ((status = check_format(self, &main)) < 0)
-        return status;
     note_sizes(&self->values, &main, &overlay);
     self->values.place[0] = self->values.place[1] = self->values.t = NAN;
     if (!self->per_frame)
         expression_place(self->places, &self->values);
-    return gpu_filter_configure_in_place(&self->sync.gpu, inputs, output);
+    return check_format(self, &main);
 }
 
-static const FilterOps ops = {.init = parse_options,
-                              .uninit = uninit,
-                              .offer = gpu_filter_offer,
-                              .configure = configure,
-                              .options_changed = options_changed,
-                              SYNC_OPS};
-
-const FilterType overlay_filter = {.name = "overlay_cuvf",
-                                   .description = "Draw one video over another on the GPU.",
-                                   .options = options,
-                                   .size = sizeof(Overlay),
-                                   .flags = FILTER_TIMELINE,
-                                   .input_names = {"main", "overlay"},
-                                   .ops = &ops};
+const GpuFilterType overlay_filter = {
+    GPU_FILTER("overlay_cuvf", "Draw one video over another on the GPU.", options, FILTER_TIMELINE),
+    .type.input_names = {"main", "overlay"},
+    .needs = OUTPUT_LIKE_INPUT | SOFTWARE_EXTRAS,
+    .pairing = &pairing_to_first,
+    .init = parse_options,
+    .uninit = uninit,
+    .configure = configure,
+    .options_changed = options_changed,
+    .process = process,
+};

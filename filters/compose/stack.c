@@ -5,16 +5,16 @@
 
 #include "engine/compose/mosaic.h"
 #include "engine/compose/tiler.h"
+#include "engine/gpu_filter.h"
 #include "engine/options.h"
 #include "engine/output_size.h"
 #include "engine/pass/fill.h"
 #include "engine/pass/paint.h"
-#include "engine/sync.h"
 #include "hwctx/pool.h"
 #include "plugin/frames.h"
 
 typedef struct Stack {
-    SyncFilter sync;
+    GpuFilter gpu;
     int inputs;
     char *layout;
     int columns, rows;
@@ -85,9 +85,8 @@ static int init_xstack(Filter *filter)
 static void uninit(Filter *filter)
 {
     Stack *self = (Stack *)filter;
-    tiler_free(&self->tiler, &self->sync.gpu.stream);
+    tiler_free(&self->tiler, &self->gpu.stream);
     mosaic_free(&self->mosaic);
-    sync_uninit(filter);
 }
 
 static double pixel_shape(const LinkInfo *link)
@@ -131,53 +130,45 @@ static Video output_video(const Stack *self, const Video *first, enum AVPixelFor
     return video;
 }
 
-static int draw(Stack *self, const FrameSet *set, const Video *video, const GpuPicture *picture)
+static int process(Filter *filter, Turn *turn)
 {
-    GpuStream *stream = &self->sync.gpu.stream;
+    Stack *self = (Stack *)filter;
+    GpuStream *stream = &self->gpu.stream;
     const Mosaic *mosaic = &self->mosaic;
-    Paint paint;
-    int status = mosaic->gap_count ? paint_of(self->fill_colour, video, &paint, stream->log) : 0;
-    if (status >= 0 && mosaic->gap_count)
-        status = fill_run(stream, picture, video, paint.samples, mosaic->gaps, mosaic->gap_count);
-    return status < 0 ? status
-                      : tiler_run(&self->tiler, stream, set->frames, mosaic->tiles, mosaic->count, video, picture);
-}
-
-static int combine(void *state, const FrameSet *set, AVFrame **output)
-{
-    Stack *self = state;
-    GpuFilter *gpu = state;
-    const Video first = video_of_frame(set->frames[0]);
-    const Video video = output_video(self, &first, gpu_frames_format(gpu->pool));
-    int status = gpu_filter_new_frame(gpu, set->frames[0], &video, output);
-    if (status < 0 || (status = gpu_begin(&gpu->stream)) < 0)
+    const Video first = video_of_frame(turn->inputs[0]);
+    const Video video = output_video(self, &first, gpu_frames_format(self->gpu.pool));
+    AVFrame *output;
+    int status = turn_new_output(turn, turn->inputs[0], &video, &output);
+    if (status < 0)
         return status;
-    frame_drop_side_data(*output, side_data_depends_on_size);
-    const GpuPicture picture = gpu_picture_of(*output);
-    return gpu_end(&gpu->stream, draw(self, set, &video, &picture));
+    frame_drop_side_data(output, side_data_depends_on_size);
+    const GpuPicture picture = gpu_picture_of(output);
+    Paint paint;
+    if (mosaic->gap_count && (status = paint_of(self->fill_colour, &video, &paint, filter->log)) >= 0)
+        status = fill_run(stream, &picture, &video, paint.samples, mosaic->gaps, mosaic->gap_count);
+    return status < 0 ? status
+                      : tiler_run(&self->tiler, stream, turn->inputs, mosaic->tiles, mosaic->count, &video, &picture);
 }
 
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Stack *self = (Stack *)filter;
-    int status = sync_configure(&self->sync, inputs, output, SYNC_TO_ALL, combine);
-    if (status < 0 || (status = arrange(self, inputs)) < 0)
+    const int status = arrange(self, inputs);
+    if (status < 0)
         return status;
     filter_drop_link_side_data(filter, side_data_depends_on_size);
     const Video first = input_video(inputs);
     const Video video = output_video(self, &first, first.format);
-    return gpu_filter_configure_output(&self->sync.gpu, &video, NULL, output);
+    return output_configure(&self->gpu, &video, NULL, output);
 }
 
-#define STACK_FILTER(name_, description_, options_)                                                           \
-    static const FilterOps name_##_ops = {                                                                    \
-        .init = init_##name_, .uninit = uninit, .offer = gpu_filter_offer, .configure = configure, SYNC_OPS}; \
-    const FilterType name_##_filter = {.name = #name_ "_cuvf",                                                \
-                                       .description = (description_),                                         \
-                                       .options = (options_),                                                 \
-                                       .size = sizeof(Stack),                                                 \
-                                       .flags = FILTER_DYNAMIC_INPUTS,                                        \
-                                       .ops = &name_##_ops}
+#define STACK_FILTER(name_, description_, options_)                                                                  \
+    const GpuFilterType name_##_filter = {GPU_FILTER(#name_ "_cuvf", description_, options_, FILTER_DYNAMIC_INPUTS), \
+                                          .pairing = &pairing_to_all,                                                \
+                                          .init = init_##name_,                                                      \
+                                          .uninit = uninit,                                                          \
+                                          .configure = configure,                                                    \
+                                          .process = process}
 
 STACK_FILTER(hstack, "Put videos side by side on the GPU.", line_options);
 STACK_FILTER(vstack, "Put videos one above the other on the GPU.", line_options);

@@ -1,5 +1,5 @@
 /* atadenoise_cuvf: adaptive temporal averaging. */
-#include "engine/detail/window.h"
+#include "engine/detail/detail_filter.h"
 #include "engine/options.h"
 
 /* This sigma gives every frame the same weight. */
@@ -8,7 +8,8 @@
 DECLARE_GPU_KERNEL(atadenoise);
 
 typedef struct Atadenoise {
-    WindowFilter base;
+    DetailFilter base;
+    int size;
     double step_limits[3], total_limits[3], sigmas[3];
     int planes, serial;
 } Atadenoise;
@@ -24,7 +25,7 @@ static const AVOption options[] = {
     LIMIT_OPTIONS(0),
     LIMIT_OPTIONS(1),
     LIMIT_OPTIONS(2),
-    OPTION_INT("s", base.size, 9, 5, WINDOW_MAX_FRAMES, "frames in the window"),
+    OPTION_INT("s", size, 9, 5, 2 * WINDOW_MAX_RADIUS + 1, "frames in the window"),
     OPTION(FLAGS, "p", planes, "planes to denoise, as bits", .default_val.i64 = 7, .max = 15, RUNTIME),
     OPTION_CHOICE("a", serial, "algorithm", 0, 0, 1, "whether a failure ends both sides (p) or its own (s)", RUNTIME),
     CHOICE("algorithm", "p", 0),
@@ -37,7 +38,9 @@ static const AVOption options[] = {
 
 static int init(Filter *filter)
 {
-    detail_make_odd(filter, "s", &((Atadenoise *)filter)->base.size);
+    Atadenoise *atadenoise = (Atadenoise *)filter;
+    detail_make_odd(filter, "s", &atadenoise->size);
+    atadenoise->base.gpu.earlier = atadenoise->base.gpu.later = atadenoise->size / 2;
     return 0;
 }
 
@@ -50,7 +53,7 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 {
     const Atadenoise *atadenoise = state;
     const int index = plane->index == ALPHA ? 0 : plane->index;
-    const int radius = atadenoise->base.size / 2;
+    const int radius = atadenoise->size / 2;
     const double spread = radius * atadenoise->sigmas[index];
     if (!(atadenoise->planes & 1 << plane->index))
         return 0;
@@ -65,5 +68,6 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return 0;
 }
 
-const FilterType atadenoise_filter = DETAIL_FILTER(
-    "atadenoise_cuvf", "Denoise by adaptive temporal averaging on the GPU.", options, plan, WINDOW_OPS, .init = init);
+const GpuFilterType atadenoise_filter =
+    DETAIL_FILTER("atadenoise_cuvf", "Denoise by adaptive temporal averaging on the GPU.", options, plan,
+                  TEMPORAL_NEEDS, .init = init);

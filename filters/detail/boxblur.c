@@ -103,5 +103,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return status;
 }
 
-const FilterType boxblur_filter =
+const GpuFilterType boxblur_filter =
     DETAIL_FILTER("boxblur_cuvf", "Apply a box blur on the GPU.", options, plan, .init = init);

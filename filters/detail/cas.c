@@ -33,4 +33,4 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return 0;
 }
 
-const FilterType cas_filter = DETAIL_FILTER("cas_cuvf", "Sharpen adaptively to contrast on the GPU.", options, plan);
+const GpuFilterType cas_filter = DETAIL_FILTER("cas_cuvf", "Sharpen adaptively to contrast on the GPU.", options, plan);

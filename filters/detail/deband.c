@@ -86,4 +86,4 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return make_pattern(deband, plane->channels, settings);
 }
 
-const FilterType deband_filter = DETAIL_FILTER("deband_cuvf", "Hide banding on the GPU.", options, plan);
+const GpuFilterType deband_filter = DETAIL_FILTER("deband_cuvf", "Hide banding on the GPU.", options, plan);

@@ -63,4 +63,4 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return status;
 }
 
-const FilterType gblur_filter = DETAIL_FILTER("gblur_cuvf", "Apply a Gaussian blur on the GPU.", options, plan);
+const GpuFilterType gblur_filter = DETAIL_FILTER("gblur_cuvf", "Apply a Gaussian blur on the GPU.", options, plan);

@@ -1,4 +1,4 @@
-plain_filters += ['unsharp', 'cas', 'gblur', 'boxblur', 'deband', 'nlmeans', 'atadenoise']
+filters += ['unsharp', 'cas', 'gblur', 'boxblur', 'deband', 'nlmeans', 'atadenoise']
 library_sources += files('atadenoise.c', 'boxblur.c', 'cas.c', 'deband.c', 'gblur.c', 'nlmeans.c', 'unsharp.c')
 filter_tests += files(
   root / 'tests/filters/detail.c',

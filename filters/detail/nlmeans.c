@@ -52,5 +52,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return 0;
 }
 
-const FilterType nlmeans_filter =
+const GpuFilterType nlmeans_filter =
     DETAIL_FILTER("nlmeans_cuvf", "Denoise by non-local means on the GPU.", options, plan, .init = init);

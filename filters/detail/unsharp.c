@@ -64,5 +64,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     return mask->amount != 0 ? plan_blur(&unsharp->base.plan, plane, &blur, treatment) : 0;
 }
 
-const FilterType unsharp_filter =
+const GpuFilterType unsharp_filter =
     DETAIL_FILTER("unsharp_cuvf", "Sharpen or blur with an unsharp mask on the GPU.", options, plan, .init = init);

@@ -76,9 +76,6 @@ static bool is_display_matrix(enum AVFrameSideDataType type)
     return type == AV_FRAME_DATA_DISPLAYMATRIX;
 }
 
-const PassFilterType autorotate_filter = {
-    PASS_FILTER("autorotate_cuvf", "Turn the picture upright on the GPU, as its display matrix says.", options, 0),
-    .shape = shape,
-    .describe = describe,
-    .is_stale = is_display_matrix,
-};
+const GpuFilterType autorotate_filter =
+    PASS_FILTER("autorotate_cuvf", "Turn the picture upright on the GPU, as its display matrix says.", options, 0,
+                .shape = shape, .describe = describe, .is_stale = is_display_matrix);

@@ -122,10 +122,5 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const PassFilterType crop_filter = {
-    PASS_FILTER("crop_cuvf", "Crop the picture on the GPU.", options, 0),
-    .init = init,
-    .uninit = uninit,
-    .shape = shape,
-    .describe = describe,
-};
+const GpuFilterType crop_filter = PASS_FILTER("crop_cuvf", "Crop the picture on the GPU.", options, 0, .init = init,
+                                              .uninit = uninit, .shape = shape, .describe = describe);

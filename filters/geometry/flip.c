@@ -19,12 +19,8 @@ static int describe_vflip(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const PassFilterType hflip_filter = {
-    PASS_FILTER("hflip_cuvf", "Mirror the picture left to right on the GPU.", options, FILTER_TIMELINE),
-    .describe = describe_hflip,
-};
+const GpuFilterType hflip_filter = PASS_FILTER("hflip_cuvf", "Mirror the picture left to right on the GPU.", options,
+                                               FILTER_TIMELINE, .describe = describe_hflip);
 
-const PassFilterType vflip_filter = {
-    PASS_FILTER("vflip_cuvf", "Mirror the picture top to bottom on the GPU.", options, FILTER_TIMELINE),
-    .describe = describe_vflip,
-};
+const GpuFilterType vflip_filter = PASS_FILTER("vflip_cuvf", "Mirror the picture top to bottom on the GPU.", options,
+                                               FILTER_TIMELINE, .describe = describe_vflip);

@@ -1,4 +1,4 @@
-pass_filters += ['crop', 'pad', 'transpose', 'hflip', 'vflip', 'autorotate']
+filters += ['crop', 'pad', 'transpose', 'hflip', 'vflip', 'autorotate']
 library_sources += files('autorotate.c', 'crop.c', 'flip.c', 'pad.c', 'transpose.c')
 filter_tests += files(root / 'tests/filters/geometry.c', root / 'tests/reference/geometry.c')
 bench_cases += files(root / 'tools/bench/cases/geometry.c')

@@ -109,8 +109,5 @@ static int shape(void *state, Pass *pass)
     return 0;
 }
 
-const PassFilterType pad_filter = {
-    PASS_FILTER("pad_cuvf", "Add bars around the picture on the GPU.", options, 0),
-    .init = init,
-    .shape = shape,
-};
+const GpuFilterType pad_filter =
+    PASS_FILTER("pad_cuvf", "Add bars around the picture on the GPU.", options, 0, .init = init, .shape = shape);

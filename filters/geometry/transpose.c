@@ -42,7 +42,5 @@ static int shape(void *state, Pass *pass)
     return 0;
 }
 
-const PassFilterType transpose_filter = {
-    PASS_FILTER("transpose_cuvf", "Turn the picture on the GPU.", options, 0),
-    .shape = shape,
-};
+const GpuFilterType transpose_filter =
+    PASS_FILTER("transpose_cuvf", "Turn the picture on the GPU.", options, 0, .shape = shape);

@@ -90,10 +90,7 @@ static void finish(Meter *meter)
         log_interval(self);
 }
 
-static const MeterOps ops = {{METER_OPS}, .measures_yuv = true, .plan = plan, .report = report, .finish = finish};
-
-const FilterType blackdetect_filter = {.name = "blackdetect_cuvf",
-                                       .description = "Detect intervals that are nearly black.",
-                                       .options = options,
-                                       .size = sizeof(BlackDetector),
-                                       .ops = &ops.filter};
+const GpuFilterType blackdetect_filter = {
+    GPU_FILTER("blackdetect_cuvf", "Detect intervals that are nearly black.", options, 0),
+    METER(.measures_yuv = true, .plan = plan, .report = report, .finish = finish),
+};

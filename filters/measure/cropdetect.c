@@ -20,7 +20,7 @@ typedef struct CropDetector {
     struct {
         float limit;
         bool restarts;
-    } plans[METER_MAX_DEPTH];
+    } plans[MAX_ASYNC_DEPTH];
     Span columns, rows;
 } CropDetector;
 
@@ -151,12 +151,9 @@ static int report(Meter *meter, Measurement *measurement)
     return status < 0 ? status : set_number(frame, "lavfi.cropdetect.limit", limit, 6);
 }
 
-static const MeterOps ops = {
-    {METER_OPS, .init = init, .options_changed = options_changed}, .plan = plan, .report = report};
-
-const FilterType cropdetect_filter = {.name = "cropdetect_cuvf",
-                                      .description = "Detect black borders.",
-                                      .options = options,
-                                      .size = sizeof(CropDetector),
-                                      .flags = FILTER_TIMELINE,
-                                      .ops = &ops.filter};
+const GpuFilterType cropdetect_filter = {
+    GPU_FILTER("cropdetect_cuvf", "Detect black borders.", options, FILTER_TIMELINE),
+    METER(.plan = plan, .report = report),
+    .init = init,
+    .options_changed = options_changed,
+};

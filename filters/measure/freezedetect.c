@@ -2,12 +2,12 @@
 #include "engine/measure/meter.h"
 #include "engine/measure/report.h"
 
+/* The anchor, which the meter remembers, is the latest frame that moved. Those after it are compared with it. */
 typedef struct FreezeDetector {
     Meter meter;
     double noise;
     int64_t shortest_freeze;
 
-    AVFrame *anchor; /* the latest frame that moved; those after it are compared with it */
     int64_t frames_since_anchor;
     bool announced;
 } FreezeDetector;
@@ -29,16 +29,16 @@ static const AVOption options[] = {
 static int plan(Meter *meter, Measurement *measurement)
 {
     const FreezeDetector *self = (FreezeDetector *)meter;
-    const AVFrame *before = meter_frame_in_flight(meter);
-    return measurement_compare(measurement, before && !self->frames_since_anchor ? before : self->anchor,
+    const AVFrame *before = meter_frame_in_flight(measurement);
+    return measurement_compare(measurement, before && !self->frames_since_anchor ? before : self->meter.remembered,
                                ALL_COMPONENTS);
 }
 
 static int correct_guess(FreezeDetector *self, Measurement *measurement)
 {
-    if (measurement->other && self->anchor && measurement->other->data[0] == self->anchor->data[0])
+    if (measurement->other && self->meter.remembered && measurement->other->data[0] == self->meter.remembered->data[0])
         return 0;
-    const int status = measurement_compare(measurement, self->anchor, ALL_COMPONENTS);
+    const int status = measurement_compare(measurement, self->meter.remembered, ALL_COMPONENTS);
     return status < 0 ? status : meter_repeat(&self->meter, measurement);
 }
 
@@ -46,8 +46,8 @@ static int correct_guess(FreezeDetector *self, Measurement *measurement)
 static int64_t time_since_anchor(const FreezeDetector *self, int64_t now)
 {
     const LinkInfo *link = &self->meter.gpu.link;
-    if (self->anchor->pts != AV_NOPTS_VALUE && now >= self->anchor->pts)
-        return av_rescale_q(av_sat_sub64(now, self->anchor->pts), link->time_base, AV_TIME_BASE_Q);
+    if (self->meter.remembered->pts != AV_NOPTS_VALUE && now >= self->meter.remembered->pts)
+        return av_rescale_q(av_sat_sub64(now, self->meter.remembered->pts), link->time_base, AV_TIME_BASE_Q);
     if (link->frame_rate.num <= 0)
         return 0;
     return av_rescale_q(self->frames_since_anchor, av_inv_q(link->frame_rate), AV_TIME_BASE_Q);
@@ -67,7 +67,8 @@ static int follow_freeze(FreezeDetector *self, AVFrame *frame, bool still)
         return 0;
     int status = 0;
     if (!self->announced)
-        status = announce(self, frame, "lavfi.freezedetect.freeze_start", time_text(self->anchor->pts, time_base));
+        status =
+            announce(self, frame, "lavfi.freezedetect.freeze_start", time_text(self->meter.remembered->pts, time_base));
     self->announced = still;
     if (status < 0 || still ||
         (status = announce(self, frame, "lavfi.freezedetect.freeze_duration", time_text(length, AV_TIME_BASE_Q))) < 0)
@@ -84,24 +85,14 @@ static int report(Meter *meter, Measurement *measurement)
     const Total error = reduction_total(&measurement->reduction);
     const bool still = measurement->other && error.sum / error.terms / (1 << measurement->layout.depth) <= self->noise;
     self->frames_since_anchor++;
-    if ((self->anchor && (status = follow_freeze(self, measurement->frame, still)) < 0) || still)
+    if ((self->meter.remembered && (status = follow_freeze(self, measurement->frame, still)) < 0) || still)
         return status;
 
     self->frames_since_anchor = 0;
-    av_frame_free(&self->anchor);
-    self->anchor = av_frame_clone(measurement->frame);
-    return self->anchor ? 0 : AVERROR(ENOMEM);
+    return meter_remember(meter, measurement);
 }
 
-static void finish(Meter *meter)
-{
-    av_frame_free(&((FreezeDetector *)meter)->anchor);
-}
-
-static const MeterOps ops = {{METER_OPS}, .plan = plan, .report = report, .finish = finish};
-
-const FilterType freezedetect_filter = {.name = "freezedetect_cuvf",
-                                        .description = "Detect intervals in which the picture stands still.",
-                                        .options = options,
-                                        .size = sizeof(FreezeDetector),
-                                        .ops = &ops.filter};
+const GpuFilterType freezedetect_filter = {
+    GPU_FILTER("freezedetect_cuvf", "Detect intervals in which the picture stands still.", options, 0),
+    METER(.plan = plan, .report = report),
+};

@@ -1,4 +1,4 @@
-plain_filters += ['psnr', 'ssim', 'cropdetect', 'scdet', 'blackdetect', 'freezedetect']
+filters += ['psnr', 'ssim', 'cropdetect', 'scdet', 'blackdetect', 'freezedetect']
 library_sources += files('blackdetect.c', 'cropdetect.c', 'freezedetect.c', 'psnr.c', 'scdet.c', 'ssim.c')
 filter_tests += files(
   root / 'tests/filters/detectors.c',

@@ -124,12 +124,8 @@ static void finish(Meter *meter)
     score_close(score);
 }
 
-static const MeterOps ops = {{SCORE_OPS, .init = init}, .plan = plan, .report = report, .finish = finish};
-
-const FilterType psnr_filter = {.name = "psnr_cuvf",
-                                .description = "Measure the PSNR between two inputs.",
-                                .options = options,
-                                .size = sizeof(Psnr),
-                                .flags = FILTER_TIMELINE,
-                                .input_names = {"main", "reference"},
-                                .ops = &ops.filter};
+const GpuFilterType psnr_filter = {
+    GPU_FILTER("psnr_cuvf", "Measure the PSNR between two inputs.", options, FILTER_TIMELINE),
+    SCORE(.plan = plan, .report = report, .finish = finish),
+    .init = init,
+};

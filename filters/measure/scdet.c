@@ -7,7 +7,6 @@ typedef struct SceneDetector {
     double threshold;
     int only_changes;
 
-    AVFrame *previous;
     double difference; /* between the last two frames, in percent */
 } SceneDetector;
 
@@ -22,12 +21,9 @@ static const AVOption options[] = {
 
 static int plan(Meter *meter, Measurement *measurement)
 {
-    SceneDetector *self = (SceneDetector *)meter;
     const bool rgb = video_matrix(&measurement->video) == AVCOL_SPC_RGB;
-    const int status = measurement_compare(measurement, self->previous, rgb ? ALL_COMPONENTS : 1);
-    av_frame_free(&self->previous);
-    self->previous = av_frame_clone(measurement->frame);
-    return self->previous ? status : AVERROR(ENOMEM);
+    const int status = measurement_compare(measurement, meter->remembered, rgb ? ALL_COMPONENTS : 1);
+    return status < 0 ? status : meter_remember(meter, measurement);
 }
 
 static int report(Meter *meter, Measurement *measurement)
@@ -53,15 +49,7 @@ static int report(Meter *meter, Measurement *measurement)
     return av_dict_set(&frame->metadata, "lavfi.scd.time", time.text, 0);
 }
 
-static void finish(Meter *meter)
-{
-    av_frame_free(&((SceneDetector *)meter)->previous);
-}
-
-static const MeterOps ops = {{METER_OPS}, .plan = plan, .report = report, .finish = finish};
-
-const FilterType scdet_filter = {.name = "scdet_cuvf",
-                                 .description = "Detect changes of scene.",
-                                 .options = options,
-                                 .size = sizeof(SceneDetector),
-                                 .ops = &ops.filter};
+const GpuFilterType scdet_filter = {
+    GPU_FILTER("scdet_cuvf", "Detect changes of scene.", options, 0),
+    METER(.plan = plan, .report = report),
+};

@@ -75,12 +75,7 @@ static void finish(Meter *meter)
     score_close(score);
 }
 
-static const MeterOps ops = {{SCORE_OPS}, .plan = plan, .report = report, .finish = finish};
-
-const FilterType ssim_filter = {.name = "ssim_cuvf",
-                                .description = "Measure the SSIM between two inputs.",
-                                .options = options,
-                                .size = sizeof(Ssim),
-                                .flags = FILTER_TIMELINE,
-                                .input_names = {"main", "reference"},
-                                .ops = &ops.filter};
+const GpuFilterType ssim_filter = {
+    GPU_FILTER("ssim_cuvf", "Measure the SSIM between two inputs.", options, FILTER_TIMELINE),
+    SCORE(.plan = plan, .report = report, .finish = finish),
+};

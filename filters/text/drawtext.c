@@ -7,7 +7,7 @@
 
 #include "engine/options.h"
 #include "engine/text/text_source.h"
-#include "plugin/frame_fields.h"
+#include "plugin/frames.h"
 
 enum { X, Y, SIZE, OPACITY, EXPRESSION_COUNT };
 
@@ -21,7 +21,6 @@ typedef struct DrawText {
 
     Expression expressions[EXPRESSION_COUNT];
     TextVariables variables;
-    int64_t frame_count;
     Font font;
     AVBPrint words;
     char *shaped_words; /* what `shaped` was made from at the font's size, or NULL */
@@ -176,9 +175,7 @@ static int init(Filter *filter)
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     DrawText *s = (DrawText *)filter;
-    int status = gpu_filter_open(&s->gpu, inputs, ANY_GPU);
-    if (status < 0 || (status = gpu_filter_configure_in_place(&s->gpu, inputs, output)) < 0)
-        return status;
+    (void)output;
     const Video video = input_video(inputs);
     variables_set_input(&s->variables.common, &video);
     return load(s, true);
@@ -282,22 +279,12 @@ static int redraw(DrawText *s, const AVFrame *frame, const Video *video, int64_t
     return update_canvas(s, block, video);
 }
 
-static int receive(Filter *filter, int input, AVFrame *frame)
+static int process(Filter *filter, Turn *turn)
 {
     DrawText *s = (DrawText *)filter;
-    int status = gpu_filter_import(&s->gpu, input, &frame);
-    if (status < 0)
-        return status;
-    const InkCoding coding = {video_of_frame(frame), .covers_alpha = true};
-    const int64_t index = s->frame_count++;
-    if (filter_is_disabled(filter))
-        status = gpu_filter_forward(&s->gpu, &frame);
-    else if ((status = redraw(s, frame, &coding.video, index)) >= 0)
-        status = canvas_draw(&s->canvas, &s->gpu, &coding, &frame);
-    if (status >= 0)
-        return filter_send(filter, frame);
-    av_frame_free(&frame);
-    return status;
+    const InkCoding coding = {video_of_frame(turn->inputs[0]), .covers_alpha = true};
+    const int status = turn->disabled ? 0 : redraw(s, turn->inputs[0], &coding.video, turn->number);
+    return status < 0 ? status : canvas_draw(&s->canvas, turn, &coding);
 }
 
 static void uninit(Filter *filter)
@@ -311,19 +298,14 @@ static void uninit(Filter *filter)
     av_freep(&s->shaped_words);
     list_free(&s->shaped.glyphs);
     canvas_free(&s->canvas, &s->gpu.stream);
-    gpu_filter_uninit(filter);
 }
 
-const FilterType drawtext_filter = {
-    .name = "drawtext_cuvf",
-    .description = "Draw text on CUDA frames.",
-    .options = options,
-    .size = sizeof(DrawText),
-    .flags = FILTER_TIMELINE,
-    .ops = &(const FilterOps){.init = init,
-                              .uninit = uninit,
-                              .offer = gpu_filter_offer,
-                              .configure = configure,
-                              .receive = receive,
-                              .options_changed = options_changed},
+const GpuFilterType drawtext_filter = {
+    GPU_FILTER("drawtext_cuvf", "Draw text on CUDA frames.", options, FILTER_TIMELINE),
+    .needs = OUTPUT_LIKE_INPUT,
+    .init = init,
+    .uninit = uninit,
+    .configure = configure,
+    .options_changed = options_changed,
+    .process = process,
 };

@@ -138,10 +138,8 @@ static void unload(Subtitles *s)
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Subtitles *s = (Subtitles *)filter;
+    (void)inputs, (void)output;
     unload(s);
-    int status = gpu_filter_open(&s->gpu, inputs, ANY_GPU);
-    if (status < 0 || (status = gpu_filter_configure_in_place(&s->gpu, inputs, output)) < 0)
-        return status;
     return load(s);
 }
 
@@ -219,7 +217,7 @@ static int render(Subtitles *s, const Video *video, int64_t pts)
         set_size(s, video->width, video->height);
         s->is_current = false;
     }
-    if (pts == AV_NOPTS_VALUE || filter_is_disabled(&s->gpu.filter)) {
+    if (pts == AV_NOPTS_VALUE) {
         const int status = redraw(s, video, NULL);
         s->is_current = false;
         return status;
@@ -251,18 +249,12 @@ static Video as_authored(const Subtitles *s, Video video)
     return video;
 }
 
-static int receive(Filter *filter, int input, AVFrame *frame)
+static int process(Filter *filter, Turn *turn)
 {
     Subtitles *s = (Subtitles *)filter;
-    int status = gpu_filter_import(&s->gpu, input, &frame);
-    if (status < 0)
-        return status;
-    const InkCoding coding = {as_authored(s, video_of_frame(frame)), s->covers_alpha};
-    if ((status = render(s, &coding.video, frame->pts)) >= 0 &&
-        (status = canvas_draw(&s->canvas, &s->gpu, &coding, &frame)) >= 0)
-        return filter_send(filter, frame);
-    av_frame_free(&frame);
-    return status;
+    const InkCoding coding = {as_authored(s, video_of_frame(turn->inputs[0])), s->covers_alpha};
+    const int status = render(s, &coding.video, turn->disabled ? AV_NOPTS_VALUE : turn->pts);
+    return status < 0 ? status : canvas_draw(&s->canvas, turn, &coding);
 }
 
 static void uninit(Filter *filter)
@@ -273,16 +265,13 @@ static void uninit(Filter *filter)
     list_free(&s->masks);
     list_free(&s->earlier_masks);
     canvas_free(&s->canvas, &s->gpu.stream);
-    gpu_filter_uninit(filter);
 }
 
-const FilterType subtitles_filter = {
-    .name = "subtitles_cuvf",
-    .description = "Draw text subtitles on CUDA frames.",
-    .options = options,
-    .size = sizeof(Subtitles),
-    .flags = FILTER_TIMELINE,
-    .ops =
-        &(const FilterOps){
-            .init = init, .uninit = uninit, .offer = gpu_filter_offer, .configure = configure, .receive = receive},
+const GpuFilterType subtitles_filter = {
+    GPU_FILTER("subtitles_cuvf", "Draw text subtitles on CUDA frames.", options, FILTER_TIMELINE),
+    .needs = OUTPUT_LIKE_INPUT,
+    .init = init,
+    .uninit = uninit,
+    .configure = configure,
+    .process = process,
 };

@@ -1,30 +1,25 @@
 /* hwdownload_cuvf: converts on the GPU and copies into pinned software frames. */
 #include <libavutil/pixdesc.h>
 
-#include "engine/fusion.h"
+#include "engine/download.h"
+#include "engine/gpu_filter.h"
 #include "engine/options.h"
-#include "hwctx/download.h"
 #include "hwctx/pool.h"
 #include "plugin/frames.h"
 
 typedef struct Downloader {
     GpuFilter gpu;
     enum AVPixelFormat format;
-    int depth;
     int dither;
 
     LinkInfo link;
-    bool may_pin;
-    PinnedPool pinned;
-    Fusion fusion;
-    GpuScratch converted;
-    DownloadQueue queue;
+    Download download;
 } Downloader;
 
 #define STATE Downloader
 static const AVOption options[] = {
     OPTION_FORMAT("format", format, AV_PIX_FMT_NONE, "output format"),
-    OPTION_INT("async_depth", depth, 1, 1, DOWNLOAD_MAX_DEPTH, "frames in flight"),
+    ASYNC_DEPTH_OPTION,
     DITHER_OPTION(dither),
     COMMON_OPTIONS,
 };
@@ -42,11 +37,7 @@ static int init(Filter *filter)
 static void uninit(Filter *filter)
 {
     Downloader *self = (Downloader *)filter;
-    gpu_download_free(&self->gpu.stream, &self->queue);
-    gpu_buffer_free(&self->gpu.stream, &self->converted.buffer);
-    fusion_close(&self->fusion);
-    pinned_pool_free(&self->pinned);
-    gpu_filter_uninit(filter);
+    download_free(&self->download, &self->gpu.stream);
 }
 
 static enum AVPixelFormat predict_format(const Filter *filter, enum AVPixelFormat input)
@@ -64,12 +55,10 @@ static int offer(Filter *filter, FormatOffer *inputs, FormatOffer *output)
 {
     const Downloader *self = (Downloader *)filter;
     const enum AVPixelFormat format = predict_format(filter, filter_guess_input_format(filter));
-    offer_any_video(inputs);
     offer_format(output, format);
     if (self->format == AV_PIX_FMT_NONE)
         offer_format(output, planar_equivalent(format));
-    output->converts_colour = true;
-    return 0;
+    return offer_conversion(filter, inputs, output);
 }
 
 static Video output_video(const Downloader *self, const Video *input)
@@ -96,10 +85,6 @@ static void warn_of_loss(const Downloader *self, enum AVPixelFormat input)
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Downloader *self = (Downloader *)filter;
-    const int status = gpu_filter_open(&self->gpu, inputs, ANY_GPU);
-    if (status < 0)
-        return status;
-    fusion_open(&self->fusion, &self->gpu);
     self->link = *output;
     const Video input = input_video(inputs);
     const Video video = output_video(self, &input);
@@ -108,15 +93,17 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     warn_of_loss(self, input.format);
 
     /* They free their input without waiting for the copy, which only pageable memory survives. */
-    self->may_pin = !filter_feeds(filter, "hwupload") && !filter_feeds(filter, "hwupload_cuda");
-    if (!self->may_pin)
+    self->download.may_pin = !filter_feeds(filter, "hwupload") && !filter_feeds(filter, "hwupload_cuda");
+    if (!self->download.may_pin)
         av_log(filter->log, AV_LOG_WARNING,
                "A stock upload follows, so ordinary memory is used. hwupload_cuvf is faster.\n");
     return 0;
 }
 
-static Pass describe(const Downloader *self, const AVFrame *frame)
+static int process(Filter *filter, Turn *turn)
 {
+    Downloader *self = (Downloader *)filter;
+    const AVFrame *frame = turn->inputs[0];
     const Video input = video_of_frame(frame);
     Pass pass = pass_copying_frame(frame, &input);
     pass.out = output_video(self, &input);
@@ -129,90 +116,16 @@ static Pass describe(const Downloader *self, const AVFrame *frame)
         if (av_pix_fmt_desc_get(pass.out.format)->nb_components == 1)
             pass.out.range = pass.in.range;
     }
-    return pass;
+    return turn_download(turn, &self->download, &pass);
 }
 
-static int new_frame(Downloader *self, const AVFrame *like, const Video *video, AVFrame **frame)
-{
-    if (!(*frame = av_frame_alloc()))
-        return AVERROR(ENOMEM);
-    (*frame)->format = video->format;
-    (*frame)->width = video->width;
-    (*frame)->height = video->height;
-    int status = self->may_pin ? pinned_pool_get(&self->pinned, self->gpu.stream.device, self->depth + 2, *frame,
-                                                 self->gpu.filter.log)
-                               : av_frame_get_buffer(*frame, 0);
-    if (status < 0 || (status = av_frame_copy_props(*frame, like)) < 0)
-        return status;
-    video_tag_frame(video, *frame);
-    if (video->width != like->width || video->height != like->height)
-        frame_drop_side_data(*frame, side_data_depends_on_size);
-    return 0;
-}
-
-static int queue_copy(Downloader *self, const Pass *pass, const AVFrame *source, AVFrame *result)
-{
-    GpuStream *stream = &self->gpu.stream;
-    const GpuPicture from = fusion_source(&self->fusion, source);
-    if (pass_changes_nothing(pass, &from))
-        return gpu_download_copy(stream, result, &from);
-    GpuPicture converted = {.format = pass->out.format, .width = pass->out.width, .height = pass->out.height};
-    int status = gpu_scratch_assign(stream, &self->converted, &converted);
-    if (status >= 0)
-        status = pass_run(&self->fusion.runner, stream, pass, &from, &converted);
-    return status < 0 ? status : gpu_download_copy(stream, result, &converted);
-}
-
-static int send_oldest(Downloader *self)
-{
-    AVFrame *result;
-    const int status = gpu_download_take(&self->gpu.stream, &self->queue, &result);
-    return status < 0 ? status : filter_send(&self->gpu.filter, result);
-}
-
-static int receive(Filter *filter, int input, AVFrame *frame)
-{
-    (void)input;
-    Downloader *self = (Downloader *)filter;
-    GpuStream *stream = &self->gpu.stream;
-    int status = fusion_import(&self->fusion, &frame);
-    if (status < 0)
-        return status;
-
-    Pass pass = describe(self, frame);
-    AVFrame *result = NULL;
-    if ((status = fusion_join(&self->fusion, &frame, &pass)) < 0 ||
-        (status = new_frame(self, frame, &pass.out, &result)) < 0 || (status = gpu_begin(stream)) < 0) {
-        av_frame_free(&result);
-        av_frame_free(&frame);
-        return status;
-    }
-    status = gpu_download_end(stream, queue_copy(self, &pass, frame, result), &self->queue, frame, result);
-    return status < 0 || self->queue.count < self->depth ? status : send_oldest(self);
-}
-
-static int request(Filter *filter)
-{
-    Downloader *self = (Downloader *)filter;
-    int status = filter_request(filter, 0);
-    while (status == AVERROR_EOF && self->queue.count) {
-        const int sent = send_oldest(self);
-        status = sent < 0 ? sent : status;
-    }
-    return status;
-}
-
-static const FilterOps ops = {.init = init,
-                              .uninit = uninit,
-                              .offer = offer,
-                              .predict_format = predict_format,
-                              .configure = configure,
-                              .receive = receive,
-                              .request = request};
-
-const FilterType hwdownload_filter = {.name = "hwdownload_cuvf",
-                                      .description = "Convert frames on the GPU and download them.",
-                                      .options = options,
-                                      .size = sizeof(Downloader),
-                                      .flags = FILTER_SOFTWARE_OUTPUT | FILTER_TAKES_DEFERRED,
-                                      .ops = &ops};
+const GpuFilterType hwdownload_filter = {
+    GPU_FILTER("hwdownload_cuvf", "Convert frames on the GPU and download them.", options,
+               FILTER_SOFTWARE_OUTPUT | FILTER_TAKES_DEFERRED),
+    .init = init,
+    .uninit = uninit,
+    .offer = offer,
+    .predict_format = predict_format,
+    .configure = configure,
+    .process = process,
+};

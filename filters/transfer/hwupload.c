@@ -15,11 +15,11 @@ static const AVOption options[] = {
 
 static int init(void *state, PassOutput *output)
 {
-    output->gpu = ((const Upload *)state)->device;
+    (void)output;
+    Upload *upload = state;
+    upload->base.gpu.ordinal = upload->device;
     return 0;
 }
 
-const PassFilterType hwupload_filter = {
-    PASS_FILTER("hwupload_cuvf", "Upload frames to a GPU, or move them to another.", options, 0),
-    .init = init,
-};
+const GpuFilterType hwupload_filter =
+    PASS_FILTER("hwupload_cuvf", "Upload frames to a GPU, or move them to another.", options, 0, .init = init);

@@ -2,18 +2,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/gpu_filter.h"
 #include "engine/options.h"
-#include "engine/sync.h"
 #include "engine/user/pictures.h"
 #include "engine/user/program.h"
 #include "engine/user/settings.h"
-#include "hwctx/readback.h"
 #include "plugin/frames.h"
 
 #define MAX_BUFFER_BYTES 0x1p40
 
 typedef struct Kernel {
-    SyncFilter sync;
+    GpuFilter gpu;
     char *path, *params, *entry, *state;
     int inputs;
     int size[2], block[2];
@@ -29,7 +28,6 @@ typedef struct Kernel {
     GpuBuffer state_buffer, results_buffer;
     size_t state_size;
     bool state_is_set;
-    Readback results;
 } Kernel;
 
 #define STATE Kernel
@@ -65,20 +63,12 @@ static int init(Filter *filter)
 static void uninit(Filter *filter)
 {
     Kernel *self = (Kernel *)filter;
-    GpuStream *stream = &self->sync.gpu.stream;
+    GpuStream *stream = &self->gpu.stream;
     user_module_free(&self->program.module, stream);
     gpu_buffer_free(stream, &self->state_buffer);
     gpu_buffer_free(stream, &self->results_buffer);
-    gpu_readback_free(stream, &self->results);
     settings_free(&self->settings);
     bytes_free(&self->file.contents);
-    sync_uninit(filter);
-}
-
-static int offer(Filter *filter, FormatOffer *inputs, FormatOffer *output)
-{
-    output->converts_colour = true;
-    return gpu_filter_offer(filter, inputs, output);
 }
 
 static enum AVPixelFormat predict_format(const Filter *filter, enum AVPixelFormat input)
@@ -90,7 +80,7 @@ static enum AVPixelFormat predict_format(const Filter *filter, enum AVPixelForma
 static Video output_for(const Kernel *self, const Video *in, const LinkInfo *link)
 {
     Video out = *in;
-    out.format = predict_format(&self->sync.gpu.filter, in->format);
+    out.format = predict_format(&self->gpu.filter, in->format);
     if (self->size[0]) {
         out.width = self->size[0];
         out.height = self->size[1];
@@ -114,7 +104,7 @@ static int evaluate_size(const Filter *filter, const char *name, const char *tex
 /* State that has to change its size starts afresh. */
 static int size_state(Kernel *self, const Video *out)
 {
-    const Filter *filter = &self->sync.gpu.filter;
+    const Filter *filter = &self->gpu.filter;
     const char *needs = self->program.needed_state;
     size_t needed = 0;
     int status = *needs ? evaluate_size(filter, "CUVF_NEEDS", needs, out, &needed) : 0;
@@ -131,7 +121,7 @@ static int size_state(Kernel *self, const Video *out)
 
 static int prepare_buffers(Kernel *self, CuvfFrame *frame)
 {
-    GpuStream *stream = &self->sync.gpu.stream;
+    GpuStream *stream = &self->gpu.stream;
     const Fields *results = &self->program.results;
     int status = 0;
     if (self->state_size && !self->state_is_set) {
@@ -147,19 +137,19 @@ static int prepare_buffers(Kernel *self, CuvfFrame *frame)
     return status;
 }
 
-static int launch(Kernel *self, const FrameSet *set, const AVFrame *output)
+static int launch(Kernel *self, Turn *turn, const AVFrame *output)
 {
-    GpuStream *stream = &self->sync.gpu.stream;
+    GpuStream *stream = &self->gpu.stream;
     Program *program = &self->program;
-    const double time = expression_time(set->pts, self->sync.output_time_base);
-    Arguments arguments = {.frame = {.time = time, .number = set->number, .inputs = self->inputs}};
+    const double time = expression_time(turn->pts, self->gpu.link.time_base);
+    Arguments arguments = {.frame = {.time = time, .number = turn->number, .inputs = self->inputs}};
     settings_evaluate(&self->settings, &program->params,
-                      &(Variables){.out = {output->width, output->height}, .n = (double)set->number, .t = time});
+                      &(Variables){.out = {output->width, output->height}, .n = (double)turn->number, .t = time});
     memcpy(arguments.params, program->params.values, sizeof(arguments.params));
 
     Image inputs[CUVF_KERNEL_MAX_INPUTS];
     for (int i = 0; i < self->inputs; i++)
-        inputs[i] = image_of_frame(set->frames[i]);
+        inputs[i] = image_of_frame(turn->inputs[i]);
     const Image out = image_of_frame(output);
     int status = describe_pictures(&arguments.frame, inputs, &out, program->level, self->dither, stream->log);
     if (status < 0 || (status = prepare_buffers(self, &arguments.frame)) < 0)
@@ -167,84 +157,67 @@ static int launch(Kernel *self, const FrameSet *set, const AVFrame *output)
     const GpuGrid grid = grid_for_pictures(&arguments.frame, program->level, self->block[0], self->block[1]);
     if ((status = user_module_launch(&program->module, stream, grid, &arguments)) < 0 || !program->results.count)
         return status;
-    return gpu_readback_copy(stream, &self->results, self->results_buffer.address, program->results.size);
+    return gpu_readback_copy(stream, &turn->results, self->results_buffer.address, program->results.size);
 }
 
-static int attach_results(const Kernel *self, AVFrame *output)
+static int attach_results(const Kernel *self, const Turn *turn)
 {
     const Fields *results = &self->program.results;
     int status = 0;
     for (int i = 0; status >= 0 && i < results->count; i++) {
         char key[FIELD_NAME_SIZE + 16], value[32];
         snprintf(key, sizeof(key), "lavfi.kernel.%s", results->at[i].name);
-        field_print(&results->at[i], self->results.bytes, value, sizeof(value));
-        status = av_dict_set(&output->metadata, key, value, AV_DICT_MATCH_CASE);
+        field_print(&results->at[i], turn->results.bytes, value, sizeof(value));
+        status = av_dict_set(&turn->outputs[0]->metadata, key, value, AV_DICT_MATCH_CASE);
     }
     return status;
 }
 
-/* A fault shows some time after its launch. Most come with the first frame, so that one is waited for. */
-static int run_kernel(Kernel *self, const FrameSet *set, AVFrame *output)
+static bool runs_kernel(const Kernel *self, const Turn *turn)
 {
-    GpuStream *stream = &self->sync.gpu.stream;
-    int status = gpu_begin(stream);
-    if (status < 0 || (status = gpu_end(stream, launch(self, set, output))) < 0)
-        return status;
-    if (!self->proven || self->program.results.count)
-        status = user_module_check(&self->program.module, stream);
-    self->proven = true;
-    return status < 0 ? status : attach_results(self, output);
+    bool runs = !turn->disabled;
+    for (int i = 1; i < self->inputs; i++)
+        runs &= turn->inputs[i] != NULL;
+    return runs;
 }
 
-static int pass_on(Kernel *self, const AVFrame *input, const Video *out, const AVFrame *output)
+static int process(Filter *filter, Turn *turn)
 {
-    GpuFilter *gpu = &self->sync.gpu;
-    const Video in = video_of_frame(input);
-    Pass pass = pass_copying_frame(input, &in);
-    pass.out = *out;
-    pass.dither = self->dither;
-    const GpuPicture from = gpu_picture_of(input);
-    const GpuPicture to = gpu_picture_of(output);
-    const int status = gpu_begin(&gpu->stream);
-    return status < 0 ? status : gpu_end(&gpu->stream, pass_run(&gpu->copier, &gpu->stream, &pass, &from, &to));
-}
-
-static int make_output(Kernel *self, const FrameSet *set, AVFrame **output)
-{
-    GpuFilter *gpu = &self->sync.gpu;
-    const AVFrame *first = set->frames[0];
+    Kernel *self = (Kernel *)filter;
+    GpuFilter *gpu = &self->gpu;
+    const AVFrame *first = turn->inputs[0];
     const Video in = video_of_frame(first);
     const Video out = output_for(self, &in, &self->negotiated);
+    AVFrame *output;
     int status = out.width == gpu->link.width && out.height == gpu->link.height ? 0 : size_state(self, &out);
-    if (status < 0 || (status = gpu_filter_update_output(gpu, &out, NULL)) < 0 ||
-        (status = gpu_filter_new_frame(gpu, first, &out, output)) < 0)
-        return status;
-    if (out.width != first->width || out.height != first->height)
-        frame_drop_side_data(*output, side_data_depends_on_size);
-
-    bool runs = !set->disabled;
-    for (int i = 1; i < self->inputs; i++)
-        runs &= set->frames[i] != NULL;
-    return runs ? run_kernel(self, set, *output) : pass_on(self, first, &out, *output);
+    if (status >= 0 && !runs_kernel(self, turn)) {
+        Pass pass = pass_copying_frame(first, &in);
+        pass.out = out;
+        pass.dither = self->dither;
+        return turn_convert(turn, first, &pass, &output);
+    }
+    return status < 0 || (status = turn_new_output(turn, first, &out, &output)) < 0 ? status
+                                                                                    : launch(self, turn, output);
 }
 
-static int combine(void *state, const FrameSet *set, AVFrame **output)
+/* A fault shows some time after its launch. Most come with the first frame, so that one is waited for. */
+static int collect(Filter *filter, Turn *turn)
 {
-    Kernel *self = state;
-    AVFrame *first;
-    int status = sync_take_first(&self->sync, &first);
-    if (status >= 0)
-        status = make_output(self, set, output);
-    av_frame_free(&first);
-    return status;
+    Kernel *self = (Kernel *)filter;
+    if (!runs_kernel(self, turn))
+        return 0;
+    const int status =
+        self->proven && !self->program.results.count ? 0 : user_module_check(&self->program.module, &self->gpu.stream);
+    self->proven = true;
+    return status < 0 ? status : attach_results(self, turn);
 }
 
 static int load(Kernel *self)
 {
-    const Filter *filter = &self->sync.gpu.filter;
+    const Filter *filter = &self->gpu.filter;
     Program *program = &self->program;
-    user_module_free(&program->module, &self->sync.gpu.stream);
-    int status = program_load(program, filter, &self->sync.gpu.stream, &self->file, self->entry, self->heap);
+    user_module_free(&program->module, &self->gpu.stream);
+    int status = program_load(program, filter, &self->gpu.stream, &self->file, self->entry, self->heap);
     if (status < 0 || (status = program_fit_block(program, filter, &self->block[0], &self->block[1])) < 0)
         return status;
     if (self->inputs < program->needed_inputs)
@@ -258,29 +231,22 @@ static int load(Kernel *self)
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Kernel *self = (Kernel *)filter;
-    int status = sync_configure(&self->sync, inputs, output, SYNC_TO_FIRST, combine);
-    if (status < 0)
-        return status;
     self->negotiated = *output;
     const Video in = input_video(inputs);
     const Video out = output_for(self, &in, output);
     if (out.width != in.width || out.height != in.height)
         filter_drop_link_side_data(filter, side_data_depends_on_size);
-    if ((status = gpu_filter_configure_output(&self->sync.gpu, &out, NULL, output)) < 0 ||
-        (!self->loaded && (status = load(self)) < 0))
+    int status = output_configure(&self->gpu, &out, NULL, output);
+    if (status < 0 || (!self->loaded && (status = load(self)) < 0))
         return status;
     return size_state(self, &out);
 }
 
 /* The stream must not end well if its last frames faulted. */
-static int request(Filter *filter)
+static int end(Filter *filter)
 {
     Kernel *self = (Kernel *)filter;
-    bool may_end = false;
-    for (int i = 0; i < (self->sync.shortest ? self->inputs : 1); i++)
-        may_end |= filter_input_ended(filter, i);
-    const int status = may_end ? user_module_check(&self->program.module, &self->sync.gpu.stream) : 0;
-    return status < 0 ? status : sync_request(filter);
+    return user_module_check(&self->program.module, &self->gpu.stream);
 }
 
 static int options_changed(Filter *filter)
@@ -289,18 +255,16 @@ static int options_changed(Filter *filter)
     return self->loaded ? settings_apply(&self->settings, &self->program.params, filter, self->params) : 0;
 }
 
-static const FilterOps ops = {.init = init,
-                              .uninit = uninit,
-                              .offer = offer,
-                              .predict_format = predict_format,
-                              .configure = configure,
-                              .receive = sync_receive,
-                              .request = request,
-                              .options_changed = options_changed};
-
-const FilterType kernel_filter = {.name = "kernel_cuvf",
-                                  .description = "Run your own CUDA kernel.",
-                                  .options = options,
-                                  .size = sizeof(Kernel),
-                                  .flags = FILTER_TIMELINE | FILTER_DYNAMIC_INPUTS,
-                                  .ops = &ops};
+const GpuFilterType kernel_filter = {
+    GPU_FILTER("kernel_cuvf", "Run your own CUDA kernel.", options, FILTER_TIMELINE | FILTER_DYNAMIC_INPUTS),
+    .pairing = &pairing_to_first,
+    .init = init,
+    .uninit = uninit,
+    .offer = offer_conversion,
+    .predict_format = predict_format,
+    .configure = configure,
+    .options_changed = options_changed,
+    .process = process,
+    .collect = collect,
+    .end = end,
+};

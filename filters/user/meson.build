@@ -1,4 +1,4 @@
-plain_filters += ['kernel']
+filters += ['kernel']
 library_sources += files('kernel.c')
 filter_tests += files(
   root / 'tests/core/primitives.c',

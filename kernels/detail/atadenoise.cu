@@ -8,12 +8,10 @@
 
 /* With one Walk, the first failure on either side ends both. */
 template <int Bytes, int Walks>
-DEVICE void average(const DetailParams &params, const DetailJob &job, int first, int y)
+DEVICE void average(const DetailParams &params, const FrameWindow &window, const DetailJob &job, int first, int y)
 {
     const AtadenoiseSettings &settings = job.settings.atadenoise;
     const DeviceAddress address = byte_address(job.source, first * Bytes, y);
-    const FrameWindow &window = params.window;
-    const DeviceAddress in_first_slot = address - indexed(0, window.own_slot, window.slot_bytes);
     const auto own = load_run<Bytes, RUN>(address);
 
     /* All of these hold whole numbers, so saturating makes a flag of 0 or 1 without a comparison. */
@@ -42,10 +40,8 @@ DEVICE void average(const DetailParams &params, const DetailJob &job, int first,
     for (int done = 0; done < settings.radius; done += BATCH) {
         Run<Bytes, RUN> runs[BATCH][2];
         UNROLL
-        for (int n = 0; n < 2 * BATCH; n++) {
-            const uint32_t slot = pick_bytes(window.slots[done / 2 + n / 4], 0, 0x4440 + n % 4);
-            runs[n / 2][n % 2] = load_run<Bytes, RUN>(indexed(in_first_slot, slot, window.slot_bytes));
-        }
+        for (int n = 0; n < 2 * BATCH; n++)
+            runs[n / 2][n % 2] = load_run<Bytes, RUN>(address + window.offsets[2 * done + n]);
         UNROLL
         for (int n = 0; n < BATCH; n++) {
             const float place = float_from(done + n + 2, 0);
@@ -63,24 +59,24 @@ DEVICE void average(const DetailParams &params, const DetailJob &job, int first,
 }
 
 template <int Bytes>
-DEVICE void average_run(const DetailParams &params, const DetailJob &job, int first, int y)
+DEVICE void average_run(const DetailParams &params, const FrameWindow &window, const DetailJob &job, int first, int y)
 {
     if (job.settings.atadenoise.serial)
-        average<Bytes, 2>(params, job, first, y);
+        average<Bytes, 2>(params, window, job, first, y);
     else
-        average<Bytes, 1>(params, job, first, y);
+        average<Bytes, 1>(params, window, job, first, y);
 }
 
-KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, 3)
+KERNEL(KERNEL_NAME, TemporalParams, DETAIL_THREADS, 3)
 {
-    run_tile(params, [&](const DetailJob &job, int first, int top) {
+    run_tile(params.detail, [&](const DetailJob &job, int first, int top) {
         first += thread_x() % WARP_LANES * RUN;
         top += thread_x() / WARP_LANES;
         if (first >= row_samples(job) || top >= job.rows)
             return;
-        if (params.quantiser.bytes == 1)
-            average_run<1>(params, job, first, top);
+        if (params.detail.quantiser.bytes == 1)
+            average_run<1>(params.detail, params.window, job, first, top);
         else
-            average_run<2>(params, job, first, top);
+            average_run<2>(params.detail, params.window, job, first, top);
     });
 }

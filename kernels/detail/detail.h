@@ -92,23 +92,26 @@ typedef struct DetailJob {
 KERNEL_SIZE(DetailJob, 120)
 KERNEL_OFFSET(DetailJob, settings, 88)
 
-#define WINDOW_MAX_RADIUS 64
-
-/* The frames around the source, in a ring of equal slots. */
-typedef struct FrameWindow {
-    uint32_t slot_bytes;
-    uint32_t own_slot;
-    uint32_t slots[WINDOW_MAX_RADIUS / 2]; /* a byte each: one before, one after, two before and so on */
-} FrameWindow;
-
 typedef struct DetailParams {
     DetailJob jobs[DETAIL_MAX_JOBS];
     SampleGrid components[4]; /* the whole source */
-    FrameWindow window;
     DeviceAddress table;
     Quantiser quantiser;
     uint32_t mask; /* the bits of a 32-bit word that belong to samples */
     float unit;    /* 1 over the highest stored sample */
 } DetailParams;
-KERNEL_SIZE(DetailParams, 712)
-KERNEL_OFFSET(DetailParams, table, 680)
+KERNEL_SIZE(DetailParams, 576)
+KERNEL_OFFSET(DetailParams, table, 544)
+
+#define WINDOW_MAX_RADIUS 64
+
+/* The frames around the source, which are laid out as it is. */
+typedef struct FrameWindow {
+    int64_t offsets[2 * WINDOW_MAX_RADIUS]; /* from the source: one before, one after, two before and so on */
+} FrameWindow;
+
+typedef struct TemporalParams {
+    DetailParams detail;
+    FrameWindow window;
+} TemporalParams;
+KERNEL_OFFSET(TemporalParams, window, 576)

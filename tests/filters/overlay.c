@@ -4,7 +4,7 @@
 #include <libavfilter/buffersrc.h>
 #include <libavutil/hwcontext.h>
 
-#include "plugin/frame_fields.h"
+#include "plugin/frames.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 

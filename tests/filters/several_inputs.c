@@ -142,7 +142,7 @@ TEST(a_backlog_is_worked_off_only_as_frames_are_wanted)
     CHECK(av_buffer_get_ref_count(frame->buf[0]) >= 50);
     CHECK_OK(graph_collect(graph, 0, &out));
     CHECK_EQUAL(out.count, 49);
-    CHECK_EQUAL(av_buffer_get_ref_count(frame->buf[0]), 3);
+    CHECK_EQUAL(av_buffer_get_ref_count(frame->buf[0]), 2);
 }
 
 TEST(captions_are_not_repeated_with_their_frame)

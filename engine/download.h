@@ -1,0 +1,18 @@
+/* A pass whose output is a software frame. */
+#pragma once
+
+#include "hwctx/pinned.h"
+#include "turn.h"
+
+/* Starts zeroed. */
+typedef struct Download {
+    bool may_pin;
+    PinnedPool pinned;
+    GpuScratch converted;
+} Download;
+
+/* Adds the output of `pass` over the turn's frame, fused with the passes before it where it can be. */
+int turn_download(Turn *turn, Download *download, Pass *pass);
+
+/* Call it before the stream is closed. */
+void download_free(Download *download, GpuStream *stream);

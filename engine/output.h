@@ -1,0 +1,17 @@
+/* A filter's output link, and the pool that its frames come from. */
+#pragma once
+
+#include "turn.h"
+
+/* In configure: makes the pool and describes it in `output`. If `similar` is the lead input and its pool fits, that is
+ * shared, which lets its frames be passed on untouched. It may be NULL. */
+int output_configure(GpuFilter *gpu, const Video *video, const LinkInfo *similar, LinkInfo *output);
+
+/* The same while running, where `similar` is a pool. It does nothing unless the size or format has changed. */
+int output_update(GpuFilter *gpu, const Video *video, AVBufferRef *similar);
+
+/* A frame from `pool`, with the timestamps and side data of `like` and the size and tags of `video`. */
+int frame_like(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *like, const Video *video, AVFrame **frame);
+
+/* Gives `frame`, whose size is set, those properties. Side data that another size makes untrue is left out. */
+int frame_describe(AVFrame *frame, const AVFrame *like, const Video *video);
