@@ -2,6 +2,7 @@
 #include "auto.h"
 #include "plugin/descriptor.h"
 #include "plugin/graph_outputs.h"
+#include "plugin/rescue.h"
 #include "plugin/stock.h"
 
 static bool has_our_filters(const AVFilterGraph *graph)
@@ -26,8 +27,10 @@ INTERPOSED int avfilter_graph_config(AVFilterGraph *graphctx, void *log_ctx)
     const bool has_cuda_output = status;
 
     status = is_auto ? auto_configure(graph, log_ctx) : stock()->avfilter_graph_config(graph, log_ctx);
-    if (status >= 0)
+    if (status >= 0) {
         graph_outputs_remember(graph);
+        return rescue_deliver(graph);
+    }
     if (status == AVERROR(ENOSYS) && has_cuda_output)
         av_log(log_ctx, AV_LOG_ERROR,
                "cuvf's filters put out CUDA frames: add hwdownload_cuvf before a CPU filter or encoder.\n");

@@ -59,15 +59,25 @@ static const Descriptor *disguise(const FilterType *type, const char *name)
     return found->type == type ? found : NULL;
 }
 
+/* Lowers the level of a filter's messages for as long as `class` lasts. The offset needs an int, and this one is idle.
+ */
+static void quieten(AVFilterContext *context, AVClass *class)
+{
+    *class = *context->av_class;
+    class->log_level_offset_offset = offsetof(AVFilterContext, extra_hw_frames);
+    context->av_class = class;
+    context->extra_hw_frames = QUIETER;
+}
+
 static int set_up_quietly(AVFilterContext *twin, const AVDictionary *settings, Reason *reason)
 {
     const AVClass *usual = twin->av_class;
-    AVClass quiet = *usual;
-    quiet.log_level_offset_offset = offsetof(AVFilterContext, extra_hw_frames);
+    AVClass quiet;
     const int extra_frames = twin->extra_hw_frames;
     int *state_offset = (int *)((char *)twin->priv + twin->filter->priv_class->log_level_offset_offset);
-    twin->av_class = &quiet;
-    twin->extra_hw_frames = *state_offset = QUIETER;
+    quieten(twin, &quiet);
+    *state_offset = QUIETER;
+    ((Filter *)twin->priv)->as_stock = true;
 
     int status = 0;
     for (const AVDictionaryEntry *entry = NULL;
@@ -127,6 +137,9 @@ int replace_with(AVFilterContext **stock, const FilterType *type, const AVDictio
         return status == AVERROR(ENOMEM) ? status : 0;
     }
     FFSWAP(AVBufferRef *, twin->hw_device_ctx, old->hw_device_ctx);
+    /* Some print their totals as they are freed, which would be zeros. */
+    AVClass quiet;
+    quieten(old, &quiet);
     replace_filter(old, twin);
     *stock = twin;
     return 0;
@@ -158,6 +171,9 @@ static int translate_settings(const AVFilterContext *stock, AVDictionary **setti
 {
     if (is_stock_filter(stock, "colorspace") && setting(*settings, "format"))
         return av_dict_set(settings, "format", av_get_pix_fmt_name(stored_format(stock->outputs[0]->format)), 0);
+    /* The stock filter's init adds an even number to this one. */
+    if (is_stock_filter(stock, "interlace") && setting(*settings, "scan"))
+        return av_dict_set_int(settings, "scan", strtol(setting(*settings, "scan"), NULL, 10) % 2, 0);
     if (!is_stock_filter(stock, "crop"))
         return 0;
     const int status = clip_place(settings, "x", "iw");
@@ -203,6 +219,15 @@ static void check_overlay(const AVFilterContext *stock, const AVDictionary *sett
         give_reason(reason, "premultiplied YUV would look different");
 }
 
+/* The stock fieldmatch looks at all chroma as if it were 4:2:0, and so decides otherwise. */
+static void check_fieldmatch(const AVFilterContext *stock, const AVDictionary *settings, Reason *reason)
+{
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(stock->inputs[0]->format);
+    if (is_stock_filter(stock, "fieldmatch") &&
+        (!format->log2_chroma_w || (!format->log2_chroma_h && setting(settings, "chroma"))))
+        give_reason(reason, "%s might be matched differently", format->name);
+}
+
 int replace_with_twin(AVFilterContext **stock, Reason *reason)
 {
     const FilterType *type = twin_type(*stock);
@@ -221,6 +246,7 @@ int replace_with_twin(AVFilterContext **stock, Reason *reason)
     drop_derived_settings(*stock, &settings);
     check_sides(settings, reason);
     check_overlay(*stock, settings, reason);
+    check_fieldmatch(*stock, settings, reason);
     if (status >= 0 && !reason->text[0] && (status = translate_settings(*stock, &settings)) >= 0)
         status = is_stock_filter(*stock, "scale") ? replace_scaler(stock, &settings, reason)
                                                   : replace_with(stock, type, settings, reason);

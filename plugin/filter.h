@@ -19,6 +19,7 @@ typedef struct Filter {
     void *log; /* for av_log() */
     int input_count;
     int64_t frames_sent;
+    bool as_stock;                   /* --auto swapped it in, so it does what the running FFmpeg's filter would */
     LinkOperations *link_operations; /* plugin/'s own */
 } Filter;
 
@@ -113,6 +114,9 @@ int filter_send(Filter *filter, AVFrame *frame);
 int filter_request(Filter *filter, int input);
 bool filter_input_ended(Filter *filter, int input);
 int filter_close_output(Filter *filter, int64_t pts);
+
+/* When an input that has ended did so, in its time base. */
+int64_t filter_input_end(const Filter *filter, int input);
 
 bool filter_is_disabled(const Filter *filter);
 

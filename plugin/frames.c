@@ -11,6 +11,31 @@ bool frame_is_interlaced(const AVFrame *frame)
 #endif
 }
 
+bool frame_is_top_first(const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+    return frame->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST;
+#else
+    return frame->top_field_first;
+#endif
+}
+
+/* FFmpeg 6.1 to 7.1 have both the flags and the older fields. */
+void frame_set_fields(AVFrame *frame, bool interlaced, bool top_first)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+    frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+    frame->flags |= (interlaced ? AV_FRAME_FLAG_INTERLACED : 0) | (top_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#endif
+#if LIBAVUTIL_VERSION_MAJOR < 60
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    frame->interlaced_frame = interlaced;
+    frame->top_field_first = top_first;
+#pragma GCC diagnostic pop
+#endif
+}
+
 #if LIBAVUTIL_VERSION_MAJOR >= 60
 
 static bool has_property(enum AVFrameSideDataType type, unsigned property)

@@ -40,6 +40,8 @@ static inline bool frame_is_premultiplied(const AVFrame *frame)
 }
 
 bool frame_is_interlaced(const AVFrame *frame);
+bool frame_is_top_first(const AVFrame *frame);
+void frame_set_fields(AVFrame *frame, bool interlaced, bool top_first);
 
 /* Side data that a change of size or position, or of transfer or primaries, makes untrue. */
 bool side_data_depends_on_size(enum AVFrameSideDataType type);

@@ -27,12 +27,6 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static FirstOutput first_outputs[MAX_REMEMBERED];
 static int first_output_count;
 
-/* Only in the tool does a sink's name stand for one encoder throughout the process. */
-static bool is_tool_output(const AVFilterContext *sink)
-{
-    return running_in_tool() && sink->name && av_strstart(sink->name, "out_", NULL);
-}
-
 static const FirstOutput *first_output_of(const AVFilterContext *sink)
 {
     const FirstOutput *found = NULL;

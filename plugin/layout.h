@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <string.h>
 
 #include <libavfilter/avfilter.h>
 
@@ -75,6 +76,18 @@ typedef struct PrivateScale {
 static inline bool links_have_alpha_mode(void)
 {
     return avfilter_version() >= LINK_ALPHA_MODE_VERSION;
+}
+
+/* The time that a link has reached. It comes after the link's pointer to its graph, whose place differs by version. */
+static inline int64_t link_current_pts(const AVFilterLink *link)
+{
+    enum { MAX_WORDS = 64 };
+    const int64_t *words = (const int64_t *)link;
+    for (int i = 0; i < MAX_WORDS; i++) {
+        if (!memcmp(&words[i], &link->dst->graph, sizeof(void *)))
+            return words[i + 1];
+    }
+    return AV_NOPTS_VALUE;
 }
 
 static inline const PrivateFilter *private_filter(const AVFilter *filter)

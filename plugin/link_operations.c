@@ -22,8 +22,10 @@ const AVFilter *request_donor(void)
 AVFilterGraph *private_graph(void)
 {
     AVFilterGraph *graph = avfilter_graph_alloc();
-    if (graph)
+    if (graph) {
         graph->thread_type = 0;
+        graph->nb_threads = 1;
+    }
     return graph;
 }
 
@@ -43,16 +45,16 @@ int link_operations_create(LinkOperations **created)
     return private_graph_add(s->graph, request_donor()->name, NULL, &s->requester);
 }
 
-void link_operations_free(LinkOperations **link_operations)
+void link_operations_free(LinkOperations **operations)
 {
-    if (*link_operations)
-        avfilter_graph_free(&(*link_operations)->graph);
-    av_freep(link_operations);
+    if (*operations)
+        avfilter_graph_free(&(*operations)->graph);
+    av_freep(operations);
 }
 
-LinkInfo link_read(LinkOperations *link_operations, AVFilterLink *link)
+LinkInfo link_read(LinkOperations *operations, AVFilterLink *link)
 {
-    AVFilterContext *sink = link_operations->sink;
+    AVFilterContext *sink = operations->sink;
     sink->inputs[0] = link;
     const LinkInfo info = {
         .width = link->w,
@@ -74,7 +76,7 @@ LinkInfo link_read(LinkOperations *link_operations, AVFilterLink *link)
     return info;
 }
 
-int link_write(LinkOperations *link_operations, AVFilterLink *link, const LinkInfo *info)
+int link_write(LinkOperations *operations, AVFilterLink *link, const LinkInfo *info)
 {
     AVBufferSrcParameters *parameters = av_buffersrc_parameters_alloc();
     if (!parameters)
@@ -83,18 +85,18 @@ int link_write(LinkOperations *link_operations, AVFilterLink *link, const LinkIn
     parameters->height = info->height;
     parameters->time_base = info->time_base;
     parameters->hw_frames_ctx = info->frames;
-    int status = av_buffersrc_parameters_set(link_operations->source, parameters);
+    int status = av_buffersrc_parameters_set(operations->source, parameters);
     av_free(parameters);
     if (status < 0)
         return status;
 
     /* The parameters refuse 1/0, which stands for a variable rate. */
-    void *options = link_operations->source->priv;
+    void *options = operations->source->priv;
     *(AVRational *)((uint8_t *)options + av_opt_find(options, "frame_rate", NULL, 0, 0)->offset) = info->frame_rate;
 
-    AVBufferRef *replaced = info->frames ? link_read(link_operations, link).frames : NULL;
+    AVBufferRef *replaced = info->frames ? link_read(operations, link).frames : NULL;
     AVFilterContext *owner = link->src;
-    link->src = link_operations->source;
+    link->src = operations->source;
     status = private_filter(link->src->filter)->outputs[0].configure(link);
     link->src = owner;
     av_buffer_unref(&replaced);
@@ -176,14 +178,38 @@ int filter_update_output(Filter *filter, const LinkInfo *output)
     return link_write(filter->link_operations, context_of(filter)->outputs[0], output);
 }
 
-int filter_send(Filter *filter, AVFrame *frame)
+int link_send(LinkOperations *operations, AVFilterLink *link, AVFrame *frame)
 {
-    filter->frames_sent++;
-    AVFilterContext *source = filter->link_operations->source;
-    source->outputs[0] = context_of(filter)->outputs[0];
+    AVFilterContext *source = operations->source;
+    source->outputs[0] = link;
     const int status = av_buffersrc_add_frame_flags(source, frame, AV_BUFFERSRC_FLAG_NO_CHECK_FORMAT);
     source->outputs[0] = NULL;
     av_frame_free(&frame);
+    return status;
+}
+
+int filter_send(Filter *filter, AVFrame *frame)
+{
+    filter->frames_sent++;
+    return link_send(filter->link_operations, context_of(filter)->outputs[0], frame);
+}
+
+int64_t filter_input_end(const Filter *filter, int input)
+{
+    return link_current_pts(context_of(filter)->inputs[input]);
+}
+
+/* A source that is closed runs the graph that it belongs to, so a spare one is made to belong to this graph. */
+int graph_run_until_idle(AVFilterGraph *graph)
+{
+    LinkOperations *spare;
+    int status = link_operations_create(&spare);
+    if (status >= 0 && (status = avfilter_link(spare->source, 0, spare->sink, 0)) >= 0) {
+        spare->source->graph = graph;
+        status = av_buffersrc_close(spare->source, AV_NOPTS_VALUE, AV_BUFFERSRC_FLAG_PUSH);
+        spare->source->graph = spare->graph;
+    }
+    link_operations_free(&spare);
     return status;
 }
 

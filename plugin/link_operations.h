@@ -14,7 +14,7 @@ struct LinkOperations {
 const AVFilter *request_donor(void);
 
 int link_operations_create(LinkOperations **created);
-void link_operations_free(LinkOperations **link_operations);
+void link_operations_free(LinkOperations **operations);
 
 /* Arguments for a `buffer` whose frames do not matter. */
 #define ANY_SOURCE "video_size=1x1:pix_fmt=gray:time_base=1/1"
@@ -23,8 +23,14 @@ void link_operations_free(LinkOperations **link_operations);
 AVFilterGraph *private_graph(void);
 int private_graph_add(AVFilterGraph *graph, const char *name, const char *arguments, AVFilterContext **filter);
 
-LinkInfo link_read(LinkOperations *link_operations, AVFilterLink *link);
-int link_write(LinkOperations *link_operations, AVFilterLink *link, const LinkInfo *info);
+LinkInfo link_read(LinkOperations *operations, AVFilterLink *link);
+int link_write(LinkOperations *operations, AVFilterLink *link, const LinkInfo *info);
+
+/* Takes the frame, also on failure. */
+int link_send(LinkOperations *operations, AVFilterLink *link, AVFrame *frame);
+
+/* Lets filters work on the frames that their links hold, and asks for no more. */
+int graph_run_until_idle(AVFilterGraph *graph);
 
 #define THE_OUTPUT (-1)
 

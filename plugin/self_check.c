@@ -82,6 +82,8 @@ static int probe_request(Filter *filter)
     AVFrame *held = ((Probe *)filter)->held;
     if (!filter_input_ended(filter, 0))
         return filter_request(filter, 0);
+    if (filter_input_end(filter, 0) != MARKER_PTS + 1)
+        return AVERROR_BUG;
     ((Probe *)filter)->held = NULL;
     return held && filter_send(filter, held) >= 0 ? AVERROR_EOF : AVERROR_BUG;
 }

@@ -22,6 +22,7 @@
     X(avfilter_graph_parse_ptr)     \
     X(avfilter_graph_config)        \
     X(avfilter_graph_create_filter) \
+    X(avfilter_graph_free)          \
     STOCK_SEGMENT_CALLS(X)
 
 /* All that is interposed. tools/meson.build reads the static library's --wrap flags from these lists. */

@@ -20,6 +20,11 @@ bool running_in_tool(void)
     return av_strstart(program_invocation_short_name, "ffmpeg", NULL);
 }
 
+bool is_tool_output(const AVFilterContext *sink)
+{
+    return running_in_tool() && sink->name && av_strstart(sink->name, "out_", NULL);
+}
+
 static bool is_option(const char *argument, const char *prefix, const char *name)
 {
     const char *rest;

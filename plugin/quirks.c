@@ -1,0 +1,59 @@
+#include "quirks.h"
+
+#include <pthread.h>
+
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+
+#include "link_operations.h"
+#include "stock.h"
+
+#define GREY 10000
+#define MARKER 12345
+
+static BwdifEdges bwdif_edges;
+
+static uint16_t *row_of(const AVFrame *frame, int y)
+{
+    return (uint16_t *)(frame->data[0] + (ptrdiff_t)y * frame->linesize[0]);
+}
+
+/* Of a still picture, the odd rows are made up. Row 1 keeps its marker only if it is taken from the other frames, and
+ * row 3 stays grey only if the filter turns back before the black rows. */
+static void read_edges(AVFilterContext *source, AVFilterContext *sink, AVFrame *frame)
+{
+    static const uint16_t rows[] = {0, MARKER, GREY, GREY, GREY, GREY, 0, GREY};
+    frame->format = AV_PIX_FMT_GRAY16;
+    frame->width = frame->height = FF_ARRAY_ELEMS(rows);
+    if (av_frame_get_buffer(frame, 0) < 0)
+        return;
+    for (int i = 0; i < frame->width * frame->height; i++)
+        row_of(frame, i / frame->width)[i % frame->width] = rows[i / frame->width];
+    if (av_buffersrc_write_frame(source, frame) >= 0 && av_buffersrc_add_frame(source, frame) >= 0 &&
+        av_buffersink_get_frame(sink, frame) >= 0)
+        bwdif_edges = (BwdifEdges){.counts_bytes = *row_of(frame, 3) == GREY, .in_time = *row_of(frame, 1) == MARKER};
+}
+
+static void try_bwdif(void)
+{
+    AVFilterContext *source;
+    AVFilterContext *bwdif;
+    AVFilterContext *sink;
+    AVFrame *frame = av_frame_alloc();
+    AVFilterGraph *graph = private_graph();
+    if (frame && graph &&
+        private_graph_add(graph, "buffer", "video_size=8x8:pix_fmt=gray16:time_base=1/1", &source) >= 0 &&
+        private_graph_add(graph, "bwdif", "mode=send_frame", &bwdif) >= 0 &&
+        private_graph_add(graph, "buffersink", NULL, &sink) >= 0 && avfilter_link(source, 0, bwdif, 0) >= 0 &&
+        avfilter_link(bwdif, 0, sink, 0) >= 0 && stock()->avfilter_graph_config(graph, NULL) >= 0)
+        read_edges(source, sink, frame);
+    avfilter_graph_free(&graph);
+    av_frame_free(&frame);
+}
+
+BwdifEdges stock_bwdif_edges(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, try_bwdif);
+    return bwdif_edges;
+}

@@ -1,0 +1,162 @@
+#include "rescue.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include <libavfilter/buffersink.h>
+#include <libavutil/avstring.h>
+#include <libavutil/mem.h>
+
+#include "descriptor.h"
+#include "frames.h"
+#include "link_operations.h"
+#include "relink.h"
+#include "stock.h"
+#include "tool.h"
+
+/* A frame, or word of frames that could not be rescued. */
+typedef struct Rescued {
+    struct Rescued *next;
+    char sink_name[64];
+    AVFrame *frame;
+    AVRational time_base;
+    int lost;
+    char holder_name[64];
+} Rescued;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Rescued *waiting;
+
+static void free_rescued(Rescued **list)
+{
+    Rescued *first = *list;
+    *list = first->next;
+    av_frame_free(&first->frame);
+    av_free(first);
+}
+
+/* Nothing tells a rebuild from the job's end, after which no graph comes for the frames. */
+static void free_undelivered(void)
+{
+    pthread_mutex_lock(&lock);
+    while (waiting)
+        free_rescued(&waiting);
+    pthread_mutex_unlock(&lock);
+}
+
+/* This late, so that it runs before the driver's own handler. */
+static void register_clean_up(void)
+{
+    atexit(free_undelivered);
+}
+
+static void keep(const AVFilterContext *sink, Rescued rescued)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_clean_up);
+    av_strlcpy(rescued.sink_name, sink->name, sizeof(rescued.sink_name));
+    pthread_mutex_lock(&lock);
+    Rescued **end = &waiting;
+    while (*end)
+        end = &(*end)->next;
+    if (!(*end = av_memdup(&rescued, sizeof(rescued))))
+        av_frame_free(&rescued.frame);
+    pthread_mutex_unlock(&lock);
+}
+
+static bool is_video_output(const AVFilterContext *context)
+{
+    return is_stock_filter(context, "buffersink") && is_tool_output(context) && context->inputs[0];
+}
+
+/* Earlier filters go first, since their frames pass through later ones. Returns whether any was sent. */
+static bool rescue_from(AVFilterContext *context, const AVFilterContext *sink, bool *seen)
+{
+    if (seen[filter_slot(context)])
+        return false;
+    seen[filter_slot(context)] = true;
+    bool sent = false;
+    for (unsigned i = 0; i < context->nb_inputs; i++)
+        sent |= context->inputs[i] && rescue_from(context->inputs[i]->src, sink, seen);
+    Filter *filter = our_filter(context);
+    if (!filter || !filter->type || !filter->type->ops->rescue)
+        return sent;
+
+    const int64_t sent_before = filter->frames_sent;
+    Rescued loss = {.lost = filter->type->ops->rescue(filter)};
+    av_strlcpy(loss.holder_name, context->name ? context->name : filter->type->name, sizeof(loss.holder_name));
+    if (loss.lost)
+        keep(sink, loss);
+    if (filter->frames_sent == sent_before)
+        return sent;
+    graph_run_until_idle(context->graph);
+    return true;
+}
+
+static void keep_output(AVFilterContext *sink)
+{
+    AVFrame *frame;
+    while ((frame = av_frame_alloc()) && av_buffersink_get_frame_flags(sink, frame, AV_BUFFERSINK_FLAG_NO_REQUEST) >= 0)
+        keep(sink, (Rescued){.frame = frame, .time_base = av_buffersink_get_time_base(sink)});
+    av_frame_free(&frame);
+}
+
+static void rescue(AVFilterGraph *graph)
+{
+    bool *seen = av_calloc(graph->nb_filters, sizeof(*seen));
+    bool sent = false;
+    for (unsigned i = 0; seen && i < graph->nb_filters; i++)
+        sent |= is_video_output(graph->filters[i]) && rescue_from(graph->filters[i], graph->filters[i], seen);
+    av_free(seen);
+    for (unsigned i = 0; sent && i < graph->nb_filters; i++) {
+        if (is_video_output(graph->filters[i]))
+            keep_output(graph->filters[i]);
+    }
+}
+
+INTERPOSED void avfilter_graph_free(AVFilterGraph **graph)
+{
+    if (*graph && !stock_mismatch() && running_in_tool())
+        rescue(*graph);
+    stock()->avfilter_graph_free(graph);
+}
+
+static int deliver(Rescued *rescued, AVFilterContext *sink)
+{
+    AVFrame *frame = rescued->frame;
+    if (!frame) {
+        av_log(NULL, AV_LOG_WARNING,
+               "cuvf: %d frame%s that waited in %s for another input got lost as the graph was rebuilt.\n",
+               rescued->lost, rescued->lost == 1 ? "" : "s", rescued->holder_name);
+        return 0;
+    }
+    const AVRational time_base = av_buffersink_get_time_base(sink);
+    frame_set_timing(
+        frame, av_rescale_q_rnd(frame->pts, rescued->time_base, time_base, AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX),
+        av_rescale_q(frame_get_duration(frame), rescued->time_base, time_base));
+    LinkOperations *operations;
+    int status = link_operations_create(&operations);
+    if (status >= 0) {
+        rescued->frame = NULL;
+        status = link_send(operations, sink->inputs[0], frame);
+    }
+    link_operations_free(&operations);
+    return status;
+}
+
+int rescue_deliver(AVFilterGraph *graph)
+{
+    int status = 0;
+    pthread_mutex_lock(&lock);
+    for (Rescued **list = &waiting; status >= 0 && *list;) {
+        AVFilterContext *sink = avfilter_graph_get_filter(graph, (*list)->sink_name);
+        if (!sink || !is_video_output(sink)) {
+            list = &(*list)->next;
+            continue;
+        }
+        status = deliver(*list, sink);
+        free_rescued(list);
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}

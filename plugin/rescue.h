@@ -1,0 +1,8 @@
+/* When a stream changes, the ffmpeg tool frees its graph without flushing it, and builds another. The frames that our
+ * filters hold are run through the old graph as it is freed, and come out of the new one first. */
+#pragma once
+
+#include <libavfilter/avfilter.h>
+
+/* Once a graph is configured: gives its outputs what was rescued from the one that it replaces. */
+int rescue_deliver(AVFilterGraph *graph);
