@@ -4,6 +4,7 @@
 #include "fusion.h"
 #include "output.h"
 #include "pairing.h"
+#include "plugin/frames.h"
 #include "turn.h"
 
 #define ANY_GPU (-1)
@@ -86,6 +87,12 @@ extern const FilterOps gpu_filter_ops;
 static inline const GpuFilterType *type_of(const GpuFilter *gpu)
 {
     return (const GpuFilterType *)gpu->filter.type;
+}
+
+/* The stock filters, and so their twins, treat an interlaced frame as any other. */
+static inline bool keeps_fields_apart(const GpuFilter *gpu, const AVFrame *frame)
+{
+    return !gpu->filter.as_stock && frame_is_interlaced(frame);
 }
 
 /* An `offer` for a filter that may change matrix and range. */

@@ -73,7 +73,11 @@ static Video whole_video(const AVFrame *frame)
     return video;
 }
 
-/* Where chroma has to grow, the original samples stay among the new ones, for a download to pick out again. */
+ResampleKernel widening_kernel(const Video *video)
+{
+    return site_across(video->siting) == 0 ? RESAMPLE_BICUBIC : RESAMPLE_NEAREST;
+}
+
 static int repack(Importer *importer, const AVFrame *frame, const GpuPicture *stored)
 {
     GpuStream *stream = &importer->upload.stream;
@@ -84,7 +88,7 @@ static int repack(Importer *importer, const AVFrame *frame, const GpuPicture *st
 
     Pass pass = {.in = whole_video(frame)};
     pass.out = stored_video(&pass.in, stored->format);
-    pass.kernel = site_across(pass.in.siting) == 0 ? RESAMPLE_BICUBIC : RESAMPLE_NEAREST;
+    pass.kernel = widening_kernel(&pass.in);
     return pass_run(&importer->runner, stream, &pass, &staged, stored);
 }
 

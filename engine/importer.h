@@ -19,6 +19,9 @@ enum AVPixelFormat stored_format(enum AVPixelFormat format);
 /* A software video as it is once imported. */
 Video stored_video(const Video *video, enum AVPixelFormat stored);
 
+/* Where chroma has to grow, this keeps the original samples among the new ones, for a download to pick out again. */
+ResampleKernel widening_kernel(const Video *video);
+
 /* The pool, borrowed, that this video's frames come from once imported. `frames` is their own, or NULL. */
 int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frames, const Video *video,
                   AVBufferRef **pool);

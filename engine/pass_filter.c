@@ -91,7 +91,11 @@ static int describe(PassFilter *self, const Turn *turn, Pass *pass)
     pass->left += (int)frame->crop_left;
     pass->top += (int)frame->crop_top;
     self->frame_index = turn->number;
-    return ops_of(self)->describe && !turn->disabled ? ops_of(self)->describe(self, frame, pass) : 0;
+    if (ops_of(self)->describe && !turn->disabled)
+        status = ops_of(self)->describe(self, frame, pass);
+    if (!ops_of(self)->chooses_fields && keeps_fields_apart(&self->gpu, frame))
+        pass_keep_fields_apart(pass);
+    return status;
 }
 
 int pass_filter_process(Filter *filter, Turn *turn)

@@ -29,6 +29,7 @@ typedef struct PassOps {
     int (*shape)(void *state, Pass *pass);
     /* Fills in the rest for one frame. It leaves the output's size and format alone. */
     int (*describe)(void *state, const AVFrame *frame, Pass *pass);
+    bool chooses_fields; /* describe sets `by_field`, which otherwise follows the frame */
     /* Side data that the filter makes untrue. What a change of size makes untrue is dropped anyway. */
     bool (*is_stale)(enum AVFrameSideDataType type);
     /* Edits the side data of the frame that was just described, after that. Its samples may not exist yet. */

@@ -17,6 +17,16 @@ Turn *turn_nearest(const Turn *turn, int distance)
     return &gpu->turns[av_clip64(turn->serial + distance, gpu->run_start, gpu->admitted - 1) % gpu->turn_count];
 }
 
+int64_t turn_next_time(const Turn *turn)
+{
+    const GpuFilter *gpu = turn->gpu;
+    const Input *lead = &gpu->inputs[gpu->lead];
+    if (turn_neighbour(turn, 1))
+        return turn_neighbour(turn, 1)->pts;
+    const int64_t end = gpu->timeline.is_over ? filter_input_end(&gpu->filter, gpu->lead) : AV_NOPTS_VALUE;
+    return end > turn->pts ? end : end_of_frame(turn->pts, turn->duration, lead->time_base, lead->frame_rate);
+}
+
 /* A buffer may come from its pool with work pending on the device's stream, so each one needs a fence. */
 static int begin_writing(GpuFilter *gpu)
 {
@@ -63,8 +73,10 @@ int turn_wait(Turn *turn)
     return gpu_readback_wait(&turn->gpu->stream, &turn->results);
 }
 
-static int run_between(GpuFilter *gpu, const Pass *pass, const AVFrame *from, const AVFrame *to)
+static int run_between(GpuFilter *gpu, Pass *pass, const AVFrame *from, const AVFrame *to)
 {
+    if (keeps_fields_apart(gpu, from))
+        pass_keep_fields_apart(pass);
     const GpuPicture pictures[] = {gpu_picture_of(from), gpu_picture_of(to)};
     return pass_run(&gpu->runner, &gpu->stream, pass, &pictures[0], &pictures[1]);
 }
@@ -75,7 +87,7 @@ int work_copy(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *frame, AVFrame *
     int status = frame_like(gpu, pool, frame, &video, copy);
     if (status < 0 || (status = begin_writing(gpu)) < 0)
         return status;
-    const Pass pass = pass_copying_frame(frame, &video);
+    Pass pass = pass_copying_frame(frame, &video);
     return run_between(gpu, &pass, frame, *copy);
 }
 
@@ -104,7 +116,7 @@ int turn_new_output(Turn *turn, const AVFrame *like, const Video *video, AVFrame
     return begin_writing(gpu);
 }
 
-int turn_convert(Turn *turn, const AVFrame *from, const Pass *pass, AVFrame **output)
+int turn_convert(Turn *turn, const AVFrame *from, Pass *pass, AVFrame **output)
 {
     const int status = turn_new_output(turn, from, &pass->out, output);
     return status < 0 ? status : run_between(turn->gpu, pass, from, *output);

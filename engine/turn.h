@@ -42,11 +42,14 @@ Turn *turn_neighbour(const Turn *turn, int distance);
 /* The same, where the run's first and last turns repeat. */
 Turn *turn_nearest(const Turn *turn, int distance);
 
+/* The timestamp of the next turn. After the last it is the input's end, or else what the frame's duration suggests. */
+int64_t turn_next_time(const Turn *turn);
+
 /* Adds an output from the filter's pool, with the side data of `like` and the size and tags of `video`. */
 int turn_new_output(Turn *turn, const AVFrame *like, const Video *video, AVFrame **output);
 
 /* The same, filled by a pass from `from`. */
-int turn_convert(Turn *turn, const AVFrame *from, const Pass *pass, AVFrame **output);
+int turn_convert(Turn *turn, const AVFrame *from, Pass *pass, AVFrame **output);
 
 /* With OUTPUT_LIKE_INPUT, these add an input frame as an output: itself where it can be, and otherwise a copy without
  * crop fields. The first does not get the stream ready. The second gives a frame that may be drawn on. */

@@ -39,12 +39,17 @@ static bool same_chroma_grid(const Image *a, const Image *b)
            p->y.origin == q->y.origin;
 }
 
-/* The kernel neither resamples chroma nor takes HDR to other colours, so a pass does that first. */
-static int prepare(Converter *converter, GpuStream *stream, const AVFrame *frame, const Side *main, Side *overlay)
+/* The kernel cannot resample chroma, keep fields apart as it subsamples, or take HDR to other colours. A pass does that
+ * first. */
+static int prepare(Converter *converter, GpuFilter *gpu, const AVFrame *frame, const Side *main, Side *overlay)
 {
-    const bool subsampled = overlay->image.layout.chroma_shift_x;
-    const bool recolours = transfer_is_hdr(overlay->video.transfer) && !same_light(&overlay->video, &main->video);
-    if (!recolours && (!subsampled || same_chroma_grid(&overlay->image, &main->image)))
+    const bool same_colours = same_light(&overlay->video, &main->video);
+    const bool same_grid = same_chroma_grid(&overlay->image, &main->image);
+    const bool by_field = keeps_fields_apart(gpu, frame) && main->image.layout.chroma_shift_y &&
+                          !(same_grid && same_colours && overlay->image.matrix == main->image.matrix);
+    const bool subsampled = overlay->image.layout.chroma_shift_x || by_field;
+    const bool recolours = !same_colours && (by_field || transfer_is_hdr(overlay->video.transfer));
+    if (!recolours && !by_field && (!subsampled || same_grid))
         return 0;
 
     Video video = overlay->video;
@@ -54,12 +59,12 @@ static int prepare(Converter *converter, GpuStream *stream, const AVFrame *frame
     }
     video.format = deep_format(subsampled ? &main->image.layout : &overlay->image.layout, true);
     video.siting = main->video.siting;
-    video.matrix = overlay->image.matrix;
+    video.matrix = by_field ? main->image.matrix : overlay->image.matrix;
     video.range = video_is_full_range(&overlay->video) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     Pass pass;
-    const int status = pass_conforming(&pass, frame, &video, stream->log);
+    const int status = pass_conforming(&pass, frame, &video, gpu);
     overlay->video = video;
-    return status < 0 ? status : convert_frame(converter, stream, &pass, frame, &overlay->image);
+    return status < 0 ? status : convert_frame(converter, &gpu->stream, &pass, frame, &overlay->image);
 }
 
 static void store_matrix(float rows[3][3], Matrix matrix)
@@ -171,8 +176,9 @@ static bool only_replaces(const Layer *layer, const Side *overlay, const Side *m
            same_chroma_grid(&overlay->image, &main->image);
 }
 
-int blender_run(Converter *converter, GpuStream *stream, const Layer *layer, AVFrame *main)
+int blender_run(Converter *converter, GpuFilter *gpu, const Layer *layer, AVFrame *main)
 {
+    GpuStream *stream = &gpu->stream;
     const Side below = side_of(main);
     Side above = side_of(layer->frame);
     const Rect area = layer_area(layer, &below.video);
@@ -182,6 +188,6 @@ int blender_run(Converter *converter, GpuStream *stream, const Layer *layer, AVF
             pieces_add(&batch, stream, &above.image, area.x - layer->x, area.y - layer->y, &below.image, area);
         return status < 0 ? status : pieces_launch(&batch, stream);
     }
-    const int status = prepare(converter, stream, layer->frame, &below, &above);
+    const int status = prepare(converter, gpu, layer->frame, &below, &above);
     return status < 0 ? status : launch(stream, layer, area, &above, &below, frame_is_premultiplied(main));
 }

@@ -1,6 +1,7 @@
 /* Draws a frame of any format and colours over another. */
 #pragma once
 
+#include "engine/gpu_filter.h"
 #include "engine/view.h"
 
 typedef struct Layer {
@@ -14,4 +15,4 @@ typedef struct Layer {
 Rect layer_area(const Layer *layer, const Video *main);
 
 /* Queues the work for a layer that changes something. */
-int blender_run(Converter *converter, GpuStream *stream, const Layer *layer, AVFrame *main);
+int blender_run(Converter *converter, GpuFilter *gpu, const Layer *layer, AVFrame *main);

@@ -28,14 +28,16 @@ bool same_samples(const Video *a, const Video *b)
            video_is_full_range(a) == video_is_full_range(b) && same_light(a, b);
 }
 
-int pass_conforming(Pass *pass, const AVFrame *frame, const Video *video, void *log)
+int pass_conforming(Pass *pass, const AVFrame *frame, const Video *video, const GpuFilter *gpu)
 {
     const Video input = video_of_frame(frame);
     *pass = pass_copying_frame(frame, &input);
     pass->out = *video;
-    if (same_light(&input, video))
-        return 0;
     const bool both_sdr = !transfer_is_hdr(input.transfer) && !transfer_is_hdr(video->transfer);
     const ColourSpace from = {graphics_primaries(&input), both_sdr ? video->transfer : input.transfer};
-    return colour_steps_adapt(&pass->steps, from, (ColourSpace){graphics_primaries(video), video->transfer}, log);
+    const ColourSpace to = {graphics_primaries(video), video->transfer};
+    const int status = same_light(&input, video) ? 0 : colour_steps_adapt(&pass->steps, from, to, gpu->filter.log);
+    if (keeps_fields_apart(gpu, frame))
+        pass_keep_fields_apart(pass);
+    return status;
 }

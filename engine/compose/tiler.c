@@ -11,6 +11,7 @@ DECLARE_GPU_KERNEL(resample_batch_16);
 
 /* The output, and the tiles that wait to share a launch. */
 typedef struct Canvas {
+    const GpuFilter *gpu;
     GpuStream *stream;
     const Video *video;
     const GpuPicture *picture;
@@ -94,7 +95,7 @@ static int add_scaling(GpuStream *stream, ResampleBatch *batch, const ResampleJo
     return status;
 }
 
-/* Resampling can wait for the batch unless the colour stage needs its result. */
+/* Resampling can wait for the batch unless the colour stage needs its result, or it goes by field. */
 static int run_pass(Canvas *canvas, PassRunner *runner, const Pass *pass, const AVFrame *frame, Rect tile)
 {
     const GpuPicture from = gpu_picture_of(frame);
@@ -102,7 +103,8 @@ static int run_pass(Canvas *canvas, PassRunner *runner, const Pass *pass, const 
     Layout layout;
     layout_of(to.format, &layout);
     ResampleParams batched = {0};
-    runner->fields[0].batched = pass_work(pass).colours || !plane_stage_writes(&layout) ? NULL : &batched;
+    runner->fields[0].batched =
+        pass->by_field || pass_work(pass).colours || !plane_stage_writes(&layout) ? NULL : &batched;
     int status = pass_run(runner, canvas->stream, pass, &from, &to);
     runner->fields[0].batched = NULL;
     for (int i = 0; status >= 0 && i < batched.job_count; i++)
@@ -117,7 +119,7 @@ static int place(Canvas *canvas, PassRunner *runner, const AVFrame *frame, const
     part.width = tile.width;
     part.height = tile.height;
     Pass pass;
-    const int status = pass_conforming(&pass, frame, &part, canvas->stream->log);
+    const int status = pass_conforming(&pass, frame, &part, canvas->gpu);
     if (status < 0)
         return status;
     if (follows_first(frame, first, tile, &pass.in) && part.matrix != AVCOL_SPC_RGB)
@@ -133,13 +135,13 @@ static int place(Canvas *canvas, PassRunner *runner, const AVFrame *frame, const
     return pieces_add(&canvas->copies, canvas->stream, &from, 0, 0, &to, reach);
 }
 
-int tiler_run(Tiler *tiler, GpuStream *stream, AVFrame *const *frames, const Rect *tiles, int count, const Video *video,
+int tiler_run(Tiler *tiler, GpuFilter *gpu, AVFrame *const *frames, const Rect *tiles, int count, const Video *video,
               const GpuPicture *picture)
 {
     if (!tiler->runners && !(tiler->runners = av_calloc(count, sizeof(*tiler->runners))))
         return AVERROR(ENOMEM);
     tiler->count = count;
-    Canvas canvas = {stream, video, picture};
+    Canvas canvas = {gpu, &gpu->stream, video, picture};
     for (int i = 0; i < count; i++) {
         int status = covers_earlier(tiles, i) ? launch_waiting(&canvas) : 0;
         if (status < 0 || (status = place(&canvas, &tiler->runners[i], frames[i], frames[0], tiles[i])) < 0)

@@ -1,7 +1,7 @@
 /* Puts frames into rectangles of one picture, scaled and converted as needed. */
 #pragma once
 
-#include "engine/pass/pass.h"
+#include "engine/gpu_filter.h"
 
 /* Starts zeroed. */
 typedef struct Tiler {
@@ -11,7 +11,7 @@ typedef struct Tiler {
 
 /* Queues the work. `video` describes all of `picture`, and its tags are those of
  * the first frame. Later tiles cover earlier ones. The count stays the same from call to call. */
-int tiler_run(Tiler *tiler, GpuStream *stream, AVFrame *const *frames, const Rect *tiles, int count, const Video *video,
+int tiler_run(Tiler *tiler, GpuFilter *gpu, AVFrame *const *frames, const Rect *tiles, int count, const Video *video,
               const GpuPicture *picture);
 
 /* Call it before the stream is closed. */

@@ -105,8 +105,8 @@ static bool add_colours_of_second(const Pair *pair, Pass *merged)
     const Pass *second = pair->second;
     if (!margins_empty(&first->bars) || loses_clipping(pair))
         return false;
-    if (pair->second_work.colours && first->by_field != second->by_field) {
-        if (pair->first_work.resamples || pair->first_work.colours)
+    if (first->by_field != second->by_field && pass_mixes_rows(second, &pair->second_work)) {
+        if (pass_mixes_rows(first, &pair->first_work))
             return false;
         merged->by_field = second->by_field;
     }

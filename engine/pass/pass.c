@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include <libavutil/pixdesc.h>
+
 #include "colour_stage.h"
 #include "rgb_stage.h"
 
@@ -123,6 +125,22 @@ PassWork pass_work(const Pass *pass)
 bool pass_only_moves(const PassWork *work)
 {
     return !work->repacks && !work->recodes && !work->resamples && !work->colours;
+}
+
+/* In 4:2:0, a change of colours gives each pixel chroma from the rows around it, unless the steps work on the codes. */
+bool pass_mixes_rows(const Pass *pass, const PassWork *work)
+{
+    const ColourSteps *steps = &pass->steps;
+    const bool keeps_to_codes =
+        !work->recodes && steps->first_codes == video_matrix(&pass->in) && colour_steps_all(steps, STEP_ADJUSTS_LEVELS);
+    return work->resamples ||
+           (work->colours && av_pix_fmt_desc_get(pass->out.format)->log2_chroma_h && !keeps_to_codes);
+}
+
+void pass_keep_fields_apart(Pass *pass)
+{
+    const PassWork work = pass_work(pass);
+    pass->by_field = !(pass->orientation & TRANSPOSE) && pass_mixes_rows(pass, &work);
 }
 
 bool pass_keeps_places(const Pass *pass, int width, int height)

@@ -67,6 +67,10 @@ Pass pass_copying(const Video *video);
 /* The same, from the visible part of a frame, which `video` describes. */
 Pass pass_copying_frame(const AVFrame *frame, const Video *video);
 
+/* For an interlaced frame: sets `by_field` if the pass would otherwise mix rows of the two fields. */
+void pass_keep_fields_apart(Pass *pass);
+bool pass_mixes_rows(const Pass *pass, const PassWork *work);
+
 PassWork pass_work(const Pass *pass);
 bool pass_only_moves(const PassWork *work);
 

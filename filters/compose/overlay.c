@@ -149,7 +149,7 @@ static int process(Filter *filter, Turn *turn)
     if (!layer.frame || !layer_area(&layer, &main).width)
         return turn_pass_on(turn, 0, &output);
     status = turn_draw_on(turn, &output);
-    return status < 0 ? status : blender_run(&self->converter, &self->gpu.stream, &layer, output);
+    return status < 0 ? status : blender_run(&self->converter, &self->gpu, &layer, output);
 }
 
 static int check_format(const Overlay *self, const Video *main)

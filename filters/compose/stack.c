@@ -146,8 +146,9 @@ static int process(Filter *filter, Turn *turn)
     Paint paint;
     if (mosaic->gap_count && (status = paint_of(self->fill_colour, &video, &paint, filter->log)) >= 0)
         status = fill_run(stream, &picture, &video, paint.samples, mosaic->gaps, mosaic->gap_count);
-    return status < 0 ? status
-                      : tiler_run(&self->tiler, stream, turn->inputs, mosaic->tiles, mosaic->count, &video, &picture);
+    return status < 0
+               ? status
+               : tiler_run(&self->tiler, &self->gpu, turn->inputs, mosaic->tiles, mosaic->count, &video, &picture);
 }
 
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)

@@ -79,7 +79,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 /* Describes the pass that makes the second input's frame like the first's. Returns 1 if that changes anything. */
 static int describe_conversion(Xfade *self, const AVFrame *frame, Pass *pass)
 {
-    const int status = pass_conforming(pass, frame, &self->video, self->gpu.filter.log);
+    const int status = pass_conforming(pass, frame, &self->video, &self->gpu);
     return status < 0 ? status
                       : !pass_keeps_places(pass, frame->width, frame->height) || !same_samples(&pass->in, &self->video);
 }

@@ -157,5 +157,6 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const GpuFilterType scale_filter = PASS_FILTER("scale_cuvf", "Change size, format, matrix and range on the GPU.",
-                                               options, 0, .init = init, .shape = shape, .describe = describe);
+const GpuFilterType scale_filter =
+    PASS_FILTER("scale_cuvf", "Change size, format, matrix and range on the GPU.", options, 0, .init = init,
+                .shape = shape, .describe = describe, .chooses_fields = true);

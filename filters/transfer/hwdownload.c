@@ -108,7 +108,7 @@ static int process(Filter *filter, Turn *turn)
     Pass pass = pass_copying_frame(frame, &input);
     pass.out = output_video(self, &input);
     pass.dither = self->dither;
-    pass.by_field = frame_is_interlaced(frame);
+    pass.by_field = keeps_fields_apart(&self->gpu, frame);
     if (gpu_pool_origin(frame->hw_frames_ctx) == pass.out.format) {
         /* The uploaded samples are still there, so they are picked out rather than filtered. */
         pass.kernel = RESAMPLE_NEAREST;
