@@ -8,6 +8,7 @@ subdir('compose')
 subdir('text')
 subdir('detail')
 subdir('measure')
+subdir('fields')
 subdir('user')
 
 declarations = []

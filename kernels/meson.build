@@ -1,7 +1,7 @@
 # Each folder lists its variants: a kernel's name, its source, then the macros that select the variant.
 # Each costs JIT time where there is no cubin.
 kernel_recipes = {}
-foreach folder : ['pass', 'compose', 'detail', 'measure', 'tensor'] + (has_text ? ['text'] : [])
+foreach folder : ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor'] + (has_text ? ['text'] : [])
   subdir(folder)
   foreach name, variant : variants
     recipe = [meson.current_source_dir() / folder / variant[0]]

@@ -169,6 +169,11 @@ DEVICE uint32_t funnel_shift(uint32_t low, uint32_t high, uint32_t bits)
     return static_cast<uint32_t>((static_cast<uint64_t>(high) << 32 | low) >> bits % 32);
 }
 
+DEVICE int add_distance(int a, int b, int sum)
+{
+    return sum + std::abs(a - b);
+}
+
 DEVICE uint32_t add_byte_distances(uint32_t a, uint32_t b, uint32_t sum)
 {
     for (int shift = 0; shift < 32; shift += 8)
@@ -263,6 +268,12 @@ DEVICE void store_unsigned(DeviceAddress address, uint32_t value)
 DEVICE void atomic_add(DeviceAddress address, uint64_t value)
 {
     store(address, load<uint64_t>(address) + value);
+}
+
+DEVICE void atomic_max(DeviceAddress address, uint64_t value)
+{
+    if (value > load<uint64_t>(address))
+        store(address, value);
 }
 
 DEVICE uint32_t atomic_fetch_add_32(DeviceAddress address, uint32_t value)

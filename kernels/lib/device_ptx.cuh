@@ -148,6 +148,13 @@ DEVICE uint32_t funnel_shift(uint32_t low, uint32_t high, uint32_t bits)
     return low;
 }
 
+/* sum + |a - b|. */
+DEVICE int add_distance(int a, int b, int sum)
+{
+    asm("sad.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+    return sum;
+}
+
 /* sum + |a - b| over four unsigned bytes. */
 DEVICE uint32_t add_byte_distances(uint32_t a, uint32_t b, uint32_t sum)
 {
@@ -277,6 +284,11 @@ DEVICE void store(DeviceAddress address, Words4 value)
 DEVICE void atomic_add(DeviceAddress address, uint64_t value)
 {
     asm volatile("red.global.add.u64 [%0], %1;" ::"l"(address), "l"(value));
+}
+
+DEVICE void atomic_max(DeviceAddress address, uint64_t value)
+{
+    asm volatile("red.global.max.u64 [%0], %1;" ::"l"(address), "l"(value));
 }
 
 #define DEVICE_ATOMIC(name, operation)                                                     \

@@ -49,8 +49,8 @@ test_ordinary_commands_2() { check_commands '2~3p'; }
 test_ordinary_commands_3() { check_commands '3~3p'; }
 
 test_the_log_says_what_stayed_and_why() {
-    equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,yadif,scale=16:16:flags=gauss,scale=8:8:param0=1,hflip -f null -)" \
-        "moved to the GPU: hflip. Left on the CPU: crop (cheaper before the upload), yadif (no cuvf twin), \
+    equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,kerndeint,scale=16:16:flags=gauss,scale=8:8:param0=1,hflip -f null -)" \
+        "moved to the GPU: hflip. Left on the CPU: crop (cheaper before the upload), kerndeint (no cuvf twin), \
 scale (its options are not supported; -v verbose says why), scale (param0=1 is not supported)."
 }
 

@@ -31,6 +31,7 @@ typedef struct Case {
     double frames_read, frames_written;
     double must_microseconds; /* at most this time, or 0 */
     Floor floor;
+    const char *source;              /* stock filters that the input goes through first, or NULL */
     int width, height;               /* of the input, where it is fixed */
     int columns, rows;               /* the input is one cell of the benchmark's size, divided so */
     bool writable;                   /* each frame is given away, to be worked on in place */

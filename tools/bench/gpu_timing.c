@@ -67,18 +67,21 @@ static int make_input(Rig *rig, const Setup *setup, const uint8_t *data, AVBuffe
 static const uint8_t *source_frames(const Setup *setup, const Case *measured, size_t frame_size)
 {
     static struct {
-        const char *format;
+        const char *format, *source;
         size_t frame_size;
         uint8_t *data;
     } kept[8];
     static size_t next;
+    const char *source = measured->source ? measured->source : "";
     for (size_t i = 0; i < FF_ARRAY_ELEMS(kept); i++) {
-        if (kept[i].data && kept[i].frame_size == frame_size && !strcmp(kept[i].format, measured->format))
+        if (kept[i].data && kept[i].frame_size == frame_size && !strcmp(kept[i].source, source) &&
+            !strcmp(kept[i].format, measured->format))
             return kept[i].data;
     }
     const size_t slot = next++ % FF_ARRAY_ELEMS(kept);
     av_free(kept[slot].data);
     kept[slot].format = measured->format;
+    kept[slot].source = source;
     kept[slot].frame_size = frame_size;
     kept[slot].data = av_malloc(frame_size * ROTATION);
     if (kept[slot].data && !read_source(setup, measured, kept[slot].data, frame_size * ROTATION, ROTATION))
@@ -116,6 +119,7 @@ static int make_graph(Rig *rig)
     parameters->width = first->width;
     parameters->height = first->height;
     parameters->time_base = (AVRational){1, 25};
+    parameters->frame_rate = av_inv_q(parameters->time_base);
     parameters->hw_frames_ctx = first->hw_frames_ctx;
     int status = av_buffersrc_parameters_set(rig->source, parameters);
     if (status >= 0 && (status = avfilter_init_str(rig->source, NULL)) >= 0 &&

@@ -52,8 +52,8 @@ static int add_source(Command *command, const Setup *setup, const Case *measured
         ADD(command, "-i", setup->clip, "-an");
     else
         ADD(command, "-f", "lavfi", "-i", "testsrc2=1920x1080");
-    return snprintf(command->graph, sizeof(command->graph), "scale=%d:%d,format=%s%s", setup->width, setup->height,
-                    measured->format,
+    return snprintf(command->graph, sizeof(command->graph), "scale=%d:%d,%s,format=%s%s", setup->width, setup->height,
+                    measured->source ? measured->source : "null", measured->format,
                     strcmp(measured->format, "p010") ? "" : ",setparams=color_trc=smpte2084:color_primaries=bt2020");
 }
 

@@ -1,0 +1,55 @@
+/* The base of the filters for interlaced video. Their kernels see the samples that a twin would: in planes, and at the
+ * depth and subsampling that they were uploaded with. Frames that hold them otherwise are converted there and back. */
+#pragma once
+
+#include "engine/gpu_filter.h"
+#include "engine/view.h"
+#include "kernels/fields/fields.h"
+
+#define FIELD_MAX_SOURCES 3
+
+/* The head of the filter's state. */
+typedef struct FieldFilter {
+    GpuFilter gpu;
+    Converter sources[FIELD_MAX_SOURCES], targets[TURN_MAX_OUTPUTS];
+    GpuBuffer tally;
+} FieldFilter;
+
+void field_filter_uninit(Filter *filter);
+
+/* Follows GPU_FILTER(). */
+#define FIELD_FILTER .needs = OUTPUT_LIKE_INPUT | KEEPS_SAMPLES, .uninit = field_filter_uninit
+
+/* Which field comes first, where `option` is 1 for the top, 0 for the bottom, and negative to ask the frame. */
+bool top_comes_first(const AVFrame *frame, int option);
+
+/* In configure: halves the output's time base, and with `doubles_rate` makes a frame of each field. */
+void field_timing_configure(const Filter *filter, LinkInfo *output, bool doubles_rate);
+
+/* The time between two of the input's, in that time base; AV_NOPTS_VALUE if either is. */
+int64_t field_time(const GpuFilter *gpu, int64_t first, int64_t second);
+
+/* The rest are for the code that launches kernels. */
+typedef struct FieldWork {
+    Video video; /* as the kernel sees it */
+    Image images[FIELD_MAX_PICTURES];
+    int count;
+    GpuPicture pictures[TURN_MAX_OUTPUTS]; /* of the outputs */
+} FieldWork;
+
+/* Once the stream is ready: adds the frames as pictures. */
+int field_work_read(FieldFilter *self, FieldWork *work, const AVFrame *const *frames, int count);
+
+/* Adds a picture for each of the turn's outputs. */
+int field_work_write(FieldFilter *self, FieldWork *work, const Turn *turn);
+
+/* After the launch: brings those pictures into the outputs, where they are not there already. */
+int field_work_finish(FieldFilter *self, const FieldWork *work, const Turn *turn);
+
+typedef struct FieldTiling {
+    int components;    /* how many count */
+    int block_columns; /* of one component; 0 where a thread takes a vector of a whole plane */
+    int thread_rows;
+} FieldTiling;
+
+GpuGrid field_work_describe(const FieldWork *work, FieldTiling tiling, FieldPlanes *planes);

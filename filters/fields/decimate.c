@@ -1,0 +1,157 @@
+/* decimate_cuvf: drops the frame of each cycle that most nearly repeats the one before. */
+#include "engine/fields/captions.h"
+#include "engine/fields/tally.h"
+#include "engine/options.h"
+#include "plugin/quirks.h"
+
+#define NONE (-1)
+
+typedef struct Decimate {
+    FieldFilter base;
+    int cycle;
+    double duplicate_percent, scene_percent;
+    int block[2];
+    int has_clean_source, with_chroma, mixed;
+
+    int dropped;                          /* its place in the present cycle */
+    AVRational short_length, long_length; /* of a frame, in a cycle that keeps all and in one that does not */
+    int64_t start, elapsed, sent;
+} Decimate;
+
+#define STATE Decimate
+static const AVOption options[] = {
+    OPTION_INT("cycle", cycle, 5, 2, 25, "frames of which one is dropped"),
+    OPTION_DOUBLE("dupthresh", duplicate_percent, 1.1, 0, 100, "a duplicate differs less in every block, in percent"),
+    OPTION_DOUBLE("scthresh", scene_percent, 15, 0, 100, "a change of scene differs more, in percent"),
+    OPTION_INT("blockx", block[0], 32, 4, 512, "width of a block"),
+    OPTION_INT("blocky", block[1], 32, 4, 512, "height of a block"),
+    OPTION_BOOL("ppsrc", has_clean_source, 0, "measure the first input, and pass on a second"),
+    OPTION_BOOL("chroma", with_chroma, 1, "measure chroma too"),
+    OPTION_BOOL("mixed", mixed, 0, "drop nothing from a cycle that has no duplicate"),
+    COMMON_OPTIONS,
+};
+
+/* With a whole cycle in flight, its first frame is collected once its last has been measured. */
+static int init(Filter *filter)
+{
+    Decimate *self = (Decimate *)filter;
+    GpuFilter *gpu = &self->base.gpu;
+    gpu->earlier = 1;
+    gpu->depth = self->cycle;
+    gpu->lead = self->has_clean_source;
+    self->start = AV_NOPTS_VALUE;
+    const int status = tally_check_block(filter, self->block);
+    return status < 0 ? status : filter_add_inputs(filter, 1 + self->has_clean_source);
+}
+
+static bool keeps_time_base(const Filter *filter)
+{
+    return filter->as_stock && STOCK_HAS_OLD_INVERSE_TELECINE;
+}
+
+static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
+{
+    Decimate *self = (Decimate *)filter;
+    const AVRational rate = inputs->frame_rate;
+    if (rate.num <= 0 || rate.den <= 0)
+        return FILTER_ERROR(filter, "The input needs a constant frame rate; current rate of %d/%d is invalid%s",
+                            rate.num, rate.den, filter->as_stock ? "" : ": put fps before this filter.");
+    self->short_length = av_inv_q(rate);
+    self->long_length = av_mul_q(self->short_length, (AVRational){self->cycle, self->cycle - 1});
+    output->frame_rate = self->mixed ? rate : av_inv_q(self->long_length);
+    if (self->mixed)
+        output->time_base = av_gcd_q(self->short_length, self->long_length, AV_TIME_BASE / 2, AV_TIME_BASE_Q);
+    else
+        output->time_base = keeps_time_base(filter) ? inputs->time_base : self->long_length;
+    return 0;
+}
+
+static int process(Filter *filter, Turn *turn)
+{
+    const Decimate *self = (Decimate *)filter;
+    const AVFrame *const frames[] = {turn->inputs[0], turn_nearest(turn, -1)->inputs[0]};
+    Tallying tallying;
+    const int status = tally_begin(&tallying, turn, self->block);
+    return tally_end(&tallying, status < 0 ? status : tally_differences(&tallying, frames, self->with_chroma));
+}
+
+/* A run's first frame is like no other. Where no block fits, every later frame is a duplicate, as it is to the twin. */
+static int64_t peak_of(const Decimate *self, const Turn *turn)
+{
+    const Video video = video_of_frame(turn->inputs[0]);
+    if (!turn->place)
+        return INT64_MAX;
+    return video.width > self->block[0] / 2 && video.height > self->block[1] / 2 ? (int64_t)tally_of(turn)->peak : -1;
+}
+
+/* Without a duplicate, the frame after the last cut is missed least. A cycle that is cut short keeps all. */
+static int choose(Decimate *self, const Turn *first)
+{
+    self->dropped = NONE;
+    if (!turn_neighbour(first, self->cycle - 1))
+        return 0;
+    const Video video = video_of_frame(first->inputs[0]);
+    const int64_t scene_threshold = tally_threshold(first, (int64_t)video.width * video.height, self->scene_percent);
+    int cut = NONE;
+    int likest = 0;
+    for (int i = 0; i < self->cycle; i++) {
+        Turn *turn = turn_neighbour(first, i);
+        const int status = turn_wait(turn);
+        if (status < 0)
+            return status;
+        cut = !turn->place || (int64_t)tally_of(turn)->difference > scene_threshold ? i : cut;
+        likest = peak_of(self, turn) < peak_of(self, turn_neighbour(first, likest)) ? i : likest;
+    }
+    const int64_t duplicate_threshold =
+        tally_threshold(first, (int64_t)self->block[0] * self->block[1], self->duplicate_percent);
+    if (peak_of(self, turn_neighbour(first, likest)) < duplicate_threshold)
+        self->dropped = likest;
+    else if (!self->mixed)
+        self->dropped = cut == NONE ? likest : cut;
+    return 0;
+}
+
+static void set_timing(Decimate *self, const Turn *turn, AVFrame *output)
+{
+    GpuFilter *gpu = turn->gpu;
+    const AVRational time_base = gpu->link.time_base;
+    if (self->start == AV_NOPTS_VALUE && turn->inputs[0]->pts != AV_NOPTS_VALUE &&
+        (!self->sent || keeps_time_base(&gpu->filter)))
+        self->start = av_rescale_q(turn->inputs[0]->pts, gpu->inputs[0].time_base, time_base);
+    const int64_t pts = av_sat_add64(self->start == AV_NOPTS_VALUE ? 0 : self->start, self->elapsed);
+    const int64_t before = self->elapsed;
+    self->sent++;
+    if (self->mixed)
+        self->elapsed += av_rescale_q(1, self->dropped == NONE ? self->short_length : self->long_length, time_base);
+    else
+        self->elapsed = av_rescale_q(self->sent, self->long_length, time_base);
+    frame_set_timing(output, pts, self->elapsed - before);
+    /* The stock filter ends as its last frame begins, which makes a later fps drop that frame. */
+    gpu->timeline.end = av_sat_add64(pts, gpu->filter.as_stock ? 0 : self->elapsed - before);
+}
+
+static int collect(Filter *filter, Turn *turn)
+{
+    Decimate *self = (Decimate *)filter;
+    const int lead = turn->gpu->lead;
+    const int place = (int)(turn->place % self->cycle);
+    AVFrame *output;
+    int status = place ? 0 : choose(self, turn);
+    if (status < 0 || place == self->dropped || (status = turn_pass_on(turn, lead, &output)) < 0)
+        return status;
+    set_timing(self, turn, output);
+
+    /* The dropped frame's captions go with the one before it, if that is in the cycle. */
+    if (self->dropped == place + 1)
+        return captions_join(output, output, turn_neighbour(turn, 1)->inputs[lead]);
+    return self->dropped == 0 && place == 1 ? captions_join(output, turn_neighbour(turn, -1)->inputs[lead], output) : 0;
+}
+
+const GpuFilterType decimate_filter = {
+    GPU_FILTER("decimate_cuvf", "Drop the duplicate in each cycle of frames.", options, FILTER_DYNAMIC_INPUTS),
+    FIELD_FILTER,
+    .init = init,
+    .configure = configure,
+    .process = process,
+    .collect = collect,
+};
