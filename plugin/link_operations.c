@@ -199,20 +199,6 @@ int64_t filter_input_end(const Filter *filter, int input)
     return link_current_pts(context_of(filter)->inputs[input]);
 }
 
-/* A source that is closed runs the graph that it belongs to, so a spare one is made to belong to this graph. */
-int graph_run_until_idle(AVFilterGraph *graph)
-{
-    LinkOperations *spare;
-    int status = link_operations_create(&spare);
-    if (status >= 0 && (status = avfilter_link(spare->source, 0, spare->sink, 0)) >= 0) {
-        spare->source->graph = graph;
-        status = av_buffersrc_close(spare->source, AV_NOPTS_VALUE, AV_BUFFERSRC_FLAG_PUSH);
-        spare->source->graph = spare->graph;
-    }
-    link_operations_free(&spare);
-    return status;
-}
-
 int filter_close_output(Filter *filter, int64_t pts)
 {
     AVFilterContext *source = filter->link_operations->source;

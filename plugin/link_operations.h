@@ -29,9 +29,6 @@ int link_write(LinkOperations *operations, AVFilterLink *link, const LinkInfo *i
 /* Takes the frame, also on failure. */
 int link_send(LinkOperations *operations, AVFilterLink *link, AVFrame *frame);
 
-/* Lets filters work on the frames that their links hold, and asks for no more. */
-int graph_run_until_idle(AVFilterGraph *graph);
-
 #define THE_OUTPUT (-1)
 
 /* Offers formats on one input of `context`, or on THE_OUTPUT. The last two are the query callback's arguments. */

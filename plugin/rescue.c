@@ -14,6 +14,8 @@
 #include "stock.h"
 #include "tool.h"
 
+#define REQUESTS_FOR_A_FRAME 8 /* enough for a later filter that raises the frame rate */
+
 /* A frame, or word of frames that could not be rescued. */
 typedef struct Rescued {
     struct Rescued *next;
@@ -69,49 +71,57 @@ static bool is_video_output(const AVFilterContext *context)
     return is_stock_filter(context, "buffersink") && is_tool_output(context) && context->inputs[0];
 }
 
-/* Earlier filters go first, since their frames pass through later ones. Returns whether any was sent. */
-static bool rescue_from(AVFilterContext *context, const AVFilterContext *sink, bool *seen)
+/* A stock filter may pass a frame on only when it is asked. A source in the graph could answer for ever, so the asking
+ * has a limit. */
+static void keep_outputs(const AVFilterGraph *graph, int64_t requests)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        AVFilterContext *sink = graph->filters[i];
+        AVFrame *frame = NULL;
+        for (int64_t n = 0; is_video_output(sink) && (frame = av_frame_alloc()); n++) {
+            if (av_buffersink_get_frame_flags(sink, frame, n < requests ? 0 : AV_BUFFERSINK_FLAG_NO_REQUEST) < 0)
+                break;
+            keep(sink, (Rescued){.frame = frame, .time_base = av_buffersink_get_time_base(sink)});
+        }
+        av_frame_free(&frame);
+    }
+}
+
+/* Earlier filters go first, since their frames pass through later ones. */
+static void rescue_from(AVFilterContext *context, const AVFilterContext *sink, bool *seen)
 {
     if (seen[filter_slot(context)])
-        return false;
+        return;
     seen[filter_slot(context)] = true;
-    bool sent = false;
-    for (unsigned i = 0; i < context->nb_inputs; i++)
-        sent |= context->inputs[i] && rescue_from(context->inputs[i]->src, sink, seen);
+    for (unsigned i = 0; i < context->nb_inputs; i++) {
+        if (context->inputs[i])
+            rescue_from(context->inputs[i]->src, sink, seen);
+    }
     Filter *filter = our_filter(context);
     if (!filter || !filter->type || !filter->type->ops->rescue)
-        return sent;
+        return;
 
     const int64_t sent_before = filter->frames_sent;
     Rescued loss = {.lost = filter->type->ops->rescue(filter)};
     av_strlcpy(loss.holder_name, context->name ? context->name : filter->type->name, sizeof(loss.holder_name));
     if (loss.lost)
         keep(sink, loss);
-    if (filter->frames_sent == sent_before)
-        return sent;
-    graph_run_until_idle(context->graph);
-    return true;
+    if (filter->frames_sent > sent_before)
+        keep_outputs(context->graph, (filter->frames_sent - sent_before) * REQUESTS_FOR_A_FRAME);
 }
 
-static void keep_output(AVFilterContext *sink)
-{
-    AVFrame *frame;
-    while ((frame = av_frame_alloc()) && av_buffersink_get_frame_flags(sink, frame, AV_BUFFERSINK_FLAG_NO_REQUEST) >= 0)
-        keep(sink, (Rescued){.frame = frame, .time_base = av_buffersink_get_time_base(sink)});
-    av_frame_free(&frame);
-}
-
+/* Only a change in frames from outside makes the tool rebuild a graph. */
 static void rescue(AVFilterGraph *graph)
 {
-    bool *seen = av_calloc(graph->nb_filters, sizeof(*seen));
-    bool sent = false;
-    for (unsigned i = 0; seen && i < graph->nb_filters; i++)
-        sent |= is_video_output(graph->filters[i]) && rescue_from(graph->filters[i], graph->filters[i], seen);
-    av_free(seen);
-    for (unsigned i = 0; sent && i < graph->nb_filters; i++) {
+    bool has_input = false;
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        has_input |= is_stock_filter(graph->filters[i], "buffer") || is_stock_filter(graph->filters[i], "abuffer");
+    bool *seen = has_input ? av_calloc(graph->nb_filters, sizeof(*seen)) : NULL;
+    for (unsigned i = 0; seen && i < graph->nb_filters; i++) {
         if (is_video_output(graph->filters[i]))
-            keep_output(graph->filters[i]);
+            rescue_from(graph->filters[i], graph->filters[i], seen);
     }
+    av_free(seen);
 }
 
 INTERPOSED void avfilter_graph_free(AVFilterGraph **graph)

@@ -93,6 +93,15 @@ test_a_rebuild_loses_no_frame() {
     equal "$(sums changing.h264)" "$(sums a.h264 && sums b.h264 && sums a.h264)"
 }
 
+test_frames_that_a_rebuild_cannot_save_are_counted() {
+    make_broadcast 96x64 yuv420p 0.24 a.h264
+    make_broadcast 64x48 yuv420p 0.24 b.h264
+    cat a.h264 b.h264 >changing.h264
+    # reverse gives nothing until its input ends, so all of the first part waits for it.
+    ours -i changing.h264 -lavfi 'split[a][b];[b]reverse[c];[a][c]overlay_cuvf,hwdownload_cuvf' -f null - 2>log
+    grep -E '[1-6] frames? that waited in .*overlay_cuvf.* got lost' log
+}
+
 test_a_job_that_is_cut_short_gets_no_extra_frame() {
     make_broadcast 96x64 yuv420p 0.4 in.mkv
     ours -i in.mkv -vf yadif_cuvf,hwdownload_cuvf -frames:v 3 "${SUMS[@]}" 2>log | frames >sums

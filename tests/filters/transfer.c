@@ -87,7 +87,9 @@ TEST(downloads_convert_on_the_gpu)
             trying("%s to %s", *source, *format);
             const AVFrame *out = filtered(text("hwdownload_cuvf=format=%s:dither=none", *format), to_gpu(in));
             CHECK_EQUAL(out->format, av_get_pix_fmt(*format));
-            CHECK_FRAMES(out, promised_pass(out, in, text("format=%s", *format), NULL, NULL),
+            /* Links that have a range give grey the full one. */
+            const char *range = LIBAVFILTER_VERSION_MAJOR >= 10 && !strcmp(*format, "gray") ? ":range=pc" : "";
+            CHECK_FRAMES(out, promised_pass(out, in, text("format=%s%s", *format, range), NULL, NULL),
                          1 << FFMAX(frame_depth(out) - 9, 0));
         }
     }

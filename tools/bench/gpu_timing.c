@@ -255,7 +255,10 @@ static int warm_up(Rig *rig, GpuTimes *times)
     if (status >= 0 && rig->measured->floor != FLOOR_DOWNLOAD && output->hw_frames_ctx &&
         output->buf[0]->size > 2 << 20) {
         const double frame = (double)FFALIGN(output->buf[0]->size, 2 << 20);
-        times->memory_frames = (available - available_memory()) / frame - (is_input(rig, output) ? 0 : ROTATION + 1);
+        int held = 0;
+        for (int i = 0; i < ROTATION; i++)
+            held += rig->outputs[i] && !is_input(rig, rig->outputs[i]);
+        times->memory_frames = (available - available_memory()) / frame - (held ? held + 1 : 0);
     }
     return status;
 }
