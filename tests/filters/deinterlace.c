@@ -75,7 +75,7 @@ TEST(each_field_is_shown_halfway_to_the_next_frame)
     static const int64_t times[] = {10, 12, 18};
     static const int64_t expected[] = {20, 22, 24, 30, 36, 42};
     Frames *video = frames_on_gpu(some_video("yuv420p", 16, 16, 3), "nv12");
-    for (int n = 0; n < video->count; n++)
+    for (size_t n = 0; n < FF_ARRAY_ELEMS(times); n++)
         video->at[n]->pts = times[n];
     EACH(name, names) {
         AVFilterContext *sink = opened_graph(text("%s_cuvf=1", *name), video->at)->sinks[0];

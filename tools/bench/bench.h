@@ -20,6 +20,7 @@ typedef struct Case {
     double must_floor;   /* at most this many times the floor, or 0 */
     double must_peer;    /* at least this many times as fast as `peer`, or else as the closest other one; or 0 */
 
+    const char *source;      /* stock filters that the input goes through first, or NULL */
     const char *cpu_twin;    /* timed on software frames, or NULL */
     const char *vulkan_peer; /* timed on Vulkan frames, or NULL */
     /* Times something that is not a graph, in microseconds, with the context current: a peer or our own call. */
@@ -31,7 +32,6 @@ typedef struct Case {
     double frames_read, frames_written;
     double must_microseconds; /* at most this time, or 0 */
     Floor floor;
-    const char *source;              /* stock filters that the input goes through first, or NULL */
     int width, height;               /* of the input, where it is fixed */
     int columns, rows;               /* the input is one cell of the benchmark's size, divided so */
     bool writable;                   /* each frame is given away, to be worked on in place */
