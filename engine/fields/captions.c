@@ -1,72 +1,96 @@
 #include "captions.h"
 
-#include <stdbool.h>
 #include <string.h>
 
+#include <libavutil/mem.h>
+
 #define TRIPLET_BYTES 3
-
-/* The two standards are streams of their own, and a frame carries CEA-608's triplets first. */
-enum { CEA_608, CEA_708, STANDARD_COUNT };
-
-typedef struct Stretch {
-    const AVFrameSideData *captions; /* or NULL */
-    int first_half, end_half;
-} Stretch;
+#define MOST_TRIPLETS 31 /* their count has five bits */
+#define TRIPLETS_A_SECOND 600
 
 static int standard_of(const uint8_t *triplet)
 {
     return triplet[0] & 2 ? CEA_708 : CEA_608;
 }
 
-/* Returns the end of what it wrote. The first half gets the odd triplet. */
-static uint8_t *append(uint8_t *to, const Stretch *stretch, int standard)
+static bool is_padding(const uint8_t *triplet)
 {
-    const uint8_t *start = stretch->captions->data;
-    const uint8_t *end = start + stretch->captions->size / TRIPLET_BYTES * TRIPLET_BYTES;
-    size_t count = 0;
-    for (const uint8_t *triplet = start; triplet < end; triplet += TRIPLET_BYTES)
-        count += standard_of(triplet) == standard;
-    size_t index = 0;
-    for (const uint8_t *triplet = start; triplet < end; triplet += TRIPLET_BYTES) {
-        if (standard_of(triplet) != standard)
-            continue;
-        const int half = 2 * index++ >= count;
-        if (half >= stretch->first_half && half < stretch->end_half)
-            to = mempcpy(to, triplet, TRIPLET_BYTES);
-    }
-    return to;
+    return standard_of(triplet) == CEA_708 && !(triplet[0] & 4);
 }
 
-static int replace(AVFrame *frame, const Stretch stretches[2])
+static int replace(AVFrame *frame, const uint8_t *triplets, size_t count)
 {
-    size_t size = 0;
-    for (int i = 0; i < 2; i++)
-        size += stretches[i].captions ? stretches[i].captions->size : 0;
-    if (!size)
-        return 0;
-    AVBufferRef *buffer = av_buffer_alloc(size);
-    if (!buffer)
-        return AVERROR(ENOMEM);
-    uint8_t *end = buffer->data;
-    for (int i = 0; i < 2 * STANDARD_COUNT; i++)
-        end = stretches[i % 2].captions ? append(end, &stretches[i % 2], i / 2) : end;
-    buffer->size = end - buffer->data;
-
     av_frame_remove_side_data(frame, AV_FRAME_DATA_A53_CC);
-    const bool is_empty = !buffer->size;
-    if (!is_empty && av_frame_new_side_data_from_buf(frame, AV_FRAME_DATA_A53_CC, buffer))
+    if (!count)
         return 0;
-    av_buffer_unref(&buffer);
-    return is_empty ? 0 : AVERROR(ENOMEM);
+    const AVFrameSideData *captions = av_frame_new_side_data(frame, AV_FRAME_DATA_A53_CC, count * TRIPLET_BYTES);
+    if (captions)
+        memcpy(captions->data, triplets, captions->size);
+    return captions ? 0 : AVERROR(ENOMEM);
 }
 
+/* The first half gets the odd triplet. */
 int captions_keep_half(AVFrame *frame, int half)
 {
-    return replace(frame, (const Stretch[2]){{av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC), half, half + 1}});
+    const AVFrameSideData *captions = av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC);
+    if (!captions)
+        return 0;
+    uint8_t *kept = av_malloc(captions->size + 1);
+    if (!kept)
+        return AVERROR(ENOMEM);
+    const uint8_t *end = captions->data + captions->size / TRIPLET_BYTES * TRIPLET_BYTES;
+    size_t totals[STANDARD_COUNT] = {0};
+    size_t seen[STANDARD_COUNT] = {0};
+    size_t count = 0;
+    for (const uint8_t *triplet = captions->data; triplet < end; triplet += TRIPLET_BYTES)
+        totals[standard_of(triplet)]++;
+    for (const uint8_t *triplet = captions->data; triplet < end; triplet += TRIPLET_BYTES) {
+        if ((2 * seen[standard_of(triplet)]++ >= totals[standard_of(triplet)]) == half)
+            memcpy(kept + TRIPLET_BYTES * count++, triplet, TRIPLET_BYTES);
+    }
+    const int status = replace(frame, kept, count);
+    av_free(kept);
+    return status;
 }
 
-int captions_join(AVFrame *frame, const AVFrame *earlier, const AVFrame *later)
+int captions_queue(CaptionQueue *queue, const AVFrame *frame)
 {
-    return replace(frame, (const Stretch[]){{av_frame_get_side_data(earlier, AV_FRAME_DATA_A53_CC), 0, 2},
-                                            {av_frame_get_side_data(later, AV_FRAME_DATA_A53_CC), 0, 2}});
+    const AVFrameSideData *captions = av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC);
+    for (size_t i = 0; captions && i + TRIPLET_BYTES <= captions->size; i += TRIPLET_BYTES) {
+        const uint8_t *triplet = captions->data + i;
+        AVFifo **fifo = &queue->waiting[standard_of(triplet)];
+        if (!*fifo && (*fifo = av_fifo_alloc2(MOST_TRIPLETS, TRIPLET_BYTES, AV_FIFO_FLAG_AUTO_GROW)))
+            av_fifo_auto_grow_limit(*fifo, INT_MAX);
+        if (is_padding(triplet))
+            queue->had_padding = true;
+        else if (!*fifo || av_fifo_write(*fifo, triplet, 1) < 0)
+            return AVERROR(ENOMEM);
+    }
+    return 0;
+}
+
+int captions_take(CaptionQueue *queue, AVFrame *frame, AVRational rate)
+{
+    uint8_t triplets[MOST_TRIPLETS][TRIPLET_BYTES];
+    int count = 0;
+    for (int i = 0; i < STANDARD_COUNT; i++) {
+        while (count < MOST_TRIPLETS && queue->waiting[i] && av_fifo_read(queue->waiting[i], triplets[count], 1) >= 0)
+            count++;
+    }
+    const int64_t usual = queue->had_padding && rate.num > 0 ? av_rescale(TRIPLETS_A_SECOND, rate.den, rate.num) : 0;
+    while (count < FFMIN(usual, MOST_TRIPLETS))
+        memcpy(triplets[count++], (const uint8_t[]){0xFA, 0, 0}, TRIPLET_BYTES);
+    queue->had_padding = false;
+    return replace(frame, triplets[0], count);
+}
+
+void captions_free(CaptionQueue *queue, void *log)
+{
+    size_t left = 0;
+    for (int i = 0; i < STANDARD_COUNT; i++) {
+        left += queue->waiting[i] ? av_fifo_can_read(queue->waiting[i]) : 0;
+        av_fifo_freep2(&queue->waiting[i]);
+    }
+    if (left)
+        av_log(log, AV_LOG_WARNING, "The last frames had no room for %zu bytes of closed captions.\n", 2 * left);
 }

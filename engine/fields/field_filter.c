@@ -9,6 +9,7 @@ void field_filter_uninit(Filter *filter)
     for (int i = 0; i < TURN_MAX_OUTPUTS; i++)
         converter_free(&self->targets[i], stream);
     gpu_buffer_free(stream, &self->tally);
+    captions_free(&self->captions, filter->log);
 }
 
 bool top_comes_first(const AVFrame *frame, int option)
@@ -32,6 +33,15 @@ int64_t field_time(const GpuFilter *gpu, int64_t first, int64_t second)
     if (first == AV_NOPTS_VALUE || second == AV_NOPTS_VALUE)
         return AV_NOPTS_VALUE;
     return av_sat_add64(first, second) >> !av_cmp_q(gpu->link.time_base, gpu->inputs[0].time_base);
+}
+
+bool overlaps_next_graph(const Turn *last, int64_t pts)
+{
+    const GpuFilter *gpu = last->gpu;
+    const AVRational length = av_inv_q(gpu->link.frame_rate);
+    const int64_t next = turn_next_time(last);
+    return gpu->rescuing && length.num > 0 && length.den > 0 && pts != AV_NOPTS_VALUE && next != AV_NOPTS_VALUE &&
+           av_rescale_q(pts, gpu->link.time_base, length) >= av_rescale_q(next, gpu->inputs[0].time_base, length);
 }
 
 int field_work_read(FieldFilter *self, FieldWork *work, const AVFrame *const *frames, int count)

@@ -2,6 +2,7 @@
  * depth and subsampling that they were uploaded with. Frames that hold them otherwise are converted there and back. */
 #pragma once
 
+#include "captions.h"
 #include "engine/gpu_filter.h"
 #include "engine/view.h"
 #include "kernels/fields/fields.h"
@@ -13,6 +14,7 @@ typedef struct FieldFilter {
     GpuFilter gpu;
     Converter sources[FIELD_MAX_SOURCES], targets[TURN_MAX_OUTPUTS];
     GpuBuffer tally;
+    CaptionQueue captions;
 } FieldFilter;
 
 void field_filter_uninit(Filter *filter);
@@ -28,6 +30,10 @@ void field_timing_configure(const Filter *filter, LinkInfo *output, bool doubles
 
 /* The time between two of the input's, in that time base; AV_NOPTS_VALUE if either is. */
 int64_t field_time(const GpuFilter *gpu, int64_t first, int64_t second);
+
+/* For a filter that lowers the rate, as its graph is rebuilt: whether an output at `pts` would take the place of the
+ * next graph's first, which follows the turn `last`. An encoder may refuse that. */
+bool overlaps_next_graph(const Turn *last, int64_t pts);
 
 /* The rest are for the code that launches kernels. */
 typedef struct FieldWork {

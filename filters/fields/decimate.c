@@ -1,5 +1,4 @@
 /* decimate_cuvf: drops the frame of each cycle that most nearly repeats the one before. */
-#include "engine/fields/captions.h"
 #include "engine/fields/tally.h"
 #include "engine/options.h"
 #include "plugin/quirks.h"
@@ -63,6 +62,9 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
         output->time_base = av_gcd_q(self->short_length, self->long_length, AV_TIME_BASE / 2, AV_TIME_BASE_Q);
     else
         output->time_base = keeps_time_base(filter) ? inputs->time_base : self->long_length;
+    const AVRational shown = av_inv_q(self->mixed ? output->time_base : self->long_length);
+    av_log(filter->log, AV_LOG_VERBOSE, "FPS: %d/%d -> %s%d/%d%s\n", rate.num, rate.den, self->mixed ? "VFR (use " : "",
+           shown.num, shown.den, self->mixed ? " if CFR required)" : "");
     return 0;
 }
 
@@ -84,30 +86,77 @@ static int64_t peak_of(const Decimate *self, const Turn *turn)
     return video.width > self->block[0] / 2 && video.height > self->block[1] / 2 ? (int64_t)tally_of(turn)->peak : -1;
 }
 
-/* Without a duplicate, the frame after the last cut is missed least. A cycle that is cut short keeps all. */
-static int choose(Decimate *self, const Turn *first)
+typedef struct Cycle {
+    const Turn *first;
+    int count;
+    int cut, likest, duplicate; /* places, or NONE */
+} Cycle;
+
+static int64_t difference_of(const Turn *turn)
 {
-    self->dropped = NONE;
-    if (!turn_neighbour(first, self->cycle - 1))
-        return 0;
+    return turn->place ? (int64_t)tally_of(turn)->difference : INT64_MAX;
+}
+
+static int measure_cycle(const Decimate *self, const Turn *first, Cycle *cycle)
+{
     const Video video = video_of_frame(first->inputs[0]);
     const int64_t scene_threshold = tally_threshold(first, (int64_t)video.width * video.height, self->scene_percent);
-    int cut = NONE;
-    int likest = 0;
-    for (int i = 0; i < self->cycle; i++) {
-        Turn *turn = turn_neighbour(first, i);
+    *cycle = (Cycle){first, .cut = NONE, .duplicate = NONE};
+    for (Turn *turn; cycle->count < self->cycle && (turn = turn_neighbour(first, cycle->count)); cycle->count++) {
         const int status = turn_wait(turn);
         if (status < 0)
             return status;
-        cut = !turn->place || (int64_t)tally_of(turn)->difference > scene_threshold ? i : cut;
-        likest = peak_of(self, turn) < peak_of(self, turn_neighbour(first, likest)) ? i : likest;
+        if (difference_of(turn) > scene_threshold)
+            cycle->cut = cycle->count;
+        if (peak_of(self, turn) < peak_of(self, turn_neighbour(first, cycle->likest)))
+            cycle->likest = cycle->count;
     }
-    const int64_t duplicate_threshold =
-        tally_threshold(first, (int64_t)self->block[0] * self->block[1], self->duplicate_percent);
-    if (peak_of(self, turn_neighbour(first, likest)) < duplicate_threshold)
-        self->dropped = likest;
-    else if (!self->mixed)
-        self->dropped = cut == NONE ? likest : cut;
+    if (peak_of(self, turn_neighbour(first, cycle->likest)) <
+        tally_threshold(first, (int64_t)self->block[0] * self->block[1], self->duplicate_percent))
+        cycle->duplicate = cycle->likest;
+    return 0;
+}
+
+static void log_cycle(const Decimate *self, const Cycle *cycle)
+{
+    void *log = self->base.gpu.filter.log;
+    av_log(log, AV_LOG_DEBUG, "1/%d frame drop:\n", self->cycle);
+    for (int i = 0; i < cycle->count; i++) {
+        const Turn *turn = turn_neighbour(cycle->first, i);
+        av_log(log, AV_LOG_DEBUG, "  #%d: totdiff=%08" PRIx64 " maxbdiff=%08" PRIx64 "%s%s%s%s\n", i + 1,
+               difference_of(turn), peak_of(self, turn), i == cycle->cut ? " sc" : "",
+               i == cycle->duplicate ? " dup" : "", i == cycle->likest ? " lowest" : "",
+               i == self->dropped ? " [DROP]" : "");
+    }
+}
+
+/* At a rebuild: whether `count` more outputs, from this turn on, would run into the next graph's. */
+static bool runs_over(const Decimate *self, const Turn *turn, int count)
+{
+    const GpuFilter *gpu = turn->gpu;
+    const int64_t pts = turn->pts;
+    const int64_t start = self->start != AV_NOPTS_VALUE || pts == AV_NOPTS_VALUE
+                              ? self->start
+                              : av_rescale_q(pts, gpu->inputs[0].time_base, gpu->link.time_base);
+    const int64_t last = av_rescale_q(self->sent + count - 1, self->long_length, gpu->link.time_base);
+    return !self->mixed && start != AV_NOPTS_VALUE &&
+           overlaps_next_graph(turn_nearest(turn, self->cycle), av_sat_add64(start, last));
+}
+
+/* Without a duplicate, the frame after the last cut is missed least. A cycle that is cut short keeps all that fit. */
+static int choose(Decimate *self, const Turn *first)
+{
+    Cycle cycle;
+    const int status = measure_cycle(self, first, &cycle);
+    if (status < 0)
+        return status;
+    if (cycle.count < self->cycle)
+        self->dropped = runs_over(self, first, cycle.count) ? cycle.likest : NONE;
+    else if (cycle.duplicate != NONE || self->mixed)
+        self->dropped = cycle.duplicate;
+    else
+        self->dropped = cycle.cut == NONE ? cycle.likest : cycle.cut;
+    log_cycle(self, &cycle);
     return 0;
 }
 
@@ -136,15 +185,23 @@ static int collect(Filter *filter, Turn *turn)
     const int lead = turn->gpu->lead;
     const int place = (int)(turn->place % self->cycle);
     AVFrame *output;
+    CaptionQueue *captions = &self->base.captions;
     int status = place ? 0 : choose(self, turn);
-    if (status < 0 || place == self->dropped || (status = turn_pass_on(turn, lead, &output)) < 0)
+    /* The dropped frame's captions go with the one before it, if that is in the cycle: none may follow. */
+    if (status >= 0 && (!place || place != self->dropped))
+        status = captions_queue(captions, turn->inputs[lead]);
+    if (status >= 0 && self->dropped == place + 1)
+        status = captions_queue(captions, turn_neighbour(turn, 1)->inputs[lead]);
+    if (status < 0 || place == self->dropped)
+        return status;
+    if (runs_over(self, turn, 1)) {
+        av_log(filter->log, AV_LOG_WARNING, "A frame is dropped, since its time belongs to the rebuilt graph.\n");
+        return 0;
+    }
+    if ((status = turn_pass_on(turn, lead, &output)) < 0)
         return status;
     set_timing(self, turn, output);
-
-    /* The dropped frame's captions go with the one before it, if that is in the cycle. */
-    if (self->dropped == place + 1)
-        return captions_join(output, output, turn_neighbour(turn, 1)->inputs[lead]);
-    return self->dropped == 0 && place == 1 ? captions_join(output, turn_neighbour(turn, -1)->inputs[lead], output) : 0;
+    return captions_take(captions, output, turn->gpu->link.frame_rate);
 }
 
 const GpuFilterType decimate_filter = {

@@ -1,7 +1,6 @@
 /* yadif_cuvf and bwdif_cuvf: a whole frame from each field, or from the first of each two. */
 #include <libavutil/pixdesc.h>
 
-#include "engine/fields/captions.h"
 #include "engine/fields/rows.h"
 #include "engine/options.h"
 #include "plugin/quirks.h"
@@ -95,9 +94,9 @@ static int show_fields(Deinterlace *self, Turn *turn)
     self->has_begun = true;
     int status = turn_deinterlace(turn, self->method, &params);
 
-    /* The last frame is taken to last as long as the one before it. */
+    /* The stream's last frame is taken to last as long as the one before it. */
     const int64_t before = turn_nearest(turn, -1)->pts;
-    const int64_t after = next                       ? next->pts
+    const int64_t after = next || turn->rescued      ? turn_next_time(turn)
                           : before == AV_NOPTS_VALUE ? before
                                                      : av_sat_add64(turn->pts, av_sat_sub64(turn->pts, before));
     const int64_t duration = field_time(gpu, turn->duration, self->mode & EACH_FIELD ? 0 : turn->duration);

@@ -1,5 +1,4 @@
 /* interlace_cuvf: one interlaced frame from each two progressive ones. */
-#include "engine/fields/captions.h"
 #include "engine/fields/rows.h"
 #include "engine/options.h"
 
@@ -74,8 +73,10 @@ static int process(Filter *filter, Turn *turn)
         self->next_is_used = false;
         return 0;
     }
-    if (second == first && !turn->rescued && (filter->as_stock || !frame_is_interlaced(first))) {
-        av_log(filter->log, AV_LOG_WARNING, "A last frame has no other to be interlaced with, and is dropped.\n");
+    const bool stands_alone = turn->rescued ? !overlaps_next_graph(turn, in_output_time(turn, turn->pts))
+                                            : !filter->as_stock && frame_is_interlaced(first);
+    if (second == first && !stands_alone) {
+        av_log(filter->log, AV_LOG_WARNING, "A last frame has no other after it, and is dropped.\n");
         return 0;
     }
     if (frame_is_interlaced(first))
@@ -84,14 +85,16 @@ static int process(Filter *filter, Turn *turn)
     Weave weave = {{second, second}, .step = 1, .lowpass = self->lowpass};
     weave.frames[self->bottom_first] = first;
     AVFrame *output;
-    const int status = turn_weave(turn, &weave, first, &output);
+    int status = turn_weave(turn, &weave, first, &output);
     if (status < 0)
         return status;
     const LinkInfo *link = &turn->gpu->link;
     frame_set_fields(output, true, !self->bottom_first);
     frame_set_timing(output, in_output_time(turn, turn->pts), end_of_frame(0, 0, link->time_base, link->frame_rate));
     self->next_is_used = second != first;
-    return second == first ? 0 : captions_join(output, first, second);
+    for (int i = 0; status >= 0 && i <= self->next_is_used; i++)
+        status = captions_queue(&self->base.captions, i ? second : first);
+    return status < 0 ? status : captions_take(&self->base.captions, output, link->frame_rate);
 }
 
 const GpuFilterType interlace_filter = {

@@ -1,5 +1,4 @@
 /* separatefields_cuvf: each field as a frame of half the height. */
-#include "engine/fields/captions.h"
 #include "engine/fields/rows.h"
 #include "engine/options.h"
 

@@ -93,6 +93,26 @@ test_a_rebuild_loses_no_frame() {
     equal "$(sums changing.h264)" "$(sums a.h264 && sums b.h264 && sums a.h264)"
 }
 
+test_time_goes_on_over_a_rebuild() {
+    local count size filters
+    for count in 1 3 9; do
+        for size in 96x64 64x48 96x64 64x48; do
+            stock -f lavfi -i testsrc2=$size -frames:v $count -c:v libx264 -bf 0 -f h264 -
+        done >changing.h264
+        for filters in decimate decimate=2 interlace separatefields yadif=1; do
+            # As in stock, a stream that ends with a part of one frame shows both its fields at one time.
+            cuvf --auto ffmpeg -nostdin -v error -i changing.h264 -vf "$filters" "${SUMS[@]}" | frames | sed '$d' >sums
+            cut -d, -f3 sums | sort -ncu || fail "$filters on parts of $count"
+        done
+    done
+}
+
+test_decimate_logs_as_the_twin() {
+    make_dvd 128x96
+    lines() { "$@" -nostdin -v debug -i dvd.ts -vf decimate -frames:v 16 -f null - 2>&1 | grep -oE '(FPS:|#.: totdiff).*' | sed -n 1,16p; }
+    equal "$(lines cuvf --auto ffmpeg)" "$(lines ffmpeg)"
+}
+
 test_frames_that_a_rebuild_cannot_save_are_counted() {
     make_broadcast 96x64 yuv420p 0.24 a.h264
     make_broadcast 64x48 yuv420p 0.24 b.h264

@@ -101,6 +101,38 @@ TEST(captions_are_neither_repeated_nor_lost)
     }
 }
 
+/* Two frames of broadcast video have more triplets than one can carry, most of them padding. */
+TEST(joined_captions_fit_a_frame)
+{
+    enum { TRIPLETS = 20, BURST = 3 };
+    static const struct {
+        const char *filter;
+        int usual;
+    } cases[] = {{"decimate_cuvf", 30}, {"decimate_cuvf=2", 31}, {"interlace_cuvf", 31}};
+    Frames *video = frames_on_gpu(new_film("yuv420p", 48, 40, 10, 10), "nv12");
+    int sent = 0;
+    for (int n = 0; n < video->count; n++) {
+        uint8_t *at = av_frame_new_side_data(video->at[n], AV_FRAME_DATA_A53_CC, (size_t)3 * TRIPLETS)->data;
+        for (int i = 0; i < TRIPLETS; i++) {
+            const bool is_padding = n > BURST && i;
+            at = mempcpy(at, (uint8_t[]){is_padding ? 0xFA : 0xFE, is_padding ? 0 : sent++, 0}, 3);
+        }
+    }
+    EACH(each, cases) {
+        trying("%s", each->filter);
+        const Frames *out = all_outputs(each->filter, video);
+        int seen = 0;
+        for (int n = 0; n < out->count; n++) {
+            const AVFrameSideData *captions = av_frame_get_side_data(out->at[n], AV_FRAME_DATA_A53_CC);
+            CHECK_AT_MOST(captions->size, 3 * 31);
+            CHECK(n < out->count - 1 || (int)captions->size == 3 * each->usual);
+            for (size_t i = 0; i < captions->size; i += 3)
+                CHECK(captions->data[i] == 0xFA || captions->data[i + 1] == seen++);
+        }
+        CHECK_EQUAL(seen, sent);
+    }
+}
+
 static void keep_memory(void *opaque, uint8_t *data) /* NOLINT(readability-non-const-parameter) */
 {
     (void)opaque, (void)data;
