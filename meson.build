@@ -13,6 +13,7 @@ add_project_arguments(
   '-D_GNU_SOURCE',
   cc.get_supported_arguments(
     '-Wshadow',
+    '-Wundef',
     '-Wmissing-prototypes',
     '-Wno-missing-field-initializers',
     # Option tables override their macros' defaults.

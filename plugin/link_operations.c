@@ -211,9 +211,10 @@ int filter_close_output(Filter *filter, int64_t pts)
 int filter_request(Filter *filter, int input)
 {
     AVFilterContext *requester = filter->link_operations->requester;
-    AVFilterLink stub = {.src = requester};
+    AVFilterLink *stub = &filter->link_operations->requester_output;
+    stub->src = requester;
     requester->inputs[0] = context_of(filter)->inputs[input];
-    const int status = private_filter(requester->filter)->outputs[0].request(&stub);
+    const int status = private_filter(requester->filter)->outputs[0].request(stub);
     requester->inputs[0] = NULL;
     return status;
 }

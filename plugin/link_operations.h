@@ -8,6 +8,7 @@
 struct LinkOperations {
     AVFilterGraph *graph;
     AVFilterContext *source, *sink, *requester;
+    AVFilterLink requester_output; /* 60 KiB in older versions, which is too much to clear for each frame */
 };
 
 /* A stock filter whose request callback only forwards the request while it holds no frames, or NULL. */

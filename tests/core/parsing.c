@@ -3,6 +3,7 @@
 #include <libavutil/mastering_display_metadata.h>
 
 #include "cuvf.h"
+#include "plugin/layout.h"
 #include "tests/support/graph.h"
 
 #define SOURCE "buffer=video_size=64x32:pix_fmt=nv12:time_base=1/25"
