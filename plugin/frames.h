@@ -27,6 +27,10 @@ static inline void frame_set_timing(AVFrame *frame, int64_t pts, int64_t duratio
 #else
     (void)duration;
 #endif
+#if FRAMES_HAVE_DURATION && LIBAVUTIL_VERSION_MAJOR < 59
+    /* FFmpeg 6 has an older field too, which wins as the frame is sent. */
+    AV_NOWARN_DEPRECATED(frame->pkt_duration = duration;)
+#endif
 }
 
 static inline bool frame_is_premultiplied(const AVFrame *frame)
