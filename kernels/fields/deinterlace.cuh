@@ -49,9 +49,24 @@ DEVICE Surroundings surroundings_of(const Gap &gap, const int (&near)[2], const 
     return around;
 }
 
+/* These kernels are bound by the unit that picks bytes and compares. A dot product picks and adds on another. */
+DEVICE int add_byte(uint32_t word, int i, int sum)
+{
+    return static_cast<int>(dot_bytes(word, 1U << 8 * (i % 4), sum));
+}
+
 DEVICE int sum_of(const Row (&rows)[2], int i)
 {
+    if constexpr (SAMPLE_BYTES == 1)
+        return add_byte(rows[0].vector.word[i / 4], i, add_byte(rows[1].vector.word[i / 4], i, 0));
     return code(rows[0], i) + code(rows[1], i);
+}
+
+DEVICE int add_distance(const Row &a, const Row &b, int i, int sum)
+{
+    if constexpr (SAMPLE_BYTES == 1)
+        return add_byte(byte_distances(a.vector.word[i / 4], b.vector.word[i / 4]), i, sum);
+    return add_distance(code(a, i), code(b, i), sum);
 }
 
 struct Motion {
@@ -66,10 +81,10 @@ DEVICE Motion motion_at(const Surroundings &around, int i)
     const int above = code(around.now[0], i);
     const int below = code(around.now[1], i);
     const auto moved = [&](const Row(&rows)[2]) {
-        return add_distance(code(rows[0], i), above, distance(code(rows[1], i), below));
+        return add_distance(rows[0], around.now[0], i, add_distance(rows[1], around.now[1], i, 0));
     };
     const int mean = sum_of(around.own, i) >> 1;
-    const int change = distance(code(around.own[0], i), code(around.own[1], i));
+    const int change = add_distance(around.own[0], around.own[1], i, 0);
     const int rise_above = (sum_of(around.far[0], i) >> 1) - above;
     const int rise_below = (sum_of(around.far[1], i) >> 1) - below;
     const int ridge = smaller(mean - larger(above, below), larger(rise_above, rise_below));

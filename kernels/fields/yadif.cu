@@ -24,30 +24,45 @@ DEVICE int code(const WideRow &row, int i)
     return code(row.parts[(i + Row::count) / Row::count], (i + Row::count) % Row::count);
 }
 
+/* The bytes of three pixels side by side, and a zero. */
+template <int Lanes>
+DEVICE uint32_t three_around(const WideRow &row, int i)
+{
+    const int first = i - Lanes + Row::count;
+    const auto word = [&](int index) { return row.parts[index / 4].vector.word[index % 4]; };
+    const uint32_t selector = first % 4 * 0x111 + Lanes * 0x210;
+    return pick_bytes(word(first / 4), word(first / 4 + 1), selector) & 0xFFFFFF;
+}
+
+/* How badly three pixels above match three below. */
+template <int Lanes>
+DEVICE int mismatch_of(const WideRow &above, int up, const WideRow &below, int down)
+{
+    if constexpr (SAMPLE_BYTES == 1)
+        return static_cast<int>(add_byte_distances(three_around<Lanes>(above, up), three_around<Lanes>(below, down), 0));
+    int sum = 0;
+    UNROLL
+    for (int k = -Lanes; k <= Lanes; k += Lanes)
+        sum += distance(code(above, up + k), code(below, down + k));
+    return sum;
+}
+
 /* A pixel has `Lanes` samples. */
 template <int Lanes>
 DEVICE int guess_at(const WideRow &above, const WideRow &below, int i, bool may_slant)
 {
-    const auto mismatch = [&](int slant) {
-        int sum = 0;
-        UNROLL
-        for (int k = -1; k <= 1; k++)
-            sum += distance(code(above, i + (k + slant) * Lanes), code(below, i + (k - slant) * Lanes));
-        return sum;
-    };
+    const auto mismatch = [&](int slant) { return mismatch_of<Lanes>(above, i + slant * Lanes, below, i - slant * Lanes); };
+    const auto ends = [&](int slant) { return code(above, i + slant * Lanes) + code(below, i - slant * Lanes); };
     int least = may_slant ? mismatch(0) - 1 : -1;
-    int sum = code(above, i) + code(below, i);
+    int sum = ends(0);
     UNROLL
     for (int side = -1; side <= 1; side += 2) {
         /* The flatter direction counts only if the steeper one on its side was an improvement. */
-        bool improves = true;
-        UNROLL
-        for (int slant = side; slant != 3 * side; slant += side) {
-            const int own = mismatch(slant);
-            improves &= own < least;
-            least = either(improves, least, own);
-            sum = either(improves, sum, code(above, i + slant * Lanes) + code(below, i - slant * Lanes));
-        }
+        const int steep = mismatch(side);
+        const int flat = mismatch(2 * side);
+        const bool improves = steep < least;
+        least = either(improves, least, smaller(steep, flat));
+        sum = either(improves, sum, either(flat < steep, ends(side), ends(2 * side)));
     }
     return sum >> 1;
 }

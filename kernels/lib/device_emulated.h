@@ -181,6 +181,14 @@ DEVICE uint32_t add_byte_distances(uint32_t a, uint32_t b, uint32_t sum)
     return sum;
 }
 
+DEVICE uint32_t byte_distances(uint32_t a, uint32_t b)
+{
+    uint32_t result = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        result |= add_byte_distances(a >> shift & 0xFF, b >> shift & 0xFF, 0) << shift;
+    return result;
+}
+
 DEVICE float magnitude(float value)
 {
     return std::fabs(value);

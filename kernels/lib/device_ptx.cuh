@@ -162,6 +162,14 @@ DEVICE uint32_t add_byte_distances(uint32_t a, uint32_t b, uint32_t sum)
     return sum;
 }
 
+/* |a - b| in each of four unsigned bytes. */
+DEVICE uint32_t byte_distances(uint32_t a, uint32_t b)
+{
+    uint32_t result;
+    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(0));
+    return result;
+}
+
 #if __CUDA_ARCH__ >= 610
 #define DEVICE_HAS_DOT_PRODUCTS
 #define DEVICE_DOT_PRODUCT(name, Sum, instruction)                                    \
