@@ -58,6 +58,13 @@ int expression_parse(const Filter *filter, Expression *expression, const char *o
         av_expr_free(expression->parsed);
         expression->parsed = parsed;
         expression->names = names;
+        unsigned uses[MAX_VARIABLES] = {0};
+        av_expr_count_vars(parsed, uses, MAX_VARIABLES);
+        expression->used_count = 0;
+        for (int i = 0; names[i].name; i++) {
+            if (uses[i])
+                expression->used[expression->used_count++] = (uint8_t)i;
+        }
     }
     if (status >= 0 || status == AVERROR(ENOMEM))
         return FFMIN(status, 0);
@@ -71,18 +78,16 @@ int expression_parse(const Filter *filter, Expression *expression, const char *o
 double expression_value(const Expression *expression, const Variables *variables)
 {
     double values[MAX_VARIABLES];
-    for (int i = 0; expression->names[i].name; i++)
-        values[i] = *(const double *)((const char *)variables + expression->names[i].offset);
+    for (const uint8_t *i = expression->used; i < expression->used + expression->used_count; i++)
+        values[*i] = *(const double *)((const char *)variables + expression->names[*i].offset);
     return av_expr_eval(expression->parsed, values, NULL);
 }
 
 bool expression_uses(const Expression *expression, const char *names)
 {
-    unsigned uses[MAX_VARIABLES] = {0};
-    av_expr_count_vars(expression->parsed, uses, MAX_VARIABLES);
     bool found = false;
-    for (int i = 0; expression->names[i].name; i++)
-        found |= uses[i] && av_match_list(expression->names[i].name, names, ',');
+    for (int i = 0; i < expression->used_count; i++)
+        found |= av_match_list(expression->names[expression->used[i]].name, names, ',');
     return found;
 }
 

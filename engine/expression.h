@@ -52,6 +52,8 @@ static inline int whole_chroma(const Variables *variables, int axis, int pixels)
 typedef struct Expression {
     AVExpr *parsed;
     const VariableName *names;
+    uint8_t used[MAX_VARIABLES]; /* indices of the names that it has */
+    int used_count;
     bool has_rand; /* set it before parsing to allow rand(low, high) */
 } Expression;
 

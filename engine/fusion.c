@@ -131,19 +131,20 @@ int fusion_join(GpuFilter *gpu, AVFrame **frame, Pass *pass)
     const DeferredPass *deferred = deferred_of(*frame);
     if (!deferred)
         return 0;
-    Pass merged = *pass;
+    Pass merged;
+    pass_assign(&merged, pass);
     const bool needs_own_runner = measures(pass) || gpu->filter.type->flags & FILTER_SOFTWARE_OUTPUT;
     if ((needs_own_runner && measures(&deferred->pass)) || !pass_merge(&deferred->pass, &merged) ||
         !trim_is_steady(&gpu->fusion, &merged.trim))
         return finish(frame);
-    *pass = merged;
+    pass_assign(pass, &merged);
     return 0;
 }
 
 /* A command may replace a filter's table while the frame waits. */
 static int keep_steps(Pass *kept, const Pass *pass)
 {
-    *kept = *pass;
+    pass_assign(kept, pass);
     int status = 0;
     for (ColourStep *step = kept->steps.at; step < kept->steps.at + kept->steps.count; step++) {
         if (step->source && !(step->source = av_buffer_ref(step->source)))
@@ -154,7 +155,7 @@ static int keep_steps(Pass *kept, const Pass *pass)
 
 static int defer(GpuFilter *gpu, AVFrame **frame, const Pass *pass)
 {
-    AVFrame *output = av_frame_alloc();
+    AVFrame *output = filter_new_frame(&gpu->filter);
     DeferredPass *deferred = av_malloc(sizeof(*deferred));
     if (!output || !deferred ||
         !(output->buf[0] = av_buffer_create((uint8_t *)deferred, sizeof(*deferred), free_deferred, &marker, 0))) {

@@ -44,7 +44,7 @@ int input_add(Input *input, AVFrame *frame, bool disabled)
 const AVFrame *input_peek(const Input *input)
 {
     QueuedFrame queued = {0};
-    if (input->queue)
+    if (input_waiting(input))
         av_fifo_peek(input->queue, &queued, 1, 0);
     return queued.frame;
 }

@@ -91,7 +91,8 @@ int frame_describe(AVFrame *frame, const AVFrame *like, const Video *video)
 
 int frame_like(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *like, const Video *video, AVFrame **frame)
 {
-    int status = gpu_pool_get(pool, video->width, video->height, frame, gpu->filter.log);
+    *frame = filter_new_frame(&gpu->filter);
+    int status = gpu_pool_fill(pool, video->width, video->height, frame, gpu->filter.log);
     if (status < 0 || (status = frame_describe(*frame, like, video)) < 0)
         av_frame_free(frame);
     return status;

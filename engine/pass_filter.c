@@ -44,7 +44,8 @@ enum AVPixelFormat pass_filter_predict_format(const Filter *filter, enum AVPixel
 
 static int shape(PassFilter *self, const Video *input)
 {
-    Pass pass = pass_copying(input);
+    Pass pass;
+    pass_start(&pass, input);
     if (self->output.format != AV_PIX_FMT_NONE)
         pass.out.format = self->output.format;
     pass.out.matrix = self->output.matrix;
@@ -87,7 +88,7 @@ static int describe(PassFilter *self, const Turn *turn, Pass *pass)
     int status = memcmp(&input, &self->shaped_for, sizeof(input)) ? shape(self, &input) : 0;
     if (status < 0 || (status = output_update(&self->gpu, &self->shaped.out, frame->hw_frames_ctx)) < 0)
         return status;
-    *pass = self->shaped;
+    pass_assign(pass, &self->shaped);
     pass->left += (int)frame->crop_left;
     pass->top += (int)frame->crop_top;
     self->frame_index = turn->number;

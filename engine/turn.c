@@ -87,7 +87,8 @@ int work_copy(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *frame, AVFrame *
     int status = frame_like(gpu, pool, frame, &video, copy);
     if (status < 0 || (status = begin_writing(gpu)) < 0)
         return status;
-    Pass pass = pass_copying_frame(frame, &video);
+    Pass pass;
+    pass_start_on(&pass, frame, &video);
     return run_between(gpu, &pass, frame, *copy);
 }
 

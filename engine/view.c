@@ -50,7 +50,8 @@ static bool changes_matrix(const Video *own, const Video *wanted)
 static Pass conversion(const AVFrame *frame, const Video *wanted)
 {
     const Video own = video_of_frame(frame);
-    Pass pass = pass_copying_frame(frame, &own);
+    Pass pass;
+    pass_start_on(&pass, frame, &own);
     pass.out = *wanted;
     pass.out.siting = own.siting;
     if (!changes_matrix(&own, wanted))

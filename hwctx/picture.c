@@ -1,8 +1,8 @@
 #include "picture.h"
 
 #include <libavutil/hwcontext.h>
-#include <libavutil/imgutils.h>
-#include <libavutil/pixdesc.h>
+
+#include "video/layout.h"
 
 GpuPicture gpu_picture_of(const AVFrame *frame)
 {
@@ -32,10 +32,16 @@ enum AVPixelFormat gpu_frames_format(const AVBufferRef *frames)
 
 PlaneSizes plane_sizes(enum AVPixelFormat format, int width, int height)
 {
-    PlaneSizes sizes = {.count = av_pix_fmt_count_planes(format)};
-    av_image_fill_linesizes(sizes.row_bytes, format, width);
-    const int chroma_shift = av_pix_fmt_desc_get(format)->log2_chroma_h;
-    for (int i = 0; i < sizes.count; i++)
-        sizes.rows[i] = i == 1 || i == 2 ? AV_CEIL_RSHIFT(height, chroma_shift) : height;
+    PlaneSizes sizes = {0};
+    Layout layout;
+    layout_of(format, &layout);
+    for (int i = 0; i < 4 && layout.components[i].step; i++) {
+        const bool is_chroma = i == 1 || i == 2;
+        const int plane = layout.components[i].plane;
+        const int bytes = AV_CEIL_RSHIFT(width, is_chroma * layout.chroma_shift_x) * layout.components[i].step;
+        sizes.count = FFMAX(sizes.count, plane + 1);
+        sizes.row_bytes[plane] = FFMAX(sizes.row_bytes[plane], bytes);
+        sizes.rows[plane] = AV_CEIL_RSHIFT(height, is_chroma * layout.chroma_shift_y);
+    }
     return sizes;
 }

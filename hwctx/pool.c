@@ -6,6 +6,7 @@
 #include <libavutil/pixdesc.h>
 
 #include "picture.h"
+#include "video/layout.h"
 
 /* No GPU asks for rows aligned to more than this. */
 #define MAX_ROW_ALIGNMENT 1024
@@ -16,8 +17,6 @@ static void our_marker(AVHWFramesContext *frames)
     frames->user_opaque = NULL;
 }
 
-/* A running FFmpeg may know formats that its headers did not. */
-#define MAX_FORMATS 1024
 static atomic_bool native_formats[MAX_FORMATS];
 static atomic_bool native_formats_known;
 
@@ -103,7 +102,13 @@ bool gpu_pool_fits(const AVBufferRef *pool, const AVBufferRef *device, enum AVPi
 
 int gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log)
 {
-    if (!(*frame = av_frame_alloc()))
+    *frame = av_frame_alloc();
+    return gpu_pool_fill(pool, width, height, frame, log);
+}
+
+int gpu_pool_fill(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log)
+{
+    if (!*frame)
         return AVERROR(ENOMEM);
     const int status = av_hwframe_get_buffer(pool, *frame, 0);
     if (status < 0) {

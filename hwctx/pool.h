@@ -22,6 +22,9 @@ bool gpu_pool_fits(const AVBufferRef *pool, const AVBufferRef *device, enum AVPi
 
 int gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log);
 
+/* The same for a blank frame that the caller has allocated, or failed to. It is freed on failure. */
+int gpu_pool_fill(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log);
+
 /* Notes the software format whose samples the pool's frames hold unchanged, so that a download can give them back. */
 void gpu_pool_set_origin(AVBufferRef *pool, enum AVPixelFormat format);
 enum AVPixelFormat gpu_pool_origin(const AVBufferRef *pool);

@@ -107,6 +107,9 @@ static inline void offer_format(FormatOffer *offer, enum AVPixelFormat format)
 
 int filter_add_inputs(Filter *filter, int count);
 
+/* As av_frame_alloc(), but mostly without allocating. */
+AVFrame *filter_new_frame(Filter *filter);
+
 /* Passes a frame on, and takes it also on failure. */
 int filter_send(Filter *filter, AVFrame *frame);
 

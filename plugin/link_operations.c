@@ -47,8 +47,10 @@ int link_operations_create(LinkOperations **created)
 
 void link_operations_free(LinkOperations **operations)
 {
-    if (*operations)
-        avfilter_graph_free(&(*operations)->graph);
+    if (!*operations)
+        return;
+    avfilter_graph_free(&(*operations)->graph);
+    av_frame_free(&(*operations)->spare_frame);
     av_freep(operations);
 }
 
@@ -184,8 +186,17 @@ int link_send(LinkOperations *operations, AVFilterLink *link, AVFrame *frame)
     source->outputs[0] = link;
     const int status = av_buffersrc_add_frame_flags(source, frame, AV_BUFFERSRC_FLAG_NO_CHECK_FORMAT);
     source->outputs[0] = NULL;
+    if (status >= 0)
+        FFSWAP(AVFrame *, frame, operations->spare_frame);
     av_frame_free(&frame);
     return status;
+}
+
+AVFrame *filter_new_frame(Filter *filter)
+{
+    AVFrame *frame = filter->link_operations->spare_frame;
+    filter->link_operations->spare_frame = NULL;
+    return frame ? frame : av_frame_alloc();
 }
 
 int filter_send(Filter *filter, AVFrame *frame)

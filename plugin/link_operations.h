@@ -8,6 +8,7 @@
 struct LinkOperations {
     AVFilterGraph *graph;
     AVFilterContext *source, *sink, *requester;
+    AVFrame *spare_frame;          /* what sending has left of the last one */
     AVFilterLink requester_output; /* 60 KiB in older versions, which is too much to clear for each frame */
 };
 

@@ -1,7 +1,12 @@
 #include "layout.h"
 
+#include <pthread.h>
+
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
+
+/* Each frame asks for these several times. */
+static Layout layouts[MAX_FORMATS];
 
 static bool is_addressable(const AVPixFmtDescriptor *descriptor)
 {
@@ -19,12 +24,8 @@ static bool is_addressable(const AVPixFmtDescriptor *descriptor)
     return first->depth >= 8 && first->depth + first->shift <= 16;
 }
 
-bool layout_of(enum AVPixelFormat format, Layout *layout)
+static void describe(const AVPixFmtDescriptor *descriptor, Layout *layout)
 {
-    const AVPixFmtDescriptor *descriptor = av_pix_fmt_desc_get(format);
-    *layout = (Layout){0};
-    if (!is_addressable(descriptor))
-        return false;
     *layout = (Layout){.depth = descriptor->comp[0].depth,
                        .shift = descriptor->comp[0].shift,
                        .bytes = descriptor->comp[0].depth > 8 ? 2 : 1,
@@ -44,7 +45,22 @@ bool layout_of(enum AVPixelFormat format, Layout *layout)
         layout->components[ALPHA].offset = (0 + 1 + 2 + 3) * layout->bytes - offsets;
         layout->components[ALPHA].step = layout->components[0].step;
     }
-    return true;
+}
+
+static void describe_all(void)
+{
+    for (int format = 0; format < MAX_FORMATS; format++) {
+        if (is_addressable(av_pix_fmt_desc_get(format)))
+            describe(av_pix_fmt_desc_get(format), &layouts[format]);
+    }
+}
+
+bool layout_of(enum AVPixelFormat format, Layout *layout)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, describe_all);
+    *layout = format >= 0 && format < MAX_FORMATS ? layouts[format] : (Layout){0};
+    return layout->depth;
 }
 
 bool layout_holds(const Layout *container, const Layout *content)

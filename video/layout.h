@@ -7,6 +7,9 @@
 
 #define ALPHA 3
 
+/* A running FFmpeg may know formats that its headers did not. */
+#define MAX_FORMATS 1024
+
 typedef struct Layout {
     int depth, shift, bytes; /* the same for every component */
     int chroma_shift_x, chroma_shift_y;

@@ -31,7 +31,7 @@ bool same_samples(const Video *a, const Video *b)
 int pass_conforming(Pass *pass, const AVFrame *frame, const Video *video, const GpuFilter *gpu)
 {
     const Video input = video_of_frame(frame);
-    *pass = pass_copying_frame(frame, &input);
+    pass_start_on(pass, frame, &input);
     pass->out = *video;
     const bool both_sdr = !transfer_is_hdr(input.transfer) && !transfer_is_hdr(video->transfer);
     const ColourSpace from = {graphics_primaries(&input), both_sdr ? video->transfer : input.transfer};

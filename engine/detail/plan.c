@@ -13,6 +13,7 @@ typedef struct Batch {
     FrameWindow window; /* with `params`, a TemporalParams */
     int count;
     GpuGrid grid;
+    PlaneSizes sizes;
 } Batch;
 
 static bool has_plane(const Layout *layout, int index)
@@ -148,7 +149,7 @@ static int leave_others(const DetailPlan *plan, const Layout *layout, int index,
 static int add_plane(Batch *batch, const DetailPlan *plan, const Layout *layout, int plane, const GpuPicture *in,
                      const GpuPicture *scratch, const GpuPicture *out)
 {
-    const PlaneSizes sizes = plane_sizes(in->format, in->width, in->height);
+    const PlaneSizes sizes = batch->sizes;
     DetailJob whole = {.rows = sizes.rows[plane]};
     int done = 0;
     int status = 0;
@@ -211,8 +212,9 @@ int detail_plan_run(DetailPlan *plan, GpuStream *stream, const GpuPicture *in, c
     Layout layout;
     layout_of(in->format, &layout);
     Batch batch = {stream, first_kernel(plan), params_for(&layout, in), *window, .grid = {0, 0, DETAIL_THREADS, 1}};
+    batch.sizes = plane_sizes(in->format, in->width, in->height);
     batch.params.table = plan->device_table.address;
-    for (int plane = 0; status >= 0 && plane < plane_sizes(in->format, 1, 1).count; plane++)
+    for (int plane = 0; status >= 0 && plane < batch.sizes.count; plane++)
         status = add_plane(&batch, plan, &layout, plane, in, &scratch, out);
     return status < 0 ? status : launch(&batch);
 }

@@ -42,6 +42,7 @@ Image image_of(const GpuPicture *picture, const Video *video, int left, int top)
     const Layout *layout = &image.layout;
     layout_of(picture->format, &image.layout);
     const bool rgb_in_yuv_planes = image.matrix == AVCOL_SPC_RGB && !layout->rgb;
+    const bool full_range = video_is_full_range(video);
 
     for (int i = 0; i < 4; i++) {
         Component *component = &image.components[i];
@@ -51,8 +52,7 @@ Image image_of(const GpuPicture *picture, const Video *video, int left, int top)
         const int shift_y = chroma ? layout->chroma_shift_y : 0;
         component->x = axis_of(left, video->width, shift_x, site_across(video->siting));
         component->y = axis_of(top, video->height, shift_y, site_down(video->siting));
-        set_levels(component, layout, chroma && image.matrix != AVCOL_SPC_RGB,
-                   i == ALPHA || video_is_full_range(video));
+        set_levels(component, layout, chroma && image.matrix != AVCOL_SPC_RGB, i == ALPHA || full_range);
 
         const int plane = component->plane = layout->components[stored].plane;
         const int step = layout->components[stored].step;

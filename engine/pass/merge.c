@@ -58,7 +58,7 @@ static bool read_through_first(const Pair *pair, Pass *merged)
         second->orientation & TRANSPOSE && pair->between.chroma_shift_x != pair->between.chroma_shift_y;
     if ((first->orientation && resites) || (pair->first_work.repacks && pair->reinterprets))
         return false;
-    *merged = *second;
+    pass_assign(merged, second);
     merged->in.format = first->in.format;
     merged->in.matrix = video_matrix(&second->in);
     merged->in.range = video_is_full_range(&second->in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
@@ -123,7 +123,7 @@ static bool write_through_second(const Pair *pair, Pass *merged)
     const Pass *second = pair->second;
     if (second->orientation || pair->second_work.resamples)
         return false;
-    *merged = *first;
+    pass_assign(merged, first);
     merged->out = second->out;
     if (!margins_empty(&first->bars)) {
         /* These decide the bars' colour. */
@@ -167,6 +167,6 @@ bool pass_merge(const Pass *first, Pass *second)
     if ((work->turns_last && !merged_work.turns_last) || bar_slows_stores(&merged, &merged_work))
         return false;
     merged.dither = (first->dither || !work->dithers) && (second->dither || !pair.second_work.dithers);
-    *second = merged;
+    pass_assign(second, &merged);
     return true;
 }

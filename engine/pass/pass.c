@@ -11,17 +11,24 @@
 /* With fewer rows, a field of 4:2:0 video has no chroma of its own. */
 #define MIN_INTERLACED_ROWS 4
 
-Pass pass_copying(const Video *video)
+void pass_start(Pass *pass, const Video *video)
 {
-    return (Pass){.in = *video, .out = *video, .kernel = RESAMPLE_BICUBIC, .dither = true};
+    memset(pass, 0, offsetof(Pass, steps.at));
+    pass->in = pass->out = *video;
+    pass->kernel = RESAMPLE_BICUBIC;
+    pass->dither = true;
 }
 
-Pass pass_copying_frame(const AVFrame *frame, const Video *video)
+void pass_start_on(Pass *pass, const AVFrame *frame, const Video *video)
 {
-    Pass pass = pass_copying(video);
-    pass.left = (int)frame->crop_left;
-    pass.top = (int)frame->crop_top;
-    return pass;
+    pass_start(pass, video);
+    pass->left = (int)frame->crop_left;
+    pass->top = (int)frame->crop_top;
+}
+
+void pass_assign(Pass *to, const Pass *from)
+{
+    memcpy(to, from, offsetof(Pass, steps.at) + from->steps.count * sizeof(ColourStep));
 }
 
 /* The two BT.601 tags name one matrix, and luma alone has none. */

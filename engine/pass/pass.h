@@ -27,8 +27,8 @@ typedef struct Pass {
     uint8_t bar_colour[4];
     ResampleKernel kernel;
     bool by_field;
-    bool dither; /* allowed; it is used where depth falls or tones are mapped */
-    ColourSteps steps;
+    bool dither;       /* allowed; it is used where depth falls or tones are mapped */
+    ColourSteps steps; /* last, for pass_assign() */
 } Pass;
 
 /* What a pass comes to. With none of the first four it only moves samples. */
@@ -61,11 +61,14 @@ static inline bool margins_empty(const Margins *margins)
     return !(margins->left | margins->top | margins->right | margins->bottom);
 }
 
-/* A pass that changes nothing yet. */
-Pass pass_copying(const Video *video);
+/* Makes it a pass that changes nothing yet. */
+void pass_start(Pass *pass, const Video *video);
 
 /* The same, from the visible part of a frame, which `video` describes. */
-Pass pass_copying_frame(const AVFrame *frame, const Video *video);
+void pass_start_on(Pass *pass, const AVFrame *frame, const Video *video);
+
+/* The room for steps is kilobytes, so this copies only those in use. */
+void pass_assign(Pass *to, const Pass *from);
 
 /* For an interlaced frame: sets `by_field` if the pass would otherwise mix rows of the two fields. */
 void pass_keep_fields_apart(Pass *pass);

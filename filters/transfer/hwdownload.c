@@ -105,7 +105,8 @@ static int process(Filter *filter, Turn *turn)
     Downloader *self = (Downloader *)filter;
     const AVFrame *frame = turn->inputs[0];
     const Video input = video_of_frame(frame);
-    Pass pass = pass_copying_frame(frame, &input);
+    Pass pass;
+    pass_start_on(&pass, frame, &input);
     pass.out = output_video(self, &input);
     pass.dither = self->dither;
     pass.by_field = keeps_fields_apart(&self->gpu, frame);

@@ -191,7 +191,8 @@ static int process(Filter *filter, Turn *turn)
     AVFrame *output;
     int status = out.width == gpu->link.width && out.height == gpu->link.height ? 0 : size_state(self, &out);
     if (status >= 0 && !runs_kernel(self, turn)) {
-        Pass pass = pass_copying_frame(first, &in);
+        Pass pass;
+        pass_start_on(&pass, first, &in);
         pass.out = out;
         pass.dither = self->dither;
         return turn_convert(turn, first, &pass, &output);
