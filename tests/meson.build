@@ -23,7 +23,7 @@ foreach name : [
   wrapped += '-Wl,--wrap=' + name
 endforeach
 # And those whose padding tests/support/padding.c can fill.
-padded = '-Wl,--wrap=gpu_pool_get,--wrap=gpu_upload_copy,--wrap=gpu_scratch_assign,--wrap=gpu_buffer_reserve'
+padded = '-Wl,--wrap=gpu_pool_get,--wrap=gpu_pool_fill,--wrap=gpu_upload_copy,--wrap=gpu_scratch_assign,--wrap=gpu_buffer_reserve'
 
 executable(
   'cuvf-tests',

@@ -100,18 +100,25 @@ int poison_frame(const AVFrame *frame)
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
-__typeof__(gpu_pool_get) __real_gpu_pool_get, __wrap_gpu_pool_get;
+__typeof__(gpu_pool_get) __wrap_gpu_pool_get;
+__typeof__(gpu_pool_fill) __real_gpu_pool_fill, __wrap_gpu_pool_fill;
 __typeof__(gpu_scratch_assign) __real_gpu_scratch_assign, __wrap_gpu_scratch_assign;
 __typeof__(gpu_buffer_reserve) __real_gpu_buffer_reserve, __wrap_gpu_buffer_reserve;
 __typeof__(gpu_upload_copy) __real_gpu_upload_copy, __wrap_gpu_upload_copy;
 
 /* A picture of an odd size has more padding than its pool's frames. */
-int __wrap_gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log)
+int __wrap_gpu_pool_fill(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log)
 {
-    int status = __real_gpu_pool_get(pool, width, height, frame, log);
+    int status = __real_gpu_pool_fill(pool, width, height, frame, log);
     if (status >= 0 && (status = poison_new_frame(status, *frame)) < 0)
         av_frame_free(frame);
     return status;
+}
+
+int __wrap_gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log)
+{
+    *frame = av_frame_alloc();
+    return __wrap_gpu_pool_fill(pool, width, height, frame, log);
 }
 
 /* initcheck does not see a copy from another context as a write. */
