@@ -26,6 +26,7 @@ add_project_arguments(
 avfilter = dependency('libavfilter', version: '>= 8.44', include_type: 'system')
 avutil = dependency('libavutil', version: '>= 57.28', include_type: 'system')
 avformat = dependency('libavformat', include_type: 'system')
+avcodec = dependency('libavcodec', include_type: 'system')
 nv_headers = dependency('ffnvcodec', include_type: 'system')
 system_libraries = [dependency('threads'), cc.find_library('m'), cc.find_library('dl', required: false)]
 avfilter_major = avfilter.version().split('.')[0]
@@ -67,7 +68,7 @@ config.set_quoted('CUVF_SANITIZER_RUNTIME', sanitizer_runtime)
 configure_file(output: 'build_config.h', configuration: config)
 
 core_dependencies = [
-  [avfilter, avutil, avformat.partial_dependency(compile_args: true)],
+  [avfilter, avutil, avcodec, avformat.partial_dependency(compile_args: true)],
   [nv_headers, system_libraries, filter_dependencies],
 ]
 core_library = static_library(

@@ -1,62 +1,74 @@
 #include "auto.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-#include <libavutil/avstring.h>
 #include <libavutil/hwcontext.h>
-#include <libavutil/mem.h>
 
-#include "aliases.h"
 #include "borders.h"
 #include "checkpoint.h"
-#include "hwctx/device.h"
+#include "gpu.h"
 #include "hwctx/pool.h"
+#include "job_length.h"
+#include "nvdec.h"
 #include "plan.h"
 #include "plugin/registry.h"
-#include "plugin/stock.h"
+#include "plugin/tool.h"
+#include "plugin/tool_inputs.h"
 #include "roles.h"
-#include "video/video.h"
+#include "supplied.h"
+#include "twins.h"
 
-static bool is_asked_for(void)
+/* A guess from the command line's words, since graphs are made only once a frame has been decoded. */
+static bool command_may_move(void)
 {
-    const char *value = getenv("CUVF_AUTO");
-    return value && *value && strcmp(value, "0") != 0;
+    bool found = nvdec_is_asked_for() || tool_has_option("s,pix_fmt,filter_script,filter_complex_script");
+    for (char *const *argument = tool_arguments(); *argument && argument[1]; argument++)
+        found |= is_tool_option(*argument, "vf,filter,filter_complex,lavfi") &&
+                 ((*argument)[1] == '/' || mentions_twin(argument[1]));
+    return found;
+}
+
+static bool has_video(const AVFormatContext *file)
+{
+    bool found = file->ctx_flags & AVFMTCTX_NOHEADER;
+    for (unsigned i = 0; i < file->nb_streams; i++)
+        found |= file->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
+    return found;
+}
+
+/* A local file opens at once, and its header tells whether it is worth starting CUDA. Anything else may take long. */
+static void watch_input(int index, const char *url, const AVFormatContext *file)
+{
+    struct stat about;
+    const bool is_worth_it =
+        file ? has_video(file) && !input_is_short(index) : stat(url, &about) || !S_ISREG(about.st_mode);
+    if (is_worth_it && !outputs_are_short() && command_may_move())
+        auto_gpu_start();
 }
 
 __attribute__((constructor)) static void start(void)
 {
-    if (!is_asked_for())
+    if (!auto_is_asked_for())
         return;
-    video_read_untagged_as_bt601();
-    aliases_register();
-}
-
-static bool has_video_work(const AVFilterGraph *graph)
-{
-    for (unsigned i = 0; i < graph->nb_filters; i++) {
-        if (has_video_input(graph->filters[i]))
-            return true;
-    }
-    return false;
+    supplied_register();
+    tool_watch_inputs(watch_input);
 }
 
 bool auto_is_on(const AVFilterGraph *graph)
 {
-    static atomic_flag warned = ATOMIC_FLAG_INIT;
-    if (!is_asked_for() || registry_problem() || !has_video_work(graph))
-        return false;
-    if (driver_problem() && !atomic_flag_test_and_set(&warned))
-        av_log(NULL, AV_LOG_WARNING, "cuvf --auto: everything stays on the CPU. %s\n", driver_problem());
-    return !driver_problem();
+    bool has_work = false;
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        has_work |= has_video_input(graph->filters[i]);
+    return has_work && auto_is_asked_for() && !registry_problem();
 }
 
-/* The list of formats does not depend on the GPU, so no context has to be made for it. */
+/* The list of formats does not depend on the GPU, so no context has to be made for it. An FFmpeg without CUDA has none,
+ * which is reported once a filter would move. */
 static int load_formats(void)
 {
     AVBufferRef *device = av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA);
-    const int status = device ? gpu_formats_load(device) : AVERROR(ENOMEM);
+    const int status = device ? gpu_formats_load(device) : 0;
     av_buffer_unref(&device);
     return status;
 }
@@ -64,7 +76,7 @@ static int load_formats(void)
 int auto_prepare(AVFilterGraph *graph)
 {
     int status = load_formats();
-    if (status < 0 || (status = aliases_replace(graph)) < 0)
+    if (status < 0 || (status = supplied_replace(graph)) < 0)
         return status;
     return borders_add(graph);
 }
@@ -72,25 +84,4 @@ int auto_prepare(AVFilterGraph *graph)
 int auto_configure(AVFilterGraph *graph, void *log)
 {
     return configure_with_checkpoint(graph, plan_moves, log);
-}
-
-/* A `format` filter keeps only the first entry of its list readable. The tool's list says whether the encoder takes
- * CUDA frames, so that entry is moved to the front, where it makes no difference to software frames, and the filter's
- * name records that there were others. */
-INTERPOSED int avfilter_graph_create_filter(AVFilterContext **filt_ctx, const AVFilter *filt, const char *name,
-                                            const char *args, void *opaque, AVFilterGraph *graph_ctx)
-{
-    const bool is_format = is_asked_for() && filt && args && !strcmp(filt->name, "format");
-    const char *cuda = is_format ? strstr(args, "|cuda") : NULL;
-    if (!cuda)
-        return stock()->avfilter_graph_create_filter(filt_ctx, filt, name, args, opaque, graph_ctx);
-
-    const char *list = args;
-    av_strstart(args, "pix_fmts=", &list);
-    char *reordered = av_asprintf("pix_fmts=cuda|%.*s%s", (int)(cuda - list), list, cuda + strlen("|cuda"));
-    const int status = reordered ? stock()->avfilter_graph_create_filter(filt_ctx, filt, MIXED_FORMAT_NAME, reordered,
-                                                                         opaque, graph_ctx)
-                                 : AVERROR(ENOMEM);
-    av_free(reordered);
-    return status;
 }

@@ -1,7 +1,8 @@
 /* cuvf --auto: moves a graph's stock filters to the GPU.
  *
- * Before negotiation, borders.c makes the graph one that stock FFmpeg can negotiate. checkpoint.c stops libavfilter
- * just after that, when every link has the format that stock would give it, and plan.c then swaps twins in.
+ * Before negotiation, supplied.c and borders.c add what stock FFmpeg would lack. checkpoint.c stops libavfilter once it
+ * has configured that graph, so every link is as stock would have it and anything wrong has been said in stock's
+ * words. plan.c then chooses the filters to move, twins.c tries and swaps them, and wiring.c joins them up.
  */
 #pragma once
 
@@ -9,7 +10,7 @@
 
 #include <libavfilter/avfilter.h>
 
-/* Whether --auto was asked for and there is a GPU for it. It warns, once, if there is none. */
+/* Whether --auto was asked for, and the graph has video. */
 bool auto_is_on(const AVFilterGraph *graph);
 
 /* These two take the place of the stock avfilter_graph_config(). */

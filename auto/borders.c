@@ -4,6 +4,10 @@
 
 #include <libavutil/pixdesc.h>
 
+#include "gpu.h"
+#include "plugin/graph_outputs.h"
+#include "plugin/link_operations.h"
+#include "plugin/quirks.h"
 #include "plugin/registry.h"
 #include "plugin/relink.h"
 #include "plugin/stock.h"
@@ -19,38 +23,28 @@ static int insert(AVFilterLink *link, const char *type, const char *name, const 
     return status < 0 ? status : insert_filter(link, inserted);
 }
 
-int insert_download(AVFilterLink *link, enum AVPixelFormat format)
-{
-    return insert(link, "hwdownload_cuvf", DOWNLOAD_NAME, av_get_pix_fmt_name(format));
-}
-
-int insert_lasting_download(AVFilterLink *link, enum AVPixelFormat format)
-{
-    return insert(link, "hwdownload_cuvf", DOWNLOAD_NAME "_convert", av_get_pix_fmt_name(format));
-}
-
-int insert_upload(AVFilterLink *link)
-{
-    return insert(link, "hwupload_cuvf", "auto_hwupload_cuvf", NULL);
-}
-
-bool is_inserted_download(const AVFilterContext *context)
+static bool is_inserted_download(const AVFilterContext *context)
 {
     return context->name && !strcmp(context->name, DOWNLOAD_NAME);
 }
 
-/* A `format` filter that lists software formats gets a download of its own. */
+bool is_removable_download(const AVFilterContext *context)
+{
+    return is_inserted_download(context) || (is_stock_filter(context, "hwdownload") && may_be_replaced(context) &&
+                                             context->inputs[0]->format == AV_PIX_FMT_CUDA);
+}
+
+/* A `format` filter that lists only software formats gets a download of its own. */
 static bool lets_cuda_through(const AVFilterContext *context)
 {
-    return passes_frames_on(context) &&
-           (first_listed_format(context) == AV_PIX_FMT_NONE || is_cuda_format_filter(context));
+    return passes_frames_on(context) && context->nb_inputs == 1 && listed_formats(context) != LISTS_SOFTWARE;
 }
 
 /* Whether CUDA frames reach the link, and whether a `format` filter on their way has asked for them. */
 static bool carries_cuda(const AVFilterLink *link, bool *asked_for)
 {
     for (unsigned steps = link->src->graph->nb_filters; steps && link; steps--) {
-        *asked_for |= is_cuda_format_filter(link->src);
+        *asked_for |= listed_formats(link->src) & LISTS_CUDA;
         if (!lets_cuda_through(link->src))
             return makes_cuda_frames(link->src);
         link = link->src->inputs[0];
@@ -80,14 +74,36 @@ static bool was_downloaded(const AVFilterLink *link)
     return false;
 }
 
+static const AVFilterContext *end_of_chain(const AVFilterContext *context)
+{
+    while (context->nb_outputs == 1 && context->outputs[0] && lets_cuda_through(context))
+        context = context->outputs[0]->dst;
+    return context;
+}
+
+static bool comes_from_decoder(const AVFilterLink *link)
+{
+    while (lets_cuda_through(link->src))
+        link = link->src->inputs[0];
+    return running_in_tool() && is_stock_filter(link->src, "buffer");
+}
+
+/* NVDEC has only a few surfaces, and fails once an encoder holds them all. An upload of CUDA frames copies them. */
+static bool leads_surfaces_to_encoder(const AVFilterLink *link)
+{
+    return is_tool_output(end_of_chain(link->dst)) && (STOCK_LENDS_SURFACES || tool_has_option("hwaccel_flags")) &&
+           comes_from_decoder(link) && auto_gpu(NULL, 0);
+}
+
 /* Once its encoder is open, the tool lists only the format that it was opened with. */
 static bool needs_upload(const AVFilterLink *link)
 {
     if (needs_cuda_frames(link->dst))
         return was_downloaded(link);
-    bool asked_for = false;
-    const bool is_mixed = link->dst->name && !strcmp(link->dst->name, MIXED_FORMAT_NAME);
-    return is_cuda_format_filter(link->dst) && !is_mixed && !carries_cuda(link, &asked_for);
+    const unsigned listed = listed_formats(link->dst);
+    if (!(listed & LISTS_CUDA))
+        return false;
+    return carries_cuda(link, &(bool){0}) ? leads_surfaces_to_encoder(link) : listed == LISTS_CUDA;
 }
 
 static AVFilterLink *find_link(const AVFilterGraph *graph, bool (*is_wanted)(const AVFilterLink *link))
@@ -105,12 +121,23 @@ static AVFilterLink *find_link(const AVFilterGraph *graph, bool (*is_wanted)(con
 /* The tool turns only software frames upright, which is what a CPU filter or encoder would have had from it. */
 static int add_download(AVFilterLink *link)
 {
-    const AVFilterLink *first = link;
-    while (passes_frames_on(first->src))
-        first = first->src->inputs[0];
-    const bool turns = running_in_tool() && is_stock_filter(first->src, "buffer") && !tool_turns_off("autorotate");
+    const bool turns = comes_from_decoder(link) && !tool_turns_off("autorotate");
     const int status = turns ? insert(link, "autorotate_cuvf", "auto_rotate_cuvf", NULL) : 0;
-    return status < 0 ? status : insert_download(turns ? link->dst->outputs[0] : link, AV_PIX_FMT_NONE);
+    return status < 0 ? status : insert(turns ? link->dst->outputs[0] : link, "hwdownload_cuvf", DOWNLOAD_NAME, NULL);
+}
+
+/* For an encoder that is open, the stock graph first converts to the format that it was opened with. */
+static int add_upload(AVFilterLink *link)
+{
+    const enum AVPixelFormat format = graph_output_first_format(end_of_chain(link->dst));
+    if (format != AV_PIX_FMT_NONE && !carries_cuda(link, &(bool){0})) {
+        AVFilterContext *added;
+        int status = private_graph_add(link->dst->graph, "format", av_get_pix_fmt_name(format), &added);
+        if (status < 0 || (status = insert_filter(link, added)) < 0)
+            return status;
+        link = added->outputs[0];
+    }
+    return insert(link, "hwupload_cuvf", "auto_hwupload_cuvf", NULL);
 }
 
 int borders_add(AVFilterGraph *graph)
@@ -119,6 +146,6 @@ int borders_add(AVFilterGraph *graph)
     for (AVFilterLink *link; status >= 0 && (link = find_link(graph, needs_download));)
         status = add_download(link);
     for (AVFilterLink *link; status >= 0 && (link = find_link(graph, needs_upload));)
-        status = insert_upload(link);
+        status = add_upload(link);
     return status;
 }

@@ -8,11 +8,5 @@
  * software frames would meet a stock CUDA filter or an encoder that is already open for CUDA frames. */
 int borders_add(AVFilterGraph *graph);
 
-/* Inserts hwdownload_cuvf or hwupload_cuvf. The link then ends there, and a new one of its format goes on. */
-int insert_download(AVFilterLink *link, enum AVPixelFormat format);
-int insert_upload(AVFilterLink *link);
-
-/* The same download, but not one that is_inserted_download() knows. */
-int insert_lasting_download(AVFilterLink *link, enum AVPixelFormat format);
-
-bool is_inserted_download(const AVFilterContext *context);
+/* One of those downloads, or a stock one: either can go where twins follow. */
+bool is_removable_download(const AVFilterContext *context);

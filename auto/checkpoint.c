@@ -1,4 +1,4 @@
-/* libavfilter configures links from each sink in the order of its list. The checkpoint is a sink at the head of it. */
+/* libavfilter configures links from each sink in the order of its list. The checkpoint is a sink at the end of it. */
 #include "checkpoint.h"
 
 #include "plugin/link_operations.h"
@@ -37,7 +37,6 @@ int configure_with_checkpoint(AVFilterGraph *graph, int (*rewrite)(AVFilterGraph
                                                graph)) >= 0 &&
         (status = avfilter_link(source, 0, sink, 0)) >= 0) {
         ((Checkpoint *)sink->priv)->rewrite = rewrite;
-        move_filter(sink, 0);
         status = stock()->avfilter_graph_config(graph, log);
         sink->nb_inputs = 1;
     }

@@ -1,223 +1,324 @@
 #include "plan.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #include <libavutil/avstring.h>
 #include <libavutil/bprint.h>
 #include <libavutil/mem.h>
+#include <libavutil/pixdesc.h>
 
 #include "borders.h"
+#include "flow.h"
+#include "gpu.h"
+#include "hwctx/device.h"
+#include "hwctx/picture.h"
+#include "job_length.h"
+#include "nvdec.h"
 #include "plugin/link_operations.h"
 #include "plugin/relink.h"
-#include "plugin/stock.h"
-#include "recipe.h"
+#include "plugin/tool.h"
 #include "roles.h"
+#include "twins.h"
 #include "video/layout.h"
+#include "wiring.h"
 
-typedef struct Report {
-    AVBPrint moved, stayed;
-} Report;
+#define FRAMES_FOR_A_TWIN 4 /* uploads, scratch and outputs on their way */
 
-static void note(Report *report, const char *name, const Reason *reason)
+/* A stock filter that works on software pictures. */
+typedef struct Candidate {
+    Node *node;
+    const Twin *twin; /* or NULL */
+    Swap swap;
+    AVFilterContext *replacement;
+} Candidate;
+
+typedef struct Plan {
+    AVFilterGraph *graph;
+    LinkOperations *operations;
+    Flow flow;
+    Candidate *candidates;
+    int count;
+    AVBufferRef *device; /* borrowed; at first, one that the graph has already */
+    bool has_cuda_frames;
+} Plan;
+
+static bool moves(const Candidate *candidate)
 {
-    AVBPrint *list = reason->text[0] ? &report->stayed : &report->moved;
-    av_bprintf(list, "%s%s", list->len ? ", " : "", name);
-    if (reason->text[0])
-        av_bprintf(list, " (%s)", reason->text);
+    return !candidate->swap.reason[0];
 }
 
-static bool is_removable_download(const AVFilterContext *context)
+static bool only_uploads(const Candidate *candidate)
 {
-    return is_inserted_download(context) || (is_stock_filter(context, "hwdownload") &&
-                                             context->inputs[0]->format == AV_PIX_FMT_CUDA && may_be_replaced(context));
+    return candidate->twin && candidate->twin->traits & UPLOADS;
 }
 
-static bool comes_from_gpu(const AVFilterLink *link)
+/* The last of the filters that the twin replaces. */
+static AVFilterContext *last_replaced(const Candidate *candidate)
 {
-    for (unsigned steps = link->src->graph->nb_filters; steps && passes_frames_on(link->src); steps--)
-        link = link->src->inputs[0];
-    return makes_cuda_frames(link->src) || is_removable_download(link->src);
+    AVFilterContext *context = candidate->swap.stock;
+    for (int i = 0; i < candidate->swap.absorbed; i++)
+        context = context->outputs[0]->dst;
+    return context;
 }
 
-/* Whether any branch (or, with `every`, each one) ends at a filter of ours or at an encoder of CUDA frames. */
-static bool leads_to_gpu(const AVFilterLink *link, bool every)
+static bool is_candidate(const Node *node, const Twin *twin)
 {
-    const AVFilterContext *consumer = link->dst;
-    if (!passes_frames_on(consumer) || is_cuda_format_filter(consumer))
-        return our_filter(consumer) || is_cuda_format_filter(consumer);
-    for (unsigned i = 0; i < consumer->nb_outputs; i++) {
-        if (leads_to_gpu(consumer->outputs[i], every) != every)
-            return !every;
-    }
-    return every;
-}
-
-static int end_with(int (*download)(AVFilterLink *link, enum AVPixelFormat format), AVFilterLink *link)
-{
-    const int status = download(link, link->format);
-    link->format = AV_PIX_FMT_CUDA;
-    return status;
-}
-
-/* The link's producer now makes CUDA frames, which go on as far as they are wanted. */
-static int carry_cuda(AVFilterLink *link, bool to_encoder)
-{
-    if (!to_encoder && !leads_to_gpu(link, false))
-        return end_with(insert_download, link);
-    const AVFilterContext *consumer = link->dst;
-    link->format = AV_PIX_FMT_CUDA;
-    int status = 0;
-    for (unsigned i = 0; status >= 0 && passes_frames_on(consumer) && i < consumer->nb_outputs; i++)
-        status = carry_cuda(consumer->outputs[i], to_encoder || is_cuda_format_filter(consumer));
-    return status;
-}
-
-/* These are better left to the CPU while the frames are there: the first two only move pointers, and the last is
- * FFmpeg converting a logo once. */
-static bool is_cheap_on_cpu(const AVFilterContext *context)
-{
-    const AVFilterLink *output = context->outputs[0];
-    return is_stock_filter(context, "crop") || is_stock_filter(context, "vflip") ||
-           (context->name && av_strstart(context->name, "auto_scale", NULL) &&
-            !strcmp(output->dst->filter->name, "overlay") && output != output->dst->inputs[0]);
-}
-
-static bool is_candidate(const AVFilterContext *context)
-{
+    const AVFilterContext *context = node->context;
+    if (twin && twin->traits & UPLOADS)
+        return context->inputs[0]->format != AV_PIX_FMT_CUDA && context->outputs[0]->format == AV_PIX_FMT_CUDA;
     return has_video_input(context) && context->nb_outputs && !passes_frames_on(context) &&
            !takes_cuda_frames(context) && !makes_cuda_frames(context);
 }
 
-static bool drops_chroma(const AVFilterContext *context)
+static void check_link(Swap *swap, const AVFilterLink *link)
 {
-    Layout in;
-    Layout out;
-    return layout_of(context->inputs[0]->format, &in) && layout_of(context->outputs[0]->format, &out) &&
-           in.has_chroma && !out.has_chroma;
+    if (link->type != AVMEDIA_TYPE_VIDEO)
+        swap_refuse(swap, "its extra pads are not supported");
+    else if (!layout_of(link->format, &(Layout){0}))
+        swap_refuse(swap, "%s frames are not supported", av_get_pix_fmt_name(link->format));
 }
 
-static int move_to_gpu(AVFilterContext *context, Report *report)
+static bool is_skipped(const Candidate *candidate)
 {
-    const char *name = context->filter->name;
-    Reason reason = {0};
-    const int status = replace_with_twin(&context, &reason);
-    note(report, name, &reason);
-    if (status < 0 || reason.text[0] || !drops_chroma(context))
+    const char *skipped = getenv("CUVF_AUTO_SKIP");
+    return skipped && av_match_list(candidate->twin->names, skipped, ',');
+}
+
+/* All that can be said against a move without a GPU. */
+static int examine(const Plan *plan, Candidate *candidate)
+{
+    Swap *swap = &candidate->swap;
+    const AVFilterContext *stock = swap->stock;
+    if (!candidate->twin)
+        return swap_refuse(swap, "no cuvf twin");
+    if (is_skipped(candidate))
+        return swap_refuse(swap, "CUVF_AUTO_SKIP");
+    if (!may_be_replaced(stock))
+        return swap_refuse(swap, "the program made it by hand");
+    LinkInfo *inputs = av_calloc(stock->nb_inputs, sizeof(*inputs));
+    if (!(swap->inputs = inputs))
+        return AVERROR(ENOMEM);
+    for (unsigned i = 0; i < stock->nb_inputs; i++)
+        inputs[i] = link_read(plan->operations, stock->inputs[i]);
+    swap->output = link_read(plan->operations, stock->outputs[0]);
+
+    const int status = twin_adapt(candidate->twin, swap);
+    if (status < 0 || !moves(candidate))
         return status;
-    /* CUDA frames have no grey format, so only a download can make one. */
-    return end_with(insert_lasting_download, context->outputs[0]);
+    for (unsigned i = 0; i < stock->nb_inputs; i++)
+        check_link(swap, stock->inputs[i]);
+    if (!only_uploads(candidate))
+        check_link(swap, last_replaced(candidate)->outputs[0]);
+    swap->output = link_read(plan->operations, last_replaced(candidate)->outputs[0]);
+    return 0;
 }
 
-static int move_recipes(AVFilterGraph *graph, Report *report)
+/* Filters that a twin absorbs stand aside for as long as it moves. */
+static void mark(const Plan *plan, const Candidate *candidate)
 {
+    AVFilterContext *context = candidate->swap.stock;
+    for (int i = 0; i <= candidate->swap.absorbed; i++, context = context->outputs[0]->dst) {
+        Node *node = flow_node(&plan->flow, context);
+        node->moves = moves(candidate);
+        node->only_takes = node->moves && only_uploads(candidate);
+        node->passes = !node->moves && passes_frames_on(context);
+    }
+}
+
+static int find_candidates(Plan *plan)
+{
+    if (!(plan->candidates = av_calloc(plan->flow.count + 1, sizeof(*plan->candidates))))
+        return AVERROR(ENOMEM);
     int status = 0;
-    for (unsigned i = 0; status >= 0 && i < graph->nb_filters; i++) {
-        AVFilterContext *context = graph->filters[i];
-        if (!is_stock_filter(context, "tonemap"))
+    for (Node *node = plan->flow.nodes; status >= 0 && node < plan->flow.nodes + plan->flow.count; node++) {
+        const Twin *twin = twin_for(node->context);
+        if (node->moves || !is_candidate(node, twin))
             continue;
-        Reason reason = {0};
-        status = replace_recipe(&context, &reason);
-        note(report, reason.text[0] ? "tonemap" : "zscale+tonemap", &reason);
-        i = filter_slot(context);
+        Candidate *candidate = &plan->candidates[plan->count++];
+        *candidate = (Candidate){node, twin, {node->context, node->context->filter->name}};
+        status = examine(plan, candidate);
+        candidate->swap.absorbed *= moves(candidate);
+        mark(plan, candidate);
     }
     return status;
 }
 
-/* Goes down the stream, so that a filter knows where its input is. */
-static int move_from(AVFilterContext *context, AVFilterContext **seen, unsigned *count, Report *report)
+static bool is_software_extra(const Plan *plan, const AVFilterLink *link)
 {
-    for (unsigned i = 0; i < *count; i++) {
-        if (seen[i] == context)
-            return 0;
+    const Twin *twin = twin_for(link->dst);
+    return twin && twin->traits & PREFERS_SOFTWARE_EXTRAS && link != link->dst->inputs[0] &&
+           flow_node(&plan->flow, link->dst)->moves;
+}
+
+/* A move that would cost more in transfers than it saves. */
+static void weigh(const Plan *plan, Candidate *candidate)
+{
+    Swap *swap = &candidate->swap;
+    const AVFilterContext *stock = swap->stock;
+    const AVFilterLink *output = stock->outputs[0];
+    if (link_comes_from_gpu(&plan->flow, stock->inputs[0]))
+        return;
+    if (only_uploads(candidate) || (candidate->twin->traits & CHEAP_ON_CPU && !auto_moves_always()))
+        swap_refuse(swap, "cheaper before the upload");
+    if (!is_inserted_conversion(stock))
+        return;
+    if (is_software_extra(plan, output))
+        swap_refuse(swap, "a conversion to %s, cheaper before the upload", av_get_pix_fmt_name(output->format));
+    if (!link_feeds_gpu_work(&plan->flow, output) &&
+        (link_comes_from_cpu_filter(&plan->flow, stock->inputs[0]) || link_feeds_cpu_filter(&plan->flow, output)))
+        swap_refuse(swap, "a conversion to %s beside a CPU filter", av_get_pix_fmt_name(output->format));
+}
+
+/* Each filter that stays may be a reason for its neighbours to. Returns how many still move. */
+static int drop_needless(const Plan *plan)
+{
+    int moving = -1;
+    for (int before = -2; moving != before;) {
+        before = moving;
+        moving = 0;
+        flow_trace(&plan->flow);
+        for (Candidate *candidate = plan->candidates; candidate < plan->candidates + plan->count; candidate++) {
+            if (!moves(candidate))
+                continue;
+            weigh(plan, candidate);
+            mark(plan, candidate);
+            moving += moves(candidate);
+        }
     }
-    const unsigned place = (*count)++;
-    seen[place] = context;
+    return moving;
+}
+
+static void refuse_all(const Plan *plan, const char *reason)
+{
+    for (Candidate *candidate = plan->candidates; candidate < plan->candidates + plan->count; candidate++)
+        swap_refuse(&candidate->swap, "%s", reason);
+}
+
+/* Twins work where the graph's first CUDA frames are, or else on the device that a filter was given. */
+static void find_device(Plan *plan)
+{
+    for (int i = plan->flow.count - 1; i >= 0; i--) {
+        const AVFilterContext *context = plan->flow.nodes[i].context;
+        if (!plan->has_cuda_frames && gpu_device_is_cuda(context->hw_device_ctx))
+            plan->device = context->hw_device_ctx;
+        AVBufferRef *device = nvdec_device_behind(context);
+        if (context->nb_outputs && context->outputs[0]->type == AVMEDIA_TYPE_VIDEO &&
+            context->outputs[0]->format == AV_PIX_FMT_CUDA) {
+            const AVBufferRef *frames = link_read(plan->operations, context->outputs[0]).frames;
+            device = frames ? gpu_frames_device(frames) : NULL;
+        }
+        plan->has_cuda_frames |= device != NULL;
+        plan->device = device ? device : plan->device;
+    }
+}
+
+static size_t bytes_needed(const Plan *plan)
+{
+    size_t bytes = 0;
+    for (const Candidate *candidate = plan->candidates; candidate < plan->candidates + plan->count; candidate++) {
+        const LinkInfo *output = &candidate->swap.output;
+        const LinkInfo *input = candidate->swap.inputs;
+        if (moves(candidate))
+            bytes += FRAMES_FOR_A_TWIN * FFMAX(picture_bytes(input->format, input->width, input->height),
+                                               picture_bytes(output->format, output->width, output->height));
+    }
+    return bytes;
+}
+
+static int try_twins(const Plan *plan)
+{
     int status = 0;
-    for (unsigned i = 0; status >= 0 && i < context->nb_inputs; i++)
-        status = move_from(context->inputs[i]->src, seen, count, report);
-    if (status < 0 || !is_candidate(context) || is_stock_filter(context, "tonemap"))
+    for (Candidate *candidate = plan->candidates; status >= 0 && candidate < plan->candidates + plan->count;
+         candidate++) {
+        if (!moves(candidate))
+            continue;
+        status = twin_create(candidate->twin, &candidate->swap, plan->graph, candidate->node->context->name,
+                             plan->device, &candidate->replacement);
+        mark(plan, candidate);
+    }
+    return status;
+}
+
+static void swap_in(const Plan *plan)
+{
+    for (Candidate *candidate = plan->candidates; candidate < plan->candidates + plan->count; candidate++) {
+        AVFilterContext *stock = candidate->swap.stock;
+        if (!moves(candidate))
+            continue;
+        for (int i = 0; i < candidate->swap.absorbed; i++)
+            remove_filter(stock->outputs[0]->dst, KEEP_OUTPUT_LINK);
+        discard_filter(stock, candidate->replacement);
+        candidate->replacement = NULL;
+    }
+}
+
+/* Scripts read this line. */
+static void report(const Plan *plan)
+{
+    AVBPrint lists[2];
+    for (int i = 0; i < 2; i++)
+        av_bprint_init(&lists[i], 0, AV_BPRINT_SIZE_UNLIMITED);
+    for (const Candidate *candidate = plan->candidates; candidate < plan->candidates + plan->count; candidate++) {
+        AVBPrint *list = &lists[!moves(candidate)];
+        if (only_uploads(candidate))
+            continue;
+        av_bprintf(list, "%s%s%s", list->len ? ", " : "", candidate->swap.name, moves(candidate) ? "" : " (");
+        for (const char *next = candidate->swap.reason; *next; next++)
+            av_bprint_chars(list, (char)(*next == '(' ? '[' : *next == ')' ? ']' : av_isspace(*next) ? ' ' : *next), 1);
+        av_bprint_chars(list, ')', !moves(candidate));
+    }
+    if (lists[0].len || lists[1].len)
+        av_log(NULL, AV_LOG_INFO, "cuvf --auto: moved to the GPU: %s. Left on the CPU: %s.\n",
+               lists[0].len ? lists[0].str : "nothing", lists[1].len ? lists[1].str : "nothing");
+    for (int i = 0; i < 2; i++)
+        av_bprint_finalize(&lists[i], NULL);
+}
+
+static void drop_unused_twins(const Plan *plan)
+{
+    for (Candidate *candidate = plan->candidates; candidate < plan->candidates + plan->count; candidate++) {
+        if (candidate->replacement)
+            discard_filter(candidate->replacement, NULL);
+        candidate->replacement = NULL;
+    }
+}
+
+static int carry_out(Plan *plan)
+{
+    find_device(plan);
+    int moving = drop_needless(plan);
+    if (!plan->has_cuda_frames && graph_is_short(plan->graph)) {
+        refuse_all(plan, "too few frames to start CUDA for");
+        moving = 0;
+    }
+    AVBufferRef *usable = moving || plan->has_cuda_frames ? auto_gpu(plan->device, bytes_needed(plan)) : NULL;
+    if (moving && !usable)
+        refuse_all(plan, "no usable GPU");
+    plan->device = usable ? usable : plan->device;
+
+    const int status = try_twins(plan);
+    if (status < 0)
         return status;
-    if (is_cheap_on_cpu(context) && !comes_from_gpu(context->inputs[0])) {
-        note(report, context->filter->name, &(Reason){"cheaper before the upload"});
-        return 0;
-    }
-    const AVFilterLink *input = context->inputs[0];
-    status = move_to_gpu(context, report);
-    seen[place] = input->dst;
-    return status;
-}
-
-static int move_twins(AVFilterGraph *graph, Report *report)
-{
-    /* Each filter may gain one after it. */
-    AVFilterContext **seen = av_calloc(graph->nb_filters, 2 * sizeof(AVFilterContext *));
-    unsigned count = 0;
-    int status = seen ? 0 : AVERROR(ENOMEM);
-    for (unsigned i = 0; status >= 0 && i < graph->nb_filters; i++)
-        status = graph->filters[i]->nb_outputs ? 0 : move_from(graph->filters[i], seen, &count, report);
-    av_free(seen);
-    return status;
-}
-
-/* Returns 1 if it changed the graph. */
-static int join_at(AVFilterContext *context)
-{
-    if (!has_video_input(context) || !context->nb_outputs)
-        return 0;
-    AVFilterLink *output = context->outputs[0];
-    int status;
-    if (our_filter(context) && makes_cuda_frames(context) && output->format != AV_PIX_FMT_CUDA) {
-        status = carry_cuda(output, false);
-    } else if (is_removable_download(context) && (!our_filter(context) || leads_to_gpu(output, false))) {
-        remove_filter(context, KEEP_OUTPUT_LINK);
-        status = carry_cuda(output, false);
-    } else {
-        return 0;
-    }
-    return status < 0 ? status : 1;
-}
-
-/* One upload serves every branch. */
-static int share_upload(AVFilterContext *split)
-{
-    if (!is_stock_filter(split, "split") || split->nb_outputs < 2 || split->inputs[0]->format == AV_PIX_FMT_CUDA)
-        return 0;
-    Layout layout;
-    if (!leads_to_gpu(split->inputs[0], true) || !layout_of(split->inputs[0]->format, &layout))
-        return 0;
-    int status = insert_upload(split->inputs[0]);
-    if (status >= 0)
-        status = carry_cuda(split->inputs[0], false);
-    return status < 0 ? status : 1;
-}
-
-/* Changes reorder the list, so it is searched afresh after each. */
-static int repeat(AVFilterGraph *graph, int (*change)(AVFilterContext *context))
-{
-    int status = 0;
-    for (unsigned i = 0; status >= 0 && i < graph->nb_filters;)
-        i = (status = change(graph->filters[i])) ? 0 : i + 1;
-    return FFMIN(status, 0);
-}
-
-/* Filters made after negotiation have missed the step that gives them their link operations. */
-static int give_link_operations(AVFilterContext *context)
-{
-    Filter *filter = our_filter(context);
-    return filter && !filter->link_operations ? link_operations_create(&filter->link_operations) : 0;
+    drop_needless(plan);
+    report(plan);
+    swap_in(plan);
+    drop_unused_twins(plan);
+    return usable || plan->has_cuda_frames ? wire_twins(plan->graph, plan->operations, plan->device, usable) : 0;
 }
 
 int plan_moves(AVFilterGraph *graph)
 {
-    Report report;
-    av_bprint_init(&report.moved, 0, AV_BPRINT_SIZE_AUTOMATIC);
-    av_bprint_init(&report.stayed, 0, AV_BPRINT_SIZE_AUTOMATIC);
-    int status = move_recipes(graph, &report);
-    if (status >= 0 && (status = move_twins(graph, &report)) >= 0 && (status = repeat(graph, join_at)) >= 0 &&
-        (status = repeat(graph, share_upload)) >= 0)
-        status = repeat(graph, give_link_operations);
-    if (status >= 0 && (report.moved.len || report.stayed.len))
-        av_log(NULL, AV_LOG_INFO, "cuvf --auto: moved to the GPU: %s. Left on the CPU: %s.\n",
-               report.moved.len ? report.moved.str : "nothing", report.stayed.len ? report.stayed.str : "nothing");
+    Plan plan = {graph};
+    int status = link_operations_create(&plan.operations);
+    if (status >= 0 && (status = flow_create(&plan.flow, graph)) >= 0 && (status = find_candidates(&plan)) >= 0)
+        status = carry_out(&plan);
+    drop_unused_twins(&plan);
+    for (int i = 0; i < plan.count; i++) {
+        settings_clear(&plan.candidates[i].swap.settings);
+        av_free((void *)plan.candidates[i].swap.inputs);
+    }
+    av_free(plan.candidates);
+    av_free(plan.flow.nodes);
+    link_operations_free(&plan.operations);
     return status;
 }

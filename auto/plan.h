@@ -2,6 +2,5 @@
 
 #include <libavfilter/avfilter.h>
 
-/* Between negotiation and the configuring of links: swaps twins in, carries CUDA frames from each to the next, and
- * logs what moved. */
+/* For a graph whose links are configured: chooses the filters to move, swaps twins in, and logs what moved. */
 int plan_moves(AVFilterGraph *graph);

@@ -4,11 +4,13 @@
 
 #include <libavutil/avstring.h>
 #include <libavutil/mem.h>
+#include <libavutil/pixdesc.h>
 
 #include "hwctx/device.h"
 #include "plugin/descriptor.h"
 #include "plugin/neighbours.h"
-#include "plugin/tool.h"
+#include "plugin/stock.h"
+#include "plugin/written_options.h"
 
 static bool is_one_of(const AVFilterContext *context, const char *names)
 {
@@ -26,6 +28,13 @@ bool has_video_input(const AVFilterContext *context)
     return context->nb_inputs && context->inputs[0] && context->inputs[0]->type == AVMEDIA_TYPE_VIDEO;
 }
 
+int64_t integer_option(const AVFilterContext *context, const char *name)
+{
+    int64_t value = 0;
+    av_opt_get_int(context->priv, name, 0, &value);
+    return value;
+}
+
 static bool selects_without_looking(const AVFilterContext *context)
 {
     uint8_t *expression = NULL;
@@ -35,18 +44,27 @@ static bool selects_without_looking(const AVFilterContext *context)
     return is_blind;
 }
 
-bool passes_frames_on(const AVFilterContext *context)
+/* The filter's padding is in frames or in time, and is drawn unless its mode is to repeat. */
+static bool draws_padding(const AVFilterContext *context, const char *frames, const char *time, const char *mode)
 {
-    return selects_without_looking(context) ||
-           is_one_of(context, "null,format,noformat,fps,framestep,split,trim,loop,fifo,realtime,setpts,settb,setsar,"
-                              "setdar,setparams,setrange,setfield,sendcmd,zmq,metadata,sidedata");
+    return (integer_option(context, frames) || integer_option(context, time)) && !integer_option(context, mode);
 }
 
-bool may_be_replaced(const AVFilterContext *context)
+static bool only_repeats_ends(const AVFilterContext *context)
 {
-    const char *name = context->name ? context->name : "";
-    return running_in_tool() || av_strstart(name, "Parsed_", NULL) || av_strstart(name, "auto_", NULL) ||
-           strchr(name, '@');
+    return is_one_of(context, "tpad") && !draws_padding(context, "start", "start_duration", "start_mode") &&
+           !draws_padding(context, "stop", "stop_duration", "stop_mode");
+}
+
+bool passes_frames_on(const AVFilterContext *context)
+{
+    return has_video_input(context) &&
+           (selects_without_looking(context) || only_repeats_ends(context) ||
+            is_one_of(context,
+                      "addroi,bench,concat,cue,dejudder,fifo,format,fps,framestep,freezeframes,fsync,interleave,"
+                      "latency,loop,metadata,noformat,null,random,realtime,reverse,segment,sendcmd,setdar,"
+                      "setfield,setparams,setpts,setrange,setsar,settb,shuffleframes,sidedata,split,"
+                      "streamselect,trim,vfrdet,zmq"));
 }
 
 bool needs_cuda_frames(const AVFilterContext *context)
@@ -71,12 +89,26 @@ bool makes_cuda_frames(const AVFilterContext *context)
     return is_stock_cuda_filter(context);
 }
 
-enum AVPixelFormat first_listed_format(const AVFilterContext *context)
+unsigned listed_formats(const AVFilterContext *context)
 {
-    return is_one_of(context, "format") ? format_option(context, "pix_fmts") : AV_PIX_FMT_NONE;
+    StockSettings settings = {0};
+    unsigned kinds = 0;
+    if (is_one_of(context, "format") && written_options_read(context, NULL, &settings) >= 0) {
+        const char *list = setting_given(&settings, "pix_fmts");
+        if (list && av_match_list("cuda", list, '|'))
+            kinds |= LISTS_CUDA;
+        if (list && strcmp(list, "cuda") != 0)
+            kinds |= LISTS_SOFTWARE;
+    }
+    settings_clear(&settings);
+    return kinds;
 }
 
-bool is_cuda_format_filter(const AVFilterContext *context)
+bool sink_takes_cuda(const AVFilterContext *sink)
 {
-    return first_listed_format(context) == AV_PIX_FMT_CUDA;
+    const AVFilterContext *context = sink;
+    do
+        context = context->inputs[0]->src;
+    while (is_one_of(context, "trim"));
+    return is_stock_filter(sink, "buffersink") && listed_formats(context) & LISTS_CUDA;
 }

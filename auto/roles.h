@@ -5,16 +5,13 @@
 
 #include <libavfilter/avfilter.h>
 
-/* The name of a `format` filter that lists software formats after cuda. */
-#define MIXED_FORMAT_NAME "format_cuda_or_software"
-
 bool has_video_input(const AVFilterContext *context);
 
-/* It forwards frames without reading their pixels. */
-bool passes_frames_on(const AVFilterContext *context);
+/* Or 0 if it has no such option. */
+int64_t integer_option(const AVFilterContext *context, const char *name);
 
-/* A program may hold pointers to the filters that it made by hand, so those must not be freed. */
-bool may_be_replaced(const AVFilterContext *context);
+/* It forwards frames without reading their pixels, from any of its inputs to any of its outputs. */
+bool passes_frames_on(const AVFilterContext *context);
 
 /* A stock filter that takes nothing but hardware frames. */
 bool needs_cuda_frames(const AVFilterContext *context);
@@ -23,8 +20,9 @@ bool needs_cuda_frames(const AVFilterContext *context);
 bool takes_cuda_frames(const AVFilterContext *context);
 bool makes_cuda_frames(const AVFilterContext *context);
 
-/* A `format` filter that lets CUDA frames through, as the one before NVENC does. */
-bool is_cuda_format_filter(const AVFilterContext *context);
+/* What the list of a `format` filter has. Any other filter has neither. */
+enum { LISTS_CUDA = 1, LISTS_SOFTWARE = 2 };
+unsigned listed_formats(const AVFilterContext *context);
 
-/* The first entry of a `format` filter's list, or AV_PIX_FMT_NONE. */
-enum AVPixelFormat first_listed_format(const AVFilterContext *context);
+/* Whether a `format` filter just before a sink lets CUDA frames through, as the tool's does for NVENC. */
+bool sink_takes_cuda(const AVFilterContext *sink);

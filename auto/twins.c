@@ -1,46 +1,55 @@
 #include "twins.h"
 
 #include <pthread.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <libavutil/avstring.h>
-#include <libavutil/pixdesc.h>
+#include <libavutil/mem.h>
 
-#include "engine/importer.h"
-#include "hwctx/device.h"
-#include "hwctx/pool.h"
-#include "plugin/registry.h"
+#include "plugin/link_operations.h"
 #include "plugin/relink.h"
-#include "plugin/stock.h"
-#include "roles.h"
-#include "scaler.h"
-#include "settings.h"
+#include "plugin/scanner.h"
+#include "plugin/written_options.h"
 
-#define MAX_DISGUISES 128
+#define MAX_DISGUISES 256
 /* A refusal is no error here, so its message is shown only at -v verbose. */
 #define QUIETER (AV_LOG_VERBOSE - AV_LOG_ERROR)
 
-void give_reason(Reason *reason, const char *format, ...)
+static const Twin *twin_named(const char *name)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    if (!reason->text[0])
-        vsnprintf(reason->text, sizeof(reason->text), format, arguments);
-    va_end(arguments);
+    const Twin *const *twin = builtin_twins;
+    while (*twin && ((*twin)->supplied_options || !av_match_list(name, (*twin)->names, ',')))
+        twin++;
+    return *twin;
 }
 
-const FilterType *twin_type(const AVFilterContext *stock)
+const Twin *twin_for(const AVFilterContext *stock)
 {
-    char name[64];
-    snprintf(name, sizeof(name), "%s_cuvf", stock->filter->name);
-    const Descriptor *descriptor = our_filter(stock) ? NULL : registry_find_quietly(name);
-    return descriptor ? descriptor->type : NULL;
+    return our_filter(stock) ? NULL : twin_named(stock->filter->name);
 }
 
-/* Commands can address a filter by its type's name, so the twin takes the stock name. An int is added
- * to its state, through which set_up_quietly() lowers the level of its messages. */
+bool mentions_twin(const char *text)
+{
+    Scan all;
+    bool found = scan_every_filter(text, &all) < 0;
+    for (int i = 0; i < all.count; i++) {
+        all.mentions[i].name[strcspn(all.mentions[i].name, "@")] = '\0';
+        found |= twin_named(all.mentions[i].name) != NULL;
+    }
+    scan_free(&all);
+    return found;
+}
+
+int twin_adapt(const Twin *twin, Swap *swap)
+{
+    swap->stated =
+        (Video){.matrix = AVCOL_SPC_UNSPECIFIED, .primaries = AVCOL_PRI_UNSPECIFIED, .transfer = AVCOL_TRC_UNSPECIFIED};
+    const int status = written_options_read(swap->stock, twin->type, &swap->settings);
+    return status < 0 || !twin->adapt ? status : twin->adapt(swap);
+}
+
+/* Commands can address a filter by its type's name, and scripts look for that in logs, so the twin takes the stock
+ * name. An int is added to its state, for hush(). */
 static const Descriptor *disguise(const FilterType *type, const char *name)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -51,7 +60,7 @@ static const Descriptor *disguise(const FilterType *type, const char *name)
         found++;
     if (!found->type) {
         descriptor_build(found, type);
-        found->filter.name = name;
+        found->filter.name = found->class.class_name = name;
         found->class.log_level_offset_offset = found->filter.state_size;
         found->filter.state_size += sizeof(int);
     }
@@ -59,197 +68,183 @@ static const Descriptor *disguise(const FilterType *type, const char *name)
     return found->type == type ? found : NULL;
 }
 
-/* Lowers the level of a filter's messages for as long as `class` lasts. The offset needs an int, and this one is idle.
- */
-static void quieten(AVFilterContext *context, AVClass *class)
+typedef struct Hush {
+    AVClass class;
+    const AVClass *usual;
+    int extra_frames;
+} Hush;
+
+static void set_state_level(const AVFilterContext *context, int level)
 {
-    *class = *context->av_class;
-    class->log_level_offset_offset = offsetof(AVFilterContext, extra_hw_frames);
-    context->av_class = class;
+    if (our_filter(context) && context->filter->priv_class->log_level_offset_offset)
+        *(int *)((char *)context->priv + context->filter->priv_class->log_level_offset_offset) = level;
+}
+
+/* Lowers the level of a filter's messages. A class does that by naming an int to add, and this one is idle. */
+static void hush(AVFilterContext *context, Hush *kept)
+{
+    *kept = (Hush){*context->av_class, context->av_class, context->extra_hw_frames};
+    kept->class.log_level_offset_offset = offsetof(AVFilterContext, extra_hw_frames);
+    context->av_class = &kept->class;
     context->extra_hw_frames = QUIETER;
+    set_state_level(context, QUIETER);
 }
 
-static int set_up_quietly(AVFilterContext *twin, const AVDictionary *settings, Reason *reason)
+static void end_hush(AVFilterContext *context, const Hush *kept)
 {
-    const AVClass *usual = twin->av_class;
-    AVClass quiet;
-    const int extra_frames = twin->extra_hw_frames;
-    int *state_offset = (int *)((char *)twin->priv + twin->filter->priv_class->log_level_offset_offset);
-    quieten(twin, &quiet);
-    *state_offset = QUIETER;
-    ((Filter *)twin->priv)->as_stock = true;
+    context->av_class = kept->usual;
+    context->extra_hw_frames = kept->extra_frames;
+    set_state_level(context, 0);
+}
 
-    int status = 0;
-    for (const AVDictionaryEntry *entry = NULL;
-         status >= 0 && (entry = av_dict_get(settings, "", entry, AV_DICT_IGNORE_SUFFIX));) {
-        if ((status = av_opt_set(twin, entry->key, entry->value, AV_OPT_SEARCH_CHILDREN)) < 0)
-            give_reason(reason, "%s=%s is not supported", entry->key, entry->value);
+void discard_filter(AVFilterContext *context, AVFilterContext *replacement)
+{
+    Hush kept;
+    hush(context, &kept);
+    if (replacement)
+        replace_filter(context, replacement);
+    else
+        avfilter_free(context);
+}
+
+/* libavutil would take an unknown name for an expression, and log an error that nothing can hush. */
+static bool knows_choices(const FilterType *type, const AVOption *option, const char *value)
+{
+    for (const char *rest = value; option->unit && *rest; rest += *rest == '+') {
+        char name[64];
+        const size_t length = strcspn(rest, "+");
+        snprintf(name, sizeof(name), "%.*s", (int)length, rest);
+        const AVOption *choice = find_option(type->options, name, true);
+        while (choice && strcmp(choice->unit, option->unit) != 0)
+            choice = find_option(choice + 1, name, true);
+        char *end;
+        if (!choice && (strtod(name, &end), *end))
+            return false;
+        rest += length;
     }
-    if (status >= 0 && (status = avfilter_init_dict(twin, NULL)) < 0)
-        give_reason(reason, "its options are not supported; -v verbose says why");
-
-    twin->av_class = usual;
-    twin->extra_hw_frames = extra_frames;
-    *state_offset = 0;
-    return status;
+    return true;
 }
 
-static pthread_once_t default_device_tried = PTHREAD_ONCE_INIT;
-static bool default_device_works;
-
-static void try_default_device(void)
+static int set_options(AVFilterContext *twin, const FilterType *type, const AVDictionary *entries, Swap *insisting)
 {
-    AVBufferRef *device;
-    default_device_works = gpu_device_default(&device, 0, NULL) >= 0;
-    if (!default_device_works)
-        av_log(NULL, AV_LOG_WARNING, "cuvf --auto: everything stays on the CPU.\n");
-}
-
-/* A GPU that is full or taken shows only when it is opened, which is put off until a filter would use it. */
-static bool has_usable_gpu(const AVFilterContext *stock)
-{
-    bool has_device = gpu_device_is_cuda(stock->hw_device_ctx);
-    for (unsigned i = 0; i < stock->graph->nb_filters; i++)
-        has_device |= makes_cuda_frames(stock->graph->filters[i]);
-    return has_device || (!pthread_once(&default_device_tried, try_default_device) && default_device_works);
-}
-
-int replace_with(AVFilterContext **stock, const FilterType *type, const AVDictionary *settings, Reason *reason)
-{
-    AVFilterContext *old = *stock;
-    if (!our_filter(old) && !may_be_replaced(old))
-        give_reason(reason, "the program made it by hand");
-    else if (!has_usable_gpu(old))
-        give_reason(reason, "the GPU cannot be opened");
-    if (reason->text[0])
-        return 0;
-
-    const Descriptor *descriptor = disguise(type, old->filter->name);
-    AVFilterContext *twin =
-        descriptor ? avfilter_graph_alloc_filter(old->graph, descriptor_filter(descriptor), old->name) : NULL;
-    if (!twin)
-        return AVERROR(ENOMEM);
-    const int status = set_up_quietly(twin, settings, reason);
-    if (status >= 0 && (twin->nb_inputs != old->nb_inputs || twin->nb_outputs != old->nb_outputs))
-        give_reason(reason, "its extra pads are not supported");
-    if (reason->text[0]) {
-        avfilter_free(twin);
-        return status == AVERROR(ENOMEM) ? status : 0;
+    for (const AVDictionaryEntry *at = NULL; (at = av_dict_get(entries, "", at, AV_DICT_IGNORE_SUFFIX));) {
+        const AVOption *option = find_option(type->options, at->key, false);
+        int status = AVERROR(EINVAL);
+        if (option ? knows_choices(type, option, at->value)
+                   : !strcmp(at->key, "enable") && type->flags & FILTER_TIMELINE)
+            status = av_opt_set(option ? twin->priv : twin, at->key, at->value, 0);
+        if (status == AVERROR(ENOMEM))
+            return status;
+        if (status < 0 && insisting)
+            swap_refuse(insisting, "%s=%.40s is not supported", at->key, at->value);
     }
-    FFSWAP(AVBufferRef *, twin->hw_device_ctx, old->hw_device_ctx);
-    /* Some print their totals as they are freed, which would be zeros. */
-    AVClass quiet;
-    quieten(old, &quiet);
-    replace_filter(old, twin);
-    *stock = twin;
     return 0;
 }
 
-/* Some stock filters fill in one option from another as they start. */
-static void drop_derived_settings(const AVFilterContext *stock, AVDictionary **settings)
+/* The first clause of the twin's own message. */
+static void take_refusal(Swap *swap, const char *message)
 {
-    if (is_stock_filter(stock, "overlay"))
-        settings_drop(settings, "format"); /* negotiation has already converted the main picture */
-    if (is_stock_filter(stock, "fade") && setting(*settings, "duration"))
-        settings_drop(settings, "nb_frames");
-    if (is_stock_filter(stock, "drawtext") && setting(*settings, "textfile"))
-        settings_drop(settings, "text");
-    if (is_stock_filter(stock, "xstack") && setting(*settings, "grid"))
-        settings_drop(settings, "inputs");
+    size_t length = 0;
+    while (message[length] && !(strchr(".:", message[length]) && av_isspace(message[length + 1])))
+        length++;
+    swap_refuse(swap, "%.*s", (int)length, length ? message : "its options are not supported; -v verbose says why");
+    if (av_tolower(swap->reason[1]) == swap->reason[1])
+        swap->reason[0] = (char)av_tolower(swap->reason[0]);
 }
 
-/* The stock crop pushes an area back into the picture from any distance. */
-static int clip_place(AVDictionary **settings, const char *name, const char *side)
+static int take_place(Filter *filter, const Twin *twin, const Swap *swap, unsigned input_count)
 {
-    if (!setting(*settings, name))
-        return 0;
-    char *clipped = av_asprintf("clip(%s,0,%s)", setting(*settings, name), side);
-    return clipped ? av_dict_set(settings, name, clipped, AV_DICT_DONT_STRDUP_VAL) : AVERROR(ENOMEM);
+    StockPlace *place = filter->as_stock = av_mallocz(sizeof(*place) + input_count * sizeof(LinkInfo));
+    if (!place)
+        return AVERROR(ENOMEM);
+    *place = (StockPlace){.twin = twin,
+                          .follows_size = twin->traits & FOLLOWS_SIZE,
+                          .resizes = swap->resizes,
+                          .stated = swap->stated,
+                          .output = swap->output};
+    memcpy(place->inputs, swap->inputs, input_count * sizeof(LinkInfo));
+    for (unsigned i = 0; i < input_count; i++)
+        place->inputs[i].to_twin = true;
+    return link_operations_create(&filter->link_operations);
 }
 
-static int translate_settings(const AVFilterContext *stock, AVDictionary **settings)
+static int configure(Filter *filter, const LinkInfo *given, LinkInfo *output)
 {
-    if (is_stock_filter(stock, "colorspace") && setting(*settings, "format"))
-        return av_dict_set(settings, "format", av_get_pix_fmt_name(stored_format(stock->outputs[0]->format)), 0);
-    /* The stock filter's init adds an even number to this one. */
-    if (is_stock_filter(stock, "interlace") && setting(*settings, "scan"))
-        return av_dict_set_int(settings, "scan", strtol(setting(*settings, "scan"), NULL, 10) % 2, 0);
-    if (!is_stock_filter(stock, "crop"))
-        return 0;
-    const int status = clip_place(settings, "x", "iw");
-    return status < 0 ? status : clip_place(settings, "y", "ih");
-}
-
-/* Links have no sizes yet, so only a plain number can be seen to be too large. */
-static void check_sides(const AVDictionary *settings, Reason *reason)
-{
-    static const char *const names[] = {"w", "h", "width", "height"};
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(names); i++) {
-        char *end;
-        const char *side = setting(settings, names[i]);
-        if (side && strtod(side, &end) > GPU_MAX_SIDE && !*end)
-            give_reason(reason, "a side over %d is not supported", GPU_MAX_SIDE);
+    LinkInfo inputs[FILTER_MAX_INPUTS];
+    for (int i = 0; i < filter->input_count; i++) {
+        inputs[i] = given[i];
+        inputs[i].to_twin = true;
     }
+    *output = given[0];
+    output->format = filter->type->flags & FILTER_SOFTWARE_OUTPUT ? filter->as_stock->output.format : AV_PIX_FMT_CUDA;
+    output->matrix = AVCOL_SPC_UNSPECIFIED;
+    output->range = AVCOL_RANGE_UNSPECIFIED;
+    output->frames = NULL;
+    return filter->type->ops->configure(filter, inputs, output);
 }
 
-static void check_link(const AVFilterLink *link, Reason *reason)
+static int try_configuring(Filter *filter, Swap *swap)
 {
-    Layout layout;
-    if (link->type != AVMEDIA_TYPE_VIDEO || !layout_of(link->format, &layout))
-        give_reason(reason, "%s frames are not supported", av_get_pix_fmt_name(link->format));
+    LinkInfo output;
+    const int status = configure(filter, swap->inputs, &output);
+    if (status >= 0 && (output.width != swap->output.width || output.height != swap->output.height))
+        swap_refuse(swap, "its size would be %dx%d, not %dx%d", output.width, output.height, swap->output.width,
+                    swap->output.height);
+    else if (status >= 0 && av_cmp_q(output.time_base, swap->output.time_base))
+        swap_refuse(swap, "its time base would be %d/%d", output.time_base.num, output.time_base.den);
+    return status;
 }
 
-static bool link_is_premultiplied(const AVFilterLink *link)
+static int set_up(AVFilterContext *context, const Twin *twin, Swap *swap, AVBufferRef *device)
 {
-#if HAS_LINK_ALPHA_MODE
-    return links_have_alpha_mode() && link->alpha_mode == AVALPHA_MODE_PREMULTIPLIED;
-#else
-    (void)link;
-    return false;
-#endif
+    const AVFilterContext *stock = swap->stock;
+    const unsigned input_count = stock ? stock->nb_inputs : 1;
+    Filter *filter = context->priv;
+    int status = swap->inputs ? take_place(filter, twin, swap, input_count) : 0;
+    if (status < 0 || (device && (status = av_buffer_replace(&context->hw_device_ctx, device)) < 0) ||
+        (status = set_options(context, twin->type, swap->settings.defaults, NULL)) < 0 ||
+        (status = set_options(context, twin->type, swap->settings.given, swap)) < 0 || swap->reason[0] ||
+        (status = avfilter_init_dict(context, NULL)) < 0)
+        return status;
+    if (stock && (context->nb_inputs != input_count || stock->nb_outputs != 1))
+        return swap_refuse(swap, "its extra pads are not supported");
+    return stock && swap->inputs ? try_configuring(filter, swap) : 0;
 }
 
-/* In YUV the stock overlay draws premultiplied pictures too dark: even an opaque one loses 16 levels. */
-static void check_overlay(const AVFilterContext *stock, const AVDictionary *settings, Reason *reason)
+int twin_create(const Twin *twin, Swap *swap, AVFilterGraph *graph, const char *name, AVBufferRef *device,
+                AVFilterContext **created)
 {
-    const char *alpha = setting(settings, "alpha");
-    if (is_stock_filter(stock, "overlay") &&
-        !(av_pix_fmt_desc_get(stock->inputs[0]->format)->flags & AV_PIX_FMT_FLAG_RGB) &&
-        ((alpha && !strcmp(alpha, "premultiplied")) || link_is_premultiplied(stock->inputs[1])))
-        give_reason(reason, "premultiplied YUV would look different");
-}
-
-/* The stock fieldmatch looks at all chroma as if it were 4:2:0, and so decides otherwise. */
-static void check_fieldmatch(const AVFilterContext *stock, const AVDictionary *settings, Reason *reason)
-{
-    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(stock->inputs[0]->format);
-    if (is_stock_filter(stock, "fieldmatch") &&
-        (!format->log2_chroma_w || (!format->log2_chroma_h && setting(settings, "chroma"))))
-        give_reason(reason, "%s might be matched differently", format->name);
-}
-
-int replace_with_twin(AVFilterContext **stock, Reason *reason)
-{
-    const FilterType *type = twin_type(*stock);
-    if (!type) {
-        give_reason(reason, "no cuvf twin");
-        return 0;
+    const AVFilterContext *stock = swap->stock;
+    const Descriptor *descriptor = disguise(twin->type, stock ? stock->filter->name : twin->names);
+    AVFilterContext *context =
+        descriptor ? avfilter_graph_alloc_filter(graph, descriptor_filter(descriptor), name) : NULL;
+    if (!(*created = context))
+        return AVERROR(ENOMEM);
+    Hush kept;
+    hush(context, &kept);
+    const int status = set_up(context, twin, swap, device);
+    end_hush(context, &kept);
+    const StockPlace *place = ((const Filter *)context->priv)->as_stock;
+    if (status < 0 && !swap->reason[0])
+        take_refusal(swap, place ? place->refusal : "");
+    if (swap->reason[0]) {
+        discard_filter(context, NULL);
+        *created = NULL;
     }
-    for (unsigned i = 0; i < (*stock)->nb_inputs; i++)
-        check_link((*stock)->inputs[i], reason);
-    check_link((*stock)->outputs[0], reason);
-    if (reason->text[0])
-        return 0;
+    return 0;
+}
 
-    AVDictionary *settings = NULL;
-    int status = settings_read(*stock, type, &settings);
-    drop_derived_settings(*stock, &settings);
-    check_sides(settings, reason);
-    check_overlay(*stock, settings, reason);
-    check_fieldmatch(*stock, settings, reason);
-    if (status >= 0 && !reason->text[0] && (status = translate_settings(*stock, &settings)) >= 0)
-        status = is_stock_filter(*stock, "scale") ? replace_scaler(stock, &settings, reason)
-                                                  : replace_with(stock, type, settings, reason);
-    av_dict_free(&settings);
+int twin_configure(AVFilterContext *twin, const LinkInfo *inputs, AVBufferRef **pool)
+{
+    Filter *filter = twin->priv;
+    LinkInfo output;
+    Hush kept;
+    hush(twin, &kept);
+    const int status = configure(filter, inputs, &output);
+    end_hush(twin, &kept);
+    if (status < 0)
+        av_log(twin, AV_LOG_ERROR, "%s",
+               filter->as_stock->refusal[0] ? filter->as_stock->refusal : "Cannot be set up on the GPU.\n");
+    *pool = output.frames;
     return status;
 }

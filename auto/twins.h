@@ -1,21 +1,26 @@
-/* Makes the cuvf filter that does a stock filter's job. */
+/* Makes the filter that does a stock filter's job, and tries it. */
 #pragma once
 
 #include "plugin/descriptor.h"
+#include "plugin/twin.h"
 
-/* Why a filter stays where it is. It is empty while nothing is against the move. */
-typedef struct Reason {
-    char text[96];
-} Reason;
+/* The twin that claims a stock filter's name, or NULL. Supplied filters are not among these. */
+const Twin *twin_for(const AVFilterContext *stock);
 
-__attribute__((format(printf, 2, 3))) void give_reason(Reason *reason, const char *format, ...);
+/* Whether a graph's text has the name of a filter with a twin. */
+bool mentions_twin(const char *text);
 
-/* NAME_cuvf for NAME, or NULL. */
-const FilterType *twin_type(const AVFilterContext *stock);
+/* Reads the options of the swap's stock filter, and has the twin adapt them. */
+int twin_adapt(const Twin *twin, Swap *swap);
 
-/* Replaces `stock` by a filter of `type` that answers to the same names. Settings that it refuses give a reason and
- * no error. On success `*stock` is the new filter. */
-int replace_with(AVFilterContext **stock, const FilterType *type, const AVDictionary *settings, Reason *reason);
+/* Adds a filter with the swap's settings to the graph, not linked to any other. Unless it is a supplied one, it is also
+ * configured on `device`. A refusal gives the swap a reason, and is no error. */
+int twin_create(const Twin *twin, Swap *swap, AVFilterGraph *graph, const char *name, AVBufferRef *device,
+                AVFilterContext **created);
 
-/* The same for the twin of a negotiated filter, with its options and the defaults that keep its look. */
-int replace_with_twin(AVFilterContext **stock, Reason *reason);
+/* Configures it again, for the frames that will really come. `pool`, borrowed, is that of its output, or NULL. */
+int twin_configure(AVFilterContext *twin, const LinkInfo *inputs, AVBufferRef **pool);
+
+/* Frees a filter that never ran, which might otherwise print totals of zero. With a `replacement`, that takes its
+ * links. */
+void discard_filter(AVFilterContext *context, AVFilterContext *replacement);

@@ -1,6 +1,5 @@
 #include "fusion.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include <libavutil/bprint.h>
@@ -8,6 +7,7 @@
 
 #include "engine/pass/merge.h"
 #include "gpu_filter.h"
+#include "plugin/tool.h"
 
 /* The buffer of a deferred frame. */
 typedef struct DeferredPass {
@@ -37,8 +37,7 @@ static void free_deferred(void *opaque, uint8_t *data)
 
 void fusion_open(Fusion *fusion)
 {
-    const char *setting = getenv("CUVF_FUSE");
-    fusion->enabled = !setting || strcmp(setting, "0") != 0;
+    fusion->enabled = switch_is_on("CUVF_FUSE", true);
 }
 
 static void name_filters(AVBPrint *text, const GpuFilter *last, const AVFrame *input)
@@ -109,6 +108,11 @@ static int finish(AVFrame **frame)
     return run(deferred->maker, (*frame)->hw_frames_ctx, deferred->input, &deferred->pass, frame);
 }
 
+int fusion_finish(AVFrame **frame)
+{
+    return deferred_of(*frame) ? finish(frame) : 0;
+}
+
 int fusion_accept(GpuFilter *gpu, AVFrame **frame)
 {
     const GpuFilter *maker = deferred_of(*frame) ? deferred_of(*frame)->maker : gpu;
@@ -126,19 +130,28 @@ static bool trim_is_steady(Fusion *fusion, const Margins *trim)
     return !fusion->trim_moves;
 }
 
-int fusion_join(GpuFilter *gpu, AVFrame **frame, Pass *pass)
+static int join(GpuFilter *gpu, AVFrame **frame, Pass *pass, bool needs_own_runner)
 {
     const DeferredPass *deferred = deferred_of(*frame);
     if (!deferred)
         return 0;
     Pass merged;
     pass_assign(&merged, pass);
-    const bool needs_own_runner = measures(pass) || gpu->filter.type->flags & FILTER_SOFTWARE_OUTPUT;
     if ((needs_own_runner && measures(&deferred->pass)) || !pass_merge(&deferred->pass, &merged) ||
         !trim_is_steady(&gpu->fusion, &merged.trim))
         return finish(frame);
     pass_assign(pass, &merged);
     return 0;
+}
+
+int fusion_join(GpuFilter *gpu, AVFrame **frame, Pass *pass)
+{
+    return join(gpu, frame, pass, measures(pass));
+}
+
+int fusion_join_to_run(GpuFilter *gpu, AVFrame **frame, Pass *pass)
+{
+    return join(gpu, frame, pass, true);
 }
 
 /* A command may replace a filter's table while the frame waits. */
@@ -170,7 +183,7 @@ static int defer(GpuFilter *gpu, AVFrame **frame, const Pass *pass)
     output->height = pass->out.height;
     int status = keep_steps(&deferred->pass, pass);
     if (status >= 0 && (status = av_buffer_replace(&output->hw_frames_ctx, gpu->pool)) >= 0)
-        status = frame_describe(output, deferred->input, &pass->out);
+        status = frame_describe(gpu, output, deferred->input, &pass->out);
     return replace(frame, output, status);
 }
 

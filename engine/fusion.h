@@ -18,12 +18,17 @@ typedef struct Fusion {
 
 void fusion_open(Fusion *fusion);
 
-/* The next three replace `*frame`, and free it on failure. This one runs a deferred pass that is on another device or
- * has another priority. */
+/* All that take `AVFrame **` replace the frame, and free it on failure. This one runs its pass, if it is deferred. */
+int fusion_finish(AVFrame **frame);
+
+/* The same, only if that is on another device or has another priority. */
 int fusion_accept(GpuFilter *gpu, AVFrame **frame);
 
 /* `pass` reads `*frame`. Afterwards it reads fusion_source(), and does all that is still to be done. */
 int fusion_join(GpuFilter *gpu, AVFrame **frame, Pass *pass);
+
+/* The same for a filter that will run the pass itself. */
+int fusion_join_to_run(GpuFilter *gpu, AVFrame **frame, Pass *pass);
 
 /* Makes the output of a joined pass, which is deferred if the consumer takes that. */
 int fusion_produce(GpuFilter *gpu, AVFrame **frame, const Pass *pass);

@@ -75,9 +75,15 @@ static int suits(const AVBufferRef *device, int ordinal, void *log)
     return actual < 0 ? actual : actual == ordinal;
 }
 
-/* That of the first CUDA input, else the user's, else cuvf's own; with an `ordinal`, the first of those on that GPU. */
+/* That of the first CUDA input, else the user's, else cuvf's own; with an `ordinal`, the first of those on that GPU.
+ * A twin is given one. */
 static int choose_device(const Filter *filter, const LinkInfo *inputs, int ordinal, AVBufferRef **device)
 {
+    if (filter->as_stock) {
+        AVBufferRef *pool = filter->as_stock->output.frames;
+        *device = pool ? gpu_frames_device(pool) : filter_user_device(filter);
+        return 0;
+    }
     for (int i = 0; i <= filter->input_count; i++) {
         if (i == filter->input_count)
             *device = filter_user_device(filter);
@@ -105,6 +111,8 @@ static int open_device(GpuFilter *gpu, const LinkInfo *inputs)
         return status;
     if (!gpu->inputs && !(gpu->inputs = av_calloc(filter->input_count, sizeof(*gpu->inputs))))
         return AVERROR(ENOMEM);
+    for (int i = 0; i < filter->input_count; i++)
+        gpu->inputs[i].importer.keeps_planes = filter->as_stock;
     status = gpu_stream_open(&gpu->stream, device, gpu->priority, filter->log);
     return status < 0 ? status : gpu_formats_load(device);
 }

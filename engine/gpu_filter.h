@@ -1,6 +1,7 @@
 /* A filter on the engine. It declares what it needs and fills in `process`; the frame loop does the rest. */
 #pragma once
 
+#include "as_stock.h"
 #include "fusion.h"
 #include "output.h"
 #include "pairing.h"

@@ -27,6 +27,24 @@ enum AVPixelFormat stored_format(enum AVPixelFormat format)
     return best == AV_PIX_FMT_NONE ? format : best;
 }
 
+static bool is_planar(const Layout *layout)
+{
+    return layout->components[0].step == layout->bytes && layout->components[1].step <= 2 * layout->bytes;
+}
+
+enum AVPixelFormat held_format(enum AVPixelFormat format)
+{
+    const enum AVPixelFormat stored = stored_format(format);
+    Layout content;
+    Layout container;
+    layout_of(format, &content);
+    layout_of(stored, &container);
+    if (container.rgb == content.rgb && layout_holds(&content, &container) && (!content.rgb || !is_planar(&content)))
+        return stored;
+    const enum AVPixelFormat planar = is_planar(&content) ? format : equivalent_format(&content, is_planar);
+    return planar == AV_PIX_FMT_NONE ? stored : without_implied_range(planar);
+}
+
 Video stored_video(const Video *video, enum AVPixelFormat stored)
 {
     Video result = *video;
@@ -52,7 +70,9 @@ int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frame
     const enum AVPixelFormat origin = frames ? gpu_pool_origin(frames) : video->format;
     if (!importer->pool || importer->pool_source != video->format || gpu_pool_origin(importer->pool) != origin ||
         !gpu_pool_fits(importer->pool, owner->device, gpu_frames_format(importer->pool), video->width, video->height)) {
-        const enum AVPixelFormat format = frames ? video->format : stored_format(video->format);
+        const enum AVPixelFormat format = frames                   ? video->format
+                                          : importer->keeps_planes ? held_format(video->format)
+                                                                   : stored_format(video->format);
         const int status =
             gpu_pool_create(&importer->pool, owner->device, format, video->width, video->height, owner->log);
         if (status < 0)

@@ -11,10 +11,15 @@ typedef struct Importer {
     enum AVPixelFormat pool_source; /* the format that the pool was made for */
     GpuScratch staging;
     PassRunner runner;
+    bool keeps_planes; /* it uses held_format() */
 } Importer;
 
 /* The CUDA format that keeps all of a software format: one that NVENC takes, where there is one. */
 enum AVPixelFormat stored_format(enum AVPixelFormat format);
+
+/* The one that twins use. It has the same samples and no more, in planes if kernels need that. Only cuvf's filters can
+ * read every such format. */
+enum AVPixelFormat held_format(enum AVPixelFormat format);
 
 /* A software video as it is once imported. */
 Video stored_video(const Video *video, enum AVPixelFormat stored);

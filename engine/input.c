@@ -26,7 +26,10 @@ Video input_video(const LinkInfo *link)
                          .range = link->range,
                          .primaries = AVCOL_PRI_UNSPECIFIED,
                          .transfer = AVCOL_TRC_UNSPECIFIED};
-    return link->frames ? video : stored_video(&video, stored_format(video.format));
+    if (link->frames)
+        return link->to_twin ? as_stock_video(&video) : video;
+    const Video taken = link->to_twin ? as_stock_video(&video) : video;
+    return stored_video(&taken, link->to_twin ? held_format(video.format) : stored_format(video.format));
 }
 
 int input_add(Input *input, AVFrame *frame, bool disabled)
@@ -62,6 +65,8 @@ void input_step(Input *input)
     av_frame_free(&input->current);
     input->current = queued.frame;
     input->disabled = queued.disabled;
+    if (input->current)
+        input->tags = video_of_frame(input->current);
 }
 
 void input_clear(Input *input)
@@ -102,10 +107,10 @@ static bool is_tidy(const AVFrame *frame)
 }
 
 /* Crop fields on the right and at the bottom need no copy. */
-static void trim(AVFrame *frame)
+static void trim(const GpuFilter *gpu, AVFrame *frame)
 {
     if (frame->crop_right || frame->crop_bottom)
-        frame_drop_side_data(frame, side_data_depends_on_size);
+        drop_stale_side_data(gpu, frame, side_data_depends_on_size);
     frame->width -= (int)frame->crop_right;
     frame->height -= (int)frame->crop_bottom;
     frame->crop_right = frame->crop_bottom = 0;
@@ -131,7 +136,7 @@ int input_tidy(GpuFilter *gpu, int index, bool is_held)
     if (!(needs & COPIED_FRAMES) && (!(needs & TIDY_FRAMES) || is_tidy(input->current)) &&
         !(is_held && frame_is_decoder_surface(input->current))) {
         if (needs & TIDY_FRAMES)
-            trim(input->current);
+            trim(gpu, input->current);
         return 0;
     }
     AVFrame *copy = NULL;
@@ -150,4 +155,5 @@ void input_free(Input *input)
     av_fifo_freep2(&input->queue);
     importer_free(&input->importer);
     av_buffer_unref(&input->copies);
+    av_buffer_unref(&input->fitted);
 }

@@ -14,10 +14,12 @@ typedef struct Input {
     bool ended; /* no more will arrive */
     AVRational time_base, frame_rate;
     Importer importer;
+    AVBufferRef *fitted; /* the pool for as_stock_fit_input() */
     AVBufferRef *copies; /* the pool for input_tidy(), where that is not the output's */
 
     /* The pairing takes frames from the queue to here. */
     AVFrame *current;
+    Video tags;    /* a twin's: that frame as it came */
     bool disabled; /* enable= as it stood when that frame arrived */
     int rank;      /* by time: the inputs of the highest rank set the times of the output; 0 once it has run dry */
     int64_t time;  /* by time: of `current`, on the common clock */

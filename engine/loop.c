@@ -2,6 +2,7 @@
 
 #include <libavutil/mem.h>
 
+#include "disguise.h"
 #include "hwctx/pool.h"
 
 static const Pairing *pairing_of(const GpuFilter *gpu)
@@ -68,6 +69,8 @@ static int finish(GpuFilter *gpu)
 {
     Turn *turn = turn_at(gpu, gpu->finished);
     int status = collect(gpu, turn);
+    if (gpu->filter.as_stock)
+        as_stock_retag_outputs(turn);
     for (int i = 0; status >= 0 && i < turn->output_count; i++) {
         status = filter_send(&gpu->filter, turn->outputs[i]);
         turn->outputs[i] = NULL;
@@ -133,9 +136,14 @@ static int follow_lead(GpuFilter *gpu, const AVFrame *frame)
 static int prepare_input(GpuFilter *gpu, int index)
 {
     AVFrame **frame = &gpu->inputs[index].current;
+    const bool as_stock = gpu->filter.as_stock;
+    if (as_stock)
+        as_stock_retag_input(gpu, index);
     if (index != gpu->lead && type_of(gpu)->needs & SOFTWARE_EXTRAS && !(*frame)->hw_frames_ctx)
         return 0;
     int status = input_import(gpu, index, frame);
+    if (status >= 0 && as_stock)
+        status = as_stock_fit_input(gpu, index);
     if (status < 0 || (index == gpu->lead && (status = follow_lead(gpu, *frame)) < 0))
         return status;
     /* A download reads deferred frames, which have nothing to copy yet. */
@@ -176,6 +184,7 @@ static int admit(GpuFilter *gpu, const Cue *cue)
                    cue->number,
                    gpu->admitted,
                    gpu->admitted - gpu->run_start,
+                   gpu->inputs[cue->used >> gpu->lead & 1 ? gpu->lead : __builtin_ctzll(cue->used)].tags,
                    .disabled = gpu->inputs[0].disabled,
                    .results = turn->results};
     gpu->admitted++;
@@ -211,7 +220,9 @@ int loop_receive(Filter *filter, int input, AVFrame *frame)
         av_frame_free(&frame);
         return 0;
     }
-    int status = input_add(&gpu->inputs[input], frame, filter_is_disabled(filter));
+    int status = gpu->filter.as_stock ? disguise_remove(&frame) : 0;
+    if (status >= 0)
+        status = input_add(&gpu->inputs[input], frame, filter_is_disabled(filter));
     if (status >= 0)
         status = run(gpu, filter->input_count > 1, &(Cue){0});
     return FFMIN(status, 0);

@@ -1,4 +1,6 @@
 library_sources += files(
+  'as_stock.c',
+  'disguise.c',
   'download.c',
   'expression.c',
   'fusion.c',

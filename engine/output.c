@@ -13,7 +13,7 @@
 static int check_output_format(const GpuFilter *gpu, enum AVPixelFormat format)
 {
     const enum AVPixelFormat nearest = stored_format(format);
-    if (nearest == format || gpu_format_is_native(format))
+    if (nearest == format || gpu->filter.as_stock || gpu_format_is_native(format))
         return 0;
     return FILTER_ERROR(gpu, "This FFmpeg's CUDA frames cannot hold %s: use format=%s, or hwdownload_cuvf=format=%s.",
                         av_get_pix_fmt_name(format), av_get_pix_fmt_name(nearest), av_get_pix_fmt_name(format));
@@ -41,9 +41,12 @@ static int choose_pool(GpuFilter *gpu, const Video *video, AVBufferRef *similar,
     int status = check_picture(gpu, "output", video->format, video->width, video->height);
     if (status < 0 || (status = check_output_format(gpu, video->format)) < 0)
         return status;
-    if (type_of(gpu)->needs & OUTPUT_LIKE_INPUT
-            ? can_borrow_pool(gpu, similar, video)
-            : gpu_pool_fits(similar, device, video->format, video->width, video->height))
+    /* The filters after a stock upload have been set up for its pool. */
+    if (gpu->filter.as_stock && gpu->filter.as_stock->output.frames)
+        status = av_buffer_replace(&gpu->pool, gpu->filter.as_stock->output.frames);
+    else if (type_of(gpu)->needs & OUTPUT_LIKE_INPUT
+                 ? can_borrow_pool(gpu, similar, video)
+                 : gpu_pool_fits(similar, device, video->format, video->width, video->height))
         status = av_buffer_replace(&gpu->pool, similar);
     else
         status = gpu_pool_create(&gpu->pool, device, video->format, video->width, video->height, gpu->filter.log);
@@ -80,12 +83,12 @@ int output_update(GpuFilter *gpu, const Video *video, AVBufferRef *similar)
     return status < 0 ? status : filter_update_output(&gpu->filter, &link);
 }
 
-int frame_describe(AVFrame *frame, const AVFrame *like, const Video *video)
+int frame_describe(const GpuFilter *gpu, AVFrame *frame, const AVFrame *like, const Video *video)
 {
     const int status = av_frame_copy_props(frame, like);
     video_tag_frame(video, frame);
     if (video->width != like->width || video->height != like->height)
-        frame_drop_side_data(frame, side_data_depends_on_size);
+        drop_stale_side_data(gpu, frame, side_data_depends_on_size);
     return status;
 }
 
@@ -93,7 +96,7 @@ int frame_like(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *like, const Vid
 {
     *frame = filter_new_frame(&gpu->filter);
     int status = gpu_pool_fill(pool, video->width, video->height, frame, gpu->filter.log);
-    if (status < 0 || (status = frame_describe(*frame, like, video)) < 0)
+    if (status < 0 || (status = frame_describe(gpu, *frame, like, video)) < 0)
         av_frame_free(frame);
     return status;
 }

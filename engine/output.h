@@ -14,4 +14,4 @@ int output_update(GpuFilter *gpu, const Video *video, AVBufferRef *similar);
 int frame_like(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *like, const Video *video, AVFrame **frame);
 
 /* Gives `frame`, whose size is set, those properties. Side data that another size makes untrue is left out. */
-int frame_describe(AVFrame *frame, const AVFrame *like, const Video *video);
+int frame_describe(const GpuFilter *gpu, AVFrame *frame, const AVFrame *like, const Video *video);

@@ -9,6 +9,7 @@
 
 #include "expression.h"
 #include "hwctx/pool.h"
+#include "plugin/quirks.h"
 
 static const VariableName names[] = {GEOMETRY_VARIABLES, SIZE_VARIABLES("ohsub", "ovsub", out_chroma), {0}};
 
@@ -43,7 +44,7 @@ int size_options_check(const Filter *filter, SizeOptions *options)
 }
 
 /* Each side may use the other's result, so the width is worked out again at the end. */
-static int evaluate_sides(const Filter *filter, const SizeOptions *options, const Video *in, const Video *out,
+int size_options_evaluate(const Filter *filter, const SizeOptions *options, const Video *in, const Video *out,
                           int64_t sides[2])
 {
     Variables values = variables_for(in);
@@ -56,10 +57,10 @@ static int evaluate_sides(const Filter *filter, const SizeOptions *options, cons
         const int status = expression_evaluate(filter, side ? "h" : "w", texts[side], names, &values, &value);
         if (status < 0)
             return status;
-        if (turn && (!(fabs(value) < INT_MAX) || (value != 0 && fabs(value) < 1)))
+        if (turn && (!(fabs(value) < INT_MAX) || (value != 0 && fabs(value) < 1 && !filter->as_stock)))
             return FILTER_ERROR(filter, "%s='%s' comes to %g, which is no size: each side must be from 1 to %d.",
                                 side ? "h" : "w", texts[side], value, GPU_MAX_SIDE);
-        values.out[side] = value == 0 ? values.in[side] : trunc(value);
+        values.out[side] = fabs(value) < 1 ? values.in[side] : trunc(value);
     }
     sides[0] = (int64_t)values.out[0];
     sides[1] = (int64_t)values.out[1];
@@ -72,7 +73,7 @@ static int64_t in_proportion(const int64_t shape[2], const int64_t sides[2], int
     return av_rescale(sides[!side], shape[side], shape[!side] * multiple) * multiple;
 }
 
-static void fit_sides(const SizeOptions *options, const int64_t shape[2], int64_t sides[2])
+static void fit_sides(const SizeOptions *options, bool rounds_twice, const int64_t shape[2], int64_t sides[2])
 {
     if (sides[0] < 0 && sides[1] < 0) {
         sides[0] = shape[0];
@@ -85,21 +86,19 @@ static void fit_sides(const SizeOptions *options, const int64_t shape[2], int64_
     const int64_t box[2] = {sides[0], sides[1]};
     const int64_t divisor = options->divisor;
     for (int side = 0; options->fit != FIT_EXACT && side < 2; side++) {
-        const int64_t natural = in_proportion(shape, box, side, divisor);
+        const int64_t natural = in_proportion(shape, box, side, rounds_twice ? 1 : divisor);
         sides[side] = options->fit == FIT_INSIDE ? FFMIN(natural, box[side]) : FFMAX(natural, box[side]) + divisor - 1;
         sides[side] -= sides[side] % divisor;
     }
 }
 
-int size_options_apply(const Filter *filter, const SizeOptions *options, const Video *in, Video *out)
+int size_options_fit(const Filter *filter, const SizeOptions *options, const int64_t asked[2], const Video *in,
+                     Video *out)
 {
-    int64_t sides[2];
-    const int status = evaluate_sides(filter, options, in, out, sides);
-    if (status < 0)
-        return status;
+    int64_t sides[] = {asked[0], asked[1]};
     const double stretch = options->square_pixels && in->aspect.num ? av_q2d(in->aspect) : 1;
     const int64_t shape[2] = {(int64_t)av_clipd(in->width * stretch, 1, INT_MAX), in->height};
-    fit_sides(options, shape, sides);
+    fit_sides(options, filter->as_stock && STOCK_ROUNDS_SIZES_TWICE, shape, sides);
     if (FFMIN(sides[0], sides[1]) < 1 || FFMAX(sides[0], sides[1]) > GPU_MAX_SIDE)
         return FILTER_ERROR(filter,
                             "The output size %" PRId64 "x%" PRId64 " is out of range: each side must be from 1 to %d.",
@@ -112,4 +111,11 @@ int size_options_apply(const Filter *filter, const SizeOptions *options, const V
     else if (in->aspect.num)
         out->aspect = av_mul_q(in->aspect, (AVRational){in->width * out->height, in->height * out->width});
     return 0;
+}
+
+int size_options_apply(const Filter *filter, const SizeOptions *options, const Video *in, Video *out)
+{
+    int64_t sides[2];
+    const int status = size_options_evaluate(filter, options, in, out, sides);
+    return status < 0 ? status : size_options_fit(filter, options, sides, in, out);
 }

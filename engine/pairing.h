@@ -14,6 +14,7 @@ typedef struct Timeline {
 
     int64_t first_count; /* frames taken from the first input */
     AVRational clock;    /* by time: fine enough for every input */
+    int last_dry;        /* by time: the input that ran dry last */
     bool first_was_shown;
     /* In sequence; these are in the first input's time base, and AV_NOPTS_VALUE until known. */
     int64_t start, second_shift, last_of_first;

@@ -4,6 +4,7 @@
 
 #include "gpu_filter.h"
 #include "plugin/frames.h"
+#include "plugin/quirks.h"
 
 #define NEVER INT64_MAX
 
@@ -62,6 +63,8 @@ static int leading_rank(GpuFilter *gpu, Cue *cue)
     int rank = 0;
     for (int i = 0; i < gpu->filter.input_count; i++) {
         Input *input = &gpu->inputs[i];
+        if (has_run_dry(input) && input->rank)
+            gpu->timeline.last_dry = i;
         if (has_run_dry(input))
             input->rank = 0;
         else if (!input_waiting(input))
@@ -119,6 +122,8 @@ static const Input *advance(GpuFilter *gpu, Cue *cue, int64_t *now)
         for (int i = 0; rank && i < count; i++)
             *now = FFMIN(*now, next_change(gpu, i));
         timeline->is_over = *now == NEVER;
+        if (!rank && gpu->filter.as_stock && STOCK_TIMES_PAIRED_END)
+            timeline->end = filter_input_end(&gpu->filter, timeline->last_dry);
 
         const Input *leader = NULL;
         for (int i = count - 1; !timeline->is_over && i >= 0; i--) {
@@ -164,7 +169,10 @@ static int next(GpuFilter *gpu, Cue *cue)
                  .number = timeline->first_count - 1};
     for (int i = 0; i < (gpu->inputs[0].disabled && !is_to_all(gpu) ? 1 : gpu->filter.input_count); i++)
         cue->used |= (uint64_t)(gpu->inputs[i].current != NULL) << i;
-    timeline->end = FFMAX(timeline->end, end_of_frame(cue->pts, duration, time_base, leader->frame_rate));
+    /* Unless it knows better, a stock filter's output ends at the start of its last frame. */
+    timeline->end = gpu->filter.as_stock
+                        ? cue->pts
+                        : FFMAX(timeline->end, end_of_frame(cue->pts, duration, time_base, leader->frame_rate));
     return 0;
 }
 

@@ -81,7 +81,7 @@ int pass_filter_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *outp
     return output_configure(&self->gpu, &self->shaped.out, inputs, output);
 }
 
-static int describe(PassFilter *self, const Turn *turn, Pass *pass)
+int pass_filter_describe(PassFilter *self, Turn *turn, Pass *pass)
 {
     const AVFrame *frame = turn->inputs[0];
     const Video input = video_of_frame(frame);
@@ -92,6 +92,7 @@ static int describe(PassFilter *self, const Turn *turn, Pass *pass)
     pass->left += (int)frame->crop_left;
     pass->top += (int)frame->crop_top;
     self->frame_index = turn->number;
+    self->stock_tags = &turn->tags;
     if (ops_of(self)->describe && !turn->disabled)
         status = ops_of(self)->describe(self, frame, pass);
     if (!ops_of(self)->chooses_fields && keeps_fields_apart(&self->gpu, frame))
@@ -103,7 +104,7 @@ int pass_filter_process(Filter *filter, Turn *turn)
 {
     PassFilter *self = (PassFilter *)filter;
     Pass pass;
-    int status = describe(self, turn, &pass);
+    int status = pass_filter_describe(self, turn, &pass);
     if (status < 0)
         return status;
     const bool moves = !pass_keeps_places(&pass, turn->inputs[0]->width, turn->inputs[0]->height);
@@ -111,9 +112,9 @@ int pass_filter_process(Filter *filter, Turn *turn)
     if ((status = turn_run_pass(turn, &pass, &output)) < 0)
         return status;
     if (moves)
-        frame_drop_side_data(output, side_data_depends_on_size);
+        drop_stale_side_data(&self->gpu, output, side_data_depends_on_size);
     if (ops_of(self)->is_stale)
-        frame_drop_side_data(output, ops_of(self)->is_stale);
+        drop_stale_side_data(&self->gpu, output, ops_of(self)->is_stale);
     return ops_of(self)->finish && !turn->disabled ? ops_of(self)->finish(self, output) : 0;
 }
 

@@ -16,6 +16,7 @@ typedef struct PassFilter {
     PassOutput output;
     Video shaped_for; /* the input that `shaped` was made for */
     Pass shaped;
+    Video *stock_tags;   /* in a twin's describe: see Turn */
     int64_t frame_index; /* in describe: how many frames came before */
 } PassFilter;
 
@@ -44,13 +45,17 @@ int pass_filter_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *outp
 int pass_filter_options_changed(Filter *filter);
 int pass_filter_process(Filter *filter, Turn *turn);
 
+/* For a filter with a `process` of its own: the pass for this turn. */
+int pass_filter_describe(PassFilter *self, Turn *turn, Pass *pass);
+
 /* A whole GpuFilterType, whose state is STATE. The PassOps come last. With FILTER_TIMELINE, describe and finish are
  * skipped while disabled. */
-#define PASS_FILTER(name_, description_, options_, flags_, ...)                                            \
-    {                                                                                                      \
-        GPU_FILTER(name_, description_, options_, (flags_) | FILTER_TAKES_DEFERRED),                       \
-            .base = &(const PassOps){__VA_ARGS__}, .init = pass_filter_init, .uninit = pass_filter_uninit, \
-            .offer = pass_filter_offer, .predict_format = pass_filter_predict_format,                      \
-            .configure = pass_filter_configure, .options_changed = pass_filter_options_changed,            \
-            .process = pass_filter_process                                                                 \
+#define PASS_FILTER(name_, description_, options_, flags_, ...) \
+    PASS_FILTER_RUN_BY(pass_filter_process, name_, description_, options_, flags_, __VA_ARGS__)
+#define PASS_FILTER_RUN_BY(process_, name_, description_, options_, flags_, ...)                                      \
+    {                                                                                                                 \
+        GPU_FILTER(name_, description_, options_, (flags_) | FILTER_TAKES_DEFERRED),                                  \
+            .base = &(const PassOps){__VA_ARGS__}, .init = pass_filter_init, .uninit = pass_filter_uninit,            \
+            .offer = pass_filter_offer, .predict_format = pass_filter_predict_format,                                 \
+            .configure = pass_filter_configure, .options_changed = pass_filter_options_changed, .process = (process_) \
     }

@@ -4,6 +4,7 @@
 
 #include "gpu_filter.h"
 #include "plugin/frames.h"
+#include "view.h"
 
 Turn *turn_neighbour(const Turn *turn, int distance)
 {
@@ -81,15 +82,22 @@ static int run_between(GpuFilter *gpu, Pass *pass, const AVFrame *from, const AV
     return pass_run(&gpu->runner, &gpu->stream, pass, &pictures[0], &pictures[1]);
 }
 
+int work_convert(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *frame, const Video *video, AVFrame **copy)
+{
+    int status = frame_like(gpu, pool, frame, video, copy);
+    if (status < 0 || (status = begin_writing(gpu)) < 0)
+        return status;
+    const Video own = video_of_frame(frame);
+    Pass pass;
+    pass_start_on(&pass, frame, &own);
+    pass.out = *video;
+    return run_between(gpu, &pass, frame, *copy);
+}
+
 int work_copy(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *frame, AVFrame **copy)
 {
     const Video video = video_of_frame(frame);
-    int status = frame_like(gpu, pool, frame, &video, copy);
-    if (status < 0 || (status = begin_writing(gpu)) < 0)
-        return status;
-    Pass pass;
-    pass_start_on(&pass, frame, &video);
-    return run_between(gpu, &pass, frame, *copy);
+    return work_convert(gpu, pool, frame, &video, copy);
 }
 
 void turn_add_output(Turn *turn, AVFrame *frame)
@@ -133,7 +141,7 @@ static int adopt(Turn *turn, int input, bool to_write, AVFrame **output)
     *output = NULL;
     if (frame->hw_frames_ctx->data != gpu->pool->data ||
         frame->crop_left | frame->crop_right | frame->crop_top | frame->crop_bottom ||
-        (to_write && (!is_last_use || !av_frame_is_writable(frame) || frame_is_decoder_surface(frame)))) {
+        frame_is_decoder_surface(frame) || (to_write && (!is_last_use || !av_frame_is_writable(frame)))) {
         status = work_copy(gpu, gpu->pool, frame, output);
     } else if (is_last_use) {
         turn->owned &= ~bit;
@@ -165,4 +173,18 @@ int turn_run_pass(Turn *turn, Pass *pass, AVFrame **output)
         status = fusion_produce(turn->gpu, output, pass);
     turn_add_output(turn, *output);
     return status;
+}
+
+int turn_run_two_passes(Turn *turn, Pass *first, Converter *converter, const Pass *second, AVFrame **output)
+{
+    GpuFilter *gpu = turn->gpu;
+    GpuPicture between = {first->out.format, first->out.width, first->out.height};
+    int status = fusion_join_to_run(gpu, &turn->inputs[0], first);
+    if (status < 0 || (status = turn_new_output(turn, turn->inputs[0], &second->out, output)) < 0 ||
+        (status = gpu_scratch_assign(&gpu->stream, &converter->scratch, &between)) < 0)
+        return status;
+    const GpuPicture from = fusion_source(gpu, turn->inputs[0]);
+    const GpuPicture to = gpu_picture_of(*output);
+    status = pass_run(&converter->runner, &gpu->stream, first, &from, &between);
+    return status < 0 ? status : pass_run(&gpu->runner, &gpu->stream, second, &between, &to);
 }

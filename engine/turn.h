@@ -12,6 +12,7 @@
 #define TURN_MAX_OUTPUTS 2 /* in one round */
 
 typedef struct GpuFilter GpuFilter;
+struct Converter;
 
 typedef struct Turn {
     GpuFilter *gpu;
@@ -20,6 +21,7 @@ typedef struct Turn {
     int64_t number;        /* of the first input's frame, from 0 */
     int64_t serial;        /* of the turn, from 0 */
     int64_t place;         /* the same within its run, which is a stretch of frames of one size and format */
+    Video tags;            /* a twin's: those of the stock frame, which its outputs get unless it changes them here */
     bool disabled;         /* by enable= */
     bool rescued;          /* the graph is about to be freed, so the turn cannot wait for later frames */
 
@@ -52,12 +54,16 @@ int turn_new_output(Turn *turn, const AVFrame *like, const Video *video, AVFrame
 int turn_convert(Turn *turn, const AVFrame *from, Pass *pass, AVFrame **output);
 
 /* With OUTPUT_LIKE_INPUT, these add an input frame as an output: itself where it can be, and otherwise a copy without
- * crop fields. The first does not get the stream ready. The second gives a frame that may be drawn on. */
+ * crop fields. A decoder's surface is always copied, since an encoder might hold it. The first does not get the stream
+ * ready. The second gives a frame that may be drawn on. */
 int turn_pass_on(Turn *turn, int input, AVFrame **output);
 int turn_draw_on(Turn *turn, AVFrame **output);
 
 /* Adds the output of a pass over the turn's frame, fused with its neighbours' where it can be. */
 int turn_run_pass(Turn *turn, Pass *pass, AVFrame **output);
+
+/* The same for two passes, with scratch between them. Only the first is fused. */
+int turn_run_two_passes(Turn *turn, Pass *first, struct Converter *converter, const Pass *second, AVFrame **output);
 
 /* Adds a frame that the filter made itself. */
 void turn_add_output(Turn *turn, AVFrame *frame);
@@ -75,6 +81,7 @@ int turn_wait(Turn *turn);
 /* The rest are the engine's own. This one queues a copy of a frame's visible part. The caller frees `*copy`, also after
  * a failure. */
 int work_copy(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *frame, AVFrame **copy);
+int work_convert(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *frame, const Video *video, AVFrame **copy);
 
 /* Fences whatever was queued since the stream was made ready. `turn` may be NULL if nothing was measured. */
 int work_end(GpuFilter *gpu, Turn *turn, int status);

@@ -1,5 +1,7 @@
 # NAME stands for `const GpuFilterType NAME_filter`.
 filters = []
+# And here for `const Twin NAME_twin`.
+twins = []
 subdir('convert')
 subdir('colour')
 subdir('transfer')
@@ -17,8 +19,17 @@ foreach name : filters
   declarations += 'extern const GpuFilterType @0@_filter;'.format(name)
   entries += '&@0@_filter.type,'.format(name)
 endforeach
+twin_entries = []
+foreach name : twins
+  declarations += 'extern const Twin @0@_twin;'.format(name)
+  twin_entries += '&@0@_twin,'.format(name)
+endforeach
 library_sources += configure_file(
   input: 'table.c.in',
   output: 'table.c',
-  configuration: {'DECLARATIONS': '\n'.join(declarations), 'ENTRIES': ' '.join(entries)},
+  configuration: {
+    'DECLARATIONS': '\n'.join(declarations),
+    'ENTRIES': ' '.join(entries),
+    'TWIN_ENTRIES': ' '.join(twin_entries),
+  },
 )

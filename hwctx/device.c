@@ -32,36 +32,75 @@ static void release_defaults(void)
     pthread_mutex_unlock(&defaults_lock);
 }
 
-static int create_default(int ordinal, void *log)
+static void destroy_context(AVHWDeviceContext *device)
 {
-    char name[16];
-    snprintf(name, sizeof(name), "%d", ordinal);
-    const int status = av_hwdevice_ctx_create(&defaults[ordinal], AV_HWDEVICE_TYPE_CUDA, name, NULL, 0);
+    driver.cuCtxDestroy(((AVCUDADeviceContext *)device->hwctx)->cuda_ctx);
+}
+
+/* The context is like one of FFmpeg's, which would log errors of its own if it could not make it. */
+static int create_default(int ordinal, GpuProblem *problem)
+{
+    CUdevice gpu = 0;
+    CUcontext context;
+    int result = driver.cuDeviceGet(&gpu, ordinal);
+    if (result != DRIVER_OK || (result = driver.cuCtxCreate(&context, CU_CTX_SCHED_BLOCKING_SYNC, gpu)) != DRIVER_OK) {
+        const char *cause = NULL;
+        driver.cuGetErrorString(result, &cause);
+        snprintf(problem->text, sizeof(problem->text),
+                 "Cannot open GPU %d: %s. Check its free memory and compute mode with nvidia-smi.", ordinal,
+                 cause ? cause : "no reason given");
+        return result == DRIVER_OUT_OF_MEMORY ? AVERROR(ENOMEM) : AVERROR_EXTERNAL;
+    }
+    driver.cuCtxPopCurrent(&(CUcontext){0});
+
+    AVBufferRef *device = av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA);
+    if (!device) {
+        driver.cuCtxDestroy(context);
+        return AVERROR(ENOMEM);
+    }
+    ((AVHWDeviceContext *)device->data)->free = destroy_context;
+    ((AVCUDADeviceContext *)((AVHWDeviceContext *)device->data)->hwctx)->cuda_ctx = context;
+    const int status = av_hwdevice_ctx_init(device);
     if (status < 0) {
-        av_log(log, AV_LOG_ERROR, "Cannot open GPU %d: %s. Check its free memory and compute mode with nvidia-smi.\n",
-               ordinal, av_err2str(status));
+        av_buffer_unref(&device);
         return status;
     }
+    defaults[ordinal] = device;
     /* Registered after the driver has started, so it runs before the driver shuts down. */
     atexit(release_defaults);
     return 0;
 }
 
-int gpu_device_default(AVBufferRef **device, int ordinal, void *log)
+int gpu_device_try_default(AVBufferRef **device, int ordinal, GpuProblem *problem)
 {
     int count = 0;
-    int status = driver_load(log);
-    if (status < 0 || (status = DRIVER_CALL(log, cuDeviceGetCount, &count)) < 0)
-        return status;
+    if (driver_problem()) {
+        snprintf(problem->text, sizeof(problem->text), "%s", driver_problem());
+        return AVERROR(ENODEV);
+    }
+    const int result = driver.cuDeviceGetCount(&count);
+    if (result != DRIVER_OK) {
+        driver_describe(problem->text, sizeof(problem->text), result, "cuDeviceGetCount");
+        return AVERROR_EXTERNAL;
+    }
     if (ordinal >= count || ordinal >= MAX_DEVICES) {
-        av_log(log, AV_LOG_ERROR, "There is no GPU %d: the driver shows %d, numbered from 0. See cuvf info.\n", ordinal,
-               count);
+        snprintf(problem->text, sizeof(problem->text),
+                 "There is no GPU %d: the driver shows %d, numbered from 0. See cuvf info.", ordinal, count);
         return AVERROR(ENODEV);
     }
     pthread_mutex_lock(&defaults_lock);
-    status = defaults[ordinal] ? 0 : create_default(ordinal, log);
+    const int status = defaults[ordinal] ? 0 : create_default(ordinal, problem);
     *device = defaults[ordinal];
     pthread_mutex_unlock(&defaults_lock);
+    return status;
+}
+
+int gpu_device_default(AVBufferRef **device, int ordinal, void *log)
+{
+    GpuProblem problem = {"Out of memory."};
+    const int status = gpu_device_try_default(device, ordinal, &problem);
+    if (status < 0)
+        av_log(log, AV_LOG_ERROR, "%s\n", problem.text);
     return status;
 }
 

@@ -14,6 +14,13 @@ bool gpu_device_is_cuda(const AVBufferRef *device);
  * The reference is borrowed. */
 int gpu_device_default(AVBufferRef **device, int ordinal, void *log);
 
+typedef struct GpuProblem {
+    char text[384];
+} GpuProblem;
+
+/* The same, but it logs nothing, and describes any failure other than a lack of host memory. */
+int gpu_device_try_default(AVBufferRef **device, int ordinal, GpuProblem *problem);
+
 /* The number of the GPU that a device is on, or an AVERROR. */
 int gpu_device_ordinal(const AVBufferRef *device, void *log);
 

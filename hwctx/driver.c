@@ -51,7 +51,7 @@ static const char *remedy(int status)
     }
 }
 
-static void describe(char *line, size_t size, int status, const char *action)
+void driver_describe(char *line, size_t size, int status, const char *action)
 {
     const char *name = NULL;
     const char *text = NULL;
@@ -100,7 +100,7 @@ static void load_once(void)
     driver.emulated = dlsym(loader->lib, EMULATOR_CONFIGURE);
     const int status = driver.cuInit(0);
     if (status != DRIVER_OK)
-        describe(problem, sizeof(problem), status, "Starting CUDA");
+        driver_describe(problem, sizeof(problem), status, "Starting CUDA");
 }
 
 const char *driver_problem(void)
@@ -123,7 +123,7 @@ int driver_check(void *log, int status, const char *action)
     if (status == DRIVER_OK)
         return 0;
     char line[384];
-    describe(line, sizeof(line), status, action);
+    driver_describe(line, sizeof(line), status, action);
     av_log(log, AV_LOG_ERROR, "%s\n", line);
     return status == DRIVER_OUT_OF_MEMORY ? AVERROR(ENOMEM) : AVERROR_EXTERNAL;
 }

@@ -24,6 +24,9 @@ int driver_load(void *log);
 /* Returns 0 for success. Otherwise logs one line about `action` and returns an AVERROR. */
 int driver_check(void *log, int status, const char *action);
 
+/* That line, without logging it. */
+void driver_describe(char *line, size_t size, int status, const char *action);
+
 /* Whether the status means that a kernel went wrong, after which every call in its context fails. */
 bool driver_status_is_fault(int status);
 

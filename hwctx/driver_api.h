@@ -71,6 +71,8 @@ typedef struct PeerCopy {
     X(cuDeviceGetName, , (char *name, int size, CUdevice device))                                                      \
     X(cuDeviceGetAttribute, , (int *value, int attribute, CUdevice device))                                            \
     X(cuDeviceTotalMem, _v2, (size_t * bytes, CUdevice device))                                                        \
+    X(cuCtxCreate, _v2, (CUcontext * context, unsigned flags, CUdevice device))                                        \
+    X(cuCtxDestroy, _v2, (CUcontext context))                                                                          \
     X(cuCtxPushCurrent, _v2, (CUcontext context))                                                                      \
     X(cuCtxPopCurrent, _v2, (CUcontext * context))                                                                     \
     X(cuCtxGetDevice, , (CUdevice * device))                                                                           \

@@ -1,4 +1,5 @@
 library_sources += files(
+  'abilities.c',
   'device.c',
   'download.c',
   'driver.c',

@@ -4,6 +4,8 @@
 
 #include "video/layout.h"
 
+#define USUAL_ROW_ALIGNMENT 512
+
 GpuPicture gpu_picture_of(const AVFrame *frame)
 {
     GpuPicture picture = {.format = frame_sample_format(frame), .width = frame->width, .height = frame->height};
@@ -44,4 +46,13 @@ PlaneSizes plane_sizes(enum AVPixelFormat format, int width, int height)
         sizes.rows[plane] = AV_CEIL_RSHIFT(height, is_chroma * layout.chroma_shift_y);
     }
     return sizes;
+}
+
+size_t picture_bytes(enum AVPixelFormat format, int width, int height)
+{
+    const PlaneSizes sizes = plane_sizes(format, width, height);
+    size_t bytes = 0;
+    for (int i = 0; i < sizes.count; i++)
+        bytes += (size_t)FFALIGN(sizes.row_bytes[i], USUAL_ROW_ALIGNMENT) * sizes.rows[i];
+    return bytes;
 }

@@ -31,3 +31,6 @@ AVBufferRef *gpu_frames_device(const AVBufferRef *frames);
 enum AVPixelFormat gpu_frames_format(const AVBufferRef *frames);
 
 PlaneSizes plane_sizes(enum AVPixelFormat format, int width, int height);
+
+/* Of all planes, with rows padded as in a pool. */
+size_t picture_bytes(enum AVPixelFormat format, int width, int height);

@@ -9,6 +9,7 @@
 #include "neighbours.h"
 #include "stats.h"
 #include "stock.h"
+#include "twin.h"
 
 #define INPUT_NAME_SIZE 12
 
@@ -28,6 +29,7 @@ static void uninit(AVFilterContext *context)
     if (filter->type && filter->type->ops->uninit)
         filter->type->ops->uninit(filter);
     link_operations_free(&filter->link_operations);
+    av_freep(&filter->as_stock);
 }
 
 static int query_configurations(const AVFilterContext *context, void *input_configurations, void *output_configurations)
@@ -161,6 +163,20 @@ Filter *our_filter(const AVFilterContext *context)
     return private_filter(context->filter)->init == init ? context->priv : NULL;
 }
 
+void filter_log_error(const Filter *filter, const char *format, ...)
+{
+    StockPlace *place = filter->as_stock;
+    va_list arguments;
+    if (place && !place->refusal[0]) {
+        va_start(arguments, format);
+        vsnprintf(place->refusal, sizeof(place->refusal), format, arguments);
+        va_end(arguments);
+    }
+    va_start(arguments, format);
+    av_vlog(filter->log, AV_LOG_ERROR, format, arguments);
+    va_end(arguments);
+}
+
 int filter_add_inputs(Filter *filter, int count)
 {
     AVFilterContext *context = filter->log;
@@ -193,7 +209,7 @@ void filter_drop_link_side_data(Filter *filter, bool (*is_stale)(enum AVFrameSid
 {
 #if HAS_LINK_SIDE_DATA
     AVFilterLink *link = ((AVFilterContext *)filter->log)->outputs[0];
-    for (int i = 0; i < link->nb_side_data;) {
+    for (int i = 0; !filter->as_stock && i < link->nb_side_data;) {
         const enum AVFrameSideDataType type = link->side_data[i]->type;
         if (is_stale(type))
             av_frame_side_data_remove(&link->side_data, &link->nb_side_data, type);
@@ -208,6 +224,8 @@ void filter_drop_link_side_data(Filter *filter, bool (*is_stale)(enum AVFrameSid
 int filter_add_link_side_data(Filter *filter, enum AVFrameSideDataType type, const void *data, size_t size)
 {
 #if HAS_LINK_SIDE_DATA
+    if (filter->as_stock)
+        return 0;
     AVFilterLink *link = ((AVFilterContext *)filter->log)->outputs[0];
     AVFrameSideData *added =
         av_frame_side_data_new(&link->side_data, &link->nb_side_data, type, size, AV_FRAME_SIDE_DATA_FLAG_UNIQUE);

@@ -11,6 +11,7 @@
 
 typedef struct FilterType FilterType;
 typedef struct LinkOperations LinkOperations;
+typedef struct StockPlace StockPlace;
 
 /* The head of every filter's state, which starts zeroed but for the options' defaults. */
 typedef struct Filter {
@@ -19,7 +20,7 @@ typedef struct Filter {
     void *log; /* for av_log() */
     int input_count;
     int64_t frames_sent;
-    bool as_stock;                   /* --auto swapped it in, so it does what the running FFmpeg's filter would */
+    StockPlace *as_stock; /* set if --auto swapped it in: it then does what the running FFmpeg's filter would */
     LinkOperations *link_operations; /* plugin/'s own */
 } Filter;
 
@@ -30,6 +31,7 @@ typedef struct LinkInfo {
     AVRational aspect, time_base, frame_rate;
     enum AVColorSpace matrix; /* this and the range are unspecified before FFmpeg 7.0 */
     enum AVColorRange range;
+    bool to_twin; /* software frames keep their planes as they are uploaded: see held_format() */
 } LinkInfo;
 
 /* What one side of a filter can carry. It starts empty. */
@@ -101,9 +103,10 @@ static inline void offer_format(FormatOffer *offer, enum AVPixelFormat format)
         offer->formats[offer->format_count++] = format;
 }
 
-/* Logs one line under the filter's name and gives AVERROR(EINVAL). */
+/* Logs one line under the filter's name and gives AVERROR(EINVAL). A twin on trial gives it as its reason. */
 #define FILTER_ERROR(filter, format, ...) \
-    (av_log(((const Filter *)(filter))->log, AV_LOG_ERROR, format "\n", ##__VA_ARGS__), AVERROR(EINVAL))
+    (filter_log_error((const Filter *)(filter), format "\n", ##__VA_ARGS__), AVERROR(EINVAL))
+__attribute__((format(printf, 2, 3))) void filter_log_error(const Filter *filter, const char *format, ...);
 
 int filter_add_inputs(Filter *filter, int count);
 
@@ -129,7 +132,8 @@ AVBufferRef *filter_user_device(const Filter *filter);
 /* Changes the output link of a running graph. */
 int filter_update_output(Filter *filter, const LinkInfo *output);
 
-/* From configure on: takes side data that the filter makes untrue off the output link. */
+/* From configure on: takes side data that the filter makes untrue off the output link. A twin's link is
+ * as the stock filter left it. */
 void filter_drop_link_side_data(Filter *filter, bool (*is_stale)(enum AVFrameSideDataType type));
 
 /* Likewise puts a copy of `data` there, in place of any of its type. Before FFmpeg 8.0 links have no side data. */

@@ -97,6 +97,16 @@ bool side_data_depends_on_colour(enum AVFrameSideDataType type)
 
 #endif
 
+bool side_data_stock_drops_with_colour(enum AVFrameSideDataType type)
+{
+#if LIBAVUTIL_VERSION_MAJOR >= 60
+    return has_property(type, AV_SIDE_DATA_PROP_COLOR_DEPENDENT);
+#else
+    (void)type;
+    return false;
+#endif
+}
+
 void frame_drop_side_data(AVFrame *frame, bool (*is_stale)(enum AVFrameSideDataType type))
 {
     for (int i = 0; i < frame->nb_side_data;) {

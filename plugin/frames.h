@@ -51,4 +51,7 @@ void frame_set_fields(AVFrame *frame, bool interlaced, bool top_first);
 bool side_data_depends_on_size(enum AVFrameSideDataType type);
 bool side_data_depends_on_colour(enum AVFrameSideDataType type);
 
+/* What stock filters that change colours drop, from FFmpeg 8.0 on. */
+bool side_data_stock_drops_with_colour(enum AVFrameSideDataType type);
+
 void frame_drop_side_data(AVFrame *frame, bool (*is_stale)(enum AVFrameSideDataType type));

@@ -39,6 +39,11 @@ static const FirstOutput *first_output_of(const AVFilterContext *sink)
     return found;
 }
 
+enum AVPixelFormat graph_output_first_format(const AVFilterContext *sink)
+{
+    return first_output_of(sink) ? first_output_of(sink)->format : AV_PIX_FMT_NONE;
+}
+
 static void remember(AVFilterContext *sink)
 {
     const AVBufferRef *frames = av_buffersink_get_hw_frames_ctx(sink);

@@ -11,5 +11,8 @@
 /* Returns 1 if our filters give any output CUDA frames, 0 if not, or an AVERROR. */
 int graph_outputs_fit(AVFilterGraph *graph);
 
+/* The format of the CUDA frames that an earlier graph gave this sink, or AV_PIX_FMT_NONE. */
+enum AVPixelFormat graph_output_first_format(const AVFilterContext *sink);
+
 /* Once the graph is configured: notes each output's size and format, for the graphs that may replace this one. */
 void graph_outputs_remember(const AVFilterGraph *graph);

@@ -7,6 +7,7 @@
 #include <libavutil/pixdesc.h>
 
 #include "stock.h"
+#include "twin.h"
 
 const AVFilter *request_donor(void)
 {
@@ -177,7 +178,12 @@ static AVFilterContext *context_of(const Filter *filter)
 
 int filter_update_output(Filter *filter, const LinkInfo *output)
 {
-    return link_write(filter->link_operations, context_of(filter)->outputs[0], output);
+    LinkInfo link = *output;
+    if (filter->as_stock) {
+        link.matrix = filter->as_stock->output.matrix;
+        link.range = filter->as_stock->output.range;
+    }
+    return link_write(filter->link_operations, context_of(filter)->outputs[0], &link);
 }
 
 int link_send(LinkOperations *operations, AVFilterLink *link, AVFrame *frame)

@@ -16,4 +16,7 @@ library_sources += files(
   'stats.c',
   'stock.c',
   'tool.c',
+  'tool_inputs.c',
+  'twin.c',
+  'written_options.c',
 )

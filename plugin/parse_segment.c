@@ -9,6 +9,7 @@
 
 #include "registry.h"
 #include "scanner.h"
+#include "written_options.h"
 
 static AVFilterParams *filter_at(const AVFilterGraphSegment *segment, size_t ordinal)
 {
@@ -26,32 +27,13 @@ static int write_name_only(AVBPrint *out, const char *text, const Mention *menti
     return 0;
 }
 
-static const AVOption *next_positional(const AVOption *option)
-{
-    const int offset = option->offset;
-    while (option->name && (option->type == AV_OPT_TYPE_CONST || option->offset == offset))
-        option++;
-    return option->name ? option : NULL;
-}
-
 static int parse_options(const Mention *mention, AVDictionary **options, void *log)
 {
-    const AVOption *positional = mention->descriptor->type->options;
-    for (const char *rest = mention->arguments; rest && *rest; rest += *rest != '\0') {
-        char *key = NULL;
-        char *value = NULL;
-        int status = av_opt_get_key_value(&rest, "=", ":", positional ? AV_OPT_FLAG_IMPLICIT_KEY : 0, &key, &value);
-        if (status < 0)
-            av_log(log, AV_LOG_ERROR, "%s: no option name near '%s'. Write NAME=VALUE.\n", mention->name, rest);
-        else
-            status = av_dict_set(options, key || !positional ? key : positional->name, value, AV_DICT_MULTIKEY);
-        positional = key || !positional ? NULL : next_positional(positional);
-        av_free(key);
-        av_free(value);
-        if (status < 0)
-            return status;
-    }
-    return 0;
+    const char *unread = NULL;
+    const int status = split_arguments(mention->arguments, mention->descriptor->type->options, options, &unread);
+    if (unread)
+        av_log(log, AV_LOG_ERROR, "%s: no option name near '%s'. Write NAME=VALUE.\n", mention->name, unread);
+    return status;
 }
 
 INTERPOSED int avfilter_graph_segment_parse(AVFilterGraph *graph, const char *graph_str, int flags,
@@ -115,10 +97,21 @@ INTERPOSED int avfilter_graph_segment_create_filters(AVFilterGraphSegment *seg, 
     return status;
 }
 
+/* Options that cannot be set stay in the segment, for the stock function to report. */
+static int note_options(AVFilterGraphSegment *segment)
+{
+    int status = avfilter_graph_segment_apply_opts(segment, 0);
+    for (size_t i = 0; status >= 0 && filter_at(segment, i); i++)
+        status = filter_at(segment, i)->filter ? written_options_note(filter_at(segment, i)->filter) : 0;
+    return status == AVERROR_OPTION_NOT_FOUND ? 0 : status;
+}
+
 INTERPOSED int avfilter_graph_segment_apply(AVFilterGraphSegment *seg, int flags, AVFilterInOut **inputs,
                                             AVFilterInOut **outputs)
 {
-    const int status = flags ? 0 : avfilter_graph_segment_create_filters(seg, 0);
+    int status = flags ? 0 : avfilter_graph_segment_create_filters(seg, 0);
+    if (status >= 0 && !flags && auto_is_asked_for() && !stock_mismatch())
+        status = note_options(seg);
     return status < 0 ? status : stock()->avfilter_graph_segment_apply(seg, flags, inputs, outputs);
 }
 

@@ -8,12 +8,14 @@
 #include "relink.h"
 #include "scanner.h"
 #include "stock.h"
+#include "written_options.h"
 
 typedef struct Parse {
     AVFilterGraph *graph;
     Scan scan;
     char *rewritten;
-    const char *text; /* for the stock parser */
+    const char *text;    /* for the stock parser */
+    unsigned first_slot; /* in the graph's list, of the text's filters */
 } Parse;
 
 static int count_inputs(const Mention *mention)
@@ -43,7 +45,7 @@ static int write_placeholder(AVBPrint *out, const char *text, const Mention *men
 
 static int parse_begin(Parse *parse, AVFilterGraph *graph, const char *text)
 {
-    *parse = (Parse){.graph = graph, .text = text};
+    *parse = (Parse){.graph = graph, .text = text, .first_slot = graph->nb_filters};
     int status = stock_mismatch() ? 0 : scan_graph(text, &parse->scan);
     if (status >= 0 && parse->scan.count) {
         status = scan_rewrite(text, &parse->scan, write_placeholder, &parse->rewritten);
@@ -83,9 +85,22 @@ static int swap_in(AVFilterGraph *graph, const Mention *mention, AVFilterInOut *
     return 0;
 }
 
+/* The stock parser has added the text's filters in their order. */
+static int note_options(const Parse *parse)
+{
+    Scan all;
+    int status = scan_every_filter(parse->text, &all);
+    for (int i = 0; status >= 0 && i < all.count && parse->first_slot + i < parse->graph->nb_filters; i++)
+        status = written_options_note_text(parse->graph->filters[parse->first_slot + i], all.mentions[i].arguments);
+    scan_free(&all);
+    return status;
+}
+
 static int parse_end(Parse *parse, int status, AVFilterInOut **inputs, AVFilterInOut **outputs)
 {
     const bool parsed = status >= 0;
+    if (parsed && auto_is_asked_for() && !stock_mismatch())
+        status = note_options(parse);
     for (int i = 0; status >= 0 && i < parse->scan.count; i++)
         status = swap_in(parse->graph, &parse->scan.mentions[i], inputs, outputs);
     if (parsed && status < 0) {

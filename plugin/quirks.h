@@ -3,10 +3,36 @@
 
 #include <stdbool.h>
 
-#include <libavfilter/version_major.h>
+#include <libavfilter/avfilter.h>
 
 /* Before FFmpeg 6.0, decimate keeps its input's time base, and fieldmatch a match that is still combed. */
 #define STOCK_HAS_OLD_INVERSE_TELECINE (LIBAVFILTER_VERSION_MAJOR < 9)
+
+/* Before FFmpeg 6.0, scale rounds a side that keeps the shape twice: to a whole number, and then to the divisor. */
+#define STOCK_ROUNDS_SIZES_TWICE (LIBAVFILTER_VERSION_MAJOR < 9)
+
+/* From FFmpeg 6.0, its `flags` win over swscale's `sws_flags`. */
+#define STOCK_APPLIES_FLAGS_LAST (LIBAVFILTER_VERSION_MAJOR >= 9)
+
+/* Before FFmpeg 6.0, NVDEC's frames are its own surfaces. From then on they are copies, unless a flag asks for that. */
+#define STOCK_LENDS_SURFACES (LIBAVFILTER_VERSION_MAJOR < 9)
+
+/* Before FFmpeg 6.1, drawtext spaces lines by their tallest glyph, and cropdetect does not print its limit. */
+#define STOCK_HAS_OLD_TEXT_LAYOUT (avfilter_version() < AV_VERSION_INT(9, 12, 100))
+#define STOCK_PRINTS_CROP_LIMIT (LIBAVFILTER_VERSION_MAJOR >= 9)
+
+/* Before FFmpeg 7.0, links have no colour tags, so filters draw in limited-range BT.601. Times are printed to six
+ * digits, and a filter that pairs frames by time does not say when its output ends. */
+#define STOCK_READS_COLOUR_TAGS (LIBAVFILTER_VERSION_MAJOR >= 10)
+#define STOCK_PRINTS_EXACT_TIMES (LIBAVFILTER_VERSION_MAJOR >= 10)
+#define STOCK_TIMES_PAIRED_END (LIBAVFILTER_VERSION_MAJOR >= 10)
+
+/* From FFmpeg 8.0, some filters drop side data that they make untrue, scale takes an untagged output for BT.601,
+ * subtitles follows the matrix in an ASS header, and the detectors log under the instance's name. */
+#define STOCK_DROPS_SIDE_DATA (LIBAVFILTER_VERSION_MAJOR >= 11)
+#define STOCK_SCALES_BY_FRAME_TAGS (LIBAVFILTER_VERSION_MAJOR >= 11)
+#define STOCK_READS_ASS_MATRIX (LIBAVFILTER_VERSION_MAJOR >= 11)
+#define STOCK_DETECTORS_LOG_BY_INSTANCE (LIBAVFILTER_VERSION_MAJOR >= 11)
 
 typedef struct BwdifEdges {
     bool counts_bytes; /* in deep video it keeps twice as far from the top and bottom */

@@ -2,13 +2,15 @@
 
 #include <libavutil/common.h>
 
+#include "link_operations.h"
+
 int create_our_filter(AVFilterGraph *graph, const Descriptor *descriptor, const char *name, const char *arguments,
                       AVFilterContext **created)
 {
     return avfilter_graph_create_filter(created, descriptor_filter(descriptor), name, arguments, NULL, graph);
 }
 
-/* Freeing a filter moves the graph's last one into its slot, so the order of negotiation is kept. */
+/* Freeing a filter moves the graph's last one into its slot, so a newest replacement keeps the order of negotiation. */
 void replace_filter(AVFilterContext *old, AVFilterContext *replacement)
 {
     for (int i = 0; i < (int)old->nb_inputs; i++) {
@@ -46,6 +48,37 @@ void move_filter(AVFilterContext *context, unsigned slot)
     }
 }
 
+static void copy_negotiated(AVFilterLink *to, const AVFilterLink *from)
+{
+    to->format = from->format;
+#if HAS_LINK_COLOUR
+    to->colorspace = from->colorspace;
+    to->color_range = from->color_range;
+#endif
+#if HAS_LINK_ALPHA_MODE
+    if (links_have_alpha_mode())
+        to->alpha_mode = from->alpha_mode;
+#endif
+}
+
+int insert_filter_before(LinkOperations *operations, AVFilterLink *link, AVFilterContext *inserted)
+{
+    AVFilterContext *producer = link->src;
+    const int pad = pad_index(producer->output_pads, link->srcpad);
+    producer->outputs[pad] = NULL;
+    const int status = avfilter_link(producer, pad, inserted, 0);
+    if (status < 0) {
+        producer->outputs[pad] = link;
+        return status;
+    }
+    inserted->outputs[0] = link;
+    link->src = inserted;
+    link->srcpad = inserted->output_pads;
+    const LinkInfo info = link_read(operations, link);
+    copy_negotiated(inserted->inputs[0], link);
+    return link_write(operations, inserted->inputs[0], &info);
+}
+
 int insert_filter(AVFilterLink *link, AVFilterContext *inserted)
 {
     const AVFilterContext *consumer = link->dst;
@@ -53,16 +86,7 @@ int insert_filter(AVFilterLink *link, AVFilterContext *inserted)
     if (status < 0)
         return status;
 
-    AVFilterLink *added = inserted->outputs[0];
-    added->format = link->format;
-#if HAS_LINK_COLOUR
-    added->colorspace = link->colorspace;
-    added->color_range = link->color_range;
-#endif
-#if HAS_LINK_ALPHA_MODE
-    if (links_have_alpha_mode())
-        added->alpha_mode = link->alpha_mode;
-#endif
+    copy_negotiated(inserted->outputs[0], link);
     /* Colour is negotiated in the order of this list, so the filter has to come before its consumer. */
     move_filter(inserted, filter_slot(consumer));
     return 0;

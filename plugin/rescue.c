@@ -13,6 +13,7 @@
 #include "relink.h"
 #include "stock.h"
 #include "tool.h"
+#include "written_options.h"
 
 #define REQUESTS_FOR_A_FRAME 8 /* enough for a later filter that raises the frame rate */
 
@@ -128,6 +129,7 @@ INTERPOSED void avfilter_graph_free(AVFilterGraph **graph)
 {
     if (*graph && !stock_mismatch() && running_in_tool())
         rescue(*graph);
+    written_options_forget(*graph);
     stock()->avfilter_graph_free(graph);
 }
 

@@ -1,63 +1,17 @@
-/* Links carry the matrix only from FFmpeg 8.0, and the ffmpeg tool often keeps it off them. So the files that the tool
- * opens are noted, and found again by the names that it gives its sources. */
+/* Links carry the matrix only from FFmpeg 8.0, and the ffmpeg tool often keeps it off them. So it is also looked up in
+ * the file behind the source. */
 #include "rotation.h"
 
-#include <dlfcn.h>
-#include <stdatomic.h>
 #include <string.h>
-#include <sys/auxv.h>
 
 #include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 
 #include "descriptor.h"
-#include "stock.h"
 #include "tool.h"
+#include "tool_inputs.h"
 
-#define MAX_FILES 1024
 #define FRAMES_SHOW_MATRIX (LIBAVFILTER_VERSION_MAJOR >= 9)
-
-/* The tool opens them one after another, and closes none while a graph exists. */
-static const AVFormatContext *files[MAX_FILES];
-static atomic_int file_count;
-
-/* FFmpeg's libraries open files too. In a static program their calls cannot be told from the tool's, so none counts. */
-static bool is_in_tool(const void *address)
-{
-    Dl_info caller;
-    Dl_info program;
-    Dl_info self;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the entry point is given as a number
-    return running_in_tool() && dladdr((void *)getauxval(AT_ENTRY), &program) && dladdr(address, &caller) &&
-           dladdr(files, &self) && caller.dli_fbase == program.dli_fbase && self.dli_fbase != program.dli_fbase;
-}
-
-INTERPOSED int avformat_open_input(AVFormatContext **ps, const char *url, const AVInputFormat *fmt,
-                                   AVDictionary **options)
-{
-    __typeof__(avformat_open_input) *original;
-    *(void **)&original = stock_function("avformat_open_input");
-    const int status = original ? original(ps, url, fmt, options) : AVERROR(ENOSYS);
-    if (status >= 0 && is_in_tool(__builtin_return_address(0)) && file_count < MAX_FILES) {
-        files[file_count] = *ps;
-        file_count++;
-    }
-    return status;
-}
-
-static const AVStream *stream_behind(const AVFilterContext *source)
-{
-    static const char marker[] = " input from stream ";
-    const char *numbers = source->name ? strstr(source->name, marker) : NULL;
-    if (!numbers)
-        return NULL;
-    char *end;
-    const unsigned long file = strtoul(numbers + strlen(marker), &end, 10);
-    if (*end != ':' || file >= (unsigned long)file_count)
-        return NULL;
-    const unsigned long index = strtoul(end + 1, &end, 10);
-    return !*end && index < files[file]->nb_streams ? files[file]->streams[index] : NULL;
-}
 
 static void take_matrix(KnownRotation *known, const uint8_t *data, size_t size)
 {
@@ -109,7 +63,7 @@ KnownRotation filter_input_rotation(const Filter *filter)
         known.applied |= turns_upright(source, filter);
         source = source->inputs[0]->src;
     }
-    const AVStream *stream = stream_behind(source);
+    const AVStream *stream = stream_behind(source, NULL);
     if (stream)
         read_stream(&known, stream);
     read_link(&known, input);

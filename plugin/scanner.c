@@ -49,7 +49,7 @@ static int scan_filter(const char *text, const char **cursor, int ordinal, Scan 
     }
     mention.end = *cursor - text;
 
-    if (status >= 0 && (mention.descriptor = named_filter(mention.name))) {
+    if (status >= 0 && (scan->takes_all || (mention.descriptor = named_filter(mention.name)))) {
         Mention *grown = av_realloc_array(scan->mentions, scan->count + 1, sizeof(*grown));
         if (grown) {
             scan->mentions = grown;
@@ -63,9 +63,8 @@ static int scan_filter(const char *text, const char **cursor, int ordinal, Scan 
     return status;
 }
 
-int scan_graph(const char *text, Scan *scan)
+static int scan_text(const char *text, Scan *scan)
 {
-    *scan = (Scan){0};
     if (!text)
         return 0;
     const char *cursor = skip_space(text);
@@ -79,6 +78,18 @@ int scan_graph(const char *text, Scan *scan)
         if (*cursor != ',' && *cursor != ';')
             return 0;
     }
+}
+
+int scan_graph(const char *text, Scan *scan)
+{
+    *scan = (Scan){0};
+    return scan_text(text, scan);
+}
+
+int scan_every_filter(const char *text, Scan *scan)
+{
+    *scan = (Scan){.takes_all = true};
+    return scan_text(text, scan);
 }
 
 void scan_free(Scan *scan)
@@ -108,4 +119,39 @@ int scan_rewrite(const char *text, const Scan *scan, int (*write)(AVBPrint *out,
         status = AVERROR(ENOMEM);
     const int finalised = av_bprint_finalize(&out, status < 0 ? NULL : rewritten);
     return status < 0 ? status : finalised;
+}
+
+static const AVOption *next_positional(const AVOption *option, int past_offset)
+{
+    while (option && option->name && (option->type == AV_OPT_TYPE_CONST || option->offset == past_offset))
+        option++;
+    return option && option->name ? option : NULL;
+}
+
+int split_arguments(const char *arguments, const AVOption *options, AVDictionary **entries, const char **unread)
+{
+    const AVOption *positional = next_positional(options, -1);
+    int status = 0;
+    for (const char *rest = arguments; status >= 0 && rest && *rest; rest += *rest != '\0') {
+        char *key = NULL;
+        char *value = NULL;
+        status = av_opt_get_key_value(&rest, "=", ":", positional ? AV_OPT_FLAG_IMPLICIT_KEY : 0, &key, &value);
+        if (status >= 0)
+            status = av_dict_set(entries, key || !positional ? key : positional->name, value, AV_DICT_MULTIKEY);
+        else if (unread)
+            *unread = rest;
+        positional = key || !positional ? NULL : next_positional(positional, positional->offset);
+        av_free(key);
+        av_free(value);
+    }
+    return status;
+}
+
+const AVOption *find_option(const AVOption *options, const char *name, bool is_choice)
+{
+    for (const AVOption *option = options; option && option->name; option++) {
+        if ((option->type == AV_OPT_TYPE_CONST) == is_choice && !strcmp(option->name, name))
+            return option;
+    }
+    return NULL;
 }

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include <libavcodec/avcodec.h>
+
 #include "layout.h"
 
 #define INTERPOSED __attribute__((visibility("default")))
@@ -12,6 +14,12 @@
     X(avfilter_graph_segment_parse) X(avfilter_graph_segment_create_filters) X(avfilter_graph_segment_apply)
 #else
 #define STOCK_SEGMENT_CALLS(X)
+#endif
+
+#ifdef AV_CODEC_RECEIVE_FRAME_FLAG_SYNCHRONOUS
+#define RECEIVE_FLAGS_CALL(X) X(avcodec_receive_frame_flags)
+#else
+#define RECEIVE_FLAGS_CALL(X)
 #endif
 
 #define STOCK_CALLS(X)              \
@@ -26,7 +34,9 @@
     STOCK_SEGMENT_CALLS(X)
 
 /* All that is interposed. tools/meson.build reads the static library's --wrap flags from these lists. */
-#define INTERPOSED_CALLS(X) STOCK_CALLS(X) X(avformat_open_input)
+#define INTERPOSED_CALLS(X) \
+    STOCK_CALLS(X)          \
+    RECEIVE_FLAGS_CALL(X) X(avformat_open_input) X(av_hwdevice_ctx_create) X(avcodec_open2) X(avcodec_receive_frame)
 
 #define STOCK_FIELD(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct Stock {

@@ -7,7 +7,12 @@ bench_sources = [
 exports = configure_file(
   input: 'exports.map.in',
   output: 'exports.map',
-  configuration: {'FILTER_MAJOR': avfilter_major, 'FORMAT_MAJOR': avformat.version().split('.')[0]},
+  configuration: {
+    'FILTER_MAJOR': avfilter_major,
+    'FORMAT_MAJOR': avformat.version().split('.')[0],
+    'CODEC_MAJOR': avcodec.version().split('.')[0],
+    'UTIL_MAJOR': avutil.version().split('.')[0],
+  },
 )
 public_dependencies = [declare_dependency(include_directories: include_directories('../include')), avfilter, avutil]
 packages = {}
@@ -42,11 +47,11 @@ if get_option('default_library') != 'shared'
   cuvf_static_dependency = declare_dependency(
     link_with: libcuvf_static,
     link_args: wrap_flags,
-    dependencies: [public_dependencies, avformat, filter_dependencies, system_libraries],
+    dependencies: [public_dependencies, avformat, avcodec, filter_dependencies, system_libraries],
   )
   meson.override_dependency('cuvf-static', cuvf_static_dependency)
 
-  required = ['libavfilter', 'libavformat']
+  required = ['libavfilter', 'libavformat', 'libavcodec']
   foreach library : filter_dependencies
     required += library.type_name() == 'pkgconfig' and library.name() not in required ? [library.name()] : []
   endforeach

@@ -56,20 +56,13 @@ static bool can_hold_rgb(enum AVPixelFormat format)
     return descriptor->nb_components >= 3 && !descriptor->log2_chroma_w;
 }
 
-static int most_bt601_rows = MAX_SD_ROWS;
-
-void video_read_untagged_as_bt601(void)
-{
-    most_bt601_rows = INT_MAX;
-}
-
 enum AVColorSpace video_matrix(const Video *video)
 {
     if (is_rgb_format(video->format))
         return AVCOL_SPC_RGB;
     if (video->matrix == AVCOL_SPC_UNSPECIFIED || video->matrix == AVCOL_SPC_RESERVED ||
         (video->matrix == AVCOL_SPC_RGB && !can_hold_rgb(video->format)))
-        return video->height > most_bt601_rows ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+        return video->height > MAX_SD_ROWS ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
     return video->matrix;
 }
 

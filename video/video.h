@@ -33,9 +33,6 @@ bool frame_is_visible(const AVFrame *frame);
 /* Sets the frame's aspect ratio and colour tags, and clears its crop fields. */
 void video_tag_frame(const Video *video, AVFrame *frame);
 
-/* For the whole process, and before any filter runs: at every size, as stock filters do. */
-void video_read_untagged_as_bt601(void);
-
 /* What the samples mean, given the format and the defaults for untagged video. */
 enum AVColorSpace video_matrix(const Video *video);
 bool video_is_full_range(const Video *video);

@@ -5,7 +5,6 @@
 #include <libavutil/mem.h>
 
 #include "video/curve_table.h"
-#include "video/lut/lut.h"
 
 /* A cube's 15 bits span its outputs, so absurd ones must not spread them thin. */
 #define LOWEST_CUBE_OUTPUT (-4)
@@ -58,6 +57,11 @@ int lut_steps_load(AVBufferRef **loaded, const char *path, void *log)
     const Span span = outputs_of(&self->lut.cube, cube_points(&self->lut.cube));
     self->cube_outputs = (Span){FFMAX(span.low, LOWEST_CUBE_OUTPUT), FFMIN(span.high, HIGHEST_CUBE_OUTPUT)};
     return 0;
+}
+
+const Lut *lut_steps_table(const AVBufferRef *loaded)
+{
+    return &((const LoadedLut *)loaded->data)->lut;
 }
 
 static double place_in(Span span, double value)

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "engine/pass/colour_steps.h"
+#include "video/lut/lut.h"
 
 /* Reads a file into a buffer for lut_steps_add(). A failure is logged. */
 int lut_steps_load(AVBufferRef **loaded, const char *path, void *log);
 
 /* `lookup` is one of the three operations on cubes. Curves are always interpolated. */
 void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lookup);
+
+const Lut *lut_steps_table(const AVBufferRef *loaded);

@@ -98,7 +98,16 @@ static int launch_mix(GpuStream *stream, MixParams *params, const Image *sources
     return gpu_launch(stream, &GPU_KERNEL(mix), grid, params);
 }
 
-static int mix(GpuStream *stream, Transition transition, double remaining, const Image *sources, const AVFrame *output)
+/* The stock filter takes the ends of the codes' range, whatever the video's is. */
+static void paint_as_stock(const Image *image, bool is_white, Paint *paint)
+{
+    const int highest = (1 << image->layout.depth) - 1;
+    for (int i = 0; i < 3; i++)
+        paint->samples[i] = (i && image->matrix != AVCOL_SPC_RGB ? highest / 2 : is_white * highest)
+                            << image->layout.shift;
+}
+
+static int mix(GpuFilter *gpu, Transition transition, double remaining, const Image *sources, const AVFrame *output)
 {
     const double gain = 1 / sources[0].components[ALPHA].scale;
     double shares[] = {remaining, 1 - remaining};
@@ -113,21 +122,23 @@ static int mix(GpuStream *stream, Transition transition, double remaining, const
         const uint8_t level = transition == FADE_WHITE ? 255 : 0;
         const Video video = video_of_frame(output);
         Paint paint;
-        const int status = paint_of((const uint8_t[]){level, level, level, 255}, &video, &paint, stream->log);
+        const int status = paint_of((const uint8_t[]){level, level, level, 255}, &video, &paint, gpu->filter.log);
         if (status < 0)
             return status;
+        if (gpu->filter.as_stock)
+            paint_as_stock(sources, transition == FADE_WHITE, &paint);
         for (int i = 0; i < 4; i++)
             colour[i] = (1 - shares[0] - shares[1]) * paint.samples[i] * gain;
     }
     params.gains[0] = (float)(shares[0] * gain);
     params.gains[1] = (float)(shares[1] * gain);
-    return launch_mix(stream, &params, sources, output, colour);
+    return launch_mix(&gpu->stream, &params, sources, output, colour);
 }
 
-int transition_run(GpuStream *stream, Transition transition, float remaining, const Image sources[2],
+int transition_run(GpuFilter *gpu, Transition transition, float remaining, const Image sources[2],
                    const AVFrame *output)
 {
     if (transition >= WIPE_LEFT && transition <= SLIDE_DOWN)
-        return move(stream, transition, remaining, sources, output);
-    return mix(stream, transition, remaining, sources, output);
+        return move(&gpu->stream, transition, remaining, sources, output);
+    return mix(gpu, transition, remaining, sources, output);
 }

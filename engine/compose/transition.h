@@ -1,8 +1,7 @@
 /* One frame of a transition between two pictures of the same format, size and colours. */
 #pragma once
 
-#include "engine/pass/image.h"
-#include "hwctx/stream.h"
+#include "engine/gpu_filter.h"
 
 /* The numbers are the twin's. */
 typedef enum Transition {
@@ -21,5 +20,5 @@ typedef enum Transition {
 } Transition;
 
 /* Queues the work. `remaining` falls from 1, for all of the first, to 0. */
-int transition_run(GpuStream *stream, Transition transition, float remaining, const Image sources[2],
+int transition_run(GpuFilter *gpu, Transition transition, float remaining, const Image sources[2],
                    const AVFrame *output);

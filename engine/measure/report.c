@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <libavutil/timestamp.h>
+
+#include "plugin/quirks.h"
+
 TimeText time_text(int64_t time, AVRational time_base)
 {
     TimeText result = {"NOPTS"};
@@ -18,6 +22,21 @@ TimeText time_text(int64_t time, AVRational time_base)
         length--;
     result.text[length - (result.text[length - 1] == '.')] = '\0';
     return result;
+}
+
+TimeText detector_time(const void *filter, int64_t time, AVRational time_base)
+{
+    if (!((const Filter *)filter)->as_stock || STOCK_PRINTS_EXACT_TIMES)
+        return time_text(time, time_base);
+    TimeText result;
+    av_ts_make_time_string(result.text, time, &time_base);
+    return result;
+}
+
+void *detector_log(const void *filter)
+{
+    const Filter *self = filter;
+    return self->as_stock && !STOCK_DETECTORS_LOG_BY_INSTANCE ? (void *)self : self->log;
 }
 
 int set_number(AVFrame *frame, const char *key, double value, int decimals)

@@ -35,9 +35,9 @@ static int open_face(Font *font, const char *path, int index)
     return 0;
 }
 
-static int open_installed(Font *font, const char *name, bool is_pattern)
+static int open_installed(Font *font, const char *first_choice, const char *name, bool is_pattern)
 {
-    SystemFonts fonts = {0};
+    SystemFonts fonts = {.first_choice = first_choice};
     FontFile file;
     const int status = system_fonts_find(&fonts, name, is_pattern, &file);
     system_fonts_free(&fonts);
@@ -54,10 +54,12 @@ int font_open(Font *font, const Filter *filter, const char *path, const char *na
 {
     *font = (Font){.filter = filter, .load_flags = load_flags, .default_pixels = DEFAULT_PIXELS_OF_FILE};
     int status;
-    if (!path)
-        status = open_installed(font, name, strchr(name, ':'));
+    if (filter->as_stock && (!path || access(path, R_OK)))
+        status = open_installed(font, path ? path : "default", name, false);
+    else if (!path)
+        status = open_installed(font, NULL, name, strchr(name, ':'));
     else if (!strpbrk(path, "/.") && access(path, F_OK))
-        status = open_installed(font, path, true);
+        status = open_installed(font, NULL, path, true);
     else
         status = open_face(font, path, 0);
     if (status < 0)

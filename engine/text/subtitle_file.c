@@ -143,7 +143,10 @@ static int add_events(const Reading *reading, AVPacket *packet)
                               av_rescale_q(subtitle.pts, AV_TIME_BASE_Q, MILLISECONDS), subtitle.end_display_time);
     }
     avsubtitle_free(&subtitle);
-    return status >= 0 || status == AVERROR(ENOMEM) ? FFMIN(status, 0) : refuse_packet(reading, packet);
+    /* The stock filter has read the file too, and has said that it leaves such a cue out. */
+    if (status >= 0 || status == AVERROR(ENOMEM) || reading->filter->as_stock)
+        return status == AVERROR(ENOMEM) ? status : 0;
+    return refuse_packet(reading, packet);
 }
 
 static int read_events(const Reading *reading)

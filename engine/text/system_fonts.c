@@ -61,12 +61,15 @@ int system_fonts_find(SystemFonts *fonts, const char *name, bool is_pattern, Fon
 {
     if (!fonts->config && !(fonts->config = FcInitLoadConfigAndFonts()))
         return AVERROR(ENOENT);
-    FcPattern *request =
-        is_pattern ? FcNameParse((const FcChar8 *)name) : FcPatternBuild(NULL, FC_FAMILY, FcTypeString, name, NULL);
+    const char *pattern = fonts->first_choice ? fonts->first_choice : is_pattern ? name : "";
+    FcPattern *request = FcNameParse((const FcChar8 *)pattern);
     if (!request)
-        return AVERROR(is_pattern ? ENOENT : ENOMEM);
+        return AVERROR(*pattern ? ENOENT : ENOMEM);
+    if (pattern != name)
+        FcPatternAddString(request, FC_FAMILY, (const FcChar8 *)name);
     FcChar8 *family;
-    const bool takes_any = FcPatternGetString(request, FC_FAMILY, 0, &family) != FcResultMatch || is_generic(family);
+    const bool takes_any = fonts->first_choice || FcPatternGetString(request, FC_FAMILY, 0, &family) != FcResultMatch ||
+                           is_generic(family);
     FcConfigSubstitute(fonts->config, request, FcMatchPattern);
     FcDefaultSubstitute(request);
 

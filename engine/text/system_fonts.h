@@ -9,6 +9,7 @@
 /* Starts zeroed. */
 typedef struct SystemFonts {
     FcConfig *config;
+    const char *first_choice; /* a pattern; with one, the name is only the second, and any font is the third */
 } SystemFonts;
 
 typedef struct FontFile {

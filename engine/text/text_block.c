@@ -21,17 +21,24 @@ typedef struct Placement {
     bool clips;
 } Placement;
 
+int64_t text_block_line_height(const TextBlock *block)
+{
+    const FT_BBox *box = &block->shaped->box;
+    return block->is_old ? 64 * (pixels_covering(box->yMax) + pixels_covering(-box->yMin))
+                         : block->font->face->size->metrics.height;
+}
+
 static int64_t line_pitch(const TextBlock *block)
 {
-    return block->font->face->size->metrics.height + 64 * (int64_t)block->style->line_spacing;
+    return text_block_line_height(block) + 64 * (int64_t)block->style->line_spacing;
 }
 
 int64_t text_block_height(const TextBlock *block)
 {
     const ShapedText *shaped = block->shaped;
     const int64_t to_last_baseline = line_pitch(block) * (shaped->line_count - 1);
-    if (block->style->anchor == ANCHOR_FONT)
-        return pixels_covering(to_last_baseline + block->font->face->size->metrics.height);
+    if (block->style->anchor == ANCHOR_FONT || block->is_old)
+        return pixels_covering(to_last_baseline + text_block_line_height(block));
     return pixels_covering(shaped->first_line_box.yMax + to_last_baseline - shaped->last_line_box.yMin);
 }
 
@@ -55,7 +62,9 @@ static Placement place(const TextBlock *block, const Canvas *canvas)
 {
     const TextStyle *style = block->style;
     const Margins margins = margins_of(style);
-    const int64_t text_height = text_block_height(block), ascent = block->shaped->first_line_box.yMax;
+    const int64_t text_height = text_block_height(block);
+    const int64_t ascent =
+        block->is_old ? 64 * pixels_covering(block->shaped->box.yMax) : block->shaped->first_line_box.yMax;
     const int64_t width = style->box_width ? style->box_width : pixels_covering(block->shaped->width);
     const int64_t height = style->box_height ? style->box_height : text_height;
     double left = av_clipd(block->x, -FARTHEST, FARTHEST);
@@ -66,7 +75,8 @@ static Placement place(const TextBlock *block, const Canvas *canvas)
         top = kept_inside(top, (double)height, margins.top, margins.bottom, style->border, style->shadow_y,
                           canvas->height);
     }
-    const int64_t x = (int64_t)(left * 64), y = (int64_t)(top * 64);
+    const int64_t x = (int64_t)((block->is_old ? trunc(left) : left) * 64),
+                  y = (int64_t)((block->is_old ? trunc(top) : top) * 64);
     const int64_t to_baseline = style->anchor == ANCHOR_FONT ? block->font->face->size->metrics.ascender : ascent;
     return (Placement){.pen_x = x,
                        .pen_y = y + to_baseline +
@@ -74,7 +84,7 @@ static Placement place(const TextBlock *block, const Canvas *canvas)
                        .box_width = width,
                        .box = {x / 64 - margins.left, y / 64 - margins.top, x / 64 + width + margins.right,
                                y / 64 + height + margins.bottom},
-                       .clips = style->has_box || style->box_width || style->box_height};
+                       .clips = !block->is_old && (style->has_box || style->box_width || style->box_height)};
 }
 
 static Ink ink_of(const uint8_t *rgba, double opacity)

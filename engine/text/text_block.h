@@ -23,6 +23,7 @@ typedef struct TextBlock {
     Font *font;
     const TextStyle *style;
     double x, y, opacity;
+    bool is_old; /* as before FFmpeg 6.1: on whole pixels, and each line as tall as the glyphs of all */
 } TextBlock;
 
 static inline int64_t pixels_covering(int64_t sixty_fourths)
@@ -30,6 +31,7 @@ static inline int64_t pixels_covering(int64_t sixty_fourths)
     return (sixty_fourths + 63) >> 6;
 }
 
+int64_t text_block_line_height(const TextBlock *block); /* in 64ths */
 int64_t text_block_height(const TextBlock *block);
 
 int text_block_draw(TextBlock block, Canvas *canvas);

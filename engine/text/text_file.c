@@ -80,11 +80,12 @@ int read_text_file(const Filter *filter, const char *path, char **text)
         status = AVERROR(ENOMEM);
     if (status >= 0 && !decode(bytes, size, decoded))
         status = FILTER_ERROR(filter, "The text file '%s' is not UTF-8: convert it, with iconv for example.", path);
-    if (status >= 0) {
+    if (status >= 0 && !filter->as_stock) {
         drop_last(decoded, '\n');
         drop_last(decoded, '\r');
-        FFSWAP(char *, *text, decoded);
     }
+    if (status >= 0)
+        FFSWAP(char *, *text, decoded);
     av_free(decoded);
     av_free(bytes);
     return status;

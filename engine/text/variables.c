@@ -22,7 +22,7 @@ void variables_from_text(TextVariables *variables, const TextBlock *block)
     const FT_Size_Metrics *metrics = &block->font->face->size->metrics;
     variables->text_width = (double)pixels_covering(shaped->width);
     variables->text_height = (double)text_block_height(block);
-    variables->line_height = (double)metrics->height / 64;
+    variables->line_height = (double)text_block_line_height(block) / 64;
     variables->ascent = (double)pixels_covering(shaped->box.yMax);
     variables->descent = (double)-pixels_covering(-shaped->box.yMin);
     variables->glyph_width = (double)pixels_covering(shaped->box.xMax - shaped->box.xMin);

@@ -1,13 +1,8 @@
 /* colorspace_cuvf: another matrix, range, primaries or transfer for the same colours. */
-#include "engine/colour/colour_tags.h"
+#include "colorspace.h"
+
 #include "engine/pass/colour_light.h"
 #include "video/transfer.h"
-
-enum System { NO_SYSTEM, BT470M, BT470BG, BT601_525, BT601_625, BT709, SMPTE170M, SMPTE240M, BT2020 };
-
-typedef struct Tags {
-    int matrix, primaries, transfer;
-} Tags;
 
 static const Tags systems[] = {
     [NO_SYSTEM] = {AVCOL_SPC_UNSPECIFIED, AVCOL_PRI_UNSPECIFIED, AVCOL_TRC_UNSPECIFIED},
@@ -20,19 +15,6 @@ static const Tags systems[] = {
     [SMPTE240M] = {AVCOL_SPC_SMPTE240M, AVCOL_PRI_SMPTE240M, AVCOL_TRC_SMPTE240M},
     [BT2020] = {AVCOL_SPC_BT2020_NCL, AVCOL_PRI_BT2020, AVCOL_TRC_BT2020_10},
 };
-
-typedef struct Side {
-    int system, range;
-    Tags tags;
-} Side;
-
-typedef struct Colorspace {
-    PassFilter base;
-    Side in, out;
-    enum AVPixelFormat format;
-    int fast, dither, adaptation, clips;
-    Retagging retagging;
-} Colorspace;
 
 #define SIDE_OPTIONS(prefix, side, whose)                                                                        \
     OPTION_CHOICE(prefix "all", side.system, "all", NO_SYSTEM, NO_SYSTEM, BT2020,                                \
@@ -47,7 +29,7 @@ typedef struct Colorspace {
                       whose " transfer")
 
 #define STATE Colorspace
-static const AVOption options[] = {
+const AVOption colorspace_options[] = {
     SIDE_OPTIONS("", out, "output"),
     CHOICE("all", "bt470m", BT470M),
     CHOICE("all", "bt470bg", BT470BG),
@@ -71,7 +53,7 @@ static const AVOption options[] = {
     CHOICE("wpadapt", "bradford", ADAPT_BRADFORD),
     CHOICE("wpadapt", "vonkries", ADAPT_VON_KRIES),
     CHOICE("wpadapt", "identity", ADAPT_NONE),
-    OPTION_CHOICE("clipgamut", clips, "clipgamut", 1, 1, 1, "what happens to colours outside the gamut"),
+    OPTION_CHOICE("clipgamut", clips, "clipgamut", 1, 0, 1, "what happens to colours outside the gamut"),
     CHOICE("clipgamut", "rgb", 1),
     SIDE_OPTIONS("i", in, "input"),
     COMMON_OPTIONS,
@@ -84,11 +66,18 @@ static Tags tags_or(Tags tags, Tags fallback)
                   tags.transfer == AVCOL_TRC_UNSPECIFIED ? fallback.transfer : tags.transfer};
 }
 
+Tags tags_of_side(const Side *side, Tags fallback)
+{
+    return tags_or(tags_or(side->tags, systems[side->system]), fallback);
+}
+
 static int init(void *state, PassOutput *output)
 {
     Colorspace *self = state;
     const Tags tags = tags_or(self->out.tags, systems[self->out.system]);
     self->retagging = (Retagging){tags.primaries, tags.transfer, false};
+    if (!self->clips)
+        return FILTER_ERROR(self, "Colours outside the gamut are always clipped: leave clipgamut out.");
     output->format = self->format;
     /* Left open, the output's matrix would follow the input link's, which the options say is wrong. */
     output->matrix = tags_or(tags, tags_or(self->in.tags, systems[self->in.system])).matrix;
@@ -100,8 +89,7 @@ static int shape(void *state, Pass *pass)
 {
     Colorspace *self = state;
     Video *in = &pass->in;
-    const Tags tags =
-        tags_or(tags_or(self->in.tags, systems[self->in.system]), (Tags){in->matrix, in->primaries, in->transfer});
+    const Tags tags = tags_of_side(&self->in, (Tags){in->matrix, in->primaries, in->transfer});
     in->matrix = tags.matrix;
     in->primaries = tags.primaries;
     in->transfer = tags.transfer;
@@ -151,5 +139,5 @@ static int finish(void *state, AVFrame *output)
 }
 
 const GpuFilterType colorspace_filter =
-    PASS_FILTER("colorspace_cuvf", "Convert between colour spaces on the GPU.", options, FILTER_TIMELINE, .init = init,
-                .shape = shape, .describe = describe, .finish = finish);
+    PASS_FILTER("colorspace_cuvf", "Convert between colour spaces on the GPU.", colorspace_options, FILTER_TIMELINE,
+                .init = init, .shape = shape, .describe = describe, .finish = finish);

@@ -100,3 +100,5 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 const GpuFilterType eq_filter =
     PASS_FILTER("eq_cuvf", "Adjust contrast, brightness, saturation and gamma on the GPU.", options, FILTER_TIMELINE,
                 .init = init, .uninit = uninit, .describe = describe);
+
+const Twin eq_twin = {"eq", &eq_filter.type, FOLLOWS_SIZE};

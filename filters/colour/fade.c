@@ -1,9 +1,13 @@
 /* fade_cuvf: to and from a colour, or transparency. */
+#include <string.h>
+
 #include <libavutil/pixdesc.h>
 
 #include "engine/options.h"
 #include "engine/pass/paint.h"
 #include "engine/pass_filter.h"
+
+#define STOCK_STEPS 65536
 
 typedef struct Fade {
     PassFilter base;
@@ -53,19 +57,31 @@ static double progress_at(Fade *fade, int64_t pts)
     const AVRational time_base = fade->base.gpu.link.time_base;
     const int64_t start_pts = av_rescale_q(fade->start_time, AV_TIME_BASE_Q, time_base);
     const int64_t duration = av_rescale_q(fade->duration, AV_TIME_BASE_Q, time_base);
+    const bool as_stock = fade->base.gpu.filter.as_stock;
     const int64_t index = fade->base.frame_index;
     if (!fade->has_started) {
-        if (index < fade->start_frame || (start_pts && pts < start_pts))
+        if (index < fade->start_frame || ((start_pts || as_stock) && pts < start_pts))
             return 0;
         fade->has_started = true;
         fade->first_frame = start_pts && !fade->start_frame ? index : fade->start_frame;
         fade->first_pts = !start_pts && fade->start_frame ? pts : start_pts;
     }
     double progress = (double)(index - fade->first_frame) / fade->frames;
-    if (fade->duration)
+    if (fade->duration && (duration || !as_stock))
         progress = ((double)pts - (double)fade->first_pts) / (double)FFMAX(duration, 1);
-    fade->has_ended |= progress >= 1;
-    return fade->has_ended ? 1 : fmax(progress, 0);
+    fade->has_ended |= as_stock ? progress > 1 || (fade->duration && !duration && progress > 0) : progress >= 1;
+    /* The stock filter's step from frame to frame is a whole number of 65536ths. */
+    if (as_stock && !duration)
+        progress *= 1 - (double)(STOCK_STEPS % fade->frames) / STOCK_STEPS;
+    return fade->has_ended ? 1 : av_clipd(progress, 0, 1);
+}
+
+/* On its way to black, the stock filter dims every byte of a packed pixel. */
+static bool dims_alpha_too(const Fade *fade, const Video *video)
+{
+    const uint64_t flags = av_pix_fmt_desc_get(video->format)->flags;
+    return fade->base.gpu.filter.as_stock && flags & AV_PIX_FMT_FLAG_ALPHA && !(flags & AV_PIX_FMT_FLAG_PLANAR) &&
+           !memcmp(fade->colour, (const uint8_t[]){0, 0, 0, UINT8_MAX}, sizeof(fade->colour));
 }
 
 static int describe(void *state, const AVFrame *frame, Pass *pass)
@@ -88,9 +104,22 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
         blend.at[i][3] = faded * paint.values[i];
     colour_steps_map(&pass->steps, affine_then(affine_then(to_yuv, blend), affine_inverse(to_yuv)));
     pass->steps.first_codes = pass->steps.last_codes = video_matrix(&pass->in);
-    pass->steps.transparency = fade->alpha ? faded : 0;
+    pass->steps.transparency = fade->alpha || dims_alpha_too(fade, &pass->in) ? faded : 0;
     return 0;
 }
 
 const GpuFilterType fade_filter = PASS_FILTER("fade_cuvf", "Fade in or out on the GPU.", options, FILTER_TIMELINE,
                                               .shape = shape, .describe = describe);
+
+/* The stock filter's black goes by the format, and is 0 in those with alpha at 8 bits. */
+static void read_tags(const Filter *filter, const Video *given, Video *taken)
+{
+    (void)filter;
+    Layout layout;
+    layout_of(given->format, &layout);
+    const bool starts_at_zero =
+        implies_full_range(given->format) || !layout.has_chroma || (layout.has_alpha && layout.depth == 8);
+    taken->range = starts_at_zero ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+}
+
+const Twin fade_twin = {"fade", &fade_filter.type, FOLLOWS_SIZE, .read_tags = read_tags};

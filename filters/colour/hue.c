@@ -88,3 +88,5 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 
 const GpuFilterType hue_filter = PASS_FILTER("hue_cuvf", "Adjust hue and saturation on the GPU.", options,
                                              FILTER_TIMELINE, .init = init, .uninit = uninit, .describe = describe);
+
+const Twin hue_twin = {"hue", &hue_filter.type, FOLLOWS_SIZE};

@@ -2,6 +2,9 @@
 #include "engine/colour/colour_tags.h"
 #include "engine/colour/lut_steps.h"
 
+#define STOCK_3DL_BITS 12
+#define STOCK_3DL_SIZE 17
+
 typedef struct Lut3d {
     PassFilter base;
     char *path;
@@ -49,13 +52,28 @@ static void uninit(void *state)
     av_buffer_unref(&((Lut3d *)state)->loaded);
 }
 
+/* The stock filter takes every .3dl for 12 bits, ignores where a domain starts, and does not stretch a short one. */
+static int check_as_stock(const Lut3d *self, int status)
+{
+    if (status < 0)
+        return status == AVERROR(ENOMEM) ? status : FILTER_ERROR(self, "Its file would be read differently.");
+    const Lut *lut = lut_steps_table(self->loaded);
+    bool alike = !lut->curves.size && (!lut->bits || (lut->bits == STOCK_3DL_BITS && lut->cube.size == STOCK_3DL_SIZE));
+    for (int i = 0; i < 3; i++)
+        alike &= lut->cube.min[i] == 0 && lut->cube.max[i] >= 1;
+    return alike ? 0 : FILTER_ERROR(self, "The depth or domain of its file would be read differently.");
+}
+
 static int shape(void *state, Pass *pass)
 {
     Lut3d *self = state;
     pass->dither = self->dither;
     assume_bt2020_for_hdr(&pass->in);
     retagging_shape(&self->retagging, &self->base);
-    return self->path && !self->loaded ? lut_steps_load(&self->loaded, self->path, self->base.gpu.filter.log) : 0;
+    if (!self->path || self->loaded)
+        return 0;
+    const int status = lut_steps_load(&self->loaded, self->path, self->base.gpu.filter.log);
+    return self->base.gpu.filter.as_stock ? check_as_stock(self, status) : status;
 }
 
 static int describe(void *state, const AVFrame *frame, Pass *pass)
@@ -70,10 +88,20 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 
 static int finish(void *state, AVFrame *output)
 {
-    retagging_finish(&((const Lut3d *)state)->retagging, output);
+    const Lut3d *self = state;
+    retagging_finish(&self->retagging, output);
+    if (self->base.gpu.filter.as_stock)
+        frame_drop_side_data(output, side_data_stock_drops_with_colour);
     return 0;
 }
 
 const GpuFilterType lut3d_filter =
     PASS_FILTER("lut3d_cuvf", "Apply a colour look-up table on the GPU.", options, FILTER_TIMELINE, .init = init,
                 .uninit = uninit, .shape = shape, .describe = describe, .finish = finish);
+
+static int adapt(Swap *swap)
+{
+    return swap_check_file(swap, "file");
+}
+
+const Twin lut3d_twin = {"lut3d", &lut3d_filter.type, FOLLOWS_SIZE, adapt};

@@ -68,9 +68,10 @@ static const AVOption options[] = {
     OPTION_CHOICE("matrix", matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL, "output matrix"),
     OPTION_CHOICE("m", matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL, "output matrix"),
     MATRIX_CHOICES("matrix"),
-    OPTION_CHOICE("range", range, "range", AVCOL_RANGE_MPEG, AVCOL_RANGE_MPEG, AVCOL_RANGE_JPEG, "output range"),
-    OPTION_CHOICE("r", range, "range", AVCOL_RANGE_MPEG, AVCOL_RANGE_MPEG, AVCOL_RANGE_JPEG, "output range"),
+    OPTION_CHOICE("range", range, "range", AVCOL_RANGE_MPEG, 0, AVCOL_RANGE_JPEG, "output range"),
+    OPTION_CHOICE("r", range, "range", AVCOL_RANGE_MPEG, 0, AVCOL_RANGE_JPEG, "output range"),
     RANGE_CHOICES("range"),
+    CHOICE("range", "input", AVCOL_RANGE_UNSPECIFIED),
     DITHER_OPTION(dither),
     OPTION_CHOICE("tonemap_mode", mode, "mode", TONE_BY_MAX, 0, TONE_BY_INTENSITY, "what the curve is applied to"),
     CHOICE("mode", "max", TONE_BY_MAX),
@@ -194,6 +195,12 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 static int finish(void *state, AVFrame *output)
 {
     const Tonemap *tonemap = state;
+    /* The recipe's twin leaves the tags that zscale would. Whatever still said HDR would be untrue. */
+    if (tonemap->base.gpu.filter.as_stock) {
+        const Video tags = video_of_frame(output);
+        *tonemap->base.stock_tags = tags;
+        frame_drop_side_data(output, side_data_depends_on_colour);
+    }
     return tonemap->transfer == AVCOL_TRC_SMPTE2084 ? display_describe_on_frame(&tonemap->display, output) : 0;
 }
 

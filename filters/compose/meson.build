@@ -1,4 +1,5 @@
 filters += ['overlay', 'hstack', 'vstack', 'xstack', 'xfade']
+twins += ['overlay', 'hstack', 'vstack', 'xstack', 'xfade']
 library_sources += files('overlay.c', 'stack.c', 'xfade.c')
 filter_tests += files(
   root / 'tests/filters/overlay.c',

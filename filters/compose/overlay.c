@@ -192,3 +192,16 @@ const GpuFilterType overlay_filter = {
     .options_changed = options_changed,
     .process = process,
 };
+
+static int adapt(Swap *swap)
+{
+    /* Negotiation has already converted the main picture. */
+    settings_drop(&swap->settings, "format");
+    /* In YUV the stock filter draws premultiplied pictures too dark: even an opaque one loses 16 levels. */
+    if (!(av_pix_fmt_desc_get(swap->inputs->format)->flags & AV_PIX_FMT_FLAG_RGB) &&
+        (setting_is(&swap->settings, "alpha", "premultiplied") || swap_is_premultiplied(swap, 1)))
+        return swap_refuse(swap, "premultiplied alpha on YUV would look different");
+    return 0;
+}
+
+const Twin overlay_twin = {"overlay", &overlay_filter.type, FOLLOWS_SIZE | PREFERS_SOFTWARE_EXTRAS, adapt};

@@ -141,7 +141,7 @@ static int process(Filter *filter, Turn *turn)
     int status = turn_new_output(turn, turn->inputs[0], &video, &output);
     if (status < 0)
         return status;
-    frame_drop_side_data(output, side_data_depends_on_size);
+    drop_stale_side_data(&self->gpu, output, side_data_depends_on_size);
     const GpuPicture picture = gpu_picture_of(output);
     Paint paint;
     if (mosaic->gap_count && (status = paint_of(self->fill_colour, &video, &paint, filter->log)) >= 0)
@@ -174,3 +174,9 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 STACK_FILTER(hstack, "Put videos side by side on the GPU.", line_options);
 STACK_FILTER(vstack, "Put videos one above the other on the GPU.", line_options);
 STACK_FILTER(xstack, "Put videos into a grid or any layout on the GPU.", grid_options);
+
+const Twin hstack_twin = {"hstack", &hstack_filter.type};
+
+const Twin vstack_twin = {"vstack", &vstack_filter.type};
+
+const Twin xstack_twin = {"xstack", &xstack_filter.type, .read_tags = read_tags_to_draw};

@@ -97,9 +97,9 @@ static int show_second(Xfade *self, Turn *turn)
     if (status < 0 || (status = turn_convert(turn, frame, &pass, &output)) < 0)
         return status;
     if (pass.steps.count)
-        frame_drop_side_data(output, side_data_depends_on_colour);
+        drop_stale_side_data(&self->gpu, output, side_data_depends_on_colour);
     if (frame->crop_left | frame->crop_top)
-        frame_drop_side_data(output, side_data_depends_on_size);
+        drop_stale_side_data(&self->gpu, output, side_data_depends_on_size);
     return 0;
 }
 
@@ -112,7 +112,8 @@ static int show_both(Xfade *self, Turn *turn)
     int status = turn_new_output(turn, turn->inputs[0], &self->video, &output);
     if (status >= 0 && (status = describe_conversion(self, turn->inputs[1], &pass)) > 0)
         status = convert_frame(&self->converter, stream, &pass, turn->inputs[1], &sources[1]);
-    return status < 0 ? status : transition_run(stream, self->transition, sequence_remaining(turn), sources, output);
+    return status < 0 ? status
+                      : transition_run(&self->gpu, self->transition, sequence_remaining(turn), sources, output);
 }
 
 static int process(Filter *filter, Turn *turn)
@@ -134,3 +135,5 @@ const GpuFilterType xfade_filter = {
     .configure = configure,
     .process = process,
 };
+
+const Twin xfade_twin = {"xfade", &xfade_filter.type};

@@ -1,28 +1,13 @@
 /* scale_cuvf: size, format, matrix and range. */
+#include "scale.h"
+
 #include <string.h>
 
 #include "engine/options.h"
-#include "engine/output_size.h"
-#include "engine/pass_filter.h"
 #include "plugin/frames.h"
 
-#define FROM_FLAGS (-1)
-#define FROM_FRAME (-1)
-
-typedef struct Scale {
-    PassFilter base;
-    SizeOptions size;
-    char *flags;
-    int algorithm;
-    int interlaced;
-    enum AVPixelFormat format;
-    int in_matrix, out_matrix, in_range, out_range, in_siting, out_siting;
-    int dither;
-    ResampleKernel kernel;
-} Scale;
-
 #define STATE Scale
-static const AVOption options[] = {
+const AVOption scale_options[] = {
     OPTION_STRING("w", size.width, NULL, "output width", RUNTIME),
     OPTION_STRING("width", size.width, NULL, "output width", RUNTIME),
     OPTION_STRING("h", size.height, NULL, "output height", RUNTIME),
@@ -105,7 +90,7 @@ static int apply_flag(const Scale *scale, const char *name, size_t length, bool 
                         (int)length, name);
 }
 
-static int init(void *state, PassOutput *output)
+int scale_init(void *state, PassOutput *output)
 {
     Scale *scale = state;
     int kernel = scale->algorithm;
@@ -158,5 +143,5 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 }
 
 const GpuFilterType scale_filter =
-    PASS_FILTER("scale_cuvf", "Change size, format, matrix and range on the GPU.", options, 0, .init = init,
+    PASS_FILTER("scale_cuvf", "Change size, format, matrix and range on the GPU.", scale_options, 0, .init = scale_init,
                 .shape = shape, .describe = describe, .chooses_fields = true);

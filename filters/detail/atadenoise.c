@@ -71,3 +71,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 const GpuFilterType atadenoise_filter =
     DETAIL_FILTER("atadenoise_cuvf", "Denoise by adaptive temporal averaging on the GPU.", options, plan,
                   TEMPORAL_NEEDS, .init = init);
+
+const Twin atadenoise_twin = {"atadenoise", &atadenoise_filter.type};

@@ -105,3 +105,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 
 const GpuFilterType boxblur_filter =
     DETAIL_FILTER("boxblur_cuvf", "Apply a box blur on the GPU.", options, plan, .init = init);
+
+const Twin boxblur_twin = {"boxblur", &boxblur_filter.type};

@@ -34,3 +34,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 }
 
 const GpuFilterType cas_filter = DETAIL_FILTER("cas_cuvf", "Sharpen adaptively to contrast on the GPU.", options, plan);
+
+const Twin cas_twin = {"cas", &cas_filter.type};

@@ -87,3 +87,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 }
 
 const GpuFilterType deband_filter = DETAIL_FILTER("deband_cuvf", "Hide banding on the GPU.", options, plan);
+
+const Twin deband_twin = {"deband", &deband_filter.type};

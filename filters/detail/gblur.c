@@ -64,3 +64,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 }
 
 const GpuFilterType gblur_filter = DETAIL_FILTER("gblur_cuvf", "Apply a Gaussian blur on the GPU.", options, plan);
+
+const Twin gblur_twin = {"gblur", &gblur_filter.type};

@@ -1,4 +1,5 @@
 filters += ['unsharp', 'cas', 'gblur', 'boxblur', 'deband', 'nlmeans', 'atadenoise']
+twins += ['unsharp', 'cas', 'gblur', 'boxblur', 'deband', 'nlmeans', 'atadenoise']
 library_sources += files('atadenoise.c', 'boxblur.c', 'cas.c', 'deband.c', 'gblur.c', 'nlmeans.c', 'unsharp.c')
 filter_tests += files(
   root / 'tests/filters/detail.c',

@@ -54,3 +54,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 
 const GpuFilterType nlmeans_filter =
     DETAIL_FILTER("nlmeans_cuvf", "Denoise by non-local means on the GPU.", options, plan, .init = init);
+
+const Twin nlmeans_twin = {"nlmeans", &nlmeans_filter.type};

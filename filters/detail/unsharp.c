@@ -66,3 +66,5 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 
 const GpuFilterType unsharp_filter =
     DETAIL_FILTER("unsharp_cuvf", "Sharpen or blur with an unsharp mask on the GPU.", options, plan, .init = init);
+
+const Twin unsharp_twin = {"unsharp", &unsharp_filter.type};

@@ -212,3 +212,5 @@ const GpuFilterType decimate_filter = {
     .process = process,
     .collect = collect,
 };
+
+const Twin decimate_twin = {"decimate", &decimate_filter.type};

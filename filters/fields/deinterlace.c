@@ -139,3 +139,7 @@ const GpuFilterType bwdif_filter = {
     .configure = configure,
     .process = process,
 };
+
+const Twin yadif_twin = {"yadif", &yadif_filter.type};
+
+const Twin bwdif_twin = {"bwdif", &bwdif_filter.type};

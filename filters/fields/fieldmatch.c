@@ -1,4 +1,6 @@
 /* fieldmatch_cuvf: gives one field of each frame the neighbouring field that belongs with it. */
+#include <libavutil/pixdesc.h>
+
 #include <libavutil/timestamp.h>
 
 #include "engine/fields/rows.h"
@@ -206,3 +208,14 @@ const GpuFilterType fieldmatch_filter = {
     .process = process,
     .collect = collect,
 };
+
+/* The stock filter looks at all chroma as if it were 4:2:0, and so decides otherwise. */
+static int adapt(Swap *swap)
+{
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(swap->inputs->format);
+    if (!format->log2_chroma_w || (!format->log2_chroma_h && setting_given(&swap->settings, "chroma")))
+        return swap_refuse(swap, "%s might be matched differently", format->name);
+    return 0;
+}
+
+const Twin fieldmatch_twin = {"fieldmatch", &fieldmatch_filter.type, .adapt = adapt};

@@ -33,3 +33,5 @@ const GpuFilterType fieldorder_filter = {
     FIELD_FILTER,
     .process = process,
 };
+
+const Twin fieldorder_twin = {"fieldorder", &fieldorder_filter.type};

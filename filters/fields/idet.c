@@ -198,3 +198,5 @@ const GpuFilterType idet_filter = {
     .process = process,
     .collect = collect,
 };
+
+const Twin idet_twin = {"idet", &idet_filter.type};

@@ -104,3 +104,5 @@ const GpuFilterType interlace_filter = {
     .configure = configure,
     .process = process,
 };
+
+const Twin interlace_twin = {"interlace", &interlace_filter.type};

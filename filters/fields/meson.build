@@ -1,4 +1,5 @@
 filters += ['yadif', 'bwdif', 'idet', 'fieldmatch', 'decimate', 'interlace', 'separatefields', 'fieldorder']
+twins += ['yadif', 'bwdif', 'idet', 'fieldmatch', 'decimate', 'interlace', 'separatefields', 'fieldorder']
 library_sources += files(
   'decimate.c',
   'deinterlace.c',

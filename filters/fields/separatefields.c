@@ -49,3 +49,5 @@ const GpuFilterType separatefields_filter = {
     .configure = configure,
     .process = process,
 };
+
+const Twin separatefields_twin = {"separatefields", &separatefields_filter.type};

@@ -56,7 +56,7 @@ static void uninit(void *state)
 /* An area that sticks out is pushed back in, but one that is fixed far from the picture is a mistake. */
 static int check_place(const Crop *crop, int axis, int input_side, int side)
 {
-    if (expression_uses(&crop->places[axis], "n,t,x,y"))
+    if (crop->base.gpu.filter.as_stock || expression_uses(&crop->places[axis], "n,t,x,y"))
         return 0;
     double place;
     const int status = expression_evaluate(&crop->base.gpu.filter, axis ? "y" : "x", crop->place_texts[axis], names,
@@ -71,13 +71,17 @@ static int shape(void *state, Pass *pass)
 {
     Crop *crop = state;
     Variables *values = &crop->values;
-    *values = variables_for(&pass->in);
+    /* The stock filter's expressions go on seeing the size that its link had at first. */
+    const StockPlace *stock = crop->base.gpu.filter.as_stock;
+    const Video first = stock ? input_video(stock->inputs) : pass->in;
+    *values = variables_for(&first);
     values->n = 0;
     /* Each side may use the other's result, so the width is worked out twice. */
     for (int turn = 0; turn < 3; turn++)
         values->out[turn % 2] = expression_value(&crop->sizes[turn % 2], values);
 
-    const int input[] = {pass->in.width, pass->in.height};
+    const int input[] = {first.width, first.height};
+    const int present[] = {pass->in.width, pass->in.height};
     int size[2];
     for (int axis = 0; axis < 2; axis++) {
         const double wanted = rint(values->out[axis]);
@@ -90,13 +94,15 @@ static int shape(void *state, Pass *pass)
         const int status = check_place(crop, axis, input[axis], size[axis]);
         if (status < 0)
             return status;
-        crop->slack[axis] = input[axis] - size[axis];
+        crop->slack[axis] = FFMAX(present[axis] - size[axis], 0);
         crop->place[axis] = crop->slack[axis] / 2;
     }
 
-    pass->in.width = pass->out.width = size[0];
-    pass->in.height = pass->out.height = size[1];
-    if (crop->keep_aspect)
+    pass->out.width = size[0];
+    pass->out.height = size[1];
+    pass->in.width = FFMIN(size[0], present[0]);
+    pass->in.height = FFMIN(size[1], present[1]);
+    if (crop->keep_aspect && !stock)
         pass->out.aspect = av_mul_q(pass->in.aspect, (AVRational){input[0] * size[1], input[1] * size[0]});
     return 0;
 }
@@ -124,3 +130,5 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 
 const GpuFilterType crop_filter = PASS_FILTER("crop_cuvf", "Crop the picture on the GPU.", options, 0, .init = init,
                                               .uninit = uninit, .shape = shape, .describe = describe);
+
+const Twin crop_twin = {"crop", &crop_filter.type, FOLLOWS_SIZE | CHEAP_ON_CPU};

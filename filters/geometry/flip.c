@@ -24,3 +24,7 @@ const GpuFilterType hflip_filter = PASS_FILTER("hflip_cuvf", "Mirror the picture
 
 const GpuFilterType vflip_filter = PASS_FILTER("vflip_cuvf", "Mirror the picture top to bottom on the GPU.", options,
                                                FILTER_TIMELINE, .describe = describe_vflip);
+
+const Twin hflip_twin = {"hflip", &hflip_filter.type};
+
+const Twin vflip_twin = {"vflip", &vflip_filter.type, FOLLOWS_SIZE | CHEAP_ON_CPU};

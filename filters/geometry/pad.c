@@ -76,26 +76,42 @@ static void grow_to_aspect(const Pad *pad, AVRational pixel, Variables *values)
 }
 
 /* As with the twin, a bar on the right covers the last of an odd number of columns. */
-static void lay_out(const Variables *values, int axis, int *picture, int *side, int *before, int *after)
+static void lay_out(const Variables *values, int axis, bool trims, int *picture, int *side, int *before, int *after)
 {
     const int wanted = (int)values->out[axis];
     const int slack = wanted - *picture;
     const double place = trunc(values->place[axis]);
     *before = whole_chroma(values, axis, place >= 0 && place <= slack ? (int)place : slack / 2);
     *side = FFMAX(whole_chroma(values, axis, wanted), *before + *picture);
-    if (axis == 0 && *side > *before + *picture && *picture > 1)
+    if (trims && *side > *before + *picture && *picture > 1)
         *picture = whole_chroma(values, axis, *picture);
     *after = *side - *before - *picture;
+}
+
+/* The stock filter's output stays as large as it was when its input changes. A picture that no longer fits is cut. */
+static void keep_first_size(const StockPlace *stock, Video *in, Variables *values)
+{
+    if (in->width == stock->inputs->width && in->height == stock->inputs->height)
+        return;
+    values->out[0] = stock->output.width;
+    values->out[1] = stock->output.height;
+    values->in[0] = in->width = FFMIN(in->width, stock->output.width);
+    values->in[1] = in->height = FFMIN(in->height, stock->output.height);
 }
 
 static int shape(void *state, Pass *pass)
 {
     const Pad *pad = state;
     Variables *values = &(Variables){0};
-    *values = variables_for(&pass->in);
+    const StockPlace *stock = pad->base.gpu.filter.as_stock;
+    Video in = pass->in;
+    in.aspect = stock && !pad->per_frame ? stock->inputs->aspect : in.aspect;
+    *values = variables_for(&in);
     int status = evaluate_size(pad, values);
     if (status >= 0 && pad->aspect.num && pad->aspect.den)
-        grow_to_aspect(pad, pass->in.aspect, values);
+        grow_to_aspect(pad, in.aspect, values);
+    if (stock && !pad->per_frame)
+        keep_first_size(stock, &pass->in, values);
     if (status < 0 || (status = evaluate_place(pad, values)) < 0)
         return status;
     if (!(values->out[0] >= values->in[0] && values->out[1] >= values->in[1] &&
@@ -103,11 +119,29 @@ static int shape(void *state, Pass *pass)
         return FILTER_ERROR(pad, "Cannot pad to %gx%g: use a size from the input's %dx%d to %d a side.", values->out[0],
                             values->out[1], pass->in.width, pass->in.height, GPU_MAX_SIDE);
 
-    lay_out(values, 0, &pass->in.width, &pass->out.width, &pass->bars.left, &pass->bars.right);
-    lay_out(values, 1, &pass->in.height, &pass->out.height, &pass->bars.top, &pass->bars.bottom);
+    lay_out(values, 0, true, &pass->in.width, &pass->out.width, &pass->bars.left, &pass->bars.right);
+    lay_out(values, 1, stock, &pass->in.height, &pass->out.height, &pass->bars.top, &pass->bars.bottom);
     memcpy(pass->bar_colour, pad->colour, sizeof(pad->colour));
     return 0;
 }
 
 const GpuFilterType pad_filter =
     PASS_FILTER("pad_cuvf", "Add bars around the picture on the GPU.", options, 0, .init = init, .shape = shape);
+
+static int adapt(Swap *swap)
+{
+    swap->resizes = setting_is(&swap->settings, "eval", "frame");
+    return 0;
+}
+
+/* Grey is the same under any matrix, and one that is kept lets the pass fuse. */
+static void read_tags(const Filter *filter, const Video *given, Video *taken)
+{
+    const uint8_t *colour = ((const Pad *)filter)->colour;
+    const enum AVColorSpace matrix = taken->matrix;
+    read_tags_to_draw(filter, given, taken);
+    if (colour[0] == colour[1] && colour[1] == colour[2])
+        taken->matrix = matrix;
+}
+
+const Twin pad_twin = {"pad", &pad_filter.type, FOLLOWS_SIZE, adapt, read_tags};

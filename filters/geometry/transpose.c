@@ -44,3 +44,8 @@ static int shape(void *state, Pass *pass)
 
 const GpuFilterType transpose_filter =
     PASS_FILTER("transpose_cuvf", "Turn the picture on the GPU.", options, 0, .shape = shape);
+
+const Twin transpose_twin = {"transpose", &transpose_filter.type};
+
+static const AVOption npp_options[] = {PLACEHOLDER_OPTION(0, "dir"), PLACEHOLDER_OPTION(1, "passthrough"), {0}};
+const Twin transpose_npp_twin = {"transpose_npp", &transpose_filter.type, .supplied_options = npp_options};

@@ -45,9 +45,9 @@ static void log_interval(const BlackDetector *self)
     const AVRational time_base = self->meter.gpu.link.time_base;
     const int64_t length = av_sat_sub64(self->latest, self->start);
     if ((double)length >= floor(self->shortest_interval / av_q2d(time_base)))
-        av_log(self->meter.gpu.filter.log, AV_LOG_INFO, "black_start:%s black_end:%s black_duration:%s\n",
-               time_text(self->start, time_base).text, time_text(self->latest, time_base).text,
-               time_text(length, time_base).text);
+        av_log(detector_log(self), AV_LOG_INFO, "black_start:%s black_end:%s black_duration:%s\n",
+               detector_time(self, self->start, time_base).text, detector_time(self, self->latest, time_base).text,
+               detector_time(self, length, time_base).text);
 }
 
 static double black_share(const BlackDetector *self, const Reduction *reduction)
@@ -67,7 +67,7 @@ static int report(Meter *meter, Measurement *measurement)
     /* The times are slow to format, and nearly always unwanted. */
     if (av_log_get_level() >= AV_LOG_DEBUG)
         av_log(meter->gpu.filter.log, AV_LOG_DEBUG, "frame:%" PRId64 " picture_black_ratio:%f pts:%s t:%s type:%c\n",
-               self->frames, share, av_ts2str(frame->pts), time_text(frame->pts, time_base).text,
+               self->frames, share, av_ts2str(frame->pts), detector_time(self, frame->pts, time_base).text,
                av_get_picture_type_char(frame->pict_type));
     self->frames++;
 
@@ -80,7 +80,7 @@ static int report(Meter *meter, Measurement *measurement)
     else
         log_interval(self);
     return av_dict_set(&frame->metadata, self->black ? "lavfi.black_start" : "lavfi.black_end",
-                       time_text(frame->pts, time_base).text, 0);
+                       detector_time(self, frame->pts, time_base).text, 0);
 }
 
 static void finish(Meter *meter)
@@ -94,3 +94,13 @@ const GpuFilterType blackdetect_filter = {
     GPU_FILTER("blackdetect_cuvf", "Detect intervals that are nearly black.", options, 0),
     METER(.measures_yuv = true, .plan = plan, .report = report, .finish = finish),
 };
+
+/* Untagged grey is limited range here. */
+static void read_tags(const Filter *filter, const Video *given, Video *taken)
+{
+    (void)filter;
+    if (given->range != AVCOL_RANGE_JPEG && !implies_full_range(given->format))
+        taken->range = AVCOL_RANGE_MPEG;
+}
+
+const Twin blackdetect_twin = {"blackdetect", &blackdetect_filter.type, FOLLOWS_SIZE, .read_tags = read_tags};

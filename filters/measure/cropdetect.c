@@ -1,6 +1,7 @@
 /* cropdetect_cuvf: finds the black borders, and the crop that would remove them. */
 #include "engine/measure/meter.h"
 #include "engine/measure/report.h"
+#include "plugin/quirks.h"
 
 enum { MODE_BLACK, MODE_MOTION_VECTORS };
 
@@ -129,10 +130,14 @@ static int report(Meter *meter, Measurement *measurement)
     const Cut y = follow_axis(self, lines, reduction_row_is_bright, frame->height, &self->rows);
     const double limit = self->plans[measurement->slot].limit;
     const double time = frame->pts == AV_NOPTS_VALUE ? -1 : (double)frame->pts * av_q2d(meter->gpu.link.time_base);
+    const bool shows_limit = STOCK_PRINTS_CROP_LIMIT || !meter->gpu.filter.as_stock;
+    char limit_field[32] = "";
+    if (shows_limit)
+        snprintf(limit_field, sizeof(limit_field), " limit:%f", limit);
     av_log(meter->gpu.filter.log, AV_LOG_INFO,
-           "x1:%d x2:%d y1:%d y2:%d w:%d h:%d x:%d y:%d pts:%" PRId64 " t:%f limit:%f crop=%d:%d:%d:%d\n",
-           self->columns.first, self->columns.last, self->rows.first, self->rows.last, x.length, y.length, x.start,
-           y.start, frame->pts, time, limit, x.length, y.length, x.start, y.start);
+           "x1:%d x2:%d y1:%d y2:%d w:%d h:%d x:%d y:%d pts:%" PRId64 " t:%f%s crop=%d:%d:%d:%d\n", self->columns.first,
+           self->columns.last, self->rows.first, self->rows.last, x.length, y.length, x.start, y.start, frame->pts,
+           time, limit_field, x.length, y.length, x.start, y.start);
 
     const struct {
         const char *key;
@@ -148,7 +153,7 @@ static int report(Meter *meter, Measurement *measurement)
     int status = 0;
     for (size_t i = 0; status >= 0 && i < FF_ARRAY_ELEMS(entries); i++)
         status = set_number(frame, entries[i].key, entries[i].value, 0);
-    return status < 0 ? status : set_number(frame, "lavfi.cropdetect.limit", limit, 6);
+    return status < 0 || !shows_limit ? status : set_number(frame, "lavfi.cropdetect.limit", limit, 6);
 }
 
 const GpuFilterType cropdetect_filter = {
@@ -157,3 +162,5 @@ const GpuFilterType cropdetect_filter = {
     .init = init,
     .options_changed = options_changed,
 };
+
+const Twin cropdetect_twin = {"cropdetect", &cropdetect_filter.type, FOLLOWS_SIZE};

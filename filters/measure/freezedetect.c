@@ -55,7 +55,7 @@ static int64_t time_since_anchor(const FreezeDetector *self, int64_t now)
 
 static int announce(const FreezeDetector *self, AVFrame *frame, const char *key, TimeText time)
 {
-    av_log(self->meter.gpu.filter.log, AV_LOG_INFO, "%s: %s\n", key, time.text);
+    av_log(detector_log(self), AV_LOG_INFO, "%s: %s\n", key, time.text);
     return av_dict_set(&frame->metadata, key, time.text, 0);
 }
 
@@ -67,13 +67,14 @@ static int follow_freeze(FreezeDetector *self, AVFrame *frame, bool still)
         return 0;
     int status = 0;
     if (!self->announced)
-        status =
-            announce(self, frame, "lavfi.freezedetect.freeze_start", time_text(self->meter.remembered->pts, time_base));
+        status = announce(self, frame, "lavfi.freezedetect.freeze_start",
+                          detector_time(self, self->meter.remembered->pts, time_base));
     self->announced = still;
     if (status < 0 || still ||
-        (status = announce(self, frame, "lavfi.freezedetect.freeze_duration", time_text(length, AV_TIME_BASE_Q))) < 0)
+        (status = announce(self, frame, "lavfi.freezedetect.freeze_duration",
+                           detector_time(self, length, AV_TIME_BASE_Q))) < 0)
         return status;
-    return announce(self, frame, "lavfi.freezedetect.freeze_end", time_text(frame->pts, time_base));
+    return announce(self, frame, "lavfi.freezedetect.freeze_end", detector_time(self, frame->pts, time_base));
 }
 
 static int report(Meter *meter, Measurement *measurement)
@@ -96,3 +97,5 @@ const GpuFilterType freezedetect_filter = {
     GPU_FILTER("freezedetect_cuvf", "Detect intervals in which the picture stands still.", options, 0),
     METER(.plan = plan, .report = report),
 };
+
+const Twin freezedetect_twin = {"freezedetect", &freezedetect_filter.type, FOLLOWS_SIZE};

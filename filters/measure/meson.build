@@ -1,4 +1,5 @@
 filters += ['psnr', 'ssim', 'cropdetect', 'scdet', 'blackdetect', 'freezedetect']
+twins += ['psnr', 'ssim', 'cropdetect', 'scdet', 'blackdetect', 'freezedetect']
 library_sources += files('blackdetect.c', 'cropdetect.c', 'freezedetect.c', 'psnr.c', 'scdet.c', 'ssim.c')
 filter_tests += files(
   root / 'tests/filters/detectors.c',

@@ -129,3 +129,5 @@ const GpuFilterType psnr_filter = {
     SCORE(.plan = plan, .report = report, .finish = finish),
     .init = init,
 };
+
+const Twin psnr_twin = {"psnr", &psnr_filter.type, FOLLOWS_SIZE};

@@ -44,8 +44,8 @@ static int report(Meter *meter, Measurement *measurement)
     int status = set_number(frame, "lavfi.scd.mafd", self->difference, 3);
     if (status < 0 || (status = set_number(frame, "lavfi.scd.score", score, 3)) < 0 || !is_change)
         return status;
-    const TimeText time = time_text(frame->pts, meter->gpu.link.time_base);
-    av_log(meter->gpu.filter.log, AV_LOG_INFO, "lavfi.scd.score: %.3f, lavfi.scd.time: %s\n", score, time.text);
+    const TimeText time = detector_time(self, frame->pts, meter->gpu.link.time_base);
+    av_log(detector_log(self), AV_LOG_INFO, "lavfi.scd.score: %.3f, lavfi.scd.time: %s\n", score, time.text);
     return av_dict_set(&frame->metadata, "lavfi.scd.time", time.text, 0);
 }
 
@@ -53,3 +53,5 @@ const GpuFilterType scdet_filter = {
     GPU_FILTER("scdet_cuvf", "Detect changes of scene.", options, 0),
     METER(.plan = plan, .report = report),
 };
+
+const Twin scdet_twin = {"scdet", &scdet_filter.type, FOLLOWS_SIZE};

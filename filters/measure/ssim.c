@@ -79,3 +79,5 @@ const GpuFilterType ssim_filter = {
     GPU_FILTER("ssim_cuvf", "Measure the SSIM between two inputs.", options, FILTER_TIMELINE),
     SCORE(.plan = plan, .report = report, .finish = finish),
 };
+
+const Twin ssim_twin = {"ssim", &ssim_filter.type, FOLLOWS_SIZE};

@@ -7,7 +7,7 @@
 
 #include "engine/options.h"
 #include "engine/text/text_source.h"
-#include "plugin/frames.h"
+#include "plugin/quirks.h"
 
 enum { X, Y, SIZE, OPACITY, EXPRESSION_COUNT };
 
@@ -178,7 +178,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     (void)output;
     const Video video = input_video(inputs);
     variables_set_input(&s->variables.common, &video);
-    return load(s, true);
+    return load(s, !s->font.face);
 }
 
 static int apply_options(DrawText *s, bool with_font)
@@ -270,7 +270,7 @@ static int redraw(DrawText *s, const AVFrame *frame, const Video *video, int64_t
         (status = update_shape(s)) < 0)
         return status;
 
-    TextBlock block = {&s->shaped, &s->font, &s->style};
+    TextBlock block = {&s->shaped, &s->font, &s->style, .is_old = s->gpu.filter.as_stock && STOCK_HAS_OLD_TEXT_LAYOUT};
     variables_from_text(variables, &block);
     expression_place(&s->expressions[X], &variables->common);
     block.x = variables->common.place[0];
@@ -309,3 +309,10 @@ const GpuFilterType drawtext_filter = {
     .options_changed = options_changed,
     .process = process,
 };
+
+static int adapt(Swap *swap)
+{
+    return swap_check_file(swap, "textfile");
+}
+
+const Twin drawtext_twin = {"drawtext", &drawtext_filter.type, FOLLOWS_SIZE, adapt, read_tags_to_draw};

@@ -7,6 +7,7 @@ configure_file(output: 'text_config.h', configuration: text_config)
 library_sources += files('absent.c')
 foreach name : text_filters
   filters += name
+  twins += name
   library_sources += files(name + '.c')
   filter_tests += files(root / 'tests/filters' / name + '.c')
   bench_cases += files(root / 'tools/bench/cases' / name + '.c')

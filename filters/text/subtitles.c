@@ -11,6 +11,7 @@
 #include "engine/text/canvas.h"
 #include "engine/text/subtitle_file.h"
 #include "engine/text/subtitle_fonts.h"
+#include "plugin/quirks.h"
 #include "video/transfer.h"
 
 #define MAX_OVERRIDES 64
@@ -95,7 +96,7 @@ static void choose_wrapping(Subtitles *s)
 static int load(Subtitles *s)
 {
     const Filter *filter = &s->gpu.filter;
-    int status = check_fonts_folder(s);
+    int status = filter->as_stock ? 0 : check_fonts_folder(s);
     if (status < 0)
         return status;
     if (!(s->library = ass_library_init()))
@@ -114,6 +115,8 @@ static int load(Subtitles *s)
     if (s->shaping >= 0)
         ass_set_shaper(s->renderer, s->shaping);
 
+    if (filter->as_stock)
+        return 0;
     /* What libass says of the checks' own trial text would mislead. */
     s->log.log = NULL;
     status = check_subtitle_fonts(filter, s->renderer, s->track, s->overrides, s->is_ass);
@@ -139,8 +142,10 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Subtitles *s = (Subtitles *)filter;
     (void)inputs, (void)output;
-    unload(s);
-    return load(s);
+    const int status = s->library ? 0 : load(s);
+    if (status < 0)
+        unload(s);
+    return status;
 }
 
 static void set_size(Subtitles *s, int width, int height)
@@ -236,8 +241,9 @@ static int render(Subtitles *s, const Video *video, int64_t pts)
 static Video as_authored(const Subtitles *s, Video video)
 {
     const ASS_YCbCrMatrix header = s->track->YCbCrMatrix;
-    if (!s->is_ass || header == YCBCR_NONE || video_matrix(&video) == AVCOL_SPC_RGB ||
-        transfer_is_hdr(video.transfer) || graphics_primaries(&video) != AVCOL_PRI_BT709)
+    if ((s->gpu.filter.as_stock && !STOCK_READS_ASS_MATRIX) || !s->is_ass || header == YCBCR_NONE ||
+        video_matrix(&video) == AVCOL_SPC_RGB || transfer_is_hdr(video.transfer) ||
+        graphics_primaries(&video) != AVCOL_PRI_BT709)
         return video;
     video.matrix = header == YCBCR_BT709_TV || header == YCBCR_BT709_PC           ? AVCOL_SPC_BT709
                    : header == YCBCR_SMPTE240M_TV || header == YCBCR_SMPTE240M_PC ? AVCOL_SPC_SMPTE240M
@@ -275,3 +281,12 @@ const GpuFilterType subtitles_filter = {
     .configure = configure,
     .process = process,
 };
+
+static int adapt(Swap *swap)
+{
+    /* Where the stock filter lacks the option, it breaks lines only at spaces. */
+    const int status = av_dict_set(&swap->settings.defaults, "wrap_unicode", "0", AV_DICT_DONT_OVERWRITE);
+    return status < 0 ? status : swap_check_file(swap, "filename");
+}
+
+const Twin subtitles_twin = {"subtitles", &subtitles_filter.type, FOLLOWS_SIZE, adapt, read_tags_to_draw};

@@ -90,11 +90,12 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     const Video video = output_video(self, &input);
     output->matrix = video.matrix;
     output->range = video.range;
-    warn_of_loss(self, input.format);
+    if (!filter->as_stock)
+        warn_of_loss(self, input.format);
 
     /* They free their input without waiting for the copy, which only pageable memory survives. */
     self->download.may_pin = !filter_feeds(filter, "hwupload") && !filter_feeds(filter, "hwupload_cuda");
-    if (!self->download.may_pin)
+    if (!self->download.may_pin && !filter->as_stock)
         av_log(filter->log, AV_LOG_WARNING,
                "A stock upload follows, so ordinary memory is used. hwupload_cuvf is faster.\n");
     return 0;

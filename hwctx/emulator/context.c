@@ -5,8 +5,6 @@
 
 #define MAX_CONTEXT_DEPTH 32
 
-EXPORT int cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
-EXPORT int cuCtxDestroy_v2(CUcontext context);
 EXPORT int cuCtxGetCurrent(CUcontext *context);
 EXPORT int cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device);
 EXPORT int cuDevicePrimaryCtxRelease(CUdevice device);

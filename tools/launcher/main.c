@@ -13,12 +13,13 @@
 #define NEWEST_MAJOR 12
 enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
-static const char usage[] = "usage: cuvf [--auto] [--emulate] [--stats] PROGRAM [ARGUMENTS...]\n"
+static const char usage[] = "usage: cuvf [--auto] [--nvdec] [--emulate] [--stats] PROGRAM [ARGUMENTS...]\n"
                             "       cuvf [--emulate] info [PROGRAM]\n"
                             "\n"
                             "Runs ffmpeg, or any program linked with libavfilter, with cuvf's filters added.\n"
                             "\n"
                             "  --auto     move stock filters that have a cuvf twin to the GPU\n"
+                            "  --nvdec    the same, and ffmpeg decodes on the GPU too\n"
                             "  --emulate  run kernels on the CPU: slow, but needs no GPU\n"
                             "  --stats    print each filter's GPU time when the job ends\n"
                             "  --version  print the version\n"
@@ -187,6 +188,9 @@ int main(int argc, char **argv)
             return puts("cuvf " CUVF_VERSION) < 0;
         if (!strcmp(option, "--auto")) {
             setenv("CUVF_AUTO", "1", 1);
+        } else if (!strcmp(option, "--nvdec")) {
+            setenv("CUVF_AUTO", "1", 1);
+            setenv("CUVF_NVDEC", "1", 1);
         } else if (!strcmp(option, "--stats")) {
             setenv("CUVF_STATS", "1", 1);
         } else if (strcmp(option, "--emulate") != 0) {
@@ -195,6 +199,7 @@ int main(int argc, char **argv)
             return EXIT_USAGE;
         } else if (find_own_file("hwctx/emulator/libcuda.so.1", "cuvf/emulator/libcuda.so.1", emulator_path)) {
             emulator = emulator_path;
+            setenv("CUVF_AUTO_ALWAYS", "1", 0);
         } else {
             fprintf(stderr, "cuvf: the emulator is not installed. Install cuvf again.\n");
             return EXIT_FAILURE;

@@ -126,6 +126,7 @@ int read_3dl(LutReader *reader, Lut *lut)
         return lut_refuse(reader, "the file has no grid positions or entries");
     if (file.entries < file.total)
         return lut_refuse(reader, "the file ends after %d of its %d entries", file.entries, file.total);
-    normalise(&lut->cube, file.bits ? file.bits : guess_bits(&file));
+    lut->bits = file.bits ? file.bits : guess_bits(&file);
+    normalise(&lut->cube, lut->bits);
     return 0;
 }

@@ -16,6 +16,7 @@ typedef struct LutTable {
 typedef struct Lut {
     LutTable curves; /* entries[point] */
     LutTable cube;   /* entries[(blue * size + green) * size + red], whatever the file's order */
+    int bits;        /* of the whole numbers in a .3dl file; otherwise 0 */
 } Lut;
 
 /* The extension decides the format. A failure logs one line with the file, line and cause, and leaves `lut` empty. */

@@ -1,0 +1,11 @@
+/* cuvf --nvdec: the ffmpeg tool's decoders run on the GPU, and their frames stay there. See engine/disguise.h. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <libavfilter/avfilter.h>
+
+bool nvdec_is_asked_for(void);
+
+/* The device, borrowed, if the filter is a source whose frames may be disguised ones. Otherwise NULL. */
+AVBufferRef *nvdec_device_behind(const AVFilterContext *context);

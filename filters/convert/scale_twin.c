@@ -1,0 +1,216 @@
+/* The twin of scale, and so of every conversion that FFmpeg inserts: swscale's kernels, chroma and tags. */
+#include <string.h>
+
+#include <libavutil/pixdesc.h>
+
+#include "engine/view.h"
+#include "plugin/quirks.h"
+#include "scale.h"
+
+typedef struct ScaleTwin {
+    Scale scale;
+    int64_t sides[2];
+    bool keeps_sides; /* from the first input on, until a command */
+    Converter converter;
+} ScaleTwin;
+
+static const StockPlace *place_of(const Scale *scale)
+{
+    return scale->base.gpu.filter.as_stock;
+}
+
+static bool has_flag(const char *flags, const char *name)
+{
+    return flags && strstr(flags, name);
+}
+
+static int init(void *state, PassOutput *output)
+{
+    ScaleTwin *self = state;
+    self->keeps_sides = false;
+    const int status = scale_init(state, output);
+    if (self->scale.kernel == RESAMPLE_BICUBIC)
+        self->scale.kernel = RESAMPLE_BICUBIC_SHARP;
+    *output = (PassOutput){self->scale.format, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED};
+    return status;
+}
+
+static void uninit(void *state)
+{
+    ScaleTwin *self = state;
+    converter_free(&self->converter, &self->scale.base.gpu.stream);
+}
+
+static int shape(void *state, Pass *pass)
+{
+    ScaleTwin *self = state;
+    const Scale *scale = state;
+    const int status =
+        self->keeps_sides ? 0 : size_options_evaluate(state, &scale->size, &pass->in, &pass->out, self->sides);
+    self->keeps_sides = status >= 0 && !place_of(scale)->resizes;
+    pass->kernel = scale->kernel;
+    return status < 0 ? status : size_options_fit(state, &scale->size, self->sides, &pass->in, &pass->out);
+}
+
+static int option_or(int option, int unset, int fallback)
+{
+    return option == unset ? fallback : option;
+}
+
+static bool is_rgb(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB;
+}
+
+static bool is_grey(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(format)->nb_components == 1;
+}
+
+static void take_colours(Video *video, Video tags, enum AVPixelFormat format)
+{
+    tags.format = format;
+    if (STOCK_SCALES_BY_FRAME_TAGS && is_grey(format)) {
+        tags.matrix = AVCOL_SPC_UNSPECIFIED;
+        tags.range = AVCOL_RANGE_JPEG;
+    }
+    const Video taken = as_stock_video(&tags);
+    video->matrix = taken.matrix;
+    video->range = taken.range;
+    video->siting = option_or(tags.siting, AVCHROMA_LOC_UNSPECIFIED, AVCHROMA_LOC_CENTER);
+}
+
+/* Where links have no tags, the output's range goes by its format, and its matrix tag is never changed to another. */
+static void retag_without_links(const Video *out, Video *tags)
+{
+    tags->range = out->range;
+    if (out->matrix == AVCOL_SPC_RGB)
+        tags->matrix = AVCOL_SPC_RGB;
+    else if (tags->matrix == AVCOL_SPC_RGB)
+        tags->matrix = AVCOL_SPC_UNSPECIFIED;
+}
+
+static int describe(void *state, const AVFrame *frame, Pass *pass)
+{
+    const Scale *scale = state;
+    const StockPlace *place = place_of(scale);
+    Video *tags = scale->base.stock_tags;
+    pass->by_field = scale->interlaced == FROM_FRAME ? frame_is_interlaced(frame) : scale->interlaced;
+    if (!STOCK_READS_COLOUR_TAGS && place->inputs->format == place->output.format &&
+        pass->in.width == pass->out.width && pass->in.height == pass->out.height &&
+        scale->out_matrix == AVCOL_SPC_UNSPECIFIED && scale->in_range == scale->out_range)
+        return 0;
+
+    const Video in = {.matrix = option_or(scale->in_matrix, AVCOL_SPC_UNSPECIFIED, tags->matrix),
+                      .range = option_or(scale->in_range, AVCOL_RANGE_UNSPECIFIED, tags->range),
+                      .siting = scale->in_siting};
+    Video out = {.matrix = STOCK_READS_COLOUR_TAGS ? (int)place->output.matrix : scale->out_matrix,
+                 .range = STOCK_READS_COLOUR_TAGS ? (int)place->output.range : scale->out_range,
+                 .siting = option_or(scale->out_siting, AVCHROMA_LOC_UNSPECIFIED,
+                                     STOCK_SCALES_BY_FRAME_TAGS ? scale->in_siting : 0)};
+    if (!STOCK_SCALES_BY_FRAME_TAGS)
+        out.matrix = option_or(out.matrix, AVCOL_SPC_UNSPECIFIED, in.matrix);
+    take_colours(&pass->in, in, place->inputs->format);
+    take_colours(&pass->out, out, place->output.format);
+
+    if (!STOCK_READS_COLOUR_TAGS) {
+        retag_without_links(&pass->out, tags);
+        return 0;
+    }
+    tags->matrix = place->output.matrix;
+    tags->range = place->output.range;
+    if (STOCK_SCALES_BY_FRAME_TAGS || out.siting != AVCHROMA_LOC_UNSPECIFIED)
+        tags->siting = out.siting;
+    return 0;
+}
+
+/* On its way to packed RGB of an even width, swscale gives each pair of pixels one colour. */
+static bool pairs_pixels(const Scale *scale, const Pass *pass)
+{
+    Layout in;
+    Layout out;
+    layout_of(place_of(scale)->inputs->format, &in);
+    layout_of(place_of(scale)->output.format, &out);
+    return in.chroma_shift_x && out.rgb && out.components[0].step > out.bytes && pass->out.width % 2 == 0 &&
+           !has_flag(scale->flags, "full_chroma_int");
+}
+
+/* At an unchanged size it has a shortcut for some formats, which repeats chroma rather than filter it. */
+static bool repeats_chroma(const Scale *scale, const Pass *pass)
+{
+    const enum AVPixelFormat format = without_implied_range(place_of(scale)->inputs->format);
+    const enum AVPixelFormat rgb = place_of(scale)->output.format;
+    const AVPixFmtDescriptor *out = av_pix_fmt_desc_get(rgb);
+    return is_rgb(rgb) &&
+           (!(out->flags & AV_PIX_FMT_FLAG_PLANAR) || (rgb == AV_PIX_FMT_GBRP && STOCK_READS_COLOUR_TAGS)) &&
+           pass->in.width == pass->out.width && pass->in.height == pass->out.height && pass->out.height % 2 == 0 &&
+           !has_flag(scale->flags, "accurate_rnd") &&
+           (format == AV_PIX_FMT_YUV420P || format == AV_PIX_FMT_YUVA420P || format == AV_PIX_FMT_YUV422P);
+}
+
+/* The first pass stops at 4:2:2, and the second repeats its chroma. */
+static int run_in_pairs(ScaleTwin *self, Turn *turn, Pass *first, AVFrame **output)
+{
+    Layout layout;
+    layout_of(first->out.format, &layout);
+    const Video rgb = first->out;
+    first->out.format = deep_format(&(Layout){.chroma_shift_x = 1}, layout.has_alpha);
+    first->out.matrix = first->in.matrix;
+    first->out.range = first->in.range;
+    first->out.siting = AVCHROMA_LOC_CENTER;
+    Pass second;
+    pass_start(&second, &first->out);
+    second.out = rgb;
+    second.kernel = RESAMPLE_NEAREST;
+    second.dither = false;
+    return turn_run_two_passes(turn, first, &self->converter, &second, output);
+}
+
+static int process(Filter *filter, Turn *turn)
+{
+    ScaleTwin *self = (ScaleTwin *)filter;
+    Pass pass;
+    int status = pass_filter_describe(&self->scale.base, turn, &pass);
+    if (status < 0)
+        return status;
+    const bool resizes = pass.in.width != pass.out.width || pass.in.height != pass.out.height;
+    const bool repeats = repeats_chroma(&self->scale, &pass);
+    if (repeats) {
+        pass.kernel = RESAMPLE_NEAREST;
+        pass.in.siting = AVCHROMA_LOC_CENTER;
+        pass.by_field = false;
+    }
+    AVFrame *output;
+    status = !repeats && pairs_pixels(&self->scale, &pass) ? run_in_pairs(self, turn, &pass, &output)
+                                                           : turn_run_pass(turn, &pass, &output);
+    if (status >= 0 && resizes && STOCK_DROPS_SIDE_DATA)
+        frame_drop_side_data(output, side_data_depends_on_size);
+    return status;
+}
+
+#define STATE ScaleTwin
+static const GpuFilterType type =
+    PASS_FILTER_RUN_BY(process, "scale", "", scale_options, 0, .init = init, .uninit = uninit, .shape = shape,
+                       .describe = describe, .chooses_fields = true);
+
+/* Where swscale's own option counts, its flags replace the filter's unless they start with a sign. */
+static int merge_flags(StockSettings *settings)
+{
+    const char *flags = setting_given(settings, "sws_flags");
+    if (!flags || (STOCK_APPLIES_FLAGS_LAST && setting_given(settings, "flags")))
+        return 0;
+    return av_dict_set(&settings->given, "flags", flags, strspn(flags, "+-") ? AV_DICT_APPEND : 0);
+}
+
+static int adapt(Swap *swap)
+{
+    StockSettings *settings = &swap->settings;
+    swap->resizes = setting_is(settings, "eval", "frame");
+    int status = merge_flags(settings);
+    settings_drop(settings, "eval,threads,sws_flags");
+    if (status >= 0 && swap->output.format != swap->inputs->format)
+        status = settings_put(settings, "format", av_get_pix_fmt_name(held_format(swap->output.format)));
+    return status;
+}
+
+const Twin scale_twin = {"scale", &type.type, FOLLOWS_SIZE, adapt};

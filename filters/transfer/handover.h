@@ -1,0 +1,10 @@
+/* The two filters that --auto puts at the ends of a run of twins. */
+#pragma once
+
+#include "plugin/twin.h"
+
+/* Makes software frames of the format that its link had. */
+extern const Twin download_border;
+
+/* Makes CUDA frames in a pool of its own, of the format in its `format` option if that is set. */
+extern const Twin handover_border;

@@ -1,0 +1,113 @@
+/* Twins: the filters that --auto puts in place of stock ones, to do what those would have done.
+ *
+ * A filter declares a Twin in its own file and lists it in its family's meson.build. The stock graph is configured
+ * first, so `adapt` sees every size and format. The twin is then set up on trial, and whatever it refuses stays on the
+ * CPU. See docs/adding-a-filter.md.
+ */
+#pragma once
+
+#include "filter.h"
+#include "video/video.h"
+
+#define REASON_SIZE 128
+
+typedef struct Swap Swap;
+
+enum TwinTraits {
+    /* The stock filter takes frames of a size that its link did not have. Otherwise they are scaled to that first. */
+    FOLLOWS_SIZE = 1,
+    /* On software frames the stock filter costs less than an upload. */
+    CHEAP_ON_CPU = 2,
+    /* Its later inputs are better left in software: see SOFTWARE_EXTRAS. */
+    PREFERS_SOFTWARE_EXTRAS = 4,
+    /* The stock filter only uploads, so it is replaced where its input is on the GPU already. */
+    UPLOADS = 8,
+};
+
+typedef struct Twin {
+    const char *names; /* of the stock filters, with commas between */
+    const FilterType *type;
+    unsigned traits;
+    /* Optional. Edits the settings, or refuses. */
+    int (*adapt)(Swap *swap);
+    /* Optional. Changes what the samples of a frame with the `given` tags are taken for. See engine/as_stock.h. */
+    void (*read_tags)(const Filter *filter, const Video *given, Video *taken);
+    /* For a CUDA filter that most builds lack: the options of a placeholder, which makes its name known. It is replaced
+     * before negotiation, always, and by a filter that aims for the right picture as a named one does. */
+    const AVOption *supplied_options;
+    bool yields_to_stock; /* where FFmpeg has that filter after all */
+} Twin;
+
+/* The product's twins, ending with NULL. */
+extern const Twin *const builtin_twins[];
+
+/* A placeholder only collects text. */
+typedef struct Placeholder {
+    Filter filter;
+    char *values[16];
+} Placeholder;
+#define PLACEHOLDER_OPTION(index, name_)                                                            \
+    {                                                                                               \
+        .name = (name_), .help = "see cuvf --auto", .offset = offsetof(Placeholder, values[index]), \
+        .type = AV_OPT_TYPE_STRING, .flags = AV_OPT_FLAG_VIDEO_PARAM | AV_OPT_FLAG_FILTERING_PARAM  \
+    }
+
+/* The place in the stock graph that an instance has taken. */
+struct StockPlace {
+    const Twin *twin;
+    bool follows_size;
+    bool resizes;              /* see Swap */
+    char refusal[REASON_SIZE]; /* its first error */
+    Video stated;              /* tags that the options put in place of the frames'; unspecified where they do not */
+    LinkInfo output, inputs[];
+};
+
+/* Options as text, with choices by name. */
+typedef struct StockSettings {
+    AVDictionary *given;    /* as the user wrote them; the twin has to take each */
+    AVDictionary *defaults; /* the stock filter's for the rest, which the twin takes where it has such an option */
+} StockSettings;
+
+struct Swap {
+    void *stock;      /* the filter's context */
+    const char *name; /* for the summary */
+    StockSettings settings;
+    const LinkInfo *inputs; /* NULL for a supplied filter */
+    LinkInfo output;
+    Video stated;
+    bool resizes; /* the stock filter is meant to change its output's size in mid-stream */
+    int absorbed; /* filters after this one whose work the twin does too */
+    char reason[REASON_SIZE];
+};
+
+/* Whether CUVF_AUTO or CUVF_NVDEC is set. */
+bool auto_is_asked_for(void);
+
+/* The first reason counts. It names the option or the format. Returns 0. */
+__attribute__((format(printf, 2, 3))) int swap_refuse(Swap *swap, const char *format, ...);
+
+/* Refuses unless the file that an option names, if any, can be read a second time, as a pipe cannot. Returns 0. */
+int swap_check_file(Swap *swap, const char *option);
+
+/* Reads the settings of the filter so many places downstream, and gives its name. That is NULL if the chain has ended,
+ * forked or met a filter that cannot be replaced. */
+int swap_read_later(const Swap *swap, int distance, const char **name, StockSettings *settings);
+
+/* For a supplied filter: see filter_guess_input_format(). */
+int swap_guess_input_format(const Swap *swap, enum AVPixelFormat *format);
+
+/* Of the filter so many places downstream. */
+enum AVPixelFormat swap_output_format(const Swap *swap, int distance);
+
+/* Whether an input's link says that its colours are multiplied by alpha. */
+bool swap_is_premultiplied(const Swap *swap, int input);
+
+/* NULL if the user did not give it. */
+const char *setting_given(const StockSettings *settings, const char *name);
+
+/* Whether it is one of `values`, as given or by default. Lists have commas. */
+bool setting_is(const StockSettings *settings, const char *name, const char *values);
+
+int settings_put(StockSettings *settings, const char *name, const char *value);
+void settings_drop(StockSettings *settings, const char *names);
+void settings_clear(StockSettings *settings);
