@@ -81,3 +81,4 @@ shared_module(
   dependencies: [avutil, system_libraries],
   override_options: ['b_sanitize=none'],
 )
+executable('nvenc_client', 'support/nvenc_client.c', dependencies: [nv_headers, system_libraries])

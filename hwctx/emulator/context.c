@@ -8,6 +8,7 @@
 EXPORT int cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
 EXPORT int cuCtxDestroy_v2(CUcontext context);
 EXPORT int cuCtxGetCurrent(CUcontext *context);
+EXPORT int cuDeviceComputeCapability(int *major, int *minor, CUdevice device);
 EXPORT int cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device);
 EXPORT int cuDevicePrimaryCtxRelease(CUdevice device);
 EXPORT int cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active);
@@ -83,6 +84,12 @@ static int attribute_value(int attribute)
 int cuDeviceGetAttribute(int *value, int attribute, CUdevice device)
 {
     RETURN_CALL(NEEDS_NOTHING, give(value, attribute_value(attribute), check_device(device)));
+}
+
+int cuDeviceComputeCapability(int *major, int *minor, CUdevice device)
+{
+    *minor = attribute_value(ATTRIBUTE_MINOR);
+    RETURN_CALL(NEEDS_NOTHING, give(major, attribute_value(ATTRIBUTE_MAJOR), check_device(device)));
 }
 
 static int total_memory(size_t *bytes, CUdevice device)

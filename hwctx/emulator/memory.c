@@ -3,9 +3,13 @@
 #include <string.h>
 
 #include "emulator.h"
+#include "pointer_attributes.h"
 
 #define GUARD_BYTES TEXTURE_ALIGNMENT
 #define GUARD 0x5C
+
+EXPORT int cuMemGetAddressRange_v2(CUdeviceptr *base, size_t *size, CUdeviceptr address);
+EXPORT int cuPointerGetAttribute(void *value, int attribute, CUdeviceptr address);
 
 Allocation *allocation_at(uint64_t address, size_t size)
 {
@@ -116,4 +120,38 @@ int cuMemHostAlloc(void **memory, size_t bytes, unsigned flags)
 int cuMemFreeHost(void *memory)
 {
     RETURN_CALL(FREES, release(PINNED_MEMORY, (uint64_t)memory));
+}
+
+static int report_range(CUdeviceptr *base, size_t *size, CUdeviceptr address)
+{
+    const Allocation *allocation = allocation_at(address, 1);
+    if (!allocation)
+        return DRIVER_NOT_FOUND;
+    *base = (CUdeviceptr)allocation->data;
+    *size = allocation->size;
+    return DRIVER_OK;
+}
+
+int cuMemGetAddressRange_v2(CUdeviceptr *base, size_t *size, CUdeviceptr address)
+{
+    RETURN_CALL(NEEDS_CONTEXT, report_range(base, size, address));
+}
+
+static int report_attribute(void *value, int attribute, CUdeviceptr address)
+{
+    const Allocation *allocation = allocation_at(address, 1);
+    if (!allocation)
+        return DRIVER_INVALID_VALUE;
+    if (attribute == POINTER_CONTEXT)
+        *(CUcontext *)value = (CUcontext)allocation->object.context;
+    else if (attribute == POINTER_MEMORY_TYPE)
+        *(unsigned *)value = allocation->object.kind == DEVICE_MEMORY ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
+    else
+        return complain(DRIVER_NOT_SUPPORTED, "the pointer attribute %d is not emulated", attribute);
+    return DRIVER_OK;
+}
+
+int cuPointerGetAttribute(void *value, int attribute, CUdeviceptr address)
+{
+    RETURN_CALL(NEEDS_NOTHING, report_attribute(value, attribute, address));
 }

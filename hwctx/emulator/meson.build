@@ -27,3 +27,5 @@ emulator = shared_library(
   install: true,
   install_dir: emulator_install_dir,
 )
+
+subdir('nvenc')

@@ -6,6 +6,7 @@ part() {
     stock -f lavfi -i "color=0x6080a0:$1:d=0.16,format=rgb24" -vf "scale=$3,format=$2" "${@:4}" -c:v libx264 -bf 0 -crf 1 -f h264 -
 }
 BT709=(out_color_matrix=bt709 -colorspace bt709 -color_range tv)
+TO_NVENC=(-c:v hevc_nvenc -f rawvideo frames.raw)
 
 changing_stream() {
     {
@@ -31,8 +32,8 @@ distinct() { cut -d' ' -f"$1" frames.txt | uniq -c | xargs; }
 check_changes() {
     changing_stream
     rm -f frames.*
-    preloading encoder_spy "$@" -i changing.h264 -vf tonemap_cuvf -fps_mode passthrough -f null -
-    equal "$(distinct 1-)" "24 128x96 nv12 tv bt709"
+    encoding "$@" -i changing.h264 -vf tonemap_cuvf -fps_mode passthrough "${TO_NVENC[@]}"
+    equal "$(distinct 2,3,5,6)" "24 128x96 nv12 tv bt709"
     check_colour 128x96 nv12 24
 }
 
@@ -46,8 +47,8 @@ test_the_same_from_nvdec() {
 
 test_an_encoder_keeps_its_depth() {
     changing_stream
-    preloading encoder_spy -i changing.h264 -vf scale_cuvf=64:-2 -fps_mode passthrough -f null -
-    equal "$(distinct 1,2)" "24 64x48 yuv420p"
+    encoding -i changing.h264 -vf scale_cuvf=64:-2 -fps_mode passthrough "${TO_NVENC[@]}"
+    equal "$(distinct 2,3)" "24 64x48 yuv420p"
 }
 
 test_a_download_gets_every_frame() {
@@ -65,17 +66,18 @@ test_sdr_to_hdr_and_back() {
 }
 
 test_stream_loop() {
-    preloading encoder_spy -stream_loop 2 -i "$CLIPS/full-range.mp4" -vf scale_cuvf=32:24 -f null -
-    equal "$(distinct 1)" "24 32x24"
+    encoding -stream_loop 2 -i "$CLIPS/full-range.mp4" -vf scale_cuvf=32:24 "${TO_NVENC[@]}"
+    equal "$(distinct 2)" "24 32x24"
 }
 
 test_the_size_option_scales_on_the_gpu() {
     changing_stream
-    preloading encoder_spy -i changing.h264 -vf tonemap_cuvf -s 48x20 -fps_mode passthrough -f null -
-    equal "$(distinct 1)" "24 48x20"
+    encoding -i changing.h264 -vf tonemap_cuvf -s 48x20 -fps_mode passthrough "${TO_NVENC[@]}"
+    equal "$(distinct 2)" "24 48x20"
     check_colour 48x20 nv12 24
 }
 
+# NVENC keeps the size that it was opened with, so a spy stands in for it here.
 test_noautoscale_lets_the_size_change() {
     changing_stream
     preloading encoder_spy -i changing.h264 -vf tonemap_cuvf -noautoscale -fps_mode passthrough -f null -
@@ -85,11 +87,11 @@ test_noautoscale_lets_the_size_change() {
 # Before 7.1 these options only label the output, for CPU frames too.
 test_colorspace_and_color_range_options() {
     part 64x48 yuvj420p out_color_matrix=bt601:out_range=pc -colorspace bt470bg -color_range pc >in.h264
-    preloading encoder_spy -i in.h264 -vf scale_cuvf=32:24 -colorspace bt709 -color_range tv -fps_mode passthrough -f null -
+    encoding -i in.h264 -vf scale_cuvf=32:24 -colorspace bt709 -color_range tv -fps_mode passthrough "${TO_NVENC[@]}"
     if (($(avfilter_major) < 10)); then
-        equal "$(distinct 1)" "4 32x24"
+        equal "$(distinct 2)" "4 32x24"
     else
-        equal "$(distinct 1-)" "4 32x24 yuv420p tv bt709"
+        equal "$(distinct 2,3,5,6)" "4 32x24 yuv420p tv bt709"
         check_colour 32x24 yuv420p 4
     fi
 }

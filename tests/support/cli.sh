@@ -19,6 +19,10 @@ preloading() {
     cuvf sh -c 'LD_PRELOAD=$LD_PRELOAD:$0 exec ffmpeg -nostdin -y -v warning "$@"' "$CUVF_BUILD/tests/$1.so" "${@:2}"
 }
 
+# encoding ARGUMENTS...: `ours`, with the stand-in for NVENC on a real GPU too. It describes each frame in frames.txt.
+encoding() { CUVF_NVENC_LOG=frames.txt with_nvenc ours "$@"; }
+with_nvenc() { LD_LIBRARY_PATH=$CUVF_BUILD/hwctx/emulator/nvenc${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "$@"; }
+
 fail() {
     echo "line ${BASH_LINENO[-3]}: $*" >&2
     exit 1

@@ -139,6 +139,10 @@ static int run(char **command, char *emulator)
     }
     if (emulator)
         preload(emulator);
+    /* It goes last, so that a libnvidia-encode of the user's own is found first. */
+    char encoder[PATH_MAX];
+    if (emulator && find_own_file("hwctx/emulator/nvenc", "cuvf/emulator/nvenc", encoder))
+        add_to_list("LD_LIBRARY_PATH", encoder, false);
     execvp(command[0], command);
     fprintf(stderr, "cuvf: cannot run %s: %s\n", program.path, strerror(errno));
     return EXIT_CANNOT_RUN;
