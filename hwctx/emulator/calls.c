@@ -1,5 +1,6 @@
 /* Settings, call counts and injected failures. */
 #include <pthread.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 #include "emulator.h"
 
 Settings settings = {.devices = 1, .memory = 8192, .pinned = 4096, .driver = 13000, .registers = 64};
+
+long steps;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *current_call;
@@ -24,14 +27,23 @@ static struct {
     long count;
 } counts[128];
 
-void *must_allocate(size_t size)
+static void *or_abort(void *memory)
 {
-    void *memory = calloc(1, size);
     if (!memory) {
         complain(DRIVER_OUT_OF_MEMORY, "out of host memory");
         abort();
     }
     return memory;
+}
+
+void *must_allocate(size_t size)
+{
+    return or_abort(calloc(1, size));
+}
+
+void must_insert(void *item, void **tree, int (*compare)(const void *, const void *))
+{
+    or_abort(tsearch(item, tree, compare));
 }
 
 int complain(int status, const char *format, ...)
@@ -101,10 +113,12 @@ long cuvf_emulator_count(const char *what)
     long count = 0;
     pthread_mutex_lock(&lock);
     if (!strcmp(what, "objects")) {
-        for (const Object *object = objects; object; object = object->next)
+        for (const Object *object = LIST_FIRST(&objects); object; object = LIST_NEXT(object, others))
             count++;
     } else if (!strcmp(what, "pinned")) {
-        count = (long)bytes_allocated(PINNED_MEMORY, -1);
+        count = (long)bytes_pinned();
+    } else if (!strcmp(what, "steps")) {
+        count = steps;
     } else if (!strcmp(what, "injected")) {
         count = failure.done;
     }

@@ -6,6 +6,7 @@ typedef void EmulatorConfigure(const char *settings);
 #define EMULATOR_CONFIGURE "cuvf_emulator_configure"
 
 /* How often a driver call, named by its symbol, has been made. Also "objects" (streams, allocations and so on, alive
- * now), "pinned" (bytes, now) and "injected" (whether the chosen call has failed yet). */
+ * now), "pinned" (bytes, now), "steps" (of its own bookkeeping) and "injected" (whether the chosen call has failed
+ * yet). */
 typedef long EmulatorCount(const char *what);
 #define EMULATOR_COUNT "cuvf_emulator_count"

@@ -1,6 +1,8 @@
 /* State that the emulator's files share. One lock guards all of it, and is held while kernels run. */
 #pragma once
 
+#include <sys/queue.h>
+
 #include "control.h"
 #include "hwctx/driver_api.h"
 #include "kernels/lib/emulated_thread.h"
@@ -30,11 +32,14 @@ typedef struct Stream Stream;
 
 /* The head of everything that the driver hands out. */
 typedef struct Object {
-    struct Object *next;
+    LIST_ENTRY(Object) others;
     Kind kind;
     Context *context;
 } Object;
-extern Object *objects;
+extern LIST_HEAD(Objects, Object) objects;
+
+/* Each comparison in a search, and each visit in a walk. Tests hold it to the size of a graph. */
+extern long steps;
 
 /* What kernels allocate from. Copies do not know its addresses. */
 typedef struct Heap {
@@ -48,6 +53,7 @@ struct Context {
     int device;
     int fault; /* sticky, as on hardware */
     Stream *legacy;
+    LIST_HEAD(, Stream) blocking_streams;
     Heap heap;
 };
 
@@ -83,7 +89,8 @@ bool failure_injected(void);
 
 /* objects.c */
 void *object_create(Kind kind, size_t size, Context *context);
-void *object_find(Kind kind, const void *handle);
+bool object_is_live(Kind kind, const void *handle);
+void *object_find(Kind kind, const void *handle); /* complains of one that is not live */
 void object_destroy(Object *object);
 int object_release(Kind kind, const void *handle);
 
@@ -91,9 +98,10 @@ int object_release(Kind kind, const void *handle);
 Context *current_context(void);
 
 /* memory.c */
+Allocation *allocation_create(Kind kind, Context *context, uint8_t *data, size_t size, bool borrowed);
 Allocation *allocation_at(uint64_t address, size_t size);
 void allocation_dispose(Allocation *allocation);
-size_t bytes_allocated(Kind kind, int device);
+size_t bytes_pinned(void);
 
 /* heap.c */
 #define DEFAULT_HEAP_BYTES ((size_t)8 << 20)
@@ -114,6 +122,7 @@ void library_close(Library *library);
 /* stream.c */
 typedef void Work(void *data);
 Stream *stream_create(Context *context, bool blocking, int priority);
+void stream_dispose(Stream *stream);
 int stream_resolve(CUstream handle, Stream **stream);
 void stream_enqueue(Stream *stream, Work *work, void *data); /* frees `data` after the work */
 int stream_finish(Stream *stream);
@@ -135,3 +144,4 @@ bool texture_sample(const Context *context, uint64_t handle, float x, float y, f
 
 /* The emulator cannot go on without memory. */
 void *must_allocate(size_t size);
+void must_insert(void *item, void **tree, int (*compare)(const void *, const void *)); /* as tsearch() */

@@ -1,4 +1,5 @@
 /* Allocations: poisoned when new, with a guard zone on either side. */
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,31 +8,49 @@
 #define GUARD_BYTES TEXTURE_ALIGNMENT
 #define GUARD 0x5C
 
-Allocation *allocation_at(uint64_t address, size_t size)
+static void *by_address;
+static size_t pinned_bytes, device_bytes[MAX_DEVICES];
+
+/* Two that overlap are equal. */
+static int compare_ranges(const void *first, const void *second)
 {
-    for (Object *object = objects; object; object = object->next) {
-        if (object->kind != DEVICE_MEMORY && object->kind != PINNED_MEMORY)
-            continue;
-        Allocation *allocation = (Allocation *)object;
-        const uint64_t offset = address - (uint64_t)allocation->data;
-        if (offset < allocation->size && size <= allocation->size - offset)
-            return allocation;
-    }
-    return NULL;
+    const Allocation *a = first, *b = second;
+    const uintptr_t from = (uintptr_t)a->data, to = (uintptr_t)b->data;
+    steps++;
+    return from < to ? -(to - from >= a->size) : from - to >= b->size;
 }
 
-size_t bytes_allocated(Kind kind, int device)
+static size_t *bytes_used(Kind kind, const Context *context)
 {
-    size_t bytes = 0;
-    for (const Object *object = objects; object; object = object->next) {
-        if (object->kind == kind && (device < 0 || object->context->device == device))
-            bytes += ((const Allocation *)object)->size;
-    }
-    return bytes;
+    return kind == DEVICE_MEMORY ? &device_bytes[context->device] : &pinned_bytes;
+}
+
+Allocation *allocation_create(Kind kind, Context *context, uint8_t *data, size_t size, bool borrowed)
+{
+    Allocation *allocation = object_create(kind, sizeof(*allocation), context);
+    allocation->data = data;
+    allocation->size = size;
+    allocation->borrowed = borrowed;
+    must_insert(allocation, &by_address, compare_ranges);
+    *bytes_used(kind, context) += size;
+    return allocation;
+}
+
+Allocation *allocation_at(uint64_t address, size_t size)
+{
+    Allocation **found = tfind(&(Allocation){.data = (uint8_t *)address, .size = 1}, &by_address, compare_ranges);
+    return found && size <= (*found)->size - (address - (uint64_t)(*found)->data) ? *found : NULL;
+}
+
+size_t bytes_pinned(void)
+{
+    return pinned_bytes;
 }
 
 void allocation_dispose(Allocation *allocation)
 {
+    tdelete(allocation, &by_address, compare_ranges);
+    *bytes_used(allocation->object.kind, allocation->object.context) -= allocation->size;
     if (allocation->borrowed)
         return;
     uint8_t *block = allocation->data - GUARD_BYTES;
@@ -47,7 +66,7 @@ void allocation_dispose(Allocation *allocation)
 static size_t bytes_available(Kind kind)
 {
     const size_t limit = (size_t)(kind == DEVICE_MEMORY ? settings.memory : settings.pinned) << 20;
-    const size_t used = bytes_allocated(kind, kind == DEVICE_MEMORY ? current_context()->device : -1);
+    const size_t used = *bytes_used(kind, current_context());
     return used < limit ? limit - used : 0;
 }
 
@@ -58,9 +77,7 @@ static int allocate(Kind kind, size_t size, void *result)
         return complain(DRIVER_INVALID_VALUE, "an allocation of no bytes");
     if (size > bytes_available(kind) || posix_memalign(&block, TEXTURE_ALIGNMENT, GUARD_BYTES + size + GUARD_BYTES))
         return DRIVER_OUT_OF_MEMORY;
-    Allocation *allocation = object_create(kind, sizeof(*allocation), current_context());
-    allocation->data = (uint8_t *)block + GUARD_BYTES;
-    allocation->size = size;
+    Allocation *allocation = allocation_create(kind, current_context(), (uint8_t *)block + GUARD_BYTES, size, false);
     memset(block, GUARD, GUARD_BYTES);
     memset(allocation->data, POISON, size);
     memset(allocation->data + size, GUARD, GUARD_BYTES);

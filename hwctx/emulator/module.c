@@ -102,11 +102,8 @@ static int get_variable(CUdeviceptr *address, size_t *size, CUmodule handle, con
     uint8_t *data = library_variable(&module->library, name, size);
     *address = (CUdeviceptr)data;
     for (int i = 0; data && i < MAX_VARIABLES; i++) {
-        if (!module->variables[i]) {
-            Allocation *variable = object_create(DEVICE_MEMORY, sizeof(*variable), module->object.context);
-            *variable = (Allocation){variable->object, data, *size, .borrowed = true};
-            module->variables[i] = variable;
-        }
+        if (!module->variables[i])
+            module->variables[i] = allocation_create(DEVICE_MEMORY, module->object.context, data, *size, true);
         if (module->variables[i]->data == data)
             return DRIVER_OK;
     }

@@ -1,9 +1,11 @@
 /* The list of live handles, which lets a stale one be refused and a forgotten one be reported. */
+#include <search.h>
 #include <stdlib.h>
 
 #include "emulator.h"
 
-Object *objects;
+struct Objects objects;
+static void *by_handle;
 
 static const char *const kind_names[] = {[CONTEXT] = "context",
                                          [STREAM] = "stream",
@@ -13,41 +15,56 @@ static const char *const kind_names[] = {[CONTEXT] = "context",
                                          [DEVICE_MEMORY] = "device allocation",
                                          [PINNED_MEMORY] = "pinned allocation"};
 
+static int compare_handles(const void *a, const void *b)
+{
+    steps++;
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+}
+
 void *object_create(Kind kind, size_t size, Context *context)
 {
     Object *object = must_allocate(size);
-    *object = (Object){.next = objects, .kind = kind, .context = context};
-    objects = object;
+    *object = (Object){.kind = kind, .context = context};
+    LIST_INSERT_HEAD(&objects, object, others);
+    must_insert(object, &by_handle, compare_handles);
     return object;
+}
+
+bool object_is_live(Kind kind, const void *handle)
+{
+    return tfind(handle, &by_handle, compare_handles) && ((const Object *)handle)->kind == kind;
 }
 
 void *object_find(Kind kind, const void *handle)
 {
-    for (Object *object = objects; object; object = object->next) {
-        if (object == handle && object->kind == kind)
-            return object;
-    }
+    if (object_is_live(kind, handle))
+        return (void *)handle;
     complain(0, "%p is not a live %s", handle, kind_names[kind]);
     return NULL;
 }
 
 static void unlink_and_free(Object *object)
 {
-    Object **place = &objects;
-    while (*place && *place != object)
-        place = &(*place)->next;
-    *place = object->next;
+    LIST_REMOVE(object, others);
+    tdelete(object, &by_handle, compare_handles);
     if (object->kind == DEVICE_MEMORY || object->kind == PINNED_MEMORY)
         allocation_dispose((Allocation *)object);
+    if (object->kind == STREAM)
+        stream_dispose((Stream *)object);
     free(object);
 }
 
-static Object *first_owned_by(const Context *context)
+static void empty_context(Context *context)
 {
-    Object *object = objects;
-    while (object && object->context != context)
-        object = object->next;
-    return object;
+    heap_clear(&context->heap);
+    for (Object *object = LIST_FIRST(&objects), *next; object; object = next, steps++) {
+        next = LIST_NEXT(object, others);
+        if (object->context != context)
+            continue;
+        if (object != (Object *)context->legacy)
+            complain(0, "leak: a %s outlived its context", kind_names[object->kind]);
+        unlink_and_free(object);
+    }
 }
 
 void object_destroy(Object *object)
@@ -55,15 +72,8 @@ void object_destroy(Object *object)
     /* The driver keeps what queued work uses until that work is done. Waits only remember an event's state. */
     if (object->kind != EVENT)
         finish_everything();
-    if (object->kind == CONTEXT) {
-        Context *context = (Context *)object;
-        heap_clear(&context->heap);
-        for (Object *owned; (owned = first_owned_by(context));) {
-            if (owned != (Object *)context->legacy)
-                complain(0, "leak: a %s outlived its context", kind_names[owned->kind]);
-            unlink_and_free(owned);
-        }
-    }
+    if (object->kind == CONTEXT)
+        empty_context((Context *)object);
     unlink_and_free(object);
 }
 
@@ -79,7 +89,7 @@ int object_release(Kind kind, const void *handle)
 __attribute__((destructor)) static void report_leaks(void)
 {
     int alive[PINNED_MEMORY + 1] = {0};
-    for (const Object *object = objects; object; object = object->next)
+    for (const Object *object = LIST_FIRST(&objects); object; object = LIST_NEXT(object, others))
         alive[object->kind] += object->kind != STREAM || object != (Object *)object->context->legacy;
     for (int kind = 0; kind <= PINNED_MEMORY; kind++) {
         if (alive[kind])

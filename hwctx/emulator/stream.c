@@ -12,7 +12,8 @@ EXPORT int cuStreamQuery(CUstream stream);
 
 /* The first `count` operations of a stream. A stream that no longer exists has finished them. */
 typedef struct Point {
-    uint64_t stream_id;
+    Stream *stream;
+    uint64_t stream_id; /* a later stream may get the same address */
     uint64_t count;
 } Point;
 
@@ -28,6 +29,7 @@ struct Stream {
     bool blocking;
     int priority;
     uint64_t queued, finished;
+    LIST_ENTRY(Stream) other_busy, other_blocking;
     Operation operations[MAX_QUEUED];
 };
 
@@ -37,20 +39,20 @@ typedef struct Event {
     bool polled;
 } Event;
 
-static Point end_of(const Stream *stream)
+/* Those with operations to finish. */
+static LIST_HEAD(, Stream) busy_streams;
+
+static Point end_of(Stream *stream)
 {
-    return (Point){stream->id, stream->queued};
+    return (Point){stream, stream->id, stream->queued};
 }
 
 /* The stream that still has work to do before the point, if any. */
 static Stream *unfinished(Point point)
 {
-    for (Object *object = objects; object; object = object->next) {
-        Stream *stream = (Stream *)object;
-        if (object->kind == STREAM && stream->id == point.stream_id)
-            return stream->finished < point.count ? stream : NULL;
-    }
-    return NULL;
+    Stream *stream = point.stream;
+    return object_is_live(STREAM, stream) && stream->id == point.stream_id && stream->finished < point.count ? stream
+                                                                                                             : NULL;
 }
 
 static void reach(Point point)
@@ -70,13 +72,17 @@ static void reach(Point point)
         if (operation->work && !stream->object.context->fault)
             operation->work(operation->data);
         free(operation->data);
+        if (stream->finished == stream->queued)
+            LIST_REMOVE(stream, other_busy);
     }
 }
 
 static void append(Stream *stream, Operation operation)
 {
     if (stream->queued - stream->finished == MAX_QUEUED)
-        reach((Point){stream->id, stream->finished + 1});
+        reach((Point){stream, stream->id, stream->finished + 1});
+    if (stream->queued == stream->finished)
+        LIST_INSERT_HEAD(&busy_streams, stream, other_busy);
     stream->operations[stream->queued++ % MAX_QUEUED] = operation;
 }
 
@@ -84,12 +90,13 @@ static void append(Stream *stream, Operation operation)
 static void join_implicitly(Stream *stream)
 {
     const Context *context = stream->object.context;
-    for (Object *object = objects; object; object = object->next) {
-        const Stream *other = (Stream *)object;
-        if (object->kind == STREAM && object->context == context &&
-            (stream == context->legacy ? other->blocking : stream->blocking && other == context->legacy))
-            append(stream, (Operation){.awaited = end_of(other)});
-    }
+    if (stream->blocking)
+        append(stream, (Operation){.awaited = end_of(context->legacy)});
+    if (stream != context->legacy)
+        return;
+    for (Stream *other = LIST_FIRST(&context->blocking_streams); other;
+         other = LIST_NEXT(other, other_blocking), steps++)
+        append(stream, (Operation){.awaited = end_of(other)});
 }
 
 void stream_enqueue(Stream *stream, Work *work, void *data)
@@ -107,10 +114,8 @@ int stream_finish(Stream *stream)
 
 void finish_everything(void)
 {
-    for (Object *object = objects; object; object = object->next) {
-        if (object->kind == STREAM)
-            reach(end_of((Stream *)object));
-    }
+    while (!LIST_EMPTY(&busy_streams))
+        reach(end_of(LIST_FIRST(&busy_streams)));
 }
 
 Stream *stream_create(Context *context, bool blocking, int priority)
@@ -120,7 +125,15 @@ Stream *stream_create(Context *context, bool blocking, int priority)
     stream->id = ++last_id;
     stream->blocking = blocking;
     stream->priority = priority < -5 ? -5 : priority > 0 ? 0 : priority;
+    if (blocking)
+        LIST_INSERT_HEAD(&context->blocking_streams, stream, other_blocking);
     return stream;
+}
+
+void stream_dispose(Stream *stream)
+{
+    if (stream->blocking)
+        LIST_REMOVE(stream, other_blocking);
 }
 
 int stream_resolve(CUstream handle, Stream **stream)

@@ -1,6 +1,7 @@
 /* Makes the mistakes that hardware often forgives, and checks that the emulator does not. */
 #include <unistd.h>
 
+#include "tests/support/graph.h"
 #include "tests/support/probe_rig.h"
 
 #define WORD sizeof(uint32_t)
@@ -134,4 +135,25 @@ TEST(a_chosen_call_fails_once)
     CHECK_EQUAL(driver.cuStreamSynchronize(rig->stream.handle), DRIVER_UNKNOWN);
     CHECK_EQUAL(driver.cuStreamSynchronize(rig->stream.handle), DRIVER_OK);
     emulator_configure("fail=");
+}
+
+/* Of setting up a chain, running a frame through it and freeing it. */
+static long steps_for_chain(int filters)
+{
+    const char *chain = "hwupload_cuvf";
+    for (int i = 0; i < filters; i++)
+        chain = text("%s,cas_cuvf", chain);
+    const size_t mark = resource_mark();
+    const long before = emulator_count("steps");
+    filtered(chain, flat_frame("nv12", 2, 2, 100, 128, 128));
+    release_since(mark);
+    return emulator_count("steps") - before;
+}
+
+/* Four times the filters take 4 times the steps, and a little for deeper trees. Searching lists would take 16. */
+TEST(its_work_grows_with_the_graph_and_not_with_its_square)
+{
+    const long few = steps_for_chain(40);
+    CHECK(few > 40);
+    CHECK_AT_MOST(steps_for_chain(160), 6 * few);
 }
