@@ -109,6 +109,13 @@ void gpu_device_leave_after_freeing(bool entered)
         driver.cuCtxPopCurrent(&previous);
 }
 
+int gpu_device_multiprocessors(int *count, void *log)
+{
+    CUdevice device;
+    const int status = DRIVER_CALL(log, cuCtxGetDevice, &device);
+    return status < 0 ? status : DRIVER_CALL(log, cuDeviceGetAttribute, count, ATTRIBUTE_MULTIPROCESSORS, device);
+}
+
 int gpu_devices_print(FILE *out)
 {
     if (driver_problem()) {

@@ -30,5 +30,8 @@ int gpu_device_leave(int status, void *log);
 bool gpu_device_enter_to_free(const AVBufferRef *device);
 void gpu_device_leave_after_freeing(bool entered);
 
+/* Of the current context's GPU. */
+int gpu_device_multiprocessors(int *count, void *log);
+
 /* Lists the driver and its GPUs. Returns how many GPUs there are. */
 int gpu_devices_print(FILE *out);

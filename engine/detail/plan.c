@@ -5,6 +5,9 @@
 #include <libavutil/common.h>
 #include <libavutil/mem.h>
 
+/* Fewer would leave a multiprocessor half idle. */
+#define LEAST_BLOCKS_EACH 2
+
 /* Jobs that share a kernel and write different planes go in one launch. */
 typedef struct Batch {
     GpuStream *stream;
@@ -14,6 +17,8 @@ typedef struct Batch {
     int count;
     GpuGrid grid;
     PlaneSizes sizes;
+    int multiprocessors;
+    int64_t cost;
 } Batch;
 
 static bool has_plane(const Layout *layout, int index)
@@ -87,6 +92,7 @@ static int launch(Batch *batch)
         batch->params.jobs[i].first_block_row = INT32_MAX;
     const int status = gpu_launch(batch->stream, batch->kernel, batch->grid, &batch->params);
     batch->count = batch->grid.blocks_x = batch->grid.blocks_y = 0;
+    batch->cost = 0;
     return status;
 }
 
@@ -101,20 +107,48 @@ static bool must_wait(const Batch *batch, const DetailJob *job, const GpuKernel 
     return waits;
 }
 
+/* `piece` is in blocks. One that is not the plane's first has the target of the one before, so it starts a launch. */
+static int add_piece(Batch *batch, DetailJob job, const DetailStep *step, Rect piece)
+{
+    const int64_t cost = (int64_t)step->block_cost * piece.width * piece.height;
+    const bool is_full = batch->count && batch->cost + cost > (int64_t)DETAIL_LAUNCH_COST * batch->multiprocessors;
+    const int status = is_full || must_wait(batch, &job, step->kernel) ? launch(batch) : 0;
+    job.first_column = piece.x;
+    job.block_columns = piece.width;
+    job.first_block_row = batch->grid.blocks_y - piece.y;
+    batch->grid.blocks_x = FFMAX(batch->grid.blocks_x, piece.width);
+    batch->grid.blocks_y += piece.height;
+    batch->params.jobs[batch->count++] = job;
+    batch->kernel = job.copies ? batch->kernel : step->kernel;
+    batch->cost += cost;
+    return status;
+}
+
+static int blocks_in_a_launch(const Batch *batch, const DetailStep *step)
+{
+    if (!step->block_cost)
+        return INT_MAX;
+    const int rounds = FFMAX(DETAIL_LAUNCH_COST / step->block_cost / LEAST_BLOCKS_EACH, 1);
+    return rounds * LEAST_BLOCKS_EACH * batch->multiprocessors;
+}
+
 static int add_job(Batch *batch, DetailJob job, const DetailStep *step)
 {
-    const int status = must_wait(batch, &job, step->kernel) ? launch(batch) : 0;
     job.copies = !step->kernel;
     job.settings = step->settings;
     job.tile_samples = job.copies ? COPY_TILE_BYTES / batch->params.quantiser.bytes : step->tile_samples;
     job.tile_rows = job.copies ? COPY_TILE_ROWS : step->tile_rows;
-    job.block_columns = step->by_channel ? blocks_for(job.width, job.tile_samples) << job.channel_shift
+    const int columns = step->by_channel ? blocks_for(job.width, job.tile_samples) << job.channel_shift
                                          : blocks_for(job.width << job.channel_shift, job.tile_samples);
-    job.first_block_row = batch->grid.blocks_y;
-    batch->grid.blocks_x = FFMAX(batch->grid.blocks_x, job.block_columns);
-    batch->grid.blocks_y += blocks_for(job.rows, job.tile_rows);
-    batch->params.jobs[batch->count++] = job;
-    batch->kernel = job.copies ? batch->kernel : step->kernel;
+    const int rows = blocks_for(job.rows, job.tile_rows);
+    const int most = blocks_in_a_launch(batch, step);
+    const int width = FFMIN(columns, most);
+    const int height = FFMIN(rows, most / width);
+    int status = 0;
+    for (int y = 0; y < rows; y += height) {
+        for (int x = 0; status >= 0 && x < columns; x += width)
+            status = add_piece(batch, job, step, (Rect){x, y, FFMIN(width, columns - x), FFMIN(height, rows - y)});
+    }
     return status;
 }
 
@@ -202,6 +236,8 @@ int detail_plan_run(DetailPlan *plan, GpuStream *stream, const GpuPicture *in, c
     if (plan->table_size && !plan->table_is_uploaded)
         status = gpu_buffer_write(stream, &plan->device_table, plan->table, plan->table_size);
     plan->table_is_uploaded = status >= 0;
+    if (status >= 0 && !plan->multiprocessors)
+        status = gpu_device_multiprocessors(&plan->multiprocessors, stream->log);
 
     GpuPicture scratch = *in;
     for (int i = 0; status >= 0 && i < 4; i++) {
@@ -213,6 +249,7 @@ int detail_plan_run(DetailPlan *plan, GpuStream *stream, const GpuPicture *in, c
     layout_of(in->format, &layout);
     Batch batch = {stream, first_kernel(plan), params_for(&layout, in), *window, .grid = {0, 0, DETAIL_THREADS, 1}};
     batch.sizes = plane_sizes(in->format, in->width, in->height);
+    batch.multiprocessors = plan->multiprocessors;
     batch.params.table = plan->device_table.address;
     for (int plane = 0; status >= 0 && plane < batch.sizes.count; plane++)
         status = add_plane(&batch, plan, &layout, plane, in, &scratch, out);

@@ -6,6 +6,10 @@
 #include "video/layout.h"
 #include "video/video.h"
 
+/* What one launch may cost each multiprocessor. A display's watchdog ends a launch after two seconds, and this keeps
+ * well below that. */
+#define DETAIL_LAUNCH_COST (1 << 20)
+
 /* One component, which the twins would see as a plane. */
 typedef struct DetailPlane {
     int index;    /* in the twins' order: Y, U, V or G, B, R, then alpha */
@@ -19,7 +23,8 @@ typedef struct DetailStep {
     const GpuKernel *kernel;
     int tile_samples, tile_rows;
     DetailSettings settings;
-    int64_t by_channel; /* a block takes one channel, and the tile is in pixels */
+    int by_channel; /* a block takes one channel, and the tile is in pixels */
+    int block_cost; /* towards DETAIL_LAUNCH_COST, for a kernel that reads first_column; 0 is never split */
 } DetailStep;
 
 /* With no step the component is copied. With two, the first writes to scratch. */
@@ -35,6 +40,7 @@ typedef struct DetailPlan {
     bool table_is_uploaded;
     GpuBuffer device_table;
     GpuScratch scratch;
+    int multiprocessors;
 } DetailPlan;
 
 typedef int DetailPlanner(void *state, const DetailPlane *plane, Treatment *treatment);

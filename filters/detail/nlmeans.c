@@ -47,6 +47,8 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     DetailStep *step =
         detail_add_step(treatment, &GPU_KERNEL(nlmeans), NLMEANS_COLUMNS - 2 * patch_radius, NLMEANS_ROWS);
     step->by_channel = true;
+    /* For each candidate, a thread adds up a run of samples and a patch's margins. */
+    step->block_cost = (2 * search_radius + 1) * (2 * search_radius + 1) * (NLMEANS_RUN + 2 * patch_radius);
     step->settings.nlmeans = (NlmeansSettings){
         patch_radius, search_radius, (float)(sqrt(M_LOG2E) / (LEVELS_PER_STRENGTH * nlmeans->strength * level))};
     return 0;

@@ -54,6 +54,7 @@ typedef struct DebandSettings {
 
 #define NLMEANS_COLUMNS 128 /* pixels: the tile and a patch's margins */
 #define NLMEANS_ROWS 32
+#define NLMEANS_RUN 16
 
 typedef struct NlmeansSettings {
     int32_t patch_radius, search_radius;
@@ -88,8 +89,10 @@ typedef struct DetailJob {
     int32_t tile_samples, tile_rows;
     int32_t first_block_row, block_columns;
     DetailSettings settings;
+    int32_t first_column; /* of blocks, where a plane is split over launches; only nlmeans reads it */
+    int32_t padding;
 } DetailJob;
-KERNEL_SIZE(DetailJob, 120)
+KERNEL_SIZE(DetailJob, 128)
 KERNEL_OFFSET(DetailJob, settings, 88)
 
 typedef struct DetailParams {
@@ -100,8 +103,8 @@ typedef struct DetailParams {
     uint32_t mask; /* the bits of a 32-bit word that belong to samples */
     float unit;    /* 1 over the highest stored sample */
 } DetailParams;
-KERNEL_SIZE(DetailParams, 576)
-KERNEL_OFFSET(DetailParams, table, 544)
+KERNEL_SIZE(DetailParams, 608)
+KERNEL_OFFSET(DetailParams, table, 576)
 
 #define WINDOW_MAX_RADIUS 64
 
@@ -114,4 +117,4 @@ typedef struct TemporalParams {
     DetailParams detail;
     FrameWindow window;
 } TemporalParams;
-KERNEL_OFFSET(TemporalParams, window, 576)
+KERNEL_OFFSET(TemporalParams, window, 608)

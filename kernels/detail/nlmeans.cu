@@ -2,7 +2,7 @@
  * the columns, then across the rows. The sums slide, so they are integers: the cost hardly depends on the patch. */
 #include "detail.cuh"
 
-#define RUN 16
+#define RUN NLMEANS_RUN
 #define USUAL_PATCH_RADIUS 3
 #define ANY_PATCH_RADIUS (-1)
 /* Both pitches are an odd number of words, as the lanes of a warp take a row each. */
@@ -125,8 +125,9 @@ DEVICE void store_sample(const DetailParams &params, DeviceAddress address, uint
 DEVICE void denoise_tile(const DetailParams &params, const DetailJob &job, uint32_t *sums, uint16_t *staged, int top)
 {
     const NlmeansSettings &settings = job.settings.nlmeans;
-    const int offset = (block_x() & ((1 << job.channel_shift) - 1)) * params.quantiser.bytes;
-    const int left = (block_x() >> job.channel_shift) * job.tile_samples;
+    const int column = job.first_column + block_x();
+    const int offset = (column & ((1 << job.channel_shift) - 1)) * params.quantiser.bytes;
+    const int left = (column >> job.channel_shift) * job.tile_samples;
     const int width = smaller(job.tile_samples, job.width - left);
     const int rows = smaller(NLMEANS_ROWS, job.rows - top);
     const auto address = [&](const SampleGrid &grid, int x, int y) {
