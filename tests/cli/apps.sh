@@ -88,6 +88,16 @@ test_batch_resumes() {
     refused "usage: samples/batch" batch out
 }
 
+test_batch_takes_no_name_for_a_pattern() {
+    prepare_batch
+    stock -f lavfi -i color=red:64x48:d=0.04 -c:v ffv1 'in/50%d.nut'
+    stock -f lavfi -i color=red:32x24:d=0.04 still.png
+    mv still.png 'in/60%d.png'
+    timeout 300 "$CUVF_SOURCE/samples/batch" -e png 'out%d' in/*%* -- -vf hflip_cuvf,hwdownload_cuvf
+    equal "$(find out* -name '*.png' -type f | sort)" $'out%d/50%d.png\nout%d/60%d.png'
+    equal "$(probe - width <'out%d/50%d.png') $(probe - width <'out%d/60%d.png')" "64 32"
+}
+
 test_batch_spreads_over_hosts_and_gpus() {
     prepare_batch
     [ -n "$CUVF_EMULATE" ] || skip "needs the emulator's two GPUs"
