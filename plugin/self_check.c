@@ -134,11 +134,14 @@ static bool probe_filter_runs(void)
     return passed;
 }
 
-const char *self_check(void)
+const char *self_check_layout(void)
 {
     if (!accessors_read_our_structs())
         return "pad layout";
-    if (!stock_filters_fit_our_structs())
-        return "filter layout";
+    return stock_filters_fit_our_structs() ? NULL : "filter layout";
+}
+
+const char *self_check_behaviour(void)
+{
     return probe_filter_runs() ? NULL : "trial graph";
 }

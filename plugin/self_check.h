@@ -1,4 +1,8 @@
+/* Holds what cuvf assumes of libavfilter against the running library. Each returns NULL, or the step that failed. */
 #pragma once
 
-/* Tries cuvf's idea of libavfilter's private structs on the running library. Returns NULL, or the step that failed. */
-const char *self_check(void);
+/* Only reads, and logs nothing. */
+const char *self_check_layout(void);
+
+/* After that one: runs a frame through a trial graph, whose stock filters log at the verbose and debug levels. */
+const char *self_check_behaviour(void);

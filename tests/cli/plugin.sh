@@ -29,6 +29,11 @@ test_listing_and_help() {
     contains "$(cuvf ffmpeg -v quiet -h filter=scale_cuvf)" force_original_aspect_ratio
 }
 
+# The tool prints every log line, of any level, while it shows help.
+test_help_comes_alone() {
+    equal "$(cuvf ffmpeg -hide_banner -h filter=eq_cuvf 2>&1 | sed -n 1p)" "Filter eq_cuvf"
+}
+
 test_sendcmd_reaches_an_instance() {
     preloading encoder_spy "${PATTERN[@]}" -noautoscale \
         -vf "sendcmd=c='0.1 scale_cuvf@it w 16',scale_cuvf@it=32:24" -f null -
