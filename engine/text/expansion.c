@@ -170,23 +170,44 @@ static int call(const Expansion *expansion, char *const *words, int arguments)
                         "There is no %%{%s}: use n, pts, localtime, gmtime, e, eif, metadata or pict_type.", words[0]);
 }
 
-/* `*text` moves from the opening brace to past the closing one. */
-static int expand_call(const Expansion *expansion, const char **text)
+/* The closing brace, past quotes and escapes, or the end of the text. */
+static const char *call_end(const char *text)
 {
-    const char *start = *text;
+    for (bool quoted = false; *text && (quoted || *text != '}'); text++) {
+        if (*text == '\'')
+            quoted = !quoted;
+        else if (*text == '\\' && !quoted && text[1])
+            text++;
+    }
+    return text;
+}
+
+static int split_and_call(const Expansion *expansion, const char *text)
+{
     char *words[MAX_WORDS + 2] = {0};
     int count = 0, status = 0;
     do {
-        ++*text;
-        if (!(words[count++] = av_get_token(text, ":}")))
+        if (!(words[count++] = av_get_token(&text, ":")))
             status = AVERROR(ENOMEM);
-    } while (status >= 0 && **text == ':' && count <= MAX_WORDS);
-    if (status >= 0 && !*(*text)++)
-        status = FILTER_ERROR(expansion->filter, "'%%%.40s' has no closing brace. Write a colon in it as \\:.", start);
+    } while (status >= 0 && *text++ == ':' && count <= MAX_WORDS);
     if (status >= 0)
         status = call(expansion, words, count - 1);
     while (count)
         av_free(words[--count]);
+    return status;
+}
+
+/* `*text` moves from the opening brace to past the closing one. */
+static int expand_call(const Expansion *expansion, const char **text)
+{
+    const char *start = *text, *end = call_end(start);
+    if (!*end)
+        return FILTER_ERROR(expansion->filter, "'%%%.40s' has no closing brace. Write a colon in it as \\:.", start);
+    *text = end + 1;
+    /* av_get_token() measures all the text that it is given, so it gets this call alone. */
+    char *inside = av_strndup(start + 1, end - start - 1);
+    const int status = inside ? split_and_call(expansion, inside) : AVERROR(ENOMEM);
+    av_free(inside);
     return status;
 }
 

@@ -1,5 +1,6 @@
 /* Makes allocations fail. The linker sends cuvf's calls here; tests/meson.build lists the same functions. */
 #include <stdatomic.h>
+#include <string.h>
 
 #include <libavfilter/buffersrc.h>
 #include <libavutil/hwcontext.h>
@@ -8,6 +9,7 @@
 
 static atomic_int countdown = -1;
 static atomic_bool failed;
+static atomic_long tokenised;
 
 void fail_allocation(int n)
 {
@@ -28,6 +30,18 @@ static bool fails_now(void)
     return true;
 }
 
+long token_bytes(void)
+{
+    return tokenised;
+}
+
+/* av_get_token() measures, and allocates for, all the text that is left. */
+static const char **counted(const char **cursor)
+{
+    tokenised += (long)strlen(*cursor);
+    return cursor;
+}
+
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the linker chooses these names
 #define WRAP(type, name, failure, parameters, ...)                   \
     type __real_##name parameters;                                   \
@@ -43,7 +57,7 @@ WRAP(void *, av_calloc, NULL, (size_t count, size_t size), count, size)
 WRAP(void *, av_malloc_array, NULL, (size_t count, size_t size), count, size)
 WRAP(void *, av_realloc_array, NULL, (void *old, size_t count, size_t size), old, count, size)
 WRAP(char *, av_strdup, NULL, (const char *string), string)
-WRAP(char *, av_get_token, NULL, (const char **cursor, const char *ends), cursor, ends)
+WRAP(char *, av_get_token, NULL, (const char **cursor, const char *ends), counted(cursor), ends)
 WRAP(AVFrame *, av_frame_alloc, NULL, (void), )
 WRAP(AVFrame *, av_frame_clone, NULL, (const AVFrame *frame), frame)
 WRAP(int, av_frame_copy_props, AVERROR(ENOMEM), (AVFrame * to, const AVFrame *from), to, from)

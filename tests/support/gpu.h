@@ -44,3 +44,6 @@ long emulator_count(const char *what);
 /* The n-th allocation by cuvf from now on fails, counting from 0; a negative number turns that off. */
 void fail_allocation(int n);
 bool allocation_failed(void);
+
+/* How much text cuvf has had av_get_token() read so far. */
+long token_bytes(void);
