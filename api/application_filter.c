@@ -143,6 +143,7 @@ static ApplicationType *new_type(const CuvfFilterType *given, int option_count)
                                           .description = given->description ? given->description : "",
                                           .options = made->options,
                                           .size = sizeof(ApplicationFilter) + given->state_size,
+                                          .flags = FILTER_KEEPS_LOCALE,
                                           .ops = &gpu_filter_ops},
                                  .needs = TIDY_FRAMES,
                                  .uninit = uninit,

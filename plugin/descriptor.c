@@ -7,6 +7,7 @@
 
 #include "link_operations.h"
 #include "neighbours.h"
+#include "numbers.h"
 #include "stats.h"
 #include "stock.h"
 
@@ -18,12 +19,14 @@ static int init(AVFilterContext *context)
     filter->type = ((const Descriptor *)context->filter)->type;
     filter->log = context;
     filter->input_count = (int)context->nb_inputs;
+    USE_DECIMAL_POINTS(filter->type);
     return filter->type->ops->init ? filter->type->ops->init(filter) : 0;
 }
 
 static void uninit(AVFilterContext *context)
 {
     Filter *filter = context->priv;
+    USE_DECIMAL_POINTS(filter->type);
     stats_report(filter);
     if (filter->type && filter->type->ops->uninit)
         filter->type->ops->uninit(filter);
@@ -33,6 +36,7 @@ static void uninit(AVFilterContext *context)
 static int query_configurations(const AVFilterContext *context, void *input_configurations, void *output_configurations)
 {
     Filter *filter = context->priv;
+    USE_DECIMAL_POINTS(filter->type);
     FormatOffer inputs = {0};
     FormatOffer output = {.matrix = AVCOL_SPC_UNSPECIFIED, .range = AVCOL_RANGE_UNSPECIFIED};
     link_operations_free(&filter->link_operations);
@@ -55,6 +59,7 @@ static int query_context(AVFilterContext *context)
 static int configure(AVFilterLink *link)
 {
     Filter *filter = link->src->priv;
+    USE_DECIMAL_POINTS(filter->type);
     LinkInfo inputs[FILTER_MAX_INPUTS] = {0};
     int status = 0;
     for (int i = 0; status >= 0 && i < filter->input_count; i++) {
@@ -75,12 +80,14 @@ static int configure(AVFilterLink *link)
 static int receive(AVFilterLink *link, AVFrame *frame)
 {
     Filter *filter = link->dst->priv;
+    USE_DECIMAL_POINTS(filter->type);
     return filter->type->ops->receive(filter, pad_index(link->dst->input_pads, link->dstpad), frame);
 }
 
 static int request(AVFilterLink *link)
 {
     Filter *filter = link->src->priv;
+    USE_DECIMAL_POINTS(filter->type);
     return filter->type->ops->request(filter);
 }
 
@@ -89,6 +96,7 @@ static int command(AVFilterContext *context, const char *name, const char *value
 {
     (void)reply, (void)size, (void)flags;
     Filter *filter = context->priv;
+    USE_DECIMAL_POINTS(filter->type);
     if (!av_opt_find(filter, name, NULL, AV_OPT_FLAG_RUNTIME_PARAM, 0))
         return AVERROR(ENOSYS);
 

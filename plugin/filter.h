@@ -70,6 +70,7 @@ enum FilterFlags {
     FILTER_DYNAMIC_INPUTS = 2,  /* init calls filter_add_inputs() */
     FILTER_SOFTWARE_OUTPUT = 4, /* every other filter puts out CUDA frames */
     FILTER_TAKES_DEFERRED = 8,  /* see engine/fusion.h */
+    FILTER_KEEPS_LOCALE = 16,   /* it is the program's own code; see numbers.h */
 };
 
 struct FilterType {

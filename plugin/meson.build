@@ -3,6 +3,7 @@ library_sources += files(
   'frames.c',
   'graph_outputs.c',
   'neighbours.c',
+  'numbers.c',
   'parse_segment.c',
   'parse_text.c',
   'quirks.c',

@@ -2,9 +2,12 @@
 
 #include <libavutil/common.h>
 
+#include "numbers.h"
+
 int create_our_filter(AVFilterGraph *graph, const Descriptor *descriptor, const char *name, const char *arguments,
                       AVFilterContext **created)
 {
+    USE_DECIMAL_POINTS(descriptor->type);
     return avfilter_graph_create_filter(created, descriptor_filter(descriptor), name, arguments, NULL, graph);
 }
 

@@ -10,6 +10,7 @@
 #include "descriptor.h"
 #include "frames.h"
 #include "link_operations.h"
+#include "numbers.h"
 #include "relink.h"
 #include "stock.h"
 #include "tool.h"
@@ -101,6 +102,7 @@ static void rescue_from(AVFilterContext *context, const AVFilterContext *sink, b
     if (!filter || !filter->type || !filter->type->ops->rescue)
         return;
 
+    USE_DECIMAL_POINTS(filter->type);
     const int64_t sent_before = filter->frames_sent;
     Rescued loss = {.lost = filter->type->ops->rescue(filter)};
     av_strlcpy(loss.holder_name, context->name ? context->name : filter->type->name, sizeof(loss.holder_name));

@@ -6,6 +6,7 @@
 #include "hwctx/pool.h"
 #include "hwctx/stream.h"
 #include "item.h"
+#include "plugin/numbers.h"
 
 DECLARE_GPU_KERNEL(tensor);
 
@@ -19,6 +20,7 @@ struct CuvfTensorWriter {
 
 static int check_levels(const CuvfTensorFormat *format, int channel)
 {
+    USE_DECIMAL_POINTS(NULL);
     const float mean = format->mean[channel];
     const float deviation = format->deviation[channel];
     const float fill = format->fill[channel];

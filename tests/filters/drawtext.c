@@ -3,6 +3,7 @@
 #include <libavfilter/version.h>
 
 #include "tests/reference/glyphs.h"
+#include "tests/support/decimal_commas.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -336,4 +337,35 @@ TEST(mistakes_are_refused_at_set_up)
     AVFrame *in = black(16, 16);
     EACH(item, cases)
         check_refused_at_set_up(text("drawtext_cuvf=%s", (*item)[0]), &in, (*item)[1]);
+}
+
+TEST(expansion_reads_each_call_once)
+{
+    enum { CALLS = 2000, CALL_BYTES = 5 };
+    char *words = scratch(CALLS * CALL_BYTES + 1);
+    for (int i = 0; i < CALLS * CALL_BYTES; i++)
+        words[i] = "%{n} "[i % CALL_BYTES];
+    AVFrame *frame = black(16, 16);
+    Graph *graph = opened_graph(in_blocks(text("textfile=%s", temporary_file("calls", words, strlen(words)))), &frame);
+    const long before = token_bytes();
+    next_output(graph, frame);
+    CHECK_AT_MOST(token_bytes() - before, CALLS * CALL_BYTES);
+}
+
+TEST(a_quoted_or_escaped_brace_does_not_end_a_call)
+{
+    static const char *const texts[] = {"%{metadata:'a}':A}A", "%{metadata:a\\}:A}A", "%{metadata:'a\\':A}A"};
+    const AVFrame *expected = filtered(in_blocks("text=AA"), black(48, 24));
+    EACH(words, texts) {
+        trying("%s", *words);
+        const char *path = temporary_file("call", *words, strlen(*words));
+        CHECK_FRAMES(filtered(in_blocks(text("textfile=%s", path)), black(48, 24)), expected, 0);
+    }
+}
+
+TEST(numbers_are_drawn_with_points_in_any_locale)
+{
+    const AVFrame *expected = filtered("drawtext_cuvf=fontcolor=white:text=0.750000", black(96, 24));
+    use_decimal_commas();
+    CHECK_FRAMES(filtered("drawtext_cuvf=fontcolor=white:text='%{e\\:0.25*3}'", black(96, 24)), expected, 0);
 }
