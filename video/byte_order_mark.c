@@ -1,5 +1,6 @@
 #include "byte_order_mark.h"
 
+#include <stdint.h>
 #include <string.h>
 
 ByteOrderMark byte_order_mark(const void *start, size_t size)
@@ -12,4 +13,17 @@ ByteOrderMark byte_order_mark(const void *start, size_t size)
             return (ByteOrderMark){encoding, length};
     }
     return (ByteOrderMark){TEXT_BYTES, 0};
+}
+
+bool is_unmarked_utf16(const void *start, size_t size)
+{
+    const uint8_t *bytes = start;
+    bool is_wide = size >= TEXT_START_BYTES;
+    for (size_t i = 0; is_wide && i < TEXT_START_BYTES; i += 2) {
+        const bool big_endian = !bytes[0];
+        const uint8_t character = bytes[i + big_endian];
+        is_wide = !bytes[i + !big_endian] &&
+                  ((character >= ' ' && character <= '~') || (character >= '\t' && character <= '\r'));
+    }
+    return is_wide;
 }

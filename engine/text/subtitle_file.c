@@ -20,16 +20,29 @@ typedef struct Reading {
     const char *encoding;
 } Reading;
 
-/* Of UTF-8 or UTF-16. The demuxers then hand out UTF-8, which must not be converted again. */
-static bool has_byte_order_mark(AVIOContext *file)
+/* Returns how many bytes it has read, which from a pipe is none. */
+static size_t peek_at_start(AVIOContext *file, uint8_t start[TEXT_START_BYTES])
 {
     if (!file || !file->seekable)
-        return false;
+        return 0;
     const int64_t position = avio_tell(file);
-    uint8_t start[MAX_MARK_BYTES];
-    const int size = avio_seek(file, 0, SEEK_SET) == 0 ? avio_read(file, start, sizeof(start)) : 0;
+    const int size = avio_seek(file, 0, SEEK_SET) == 0 ? avio_read(file, start, TEXT_START_BYTES) : 0;
     avio_seek(file, position, SEEK_SET);
-    return byte_order_mark(start, FFMAX(size, 0)).length;
+    return FFMAX(size, 0);
+}
+
+/* A demuxer that was chosen by the file's name finds no cues in UTF-16 that has no mark. With a mark, the demuxers hand
+ * out UTF-8, which must not be converted again. */
+static int choose_encoding(Reading *reading)
+{
+    uint8_t start[TEXT_START_BYTES];
+    const size_t size = peek_at_start(reading->file->pb, start);
+    if (is_unmarked_utf16(start, size) && !reading->filter->as_stock)
+        return FILTER_ERROR(reading->filter, "'%s' is UTF-16 with no byte order mark: save it as UTF-8.",
+                            reading->source->path);
+    if (!byte_order_mark(start, size).length)
+        reading->encoding = reading->source->encoding;
+    return 0;
 }
 
 static int open_file(Reading *reading)
@@ -43,6 +56,10 @@ static int open_file(Reading *reading)
                             "'%s' is empty, or is not subtitles or media that FFmpeg knows. If it is UTF-16 with no "
                             "byte order mark, save it as UTF-8.",
                             path);
+    if (status == AVERROR_PROTOCOL_NOT_FOUND)
+        return FILTER_ERROR(reading->filter,
+                            "FFmpeg takes '%.*s:' for a protocol, and has none of that name. For a file, write ./%s.",
+                            (int)strcspn(path, ":"), path, path);
     if (status < 0)
         return FILTER_ERROR(reading->filter, "Cannot read the subtitle file '%s': %s.", path, av_err2str(status));
     return 0;
@@ -168,10 +185,8 @@ int read_subtitles(const Filter *filter, const SubtitleSource *source, ASS_Track
 {
     Reading reading = {.filter = filter, .source = source, .track = track};
     int status = open_file(&reading);
-    if (status >= 0 && (status = choose_stream(&reading)) >= 0) {
+    if (status >= 0 && (status = choose_encoding(&reading)) >= 0 && (status = choose_stream(&reading)) >= 0) {
         *is_ass = reading.stream->codecpar->codec_id == AV_CODEC_ID_ASS;
-        if (source->encoding && !has_byte_order_mark(reading.file->pb))
-            reading.encoding = source->encoding;
         add_attached_fonts(&reading);
         if ((status = open_decoder(&reading)) >= 0)
             status = read_events(&reading);

@@ -8,6 +8,7 @@
 #include <libavutil/intreadwrite.h>
 
 #include "hwctx/jit/cache.h"
+#include "video/byte_order_mark.h"
 
 #define FATBIN_MAGIC 0xBA55ED50
 #define FATBIN_HEADER_BYTES 16
@@ -78,7 +79,13 @@ int kernel_file_read(KernelFile *file, const Filter *filter, const char *path)
                status == AVERROR(ESPIPE) ? "it is not a regular file" : av_err2str(status));
         return status;
     }
-    if (!kinds[kind].is_valid(&file->contents))
+    Bytes *bytes = &file->contents;
+    const ByteOrderMark mark = byte_order_mark(bytes->data, bytes->size);
+    if (mark.encoding != TEXT_BYTES || is_unmarked_utf16(bytes->data, bytes->size))
+        return FILTER_ERROR(filter, "%s is UTF-16: save it as UTF-8.", path);
+    /* A compiler takes UTF-8's mark only at the very start of its input, where our own lines go. */
+    memset(bytes->data, ' ', mark.length);
+    if (!kinds[kind].is_valid(bytes))
         return FILTER_ERROR(filter, "%s is not %s: it is damaged, or has the wrong name.", path,
                             kinds[kind].description);
     return 0;

@@ -17,6 +17,12 @@ write_kernel() {
         '    blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, 0); }' >k.cu
 }
 
+test_a_utf8_mark_is_skipped() {
+    write_kernel
+    printf '\xef\xbb\xbf' | cat - k.cu >marked.cu
+    contains "$(says marked.cu,metadata=print)" "level=11"
+}
+
 test_the_cache_follows_content() {
     write_kernel
     contains "$(says k.cu)" "Compiling k.cu"

@@ -43,6 +43,28 @@ test_bitmap_subtitles_point_to_overlay() {
     refused "draw them with overlay_cuvf" ours "${PICTURE[@]}" -vf subtitles_cuvf=pictures.sup -f null -
 }
 
+test_utf16_without_a_mark_is_named() {
+    need_ours subtitles_cuvf
+    cue Words >words.srt
+    stock -i words.srt words.ass
+    local kind order
+    for kind in ass srt; do
+        for order in LE BE; do
+            iconv -t "UTF-16$order" "words.$kind" >"wide.$kind"
+            refused "is UTF-16 with no byte order mark" ours "${PICTURE[@]}" -vf "subtitles_cuvf=wide.$kind" -f null -
+        done
+    done
+    iconv -t UTF-16 words.ass >marked.ass
+    equal "$(drawn subtitles_cuvf=marked.ass)" "$(drawn subtitles_cuvf=words.ass)"
+}
+
+test_a_colon_in_a_file_name_is_named() {
+    need_ours subtitles_cuvf
+    cue Words | tee words.srt >take:1.srt
+    refused "write ./take:1.srt" ours "${PICTURE[@]}" -vf "subtitles_cuvf='take\:1.srt'" -f null -
+    equal "$(drawn "subtitles_cuvf='./take\:1.srt'")" "$(drawn subtitles_cuvf=words.srt)"
+}
+
 test_a_system_without_fonts_is_named() {
     need_ours subtitles_cuvf
     need_ours drawtext_cuvf

@@ -27,6 +27,8 @@ TEST(bad_files_and_options_are_refused)
         {file_with("k.cubin", ELFMAG), "is not a whole cubin"},
         {file_with("k.fatbin", "\x50\xED\x55\xBA\x01\x01\x10\x01 too long"), "is not a whole fat binary"},
         {text("kernel_cuvf=file=%s", temporary_file("k.cu", "a\0b", 3)), "is not text"},
+        {text("kernel_cuvf=file=%s", temporary_file("marked.cu", "\xff\xfe/\0/\0", 6)), "is UTF-16: save it as UTF-8"},
+        {text("kernel_cuvf=file=%s", temporary_file("wide.ptx", "\0/\0/\0 \0a", 8)), "is UTF-16: save it as UTF-8"},
         {sample_kernel("trails", ""), "needs 2 inputs: add inputs=2"},
         {sample_kernel("trails", "inputs=2:state=100"), "needs 512 bytes of state, not 100"},
         {sample_kernel("sepia", "state=-1"), "state=-1 is not a number of bytes"},

@@ -1,10 +1,9 @@
-#include <locale.h>
-
 #include <libavutil/avstring.h>
 #include <libavutil/log.h>
 #include <libavutil/mem.h>
 
 #include "tests/support/check.h"
+#include "tests/support/decimal_commas.h"
 #include "video/lut/lut.h"
 
 #define EIGHT_ENTRIES "0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n"
@@ -117,33 +116,9 @@ TEST(utf16_reads_in_both_byte_orders)
     }
 }
 
-static void restore_locale(void *unused)
-{
-    (void)unused;
-    setlocale(LC_ALL, "C");
-    unsetenv("LOCPATH");
-}
-
-static void run_command(void *command)
-{
-    if (system(command))
-        puts(command);
-}
-
 TEST(the_locale_does_not_matter)
 {
-    at_test_end(restore_locale, NULL);
-    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8")) {
-        static const char source[] =
-            "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n";
-        const char *path = temporary_file("source", source, strlen(source));
-        at_test_end(run_command, (void *)text("rm -rf %s-comma", path));
-        run_command((void *)text("localedef -c -i %s %s-comma >/dev/null 2>&1 || true", path, path));
-        setenv("LOCPATH", replaced(path, "/source", ""), 1);
-        if (!setlocale(LC_NUMERIC, "source-comma"))
-            skip("no locale with decimal commas is installed, and localedef could not make one");
-    }
-    CHECK(!strcmp(text("%.1f", 0.5), "0,5"));
+    use_decimal_commas();
     check_both_tables(loaded("a.cube", both_tables));
 }
 
@@ -213,6 +188,26 @@ TEST(a_3dl_file_has_any_size_and_depth)
     CHECK(logged("as 12-bit"));
 }
 
+TEST(a_mesh_line_stands_for_the_grid)
+{
+    /* With three points, the line of positions is as long as an entry. */
+    for (int power = 0; power <= 2; power++) {
+        const int size = (1 << power) + 1;
+        const char *with_grid = mesh_file("", size, 4095, "");
+        const char *bodies[] = {with_grid, strchr(with_grid, '\n')};
+        EACH(body, bodies) {
+            trying("size %d, %s a grid", size, *body == with_grid ? "with" : "without");
+            const Lut *lut = loaded("a.3dl", text("3DMESH\nMesh %d 12\n%s", power, *body));
+            CHECK_EQUAL(lut->cube.size, size);
+            for (int i = 0; i < size * size * size; i++) {
+                const int red = i % size, blue = i / size / size;
+                CHECK_NEAR(lut->cube.entries[i][0], red / (size - 1.0), 1.0 / 4095);
+                CHECK_NEAR(lut->cube.entries[i][2], 1 - blue / (size - 1.0), 1.0 / 4095);
+            }
+        }
+    }
+}
+
 static void check_refused(const char *name, const void *contents, size_t size, const char *message)
 {
     trying("%s", message);
@@ -260,11 +255,14 @@ TEST(a_bad_file_gives_its_line_and_the_cause)
         {"a.3dl", "Mesh 0 10\n0 1023\n0 0 4095\n", ":3: 4095 is not a whole number from 0 to 1024"},
         {"a.3dl", "Mesh 8 12\n", ":1: Mesh 8 does not give a size from 2 to 256"},
         {"a.3dl", "Mesh 4 12\n0 1023\n", ":2: the grid has 2 positions, but Mesh calls for 17"},
+        {"a.3dl", "Mesh 0 10\n0 0 0\n", ":2: the file ends after 1 of its 8 entries"},
+        {"a.3dl", "Mesh 0 10\n0 0 4095\n", ":2: 4095 is not a whole number from 0 to 1024"},
         {"a.png", "", ": a LUT file's name must end in .cube or .3dl"},
     };
     EACH(file, files)
         check_refused((*file)[0], (*file)[1], strlen((*file)[1]), (*file)[2]);
     check_refused("a.cube", "PK\3\4\0", 5, ":1: the line has a zero byte");
+    check_refused("a.cube", "L\0U\0T\0_\0", 8, ":1: the file is UTF-16 with no byte order mark");
     check_refused("a.cube", text("\n%*d", 9000, 1), 9001, ":2: the line is too long");
     const char *wide_grid = replaced(text("%*s", 257, ""), " ", "1 ");
     check_refused("a.3dl", wide_grid, strlen(wide_grid), ":1: the line has 257 numbers where it needs at most 256");

@@ -1,5 +1,6 @@
-/* Autodesk's .3dl format: a line of grid positions, then whole numbers with blue changing fastest. */
+/* Autodesk's .3dl format: a Mesh line or a line of grid positions, then whole numbers with blue changing fastest. */
 #include <math.h>
+#include <string.h>
 
 #include <libavutil/log.h>
 
@@ -37,24 +38,54 @@ static int take_mesh(MeshFile *file)
     return 0;
 }
 
-static int take_grid(MeshFile *file)
+static bool is_grid(const float *positions, int size)
 {
-    float positions[MAX_LUT_CUBE_SIZE];
-    const int size = lut_take_numbers(file->reader, positions, 2, MAX_LUT_CUBE_SIZE);
-    if (size < 0)
-        return size;
-    const float last = positions[size - 1];
+    bool is_even = true;
     for (int i = 0; i < size; i++) {
-        const bool rises = !i || positions[i] > positions[i - 1];
-        if (!rises || fabs(positions[i] - (double)last * i / (size - 1)) > GRID_TOLERANCE)
-            return lut_refuse(file->reader, "the entries must follow a line of evenly spaced grid positions, such "
-                                            "as 0 64 128 ... 1023");
+        is_even &= (!i || positions[i] > positions[i - 1]) &&
+                   fabs(positions[i] - (double)positions[size - 1] * i / (size - 1)) <= GRID_TOLERANCE;
     }
-    if (file->stated_size && file->stated_size != size)
-        return lut_refuse(file->reader, "the grid has %d positions, but Mesh calls for %d", size, file->stated_size);
+    return is_even;
+}
+
+static void set_size(MeshFile *file, int size)
+{
     file->cube->size = size;
     file->total = size * size * size;
-    file->last_position = last;
+}
+
+static int add_entry(MeshFile *file, const float entry[3])
+{
+    const int limit = 1 << (file->bits ? file->bits : MAX_BITS);
+    for (int c = 0; c < 3; c++) {
+        if (!is_whole(entry[c], 0, limit))
+            return lut_refuse(file->reader, "%g is not a whole number from 0 to %d", entry[c], limit);
+        file->largest = fmaxf(file->largest, entry[c]);
+    }
+    const int status = lut_reserve_entry(file->cube, file->entries, file->total);
+    if (status >= 0)
+        memcpy(file->cube->entries[file->entries++], entry, sizeof(*file->cube->entries));
+    return status;
+}
+
+/* After a Mesh line, the grid may be left out. */
+static int take_first_numbers(MeshFile *file)
+{
+    float numbers[MAX_LUT_CUBE_SIZE];
+    const int count = lut_take_numbers(file->reader, numbers, 2, MAX_LUT_CUBE_SIZE);
+    if (count < 0)
+        return count;
+    if (file->stated_size && count == 3 && !(file->stated_size == 3 && is_grid(numbers, count))) {
+        set_size(file, file->stated_size);
+        return add_entry(file, numbers);
+    }
+    if (!is_grid(numbers, count))
+        return lut_refuse(file->reader, "the entries must follow a line of evenly spaced grid positions, such as "
+                                        "0 64 128 ... 1023, or a line such as Mesh 4 12");
+    if (file->stated_size && file->stated_size != count)
+        return lut_refuse(file->reader, "the grid has %d positions, but Mesh calls for %d", count, file->stated_size);
+    set_size(file, count);
+    file->last_position = numbers[count - 1];
     return 0;
 }
 
@@ -62,17 +93,9 @@ static int take_entry(MeshFile *file)
 {
     if (file->entries == file->total)
         return lut_refuse(file->reader, "the file has more than the %d entries that its grid calls for", file->total);
-    const int status = lut_take_entry(file->reader, file->cube, file->entries, file->total);
-    if (status < 0)
-        return status;
-    const float *entry = file->cube->entries[file->entries++];
-    const int limit = 1 << (file->bits ? file->bits : MAX_BITS);
-    for (int c = 0; c < 3; c++) {
-        if (!is_whole(entry[c], 0, limit))
-            return lut_refuse(file->reader, "%g is not a whole number from 0 to %d", entry[c], limit);
-        file->largest = fmaxf(file->largest, entry[c]);
-    }
-    return 0;
+    float entry[3];
+    const int status = lut_take_numbers(file->reader, entry, 3, 3);
+    return status < 0 ? status : add_entry(file, entry);
 }
 
 static int take_line(void *context)
@@ -84,7 +107,7 @@ static int take_line(void *context)
     if (!file->entries && lut_take_keyword(reader, "Mesh"))
         return take_mesh(file);
     if (lut_line_has_numbers(reader) || file->entries < file->total)
-        return file->total ? take_entry(file) : take_grid(file);
+        return file->total ? take_entry(file) : take_first_numbers(file);
     lut_skip_unknown_line(reader);
     return 0;
 }

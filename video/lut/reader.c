@@ -50,10 +50,11 @@ static bool take_byte(FILE *file, int wanted)
 void lut_reader_init(LutReader *reader, FILE *file, const char *name, void *log)
 {
     *reader = (LutReader){.file = file, .name = name, .log = log, .line_number = 1};
-    uint8_t start[MAX_MARK_BYTES];
+    uint8_t start[TEXT_START_BYTES];
     size_t size = fread(start, 1, sizeof(start), file);
     const ByteOrderMark mark = byte_order_mark(start, size);
     reader->encoding = mark.encoding;
+    reader->lacks_mark = is_unmarked_utf16(start, size);
     /* The file may be a pipe, so there is no seeking back. glibc takes back any number of bytes. */
     while (size > mark.length)
         ungetc(start[--size], file);
@@ -113,6 +114,8 @@ static int read_line(LutReader *reader)
 
 int lut_read_lines(LutReader *reader, int (*take_line)(void *context), void *context)
 {
+    if (reader->lacks_mark)
+        return lut_refuse(reader, "the file is UTF-16 with no byte order mark; save it as UTF-8");
     int more;
     do {
         more = read_line(reader);
@@ -192,7 +195,7 @@ int lut_take_numbers(LutReader *reader, float *numbers, int least, int most)
                       count < least ? least : most);
 }
 
-int lut_take_entry(LutReader *reader, LutTable *table, int index, int total)
+int lut_reserve_entry(LutTable *table, int index, int total)
 {
     const bool is_full = !index || (index >= FIRST_ALLOCATION && !(index & (index - 1)));
     if (is_full) {
@@ -202,5 +205,11 @@ int lut_take_entry(LutReader *reader, LutTable *table, int index, int total)
             return AVERROR(ENOMEM);
         table->entries = grown;
     }
-    return lut_take_numbers(reader, table->entries[index], 3, 3);
+    return 0;
+}
+
+int lut_take_entry(LutReader *reader, LutTable *table, int index, int total)
+{
+    const int status = lut_reserve_entry(table, index, total);
+    return status < 0 ? status : lut_take_numbers(reader, table->entries[index], 3, 3);
 }

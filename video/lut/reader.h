@@ -13,6 +13,7 @@ typedef struct LutReader {
     const char *name;
     void *log;
     TextEncoding encoding;
+    bool lacks_mark; /* of UTF-16 */
     bool after_return;
     int lines_read;
     int line_number; /* of the last line that said something */
@@ -34,7 +35,10 @@ bool lut_take_keyword(LutReader *reader, const char *keyword);
 /* Takes the rest of the line, which must have from `least` to `most` finite numbers. Returns how many. */
 int lut_take_numbers(LutReader *reader, float *numbers, int least, int most);
 
-/* Takes the line as entry `index` of `total`. Memory grows with what the file holds, not with what it claims. */
+/* Makes room for entry `index` of `total`. Memory grows with what the file holds, not with what it claims. */
+int lut_reserve_entry(LutTable *table, int index, int total);
+
+/* The same, and takes the line as that entry. */
 int lut_take_entry(LutReader *reader, LutTable *table, int index, int total);
 
 void lut_skip_unknown_line(LutReader *reader);
