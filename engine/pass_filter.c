@@ -56,6 +56,8 @@ static int shape(PassFilter *self, const Video *input)
     /* A crop must not change what untagged video means. */
     if (pass.in.matrix == input->matrix && video_matrix(&pass.in) != video_matrix(input))
         pass.in.matrix = video_matrix(input);
+    if (self->output.format != AV_PIX_FMT_NONE && filter_is_users(&self->gpu.filter))
+        pass.out.matrix = video_matrix_for_named_format(&pass.out, &pass.in, pass.out.matrix);
     video_choose_colours(&pass.out, &pass.in, pass.out.matrix, pass.out.range);
     self->shaped = pass;
     self->shaped_for = *input;

@@ -8,6 +8,7 @@
 #include "link_operations.h"
 #include "neighbours.h"
 #include "numbers.h"
+#include "palette.h"
 #include "stats.h"
 #include "stock.h"
 
@@ -62,6 +63,8 @@ static int configure(AVFilterLink *link)
     USE_DECIMAL_POINTS(filter->type);
     LinkInfo inputs[FILTER_MAX_INPUTS] = {0};
     int status = 0;
+    for (int i = 0; status >= 0 && i < filter->input_count && filter_is_users(filter); i++)
+        status = keep_palette_alpha(link->src->inputs[i]);
     for (int i = 0; status >= 0 && i < filter->input_count; i++) {
         inputs[i] = link_read(filter->link_operations, link->src->inputs[i]);
         status = apply_upstream_crop(filter->link_operations, link->src->inputs[i], &inputs[i]);

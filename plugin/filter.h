@@ -20,6 +20,7 @@ typedef struct Filter {
     int input_count;
     int64_t frames_sent;
     bool as_stock;                   /* --auto swapped it in, so it does what the running FFmpeg's filter would */
+    bool is_inserted;                /* cuvf added it to the graph, to fit one filter to the next */
     LinkOperations *link_operations; /* plugin/'s own */
 } Filter;
 
@@ -91,6 +92,12 @@ typedef struct AbsentFilter {
     const char *name, *build_option, *libraries;
 } AbsentFilter;
 extern const AbsentFilter absent_filters[];
+
+/* Whether the user named it, and so chose its options. */
+static inline bool filter_is_users(const Filter *filter)
+{
+    return !filter->as_stock && !filter->is_inserted;
+}
 
 static inline void offer_format(FormatOffer *offer, enum AVPixelFormat format)
 {

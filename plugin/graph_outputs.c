@@ -107,6 +107,7 @@ static int fit_output(AVFilterContext *sink)
         return status;
     if (!software_scaler)
         return insert_filter(link, scaler);
+    our_filter(scaler)->is_inserted = true;
     replace_filter(software_scaler, scaler);
     return 0;
 }

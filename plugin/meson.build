@@ -4,6 +4,7 @@ library_sources += files(
   'graph_outputs.c',
   'neighbours.c',
   'numbers.c',
+  'palette.c',
   'parse_segment.c',
   'parse_text.c',
   'quirks.c',

@@ -56,6 +56,8 @@ int insert_filter(AVFilterLink *link, AVFilterContext *inserted)
     if (status < 0)
         return status;
 
+    if (our_filter(inserted))
+        our_filter(inserted)->is_inserted = true;
     AVFilterLink *added = inserted->outputs[0];
     added->format = link->format;
 #if HAS_LINK_COLOUR

@@ -33,6 +33,7 @@ executable(
   'core/failures.c',
   'core/harness.c',
   'core/locale.c',
+  'core/named_formats.c',
   'core/option_sweep.c',
   'core/parsing.c',
   'core/promises.c',

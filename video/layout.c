@@ -142,9 +142,10 @@ enum AVPixelFormat nearest_addressable_format(enum AVPixelFormat format)
     const AVPixFmtDescriptor *source = av_pix_fmt_desc_get(format);
     if (!source)
         return AV_PIX_FMT_YUV420P;
+    const bool has_alpha = source->flags & AV_PIX_FMT_FLAG_ALPHA;
     enum AVPixelFormat best = AV_PIX_FMT_NONE;
     Layout layout;
     for (enum AVPixelFormat next = AV_PIX_FMT_NONE; (next = next_addressable_format(next, &layout)) != AV_PIX_FMT_NONE;)
-        best = av_find_best_pix_fmt_of_2(best, next, format, source->nb_components % 2 == 0, NULL);
+        best = av_find_best_pix_fmt_of_2(best, next, format, has_alpha, NULL);
     return best;
 }

@@ -44,5 +44,5 @@ enum AVPixelFormat deep_format(const Layout *layout, bool has_alpha);
 /* The fully planar YUV format with the same depth, chroma and alpha, or `format` itself. */
 enum AVPixelFormat planar_equivalent(enum AVPixelFormat format);
 
-/* The format that FFmpeg would convert an unaddressable one to; yuv420p for AV_PIX_FMT_NONE. */
+/* The format that loses least of an unaddressable one; yuv420p for AV_PIX_FMT_NONE. */
 enum AVPixelFormat nearest_addressable_format(enum AVPixelFormat format);

@@ -82,6 +82,18 @@ bool video_is_full_range(const Video *video)
     return video_matrix(video) == AVCOL_SPC_RGB || av_pix_fmt_desc_get(video->format)->nb_components == 1;
 }
 
+static enum AVColorSpace matrix_from_rgb(const Video *out, const Video *in)
+{
+    Video untagged = *out;
+    untagged.matrix = AVCOL_SPC_UNSPECIFIED;
+    return in->primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL : video_matrix(&untagged);
+}
+
+enum AVColorSpace video_matrix_for_named_format(const Video *out, const Video *in, enum AVColorSpace matrix)
+{
+    return matrix == AVCOL_SPC_UNSPECIFIED && video_matrix(in) == AVCOL_SPC_RGB ? matrix_from_rgb(out, in) : matrix;
+}
+
 void video_choose_colours(Video *out, const Video *in, enum AVColorSpace matrix, enum AVColorRange range)
 {
     const bool from_rgb = video_matrix(in) == AVCOL_SPC_RGB;
@@ -95,7 +107,7 @@ void video_choose_colours(Video *out, const Video *in, enum AVColorSpace matrix,
 
     out->matrix = matrix == AVCOL_SPC_RGB ? AVCOL_SPC_UNSPECIFIED : matrix;
     if (out->matrix == AVCOL_SPC_UNSPECIFIED && from_rgb)
-        out->matrix = in->primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL : video_matrix(out);
+        out->matrix = matrix_from_rgb(out, in);
     else if (out->matrix == AVCOL_SPC_UNSPECIFIED &&
              (in->matrix == video_matrix(in) || video_matrix(out) != video_matrix(in)))
         out->matrix = video_matrix(in);

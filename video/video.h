@@ -43,3 +43,7 @@ bool video_is_full_range(const Video *video);
 /* Tags `out`, whose format and size are set, with a matrix and range. Each may be unspecified, to keep that of `in`.
  * A tag stays unspecified only where that still means the same. */
 void video_choose_colours(Video *out, const Video *in, enum AVColorSpace matrix, enum AVColorRange range);
+
+/* The matrix to ask that for, where the user named the format of `out`. A YUV format then means YUV, even if it is the
+ * one whose planes hold the input's G, B and R. */
+enum AVColorSpace video_matrix_for_named_format(const Video *out, const Video *in, enum AVColorSpace matrix);

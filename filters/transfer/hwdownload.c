@@ -13,6 +13,7 @@ typedef struct Downloader {
     int dither;
 
     LinkInfo link;
+    Video first; /* of the output */
     Download download;
 } Downloader;
 
@@ -65,8 +66,22 @@ static Video output_video(const Downloader *self, const Video *input)
 {
     Video video = *input;
     video.format = self->link.format;
-    video_choose_colours(&video, input, self->link.matrix, self->link.range);
+    enum AVColorSpace matrix = self->link.matrix;
+    if (self->format != AV_PIX_FMT_NONE && filter_is_users(&self->gpu.filter))
+        matrix = video_matrix_for_named_format(&video, input, matrix);
+    video_choose_colours(&video, input, matrix, self->link.range);
     return video;
+}
+
+/* Encoders tag a whole stream as its first frame, and a link may have no range or matrix to hold later frames to. */
+static void follow_first_frame(Downloader *self, Video *video)
+{
+    if (!self->first.width)
+        self->first = *video;
+    if (video_is_full_range(video) != video_is_full_range(&self->first))
+        video->range = video_is_full_range(&self->first) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    if (video->matrix != self->first.matrix && video_matrix(video) != video_matrix(&self->first))
+        video->matrix = video_matrix(&self->first);
 }
 
 static void warn_of_loss(const Downloader *self, enum AVPixelFormat input)
@@ -117,6 +132,8 @@ static int process(Filter *filter, Turn *turn)
         if (av_pix_fmt_desc_get(pass.out.format)->nb_components == 1)
             pass.out.range = pass.in.range;
     }
+    if (filter_is_users(filter))
+        follow_first_frame(self, &pass.out);
     return turn_download(turn, &self->download, &pass);
 }
 

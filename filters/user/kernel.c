@@ -85,7 +85,9 @@ static Video output_for(const Kernel *self, const Video *in, const LinkInfo *lin
         out.width = self->size[0];
         out.height = self->size[1];
     }
-    video_choose_colours(&out, in, link->matrix, link->range);
+    const enum AVColorSpace matrix =
+        self->format == AV_PIX_FMT_NONE ? link->matrix : video_matrix_for_named_format(&out, in, link->matrix);
+    video_choose_colours(&out, in, matrix, link->range);
     return out;
 }
 
