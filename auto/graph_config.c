@@ -2,6 +2,7 @@
 #include "auto.h"
 #include "plugin/descriptor.h"
 #include "plugin/graph_outputs.h"
+#include "plugin/numbers.h"
 #include "plugin/rescue.h"
 #include "plugin/stock.h"
 
@@ -21,6 +22,7 @@ INTERPOSED int avfilter_graph_config(AVFilterGraph *graphctx, void *log_ctx)
     if (stock_mismatch() || (!is_auto && !has_our_filters(graph)))
         return stock()->avfilter_graph_config(graph, log_ctx);
 
+    USE_DECIMAL_POINTS(NULL);
     int status = is_auto ? auto_prepare(graph) : 0;
     if (status < 0 || (status = graph_outputs_fit(graph)) < 0)
         return status;

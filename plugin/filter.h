@@ -21,6 +21,7 @@ typedef struct Filter {
     int input_count;
     int64_t frames_sent;
     StockPlace *as_stock; /* set if --auto swapped it in: it then does what the running FFmpeg's filter would */
+    bool is_inserted;     /* cuvf added it to the graph, to fit one filter to the next */
     LinkOperations *link_operations; /* plugin/'s own */
 } Filter;
 
@@ -72,6 +73,7 @@ enum FilterFlags {
     FILTER_DYNAMIC_INPUTS = 2,  /* init calls filter_add_inputs() */
     FILTER_SOFTWARE_OUTPUT = 4, /* every other filter puts out CUDA frames */
     FILTER_TAKES_DEFERRED = 8,  /* see engine/fusion.h */
+    FILTER_KEEPS_LOCALE = 16,   /* it is the program's own code; see numbers.h */
 };
 
 struct FilterType {
@@ -92,6 +94,12 @@ typedef struct AbsentFilter {
     const char *name, *build_option, *libraries;
 } AbsentFilter;
 extern const AbsentFilter absent_filters[];
+
+/* Whether the user named it, and so chose its options. */
+static inline bool filter_is_users(const Filter *filter)
+{
+    return !filter->as_stock && !filter->is_inserted;
+}
 
 static inline void offer_format(FormatOffer *offer, enum AVPixelFormat format)
 {

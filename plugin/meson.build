@@ -3,6 +3,8 @@ library_sources += files(
   'frames.c',
   'graph_outputs.c',
   'neighbours.c',
+  'numbers.c',
+  'palette.c',
   'parse_segment.c',
   'parse_text.c',
   'quirks.c',

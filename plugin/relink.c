@@ -3,10 +3,12 @@
 #include <libavutil/common.h>
 
 #include "link_operations.h"
+#include "numbers.h"
 
 int create_our_filter(AVFilterGraph *graph, const Descriptor *descriptor, const char *name, const char *arguments,
                       AVFilterContext **created)
 {
+    USE_DECIMAL_POINTS(descriptor->type);
     return avfilter_graph_create_filter(created, descriptor_filter(descriptor), name, arguments, NULL, graph);
 }
 
@@ -87,6 +89,8 @@ int insert_filter(AVFilterLink *link, AVFilterContext *inserted)
         return status;
 
     copy_negotiated(inserted->outputs[0], link);
+    if (our_filter(inserted))
+        our_filter(inserted)->is_inserted = true;
     /* Colour is negotiated in the order of this list, so the filter has to come before its consumer. */
     move_filter(inserted, filter_slot(consumer));
     return 0;

@@ -9,6 +9,7 @@
 #include <libavutil/mem.h>
 
 #include "link_operations.h"
+#include "numbers.h"
 #include "scanner.h"
 #include "stock.h"
 #include "tool.h"
@@ -67,6 +68,7 @@ static int read_object(void *owner, StockSettings *settings)
 
 static int read_context(const AVFilterContext *context, StockSettings *settings)
 {
+    USE_DECIMAL_POINTS(NULL);
     return context->filter->priv_class ? read_object(context->priv, settings) : 0;
 }
 
