@@ -159,6 +159,7 @@ static int take_place(Filter *filter, const Twin *twin, const Swap *swap, unsign
         return AVERROR(ENOMEM);
     *place = (StockPlace){.twin = twin,
                           .follows_size = twin->traits & FOLLOWS_SIZE,
+                          .own = swap->own,
                           .resizes = swap->resizes,
                           .stated = swap->stated,
                           .output = swap->output};

@@ -1,6 +1,7 @@
 /* One input, then both for a while, then the other, whose timestamps carry on from the first's. */
 #include "gpu_filter.h"
 #include "plugin/frames.h"
+#include "plugin/quirks.h"
 
 enum { FIRST = 1, SECOND = 2 };
 
@@ -8,6 +9,11 @@ static void configure(GpuFilter *gpu, LinkInfo *output)
 {
     (void)output;
     gpu->timeline.start = gpu->timeline.second_shift = gpu->timeline.last_of_first = AV_NOPTS_VALUE;
+}
+
+static bool keeps_old_times(const GpuFilter *gpu)
+{
+    return gpu->filter.as_stock && STOCK_TIMES_XFADE_BY_ITS_END;
 }
 
 static int64_t in_ticks(const GpuFilter *gpu, int64_t time, AVRational time_base)
@@ -59,6 +65,8 @@ static void continue_with_first(GpuFilter *gpu, Cue *cue)
     if (!frame || (overlaps && !input_waiting(&gpu->inputs[1])))
         return;
     if (overlaps) {
+        if (keeps_old_times(gpu))
+            timeline->second_shift = AV_NOPTS_VALUE;
         second_time(gpu, frame->pts);
         input_step(&gpu->inputs[1]);
         timeline->first_is_over =
@@ -68,6 +76,16 @@ static void continue_with_first(GpuFilter *gpu, Cue *cue)
     cue->used = overlaps ? FIRST | SECOND : FIRST;
     cue->pts = timeline->last_of_first = frame->pts;
     cue->duration = frame_get_duration(frame);
+}
+
+static int64_t end_as_stock(const GpuFilter *gpu)
+{
+    const int64_t end = filter_input_end(&gpu->filter, 1);
+    if (keeps_old_times(gpu))
+        return gpu->timeline.last_of_first;
+    if (end == AV_NOPTS_VALUE || gpu->timeline.second_shift == AV_NOPTS_VALUE)
+        return gpu->timeline.end;
+    return av_sat_add64(in_ticks(gpu, end, gpu->inputs[1].time_base), gpu->timeline.second_shift);
 }
 
 static int next(GpuFilter *gpu, Cue *cue)
@@ -87,6 +105,8 @@ static int next(GpuFilter *gpu, Cue *cue)
         timeline->end = end_of_frame(cue->pts, cue->duration, gpu->link.time_base, gpu->link.frame_rate);
     else
         timeline->is_over = gpu->inputs[cue->missing == SECOND].ended;
+    if (timeline->is_over && gpu->filter.as_stock && timeline->last_of_first >= timeline->start)
+        timeline->end = end_as_stock(gpu);
     return 0;
 }
 

@@ -208,7 +208,19 @@ AVFrame *filter_new_frame(Filter *filter)
 int filter_send(Filter *filter, AVFrame *frame)
 {
     filter->frames_sent++;
-    return link_send(filter->link_operations, context_of(filter)->outputs[0], frame);
+    AVFilterLink *link = context_of(filter)->outputs[0];
+#if HAS_LINK_COLOUR
+    /* A source gives an untagged frame its link's tags, which a stock filter would not. */
+    if (filter->as_stock) {
+        link->colorspace = AVCOL_SPC_UNSPECIFIED;
+        link->color_range = AVCOL_RANGE_UNSPECIFIED;
+        const int status = link_send(filter->link_operations, link, frame);
+        link->colorspace = filter->as_stock->output.matrix;
+        link->color_range = filter->as_stock->output.range;
+        return status;
+    }
+#endif
+    return link_send(filter->link_operations, link, frame);
 }
 
 int64_t filter_input_end(const Filter *filter, int input)

@@ -21,6 +21,9 @@
 #define STOCK_HAS_OLD_TEXT_LAYOUT (avfilter_version() < AV_VERSION_INT(9, 12, 100))
 #define STOCK_PRINTS_CROP_LIMIT (LIBAVFILTER_VERSION_MAJOR >= 9)
 
+/* Before FFmpeg 6.1, xfade times the second input from the transition's last frame, and says that it ends there. */
+#define STOCK_TIMES_XFADE_BY_ITS_END (avfilter_version() < AV_VERSION_INT(9, 12, 100))
+
 /* Before FFmpeg 7.0, links have no colour tags, so filters draw in limited-range BT.601. Times are printed to six
  * digits, and a filter that pairs frames by time does not say when its output ends. */
 #define STOCK_READS_COLOUR_TAGS (LIBAVFILTER_VERSION_MAJOR >= 10)
@@ -33,6 +36,9 @@
 #define STOCK_SCALES_BY_FRAME_TAGS (LIBAVFILTER_VERSION_MAJOR >= 11)
 #define STOCK_READS_ASS_MATRIX (LIBAVFILTER_VERSION_MAJOR >= 11)
 #define STOCK_DETECTORS_LOG_BY_INSTANCE (LIBAVFILTER_VERSION_MAJOR >= 11)
+
+/* Before FFmpeg 9.0, unsharp has a 256th of its strength on deep video. */
+#define STOCK_SHARPENS_DEEP_VIDEO (LIBAVFILTER_VERSION_MAJOR >= 12)
 
 typedef struct BwdifEdges {
     bool counts_bytes; /* in deep video it keeps twice as far from the top and bottom */

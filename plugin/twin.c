@@ -53,6 +53,21 @@ int swap_read_later(const Swap *swap, int distance, const char **name, StockSett
     return context ? written_options_read(context, NULL, settings) : 0;
 }
 
+const char *swap_producer_name(const Swap *swap)
+{
+    const AVFilterContext *context = swap->stock;
+    do
+        context = context->inputs[0]->src;
+    while (av_match_name(context->filter->name, "format,noformat,null"));
+    return context->filter->name;
+}
+
+bool swap_follows(const Swap *swap, const char *name)
+{
+    const AVFilterContext *context = swap->stock;
+    return !strcmp(context->inputs[0]->src->filter->name, name);
+}
+
 int swap_guess_input_format(const Swap *swap, enum AVPixelFormat *format)
 {
     Filter guesser = {.log = swap->stock};

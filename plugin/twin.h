@@ -56,6 +56,7 @@ typedef struct Placeholder {
 struct StockPlace {
     const Twin *twin;
     bool follows_size;
+    int own;                   /* see Swap */
     bool resizes;              /* see Swap */
     char refusal[REASON_SIZE]; /* its first error */
     Video stated;              /* tags that the options put in place of the frames'; unspecified where they do not */
@@ -76,6 +77,7 @@ struct Swap {
     LinkInfo output;
     Video stated;
     bool resizes; /* the stock filter is meant to change its output's size in mid-stream */
+    int own;      /* whatever else `adapt` has to tell the instance */
     int absorbed; /* filters after this one whose work the twin does too */
     char reason[REASON_SIZE];
 };
@@ -92,6 +94,12 @@ int swap_check_file(Swap *swap, const char *option);
 /* Reads the settings of the filter so many places downstream, and gives its name. That is NULL if the chain has ended,
  * forked or met a filter that cannot be replaced. */
 int swap_read_later(const Swap *swap, int distance, const char **name, StockSettings *settings);
+
+/* The name of the filter that makes the first input's buffers, or asks this one for them. */
+const char *swap_producer_name(const Swap *swap);
+
+/* Whether a filter of this name comes straight before it. */
+bool swap_follows(const Swap *swap, const char *name);
 
 /* For a supplied filter: see filter_guess_input_format(). */
 int swap_guess_input_format(const Swap *swap, enum AVPixelFormat *format);

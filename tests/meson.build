@@ -27,6 +27,8 @@ padded = '-Wl,--wrap=gpu_pool_get,--wrap=gpu_pool_fill,--wrap=gpu_upload_copy,--
 
 executable(
   'cuvf-tests',
+  'auto/cases.c',
+  'auto/differential.c',
   'core/applications.c',
   'core/driver.c',
   'core/emulator.c',

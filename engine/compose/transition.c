@@ -99,7 +99,7 @@ static int launch_mix(GpuStream *stream, MixParams *params, const Image *sources
 }
 
 /* The stock filter takes the ends of the codes' range, whatever the video's is. */
-static void paint_as_stock(const Image *image, bool is_white, Paint *paint)
+static void paint_extremes(const Image *image, bool is_white, Paint *paint)
 {
     const int highest = (1 << image->layout.depth) - 1;
     for (int i = 0; i < 3; i++)
@@ -126,7 +126,7 @@ static int mix(GpuFilter *gpu, Transition transition, double remaining, const Im
         if (status < 0)
             return status;
         if (gpu->filter.as_stock)
-            paint_as_stock(sources, transition == FADE_WHITE, &paint);
+            paint_extremes(sources, transition == FADE_WHITE, &paint);
         for (int i = 0; i < 4; i++)
             colour[i] = (1 - shares[0] - shares[1]) * paint.samples[i] * gain;
     }

@@ -132,6 +132,7 @@ static bool write_through_second(const Pair *pair, Pass *merged)
             return false;
     } else {
         merged->bars = second->bars;
+        merged->bars_as_stock = second->bars_as_stock;
         memcpy(merged->bar_colour, second->bar_colour, sizeof(merged->bar_colour));
     }
     const bool recolours = pair->second_work.colours || pair->second_work.recodes || pair->reinterprets;

@@ -72,3 +72,18 @@ int paint_of(const uint8_t rgba[4], const Video *video, Paint *paint, void *log)
     }
     return 0;
 }
+
+void paint_round_as_stock(Paint *paint, const Video *video)
+{
+    Layout layout;
+    layout_of(video->format, &layout);
+    for (int i = 0; i < ALPHA; i++) {
+        const bool is_chroma = i && video_matrix(video) != AVCOL_SPC_RGB;
+        const double value = paint->values[i];
+        const double share = video_is_full_range(video) ? value + 0.5 * is_chroma
+                             : is_chroma                ? (128 + 224 * value) / 255
+                                                        : (16 + 219 * value) / 255;
+        const int highest = (1 << (layout.depth + layout.shift)) - 1;
+        paint->samples[i] = av_clip((int)(share * highest + 0.5), 0, highest) >> layout.shift << layout.shift;
+    }
+}

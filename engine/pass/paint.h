@@ -12,6 +12,10 @@ typedef struct Paint {
 /* `rgba` is what an AV_OPT_TYPE_COLOR option holds. The colour looks as it would on BT.709 video. */
 int paint_of(const uint8_t rgba[4], const Video *video, Paint *paint, void *log);
 
+/* Stock filters work out an 8-bit colour and stretch it over the codes, so that deep neutral chroma is a little high.
+ */
+void paint_round_as_stock(Paint *paint, const Video *video);
+
 /* The primaries that graphics are converted to. Untagged HDR is BT.2020. Those of SD count as BT.709, as they do for
  * stock filters. */
 enum AVColorPrimaries graphics_primaries(const Video *video);

@@ -31,8 +31,8 @@ void pass_assign(Pass *to, const Pass *from)
     memcpy(to, from, offsetof(Pass, steps.at) + from->steps.count * sizeof(ColourStep));
 }
 
-/* The two BT.601 tags name one matrix, and luma alone has none. */
-static void drop_needless_conversion(Image *in, Image *out)
+/* The two BT.601 tags name one matrix, and luma alone has none, except to swscale. */
+static void drop_needless_conversion(const Pass *pass, Image *in, Image *out)
 {
     const bool both_bt601 = (in->matrix == AVCOL_SPC_BT470BG || in->matrix == AVCOL_SPC_SMPTE170M) &&
                             (out->matrix == AVCOL_SPC_BT470BG || out->matrix == AVCOL_SPC_SMPTE170M);
@@ -40,7 +40,7 @@ static void drop_needless_conversion(Image *in, Image *out)
         return;
     if (both_bt601 || !in->layout.has_chroma)
         in->matrix = out->matrix;
-    else if (!out->layout.has_chroma)
+    else if (!out->layout.has_chroma && !pass->as_swscale)
         out->matrix = in->matrix;
 }
 
@@ -90,7 +90,7 @@ static Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *ou
             image_of(in, &pass->in, pass->left + pass->chroma_offset_x, pass->top + pass->chroma_offset_y);
         memcpy(&ends.stored.components[1], &offset.components[1], 2 * sizeof(Component));
     }
-    drop_needless_conversion(&ends.stored, &ends.out);
+    drop_needless_conversion(pass, &ends.stored, &ends.out);
     ends.in = pass->orientation ? image_turned(&ends.stored, pass->orientation, pass->in.siting) : ends.stored;
     ends.window = untrimmed(ends.out, &pass->trim);
     return ends;
@@ -101,16 +101,39 @@ static int64_t area_of(const Image *image)
     return (int64_t)image->components[0].x.count * image->components[0].y.count;
 }
 
+static bool has_partial_chroma(const Image *image)
+{
+    const Component *chroma = &image->components[1];
+    return chroma->x.extent % chroma->x.spacing || chroma->y.extent % chroma->y.spacing;
+}
+
+static bool stretches_chroma(const Pass *pass, const Image *in, const Image *out)
+{
+    return pass->as_swscale && (has_partial_chroma(in) || has_partial_chroma(out)) &&
+           !same_sites(&in->components[1], &out->components[1]);
+}
+
+/* Chroma that reaches past an odd edge is squeezed into the picture, and a field moves to the middle of its rows. */
+static Image as_swscale_sees(Image image, bool by_field, int field)
+{
+    for (Component *own = image.components; own < image.components + 4; own++) {
+        own->x.extent = FFALIGN(own->x.extent, own->x.spacing);
+        own->y.extent = FFALIGN(own->y.extent - (own->y.spacing == 2 ? field : 0), own->y.spacing);
+        own->y.origin += by_field ? 0.5 - field : 0;
+    }
+    return image;
+}
+
 /* Resampling works the same from either side, but for the ties of `nearest`. Rows are reversed for free. */
 static bool can_turn_last(const Pass *pass, const Image *in, const Image *out)
 {
     return pass->orientation & ~MIRROR_Y && area_of(out) < area_of(in) && !pass->by_field &&
-           pass->kernel != RESAMPLE_NEAREST && plane_stage_writes(&out->layout);
+           !stretches_chroma(pass, in, out) && pass->kernel != RESAMPLE_NEAREST && plane_stage_writes(&out->layout);
 }
 
 static PassWork work_between(const Pass *pass, const Image *in, const Image *out)
 {
-    const bool connects = colour_stage_connects(in, out);
+    const bool connects = colour_stage_connects(in, out) && !stretches_chroma(pass, in, out);
     const bool weights_convert = in->matrix == out->matrix || (in->matrix == AVCOL_SPC_RGB && !connects);
     return (PassWork){.repacks = without_implied_range(pass->in.format) != without_implied_range(pass->out.format),
                       .recodes = in->matrix != out->matrix ||
@@ -203,6 +226,8 @@ static int describe_bars(BarPaint *bars, const Pass *pass, const GpuPicture *out
         const int status = paint_of(pass->bar_colour, &pass->out, &bars->paint, log);
         if (status < 0)
             return status;
+        if (pass->bars_as_stock)
+            paint_round_as_stock(&bars->paint, &pass->out);
         bars->video = pass->out;
         memcpy(bars->rgba, pass->bar_colour, 4);
     }
@@ -236,8 +261,8 @@ static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, c
         pass->by_field && FFMIN(ends->in.components[0].y.count, ends->out.components[0].y.count) >= MIN_INTERLACED_ROWS;
 
     int status = 0;
-    if (!pass->steps.count && !border && !by_field && margins_empty(&pass->trim) &&
-        (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
+    if (!pass->steps.count && !border && !by_field && !stretches_chroma(pass, &ends->in, &ends->window) &&
+        margins_empty(&pass->trim) && (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
         return FFMIN(status, 0);
 
     if (colours)
@@ -253,6 +278,10 @@ static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, c
         Image parts[FF_ARRAY_ELEMS(images)];
         for (int i = IN; i <= OUT; i++)
             parts[i] = by_field ? image_field(&images[i], field) : images[i];
+        if (planes && pass->as_swscale) {
+            parts[IN] = as_swscale_sees(parts[IN], by_field, field);
+            parts[WINDOW] = as_swscale_sees(parts[WINDOW], by_field, field);
+        }
         if (planes)
             status = plane_stage_plan(&runner->fields[field], plan, &parts[IN], &parts[WINDOW], pass->kernel,
                                       dither && !colours);

@@ -25,8 +25,10 @@ typedef struct Pass {
     Margins trim; /* of the resampled picture, not written; this and the next start on chroma boundaries */
     Margins bars; /* of `out`, around that picture */
     uint8_t bar_colour[4];
+    bool bars_as_stock; /* see paint_round_as_stock() */
     ResampleKernel kernel;
     bool by_field;
+    bool as_swscale;   /* each field and each chroma plane is scaled as a picture of its own */
     bool dither;       /* allowed; it is used where depth falls or tones are mapped */
     ColourSteps steps; /* last, for pass_assign() */
 } Pass;

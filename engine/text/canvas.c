@@ -173,7 +173,7 @@ static uint32_t chroma_weight(const Axis *axis, int pixel)
     return lrint(fmax(fmin(pixel + 1, axis->origin + 1) - fmax(pixel, axis->origin - 1), 0) * GLYPH_WEIGHT_SUM / 2);
 }
 
-static int launch(const Canvas *canvas, GpuStream *stream, const InkCoding *coding, const AVFrame *frame)
+static int launch(const Canvas *canvas, GpuFilter *gpu, const InkCoding *coding, const AVFrame *frame)
 {
     const Image image = image_of_frame(frame);
     const Axis *across = &image.components[1].x, *down = &image.components[1].y;
@@ -186,7 +186,8 @@ static int launch(const Canvas *canvas, GpuStream *stream, const InkCoding *codi
                           .highest_code = (1 << image.layout.depth) - 1,
                           .chroma_shift_x = image.layout.chroma_shift_x,
                           .chroma_shift_y = image.layout.chroma_shift_y,
-                          .third_row = down->origin < 1 ? -1 : 2 * (down->origin > 1)};
+                          .third_row = down->origin < 1 ? -1 : 2 * (down->origin > 1),
+                          .to_opacity = gpu->filter.as_stock ? UINT8_MAX / GLYPH_OPACITY_SCALE : 0};
     for (int i = 0; i < 3; i++) {
         params.across[i] = chroma_weight(across, i - 1);
         params.down[i] = i < 2 ? chroma_weight(down, i) : GLYPH_WEIGHT_SUM - params.down[0] - params.down[1];
@@ -196,7 +197,8 @@ static int launch(const Canvas *canvas, GpuStream *stream, const InkCoding *codi
             params.components[c] = image.components[c].grid;
     }
     const GpuKernel *kernel = image.layout.bytes == 1 ? &GPU_KERNEL(glyphs_8) : &GPU_KERNEL(glyphs_16);
-    return gpu_launch(stream, kernel, (GpuGrid){canvas->tile_count, 1, GLYPH_THREADS_X, GLYPH_THREADS_Y}, &params);
+    return gpu_launch(&gpu->stream, kernel, (GpuGrid){canvas->tile_count, 1, GLYPH_THREADS_X, GLYPH_THREADS_Y},
+                      &params);
 }
 
 int canvas_draw(Canvas *canvas, Turn *turn, const InkCoding *coding)
@@ -209,7 +211,7 @@ int canvas_draw(Canvas *canvas, Turn *turn, const InkCoding *coding)
     if (status < 0 || (status = masks_send(&canvas->masks, stream)) < 0 ||
         (status = send_table(canvas, stream, coding)) < 0)
         return status;
-    return launch(canvas, stream, coding, frame);
+    return launch(canvas, turn->gpu, coding, frame);
 }
 
 void canvas_free(Canvas *canvas, GpuStream *stream)

@@ -21,6 +21,7 @@ typedef struct GlyphKey {
 typedef struct CachedGlyph {
     GlyphKey key;
     FT_BBox box;
+    int32_t advance;
     GlyphImage image;
 } CachedGlyph;
 
@@ -106,6 +107,7 @@ static int make_glyph(Font *font, MaskStore *masks, CachedGlyph *made)
     if (error || (error = FT_Get_Glyph(font->face->glyph, &glyph)))
         return refuse_glyph(font, key, error);
     FT_Glyph_Get_CBox(glyph, FT_GLYPH_BBOX_SUBPIXELS, &made->box);
+    made->advance = (int32_t)font->face->glyph->advance.x & -64;
     int status = 0;
     if (key->border_pixels != BOX_ONLY && !(error = rasterise(font, key, &glyph))) {
         const FT_BitmapGlyphRec *drawn = (FT_BitmapGlyph)glyph;
@@ -146,6 +148,14 @@ int font_glyph_box(Font *font, uint32_t glyph, FT_BBox *box)
     CachedGlyph cached;
     const int status = look_up(font, NULL, (GlyphKey){glyph, font->pixels, BOX_ONLY}, &cached);
     *box = cached.box;
+    return status;
+}
+
+int font_glyph_advance(Font *font, uint32_t glyph, int32_t *advance)
+{
+    CachedGlyph cached;
+    const int status = look_up(font, NULL, (GlyphKey){glyph, font->pixels, BOX_ONLY}, &cached);
+    *advance = cached.advance;
     return status;
 }
 

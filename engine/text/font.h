@@ -39,6 +39,9 @@ int font_set_size(Font *font, int pixels);
 /* Up is positive, as in the font. */
 int font_glyph_box(Font *font, uint32_t glyph, FT_BBox *box);
 
+/* Hinted, and cut to whole pixels. */
+int font_glyph_advance(Font *font, uint32_t glyph, int32_t *advance);
+
 /* The glyph, grown by a border, for a pen that is `right` and `down` of a pixel's corner. */
 int font_glyph_image(Font *font, MaskStore *masks, uint32_t glyph, int border_pixels, int right, int down,
                      GlyphImage *image);

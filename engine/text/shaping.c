@@ -14,7 +14,7 @@ typedef struct Shaper {
     Font *font;
     hb_buffer_t *buffer;
     int64_t tab_width, pen;
-    bool reorder;
+    bool reorder, is_old;
     int length;
     FriBidiChar *characters;
     FriBidiLevel *levels;
@@ -64,6 +64,24 @@ static int shape_run(Shaper *shaper, int first, int end)
     int status = hb_buffer_allocation_successful(buffer) ? 0 : AVERROR(ENOMEM);
     for (unsigned i = 0; status >= 0 && i < count; i++)
         status = add_glyph(shaper, &infos[i], &positions[i]);
+    return status;
+}
+
+/* That FFmpeg looks kerning up by character, where FreeType expects glyphs. */
+static int place_one_by_one(Shaper *shaper)
+{
+    FT_Face face = shaper->font->face;
+    int status = 0;
+    for (int i = 0; status >= 0 && i < shaper->length; i++) {
+        const hb_glyph_info_t info = {FT_Get_Char_Index(face, shaper->characters[i]), .cluster = i};
+        FT_Vector kerning = {0};
+        hb_glyph_position_t position = {0};
+        if (i)
+            FT_Get_Kerning(face, shaper->characters[i - 1], shaper->characters[i], FT_KERNING_DEFAULT, &kerning);
+        shaper->pen += kerning.x & -64;
+        if ((status = font_glyph_advance(shaper->font, info.codepoint, &position.x_advance)) >= 0)
+            status = add_glyph(shaper, &info, &position);
+    }
     return status;
 }
 
@@ -125,7 +143,7 @@ static int shape_line(Shaper *shaper)
     ShapedText *shaped = shaper->shaped;
     const size_t first = shaped->glyphs.count;
     shaper->pen = 0;
-    const int status = shape_runs(shaper);
+    const int status = shaper->is_old ? place_one_by_one(shaper) : shape_runs(shaper);
     ShapedGlyph *glyphs = shaped->glyphs.items;
     FT_BBox box = {0};
     for (size_t i = first; i < shaped->glyphs.count; i++) {
@@ -156,22 +174,47 @@ static int shape_lines(Shaper *shaper, const char *text, size_t size)
     }
 }
 
-int shape_text(ShapedText *shaped, Font *font, const char *text, int tab_size, bool reorder)
+bool has_right_to_left(const char *text)
+{
+    const uint8_t *next = (const uint8_t *)text, *end = next + strlen(text);
+    bool found = false;
+    for (int32_t character; next < end && !found;)
+        found = av_utf8_decode(&character, &next, end, 0) >= 0 && FRIBIDI_IS_RTL(fribidi_get_bidi_type(character));
+    return found;
+}
+
+/* The old layout makes its lines tall enough for the glyph of a line break, which it does not draw. */
+static int make_room_for_breaks(ShapedText *shaped, Font *font)
+{
+    FT_BBox box;
+    const int status = font_glyph_box(font, FT_Get_Char_Index(font->face, '\n'), &box);
+    shaped->box = box_union(shaped->box, box);
+    return status;
+}
+
+int shape_text(ShapedText *shaped, Font *font, const char *text, ShapingRules rules)
 {
     *shaped = (ShapedText){.glyphs = {.items = shaped->glyphs.items, .capacity = shaped->glyphs.capacity}};
     const size_t size = strlen(text);
-    const int64_t space = hb_font_get_glyph_h_advance(font->shaper, FT_Get_Char_Index(font->face, ' '));
+    const uint32_t space_glyph = FT_Get_Char_Index(font->face, ' ');
+    int32_t space = hb_font_get_glyph_h_advance(font->shaper, space_glyph);
+    int status = rules.is_old ? font_glyph_advance(font, space_glyph, &space) : 0;
+    if (status < 0)
+        return status;
     Shaper shaper = {.shaped = shaped,
                      .font = font,
                      .buffer = hb_buffer_create(),
-                     .tab_width = FFMIN(space * tab_size, INT_MAX),
-                     .reorder = reorder,
+                     .tab_width = FFMIN((int64_t)space * rules.tab_size, INT_MAX),
+                     .reorder = rules.reorder,
+                     .is_old = rules.is_old && !(rules.reorder && has_right_to_left(text)),
                      .characters = av_malloc_array(size + 1, sizeof(FriBidiChar)),
                      .levels = av_malloc_array(size + 1, sizeof(FriBidiLevel)),
                      .from_left = av_malloc_array(size + 1, sizeof(FriBidiStrIndex)),
                      .scripts = av_malloc_array(size + 1, sizeof(hb_script_t))};
     const bool allocated = shaper.characters && shaper.levels && shaper.from_left && shaper.scripts;
-    const int status = allocated ? shape_lines(&shaper, text, size) : AVERROR(ENOMEM);
+    status = allocated ? shape_lines(&shaper, text, size) : AVERROR(ENOMEM);
+    if (status >= 0 && rules.is_old && shaped->line_count > 1)
+        status = make_room_for_breaks(shaped, font);
     hb_buffer_destroy(shaper.buffer);
     av_free(shaper.characters);
     av_free(shaper.levels);

@@ -20,5 +20,13 @@ typedef struct ShapedText {
     uint32_t missing_character; /* one that the font lacks, or 0 */
 } ShapedText;
 
-/* Bytes that are not UTF-8 become U+FFFD. Without `reorder`, right-to-left text is taken in the order given. */
-int shape_text(ShapedText *shaped, Font *font, const char *text, int tab_size, bool reorder);
+typedef struct ShapingRules {
+    int tab_size;
+    bool reorder; /* without it, right-to-left text is taken in the order given */
+    bool is_old;  /* as before FFmpeg 6.1: a glyph for each character, on whole pixels. Not for right-to-left text. */
+} ShapingRules;
+
+/* Bytes that are not UTF-8 become U+FFFD. */
+int shape_text(ShapedText *shaped, Font *font, const char *text, ShapingRules rules);
+
+bool has_right_to_left(const char *text);

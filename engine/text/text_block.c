@@ -137,7 +137,7 @@ int text_block_draw(TextBlock block, Canvas *canvas)
     if (is_empty || isnan(block.x) || isnan(block.y) || block.opacity <= 0)
         return 0;
     const Placement placement = place(&block, canvas);
-    const Layer shadow = {style->shadow_colour, style->border, style->shadow_x, style->shadow_y};
+    const Layer shadow = {style->shadow_colour, block.is_old ? 0 : style->border, style->shadow_x, style->shadow_y};
     int status = style->has_box ? canvas_fill(canvas, placement.box, ink_of(style->box_colour, block.opacity)) : 0;
     if (status >= 0 && (shadow.x || shadow.y))
         status = draw_layer(&block, &placement, shadow, canvas);

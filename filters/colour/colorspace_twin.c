@@ -91,7 +91,7 @@ static int init(void *state, PassOutput *output)
     const Tags tags = output_tags(self);
     output->format = self->format;
     if (!av_csp_primaries_desc_from_id(tags.primaries) || !camera_curve(tags.transfer) ||
-        tags.matrix == AVCOL_SPC_RGB || !matrix_from_rgb(tags.matrix, &(Matrix){0}))
+        tags.matrix == AVCOL_SPC_RGB || tags.matrix == AVCOL_SPC_YCGCO || !matrix_from_rgb(tags.matrix, &(Matrix){0}))
         return FILTER_ERROR(self, "Its space, primaries or trc is missing or not supported.");
     return 0;
 }
@@ -163,6 +163,8 @@ static const GpuFilterType type = PASS_FILTER("colorspace", "", colorspace_optio
 static int adapt(Swap *swap)
 {
     const enum AVPixelFormat format = swap->output.format;
+    if (format != swap->inputs->format && setting_given(&swap->settings, "enable"))
+        return swap_refuse(swap, "enable with a change of format is not supported");
     const int status =
         settings_put(&swap->settings, "clipgamut", setting_is(&swap->settings, "clipgamut", "rgb") ? "1" : "0");
     return status < 0 ? status

@@ -2,6 +2,9 @@
 #include "engine/colour/adjustment.h"
 #include "engine/options.h"
 
+#define STOCK_CONTRAST_STEPS 4096
+#define STOCK_MOST_CONTRAST 7.9
+
 enum { CONTRAST, BRIGHTNESS, SATURATION, GAMMA, GAMMA_R, GAMMA_G, GAMMA_B, GAMMA_WEIGHT, SETTING_COUNT };
 
 static const struct {
@@ -79,6 +82,17 @@ static bool gamma_step(const double *values, const Codes *codes, ColourStep *ste
     return step->values[6] + step->values[7] + step->values[8] > 0;
 }
 
+/* Without a gamma the stock filter works in whole numbers, which leaves a plane up to three levels darker. */
+static void round_as_stock(double contrast, double brightness, double *gain, double *bias)
+{
+    if ((contrast == 1 && brightness == 0) || fabs(contrast) >= STOCK_MOST_CONTRAST)
+        return;
+    const double steps = trunc((float)contrast * STOCK_CONTRAST_STEPS);
+    const double lift = floor(trunc(100.0 * (float)brightness + 100) * 511 / 200) - 128 - trunc(steps / 32);
+    *gain = steps / STOCK_CONTRAST_STEPS;
+    *bias = (lift - (*gain == trunc(*gain) ? 0 : 0.499)) / UINT8_MAX;
+}
+
 static int describe(void *state, const AVFrame *frame, Pass *pass)
 {
     Eq *eq = state;
@@ -93,7 +107,12 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     map.at[0][0] = contrast;
     map.at[0][3] = codes.full_scale * (0.5 * (1 - contrast) + eq->values[BRIGHTNESS]);
     ColourStep gamma;
-    adjust_codes(&pass->steps, &codes, map, gamma_step(eq->values, &codes, &gamma) ? &gamma : NULL);
+    const bool has_gamma = gamma_step(eq->values, &codes, &gamma);
+    for (int i = 0; eq->base.gpu.filter.as_stock && i < 3; i++) {
+        if (gamma.values[i] == 1)
+            round_as_stock(i ? saturation : contrast, i ? 0 : eq->values[BRIGHTNESS], &map.at[i][i], &map.at[i][3]);
+    }
+    adjust_codes(&pass->steps, &codes, map, has_gamma ? &gamma : NULL);
     return 0;
 }
 

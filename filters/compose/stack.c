@@ -25,6 +25,7 @@ typedef struct Stack {
     uint8_t fill_colour[4];
     Mosaic mosaic;
     Tiler tiler;
+    AVFrame *blank; /* what a twin's outputs take their properties from */
 } Stack;
 
 #define STATE Stack
@@ -87,6 +88,7 @@ static void uninit(Filter *filter)
     Stack *self = (Stack *)filter;
     tiler_free(&self->tiler, &self->gpu.stream);
     mosaic_free(&self->mosaic);
+    av_frame_free(&self->blank);
 }
 
 static double pixel_shape(const LinkInfo *link)
@@ -130,6 +132,16 @@ static Video output_video(const Stack *self, const Video *first, enum AVPixelFor
     return video;
 }
 
+/* The stock filters copy nothing from their inputs' frames: no tags, flags, metadata or side data. */
+static void tag_as_link(const LinkInfo *link, Turn *turn, AVFrame *output)
+{
+    turn->tags = (Video){.matrix = link->matrix,
+                         .range = link->range,
+                         .primaries = AVCOL_PRI_UNSPECIFIED,
+                         .transfer = AVCOL_TRC_UNSPECIFIED};
+    output->sample_aspect_ratio = link->aspect;
+}
+
 static int process(Filter *filter, Turn *turn)
 {
     Stack *self = (Stack *)filter;
@@ -138,14 +150,19 @@ static int process(Filter *filter, Turn *turn)
     const Video first = video_of_frame(turn->inputs[0]);
     const Video video = output_video(self, &first, gpu_frames_format(self->gpu.pool));
     AVFrame *output;
-    int status = turn_new_output(turn, turn->inputs[0], &video, &output);
+    int status = turn_new_output(turn, self->blank ? self->blank : turn->inputs[0], &video, &output);
     if (status < 0)
         return status;
+    if (filter->as_stock)
+        tag_as_link(&filter->as_stock->output, turn, output);
     drop_stale_side_data(&self->gpu, output, side_data_depends_on_size);
     const GpuPicture picture = gpu_picture_of(output);
     Paint paint;
-    if (mosaic->gap_count && (status = paint_of(self->fill_colour, &video, &paint, filter->log)) >= 0)
+    if (mosaic->gap_count && (status = paint_of(self->fill_colour, &video, &paint, filter->log)) >= 0) {
+        if (filter->as_stock)
+            paint_round_as_stock(&paint, &video);
         status = fill_run(stream, &picture, &video, paint.samples, mosaic->gaps, mosaic->gap_count);
+    }
     return status < 0
                ? status
                : tiler_run(&self->tiler, &self->gpu, turn->inputs, mosaic->tiles, mosaic->count, &video, &picture);
@@ -157,6 +174,8 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     const int status = arrange(self, inputs);
     if (status < 0)
         return status;
+    if (filter->as_stock && !self->blank && !(self->blank = av_frame_alloc()))
+        return AVERROR(ENOMEM);
     filter_drop_link_side_data(filter, side_data_depends_on_size);
     const Video first = input_video(inputs);
     const Video video = output_video(self, &first, first.format);

@@ -89,6 +89,8 @@ static int show_second(Xfade *self, Turn *turn)
     const AVFrame *frame = turn->inputs[1];
     AVFrame *output;
     Pass pass;
+    if (self->gpu.filter.as_stock)
+        self->video.aspect = frame->sample_aspect_ratio;
     int status = describe_conversion(self, frame, &pass);
     if (!status && (status = turn_pass_on(turn, 1, &output)) >= 0) {
         video_tag_frame(&self->video, output);

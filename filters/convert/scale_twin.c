@@ -7,6 +7,9 @@
 #include "plugin/quirks.h"
 #include "scale.h"
 
+/* A stock scale changes the link that it shares with the next, which therefore never notices a change. */
+enum { KEEPS_SIZE = 1 };
+
 typedef struct ScaleTwin {
     Scale scale;
     int64_t sides[2];
@@ -45,11 +48,19 @@ static int shape(void *state, Pass *pass)
 {
     ScaleTwin *self = state;
     const Scale *scale = state;
-    const int status =
-        self->keeps_sides ? 0 : size_options_evaluate(state, &scale->size, &pass->in, &pass->out, self->sides);
+    SizeOptions size = scale->size;
+    int status = 0;
+    if (!self->keeps_sides) {
+        status = size_options_evaluate(state, &size, &pass->in, &pass->out, self->sides);
+    } else if (place_of(scale)->own == KEEPS_SIZE) {
+        self->sides[0] = scale->base.shaped.out.width;
+        self->sides[1] = scale->base.shaped.out.height;
+        size.fit = FIT_EXACT;
+    }
     self->keeps_sides = status >= 0 && !place_of(scale)->resizes;
     pass->kernel = scale->kernel;
-    return status < 0 ? status : size_options_fit(state, &scale->size, self->sides, &pass->in, &pass->out);
+    pass->as_swscale = true;
+    return status < 0 ? status : size_options_fit(state, &size, self->sides, &pass->in, &pass->out);
 }
 
 static int option_or(int option, int unset, int fallback)
@@ -74,6 +85,8 @@ static void take_colours(Video *video, Video tags, enum AVPixelFormat format)
         tags.matrix = AVCOL_SPC_UNSPECIFIED;
         tags.range = AVCOL_RANGE_JPEG;
     }
+    if (!STOCK_SCALES_BY_FRAME_TAGS && tags.range == AVCOL_RANGE_MPEG)
+        tags.format = without_implied_range(format);
     const Video taken = as_stock_video(&tags);
     video->matrix = taken.matrix;
     video->range = taken.range;
@@ -88,6 +101,16 @@ static void retag_without_links(const Video *out, Video *tags)
         tags->matrix = AVCOL_SPC_RGB;
     else if (tags->matrix == AVCOL_SPC_RGB)
         tags->matrix = AVCOL_SPC_UNSPECIFIED;
+}
+
+/* Without subsampling, a siting means nothing. */
+static bool is_idle(const Pass *pass, enum AVPixelFormat stock, const Video *in, const Video *out)
+{
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(pass->in.format);
+    const bool same_colours = is_rgb(pass->in.format) || is_grey(pass->in.format) ||
+                              (in->matrix == out->matrix && (in->range == out->range || implies_full_range(stock)));
+    return pass->in.width == pass->out.width && pass->in.height == pass->out.height && same_colours &&
+           (!format->log2_chroma_w || in->siting == out->siting);
 }
 
 static int describe(void *state, const AVFrame *frame, Pass *pass)
@@ -115,6 +138,15 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 
     if (!STOCK_READS_COLOUR_TAGS) {
         retag_without_links(&pass->out, tags);
+        tags->range = option_or(scale->out_range, AVCOL_RANGE_UNSPECIFIED, tags->range);
+        return 0;
+    }
+    /* A frame with nothing to do goes on with the tags that the options gave it. */
+    if (STOCK_SCALES_BY_FRAME_TAGS && place->inputs->format == place->output.format &&
+        is_idle(pass, place->output.format, &in, &out)) {
+        tags->matrix = in.matrix;
+        tags->range = in.range;
+        tags->siting = in.siting;
         return 0;
     }
     tags->matrix = place->output.matrix;
@@ -148,6 +180,23 @@ static bool repeats_chroma(const Scale *scale, const Pass *pass)
            (format == AV_PIX_FMT_YUV420P || format == AV_PIX_FMT_YUVA420P || format == AV_PIX_FMT_YUV422P);
 }
 
+/* Those two ways to RGB cut fractions off, which darkens the picture. These are the measured means, in 8-bit codes. */
+static void darken_as_swscale(Pass *pass, bool is_shortcut)
+{
+    static const double shortcut[2][3] = {{0.96, 1.45, 0.95}, {0.8, 0.7, 0.85}};
+    static const double bt601[] = {1.77, 1.11, 1.45}, bt709[] = {2.18, 1.79, 2.05}, bt2020[] = {1.7, 1.85, 1.8};
+    const bool is_full = video_is_full_range(&pass->in);
+    const double *codes = is_shortcut                               ? shortcut[is_full]
+                          : pass->in.matrix == AVCOL_SPC_BT709      ? bt709
+                          : pass->in.matrix == AVCOL_SPC_BT2020_NCL ? bt2020
+                                                                    : bt601;
+    Affine map = affine_scaling(1, 0);
+    for (int c = 0; c < 3; c++)
+        map.at[c][3] = -codes[c] / UINT8_MAX;
+    if (is_shortcut || !is_full)
+        colour_steps_map(&pass->steps, map);
+}
+
 /* The first pass stops at 4:2:2, and the second repeats its chroma. */
 static int run_in_pairs(ScaleTwin *self, Turn *turn, Pass *first, AVFrame **output)
 {
@@ -163,6 +212,8 @@ static int run_in_pairs(ScaleTwin *self, Turn *turn, Pass *first, AVFrame **outp
     second.out = rgb;
     second.kernel = RESAMPLE_NEAREST;
     second.dither = false;
+    if (layout.depth == 8)
+        darken_as_swscale(&second, false);
     return turn_run_two_passes(turn, first, &self->converter, &second, output);
 }
 
@@ -178,7 +229,8 @@ static int process(Filter *filter, Turn *turn)
     if (repeats) {
         pass.kernel = RESAMPLE_NEAREST;
         pass.in.siting = AVCHROMA_LOC_CENTER;
-        pass.by_field = false;
+        pass.by_field = pass.as_swscale = false;
+        darken_as_swscale(&pass, av_pix_fmt_desc_get(pass.out.format)->comp[0].depth == 8);
     }
     AVFrame *output;
     status = !repeats && pairs_pixels(&self->scale, &pass) ? run_in_pairs(self, turn, &pass, &output)
@@ -205,7 +257,11 @@ static int merge_flags(StockSettings *settings)
 static int adapt(Swap *swap)
 {
     StockSettings *settings = &swap->settings;
+    swap->own = swap_follows(swap, "scale") ? KEEPS_SIZE : 0;
     swap->resizes = setting_is(settings, "eval", "frame");
+    if (!STOCK_READS_COLOUR_TAGS && is_rgb(swap->inputs->format) && is_rgb(swap->output.format) &&
+        setting_given(settings, "out_color_matrix"))
+        return swap_refuse(swap, "out_color_matrix on RGB is not supported");
     int status = merge_flags(settings);
     settings_drop(settings, "eval,threads,sws_flags");
     if (status >= 0 && swap->output.format != swap->inputs->format)

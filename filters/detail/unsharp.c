@@ -1,7 +1,10 @@
 /* unsharp_cuvf: adds the difference from a binomial blur. */
+#include <libavutil/pixdesc.h>
+
 #include "engine/detail/blur.h"
 #include "engine/detail/detail_filter.h"
 #include "engine/options.h"
+#include "plugin/quirks.h"
 
 #define MAX_SIZE 23
 
@@ -60,7 +63,10 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     const Mask *mask = &unsharp->masks[plane->index == ALPHA ? ALPHA_MASK : is_luma ? LUMA_MASK : CHROMA_MASK];
     double across[MAX_SIZE];
     double down[MAX_SIZE];
-    const Blur blur = {binomial(mask->width, across), binomial(mask->height, down), .sharpening = mask->amount};
+    const bool is_weak = unsharp->base.gpu.filter.as_stock && !STOCK_SHARPENS_DEEP_VIDEO &&
+                         av_pix_fmt_desc_get(plane->video->format)->comp[0].depth > 8;
+    const Blur blur = {binomial(mask->width, across), binomial(mask->height, down),
+                       .sharpening = mask->amount / (is_weak ? 256 : 1)};
     return mask->amount != 0 ? plan_blur(&unsharp->base.plan, plane, &blur, treatment) : 0;
 }
 

@@ -22,6 +22,15 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     return output_configure((GpuFilter *)filter, &video, NULL, output);
 }
 
+/* The stock filter believes a stream that says it ends where its last frame starts. */
+static int64_t next_time(const Turn *turn)
+{
+    const GpuFilter *gpu = turn->gpu;
+    const bool is_last = gpu->timeline.is_over && !turn_neighbour(turn, 1);
+    return gpu->filter.as_stock && is_last && filter_input_end(&gpu->filter, 0) == turn->pts ? turn->pts
+                                                                                             : turn_next_time(turn);
+}
+
 static int process(Filter *filter, Turn *turn)
 {
     GpuFilter *gpu = turn->gpu;
@@ -34,7 +43,7 @@ static int process(Filter *filter, Turn *turn)
     if (status < 0)
         return status;
     frame_set_fields(output, false, frame_is_top_first(frame));
-    frame_set_timing(output, field_time(gpu, turn->pts, is_second ? turn_next_time(turn) : turn->pts),
+    frame_set_timing(output, field_time(gpu, turn->pts, is_second ? next_time(turn) : turn->pts),
                      field_time(gpu, turn->duration, 0));
     /* The stock filter ends as its last field begins, which a later fps can tell. */
     if (filter->as_stock)

@@ -1,6 +1,8 @@
 /* pad_cuvf: the picture on a larger one of a plain colour. */
 #include <string.h>
 
+#include <libavutil/avstring.h>
+
 #include "engine/expression.h"
 #include "engine/options.h"
 #include "engine/pass_filter.h"
@@ -120,7 +122,8 @@ static int shape(void *state, Pass *pass)
                             values->out[1], pass->in.width, pass->in.height, GPU_MAX_SIDE);
 
     lay_out(values, 0, true, &pass->in.width, &pass->out.width, &pass->bars.left, &pass->bars.right);
-    lay_out(values, 1, stock, &pass->in.height, &pass->out.height, &pass->bars.top, &pass->bars.bottom);
+    lay_out(values, 1, stock && stock->own, &pass->in.height, &pass->out.height, &pass->bars.top, &pass->bars.bottom);
+    pass->bars_as_stock = stock;
     memcpy(pass->bar_colour, pad->colour, sizeof(pad->colour));
     return 0;
 }
@@ -131,6 +134,8 @@ const GpuFilterType pad_filter =
 static int adapt(Swap *swap)
 {
     swap->resizes = setting_is(&swap->settings, "eval", "frame");
+    /* Where its producer writes straight into its output, the stock filter's bar covers an odd last row too. */
+    swap->own = av_match_name(swap_producer_name(swap), "scale,transpose,hflip,eq,unsharp,yadif,bwdif");
     return 0;
 }
 

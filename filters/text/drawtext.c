@@ -172,13 +172,22 @@ static int init(Filter *filter)
                           : parse_options(s);
 }
 
+static bool has_old_layout(const DrawText *s)
+{
+    return s->gpu.filter.as_stock && STOCK_HAS_OLD_TEXT_LAYOUT;
+}
+
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     DrawText *s = (DrawText *)filter;
     (void)output;
     const Video video = input_video(inputs);
     variables_set_input(&s->variables.common, &video);
-    return load(s, !s->font.face);
+    const int status = load(s, !s->font.face);
+    const char *text = is_given(s->source.path) ? s->source.file_text : s->source.text;
+    if (status >= 0 && has_old_layout(s) && s->reorders && text && has_right_to_left(text))
+        return FILTER_ERROR(s, "Right-to-left text is laid out otherwise. Use drawtext_cuvf.");
+    return status;
 }
 
 static int apply_options(DrawText *s, bool with_font)
@@ -230,7 +239,8 @@ static int update_shape(DrawText *s)
         return 0;
     av_freep(&s->shaped_words);
     s->is_drawn = false;
-    const int status = shape_text(&s->shaped, &s->font, s->words.str, s->tab_size, s->reorders);
+    const int status =
+        shape_text(&s->shaped, &s->font, s->words.str, (ShapingRules){s->tab_size, s->reorders, has_old_layout(s)});
     if (s->shaped.missing_character && !s->warned_of_character) {
         av_log(s->gpu.filter.log, AV_LOG_WARNING,
                "The font has no character U+%04X, so a box is drawn: choose one from 'fc-list :charset=%x'.\n",
@@ -270,7 +280,7 @@ static int redraw(DrawText *s, const AVFrame *frame, const Video *video, int64_t
         (status = update_shape(s)) < 0)
         return status;
 
-    TextBlock block = {&s->shaped, &s->font, &s->style, .is_old = s->gpu.filter.as_stock && STOCK_HAS_OLD_TEXT_LAYOUT};
+    TextBlock block = {&s->shaped, &s->font, &s->style, .is_old = has_old_layout(s)};
     variables_from_text(variables, &block);
     expression_place(&s->expressions[X], &variables->common);
     block.x = variables->common.place[0];

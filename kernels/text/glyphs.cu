@@ -116,7 +116,8 @@ DEVICE void draw(const GlyphParams &params, const Window &window, DeviceAddress 
         blend(params, first, coverage, ink.value[0], ink.value[3]);
         blend(params, second, coverage, ink.value[1], ink.value[3]);
         blend(params, third, coverage, ink.value[2], ink.value[3]);
-        blend(params, alpha, coverage, opaque, ink.value[3]);
+        const float target = params.to_opacity != 0 ? ink.value[3] * params.to_opacity : 1;
+        blend(params, alpha, coverage, opaque * target, ink.value[3]);
     }
     if (!touched)
         return;

@@ -40,7 +40,7 @@ typedef struct GlyphParams {
     /* Subsampled chroma weighs the columns -1, 0 and 1 and the rows 0, 1 and `third_row` of its two by two pixels. */
     int32_t third_row;
     uint32_t across[3], down[3];
-    int32_t unused;
+    float to_opacity; /* if not 0, alpha goes towards a stamp's opacity times this, and not towards opaque */
 } GlyphParams;
 KERNEL_SIZE(GlyphParams, 144)
 KERNEL_OFFSET(GlyphParams, across, 116)

@@ -6,6 +6,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include <libavutil/avstring.h>
 #include <libavutil/log.h>
 
 #define MAX_TESTS 2048
@@ -33,6 +34,7 @@ static _Thread_local size_t resource_count;
 
 static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
 static char log_text[1 << 16];
+static char error_text[1 << 12];
 static int log_lines[AV_LOG_INFO + 1];
 
 void add_test(const char *file, const char *name, void (*run)(void))
@@ -215,19 +217,26 @@ static void record_log(void *context, int level, const char *format, va_list arg
     pthread_mutex_lock(&log_lock);
     const size_t used = strlen(log_text);
     vsnprintf(log_text + used, sizeof(log_text) - used, format, arguments);
+    if (level <= AV_LOG_ERROR)
+        av_strlcat(error_text, log_text + used, sizeof(error_text));
     log_lines[FFMAX(level, 0)]++;
     pthread_mutex_unlock(&log_lock);
 }
 
 void clear_log(void)
 {
-    log_text[0] = '\0';
+    log_text[0] = error_text[0] = '\0';
     memset(log_lines, 0, sizeof(log_lines));
 }
 
 const char *logged_text(void)
 {
     return log_text;
+}
+
+const char *logged_errors(void)
+{
+    return error_text;
 }
 
 bool logged(const char *part)

@@ -64,5 +64,6 @@ void set_variable(const char *name, const char *value);
 /* What FFmpeg's log has had since the test began or since clear_log(), down to the info level. */
 void clear_log(void);
 const char *logged_text(void);
+const char *logged_errors(void);
 bool logged(const char *part);
 int logged_lines(int level);
