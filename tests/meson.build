@@ -86,4 +86,12 @@ shared_module(
   dependencies: [avutil, system_libraries],
   override_options: ['b_sanitize=none'],
 )
+shared_module(
+  'false_nvdec',
+  'support/cuda_decoder.c',
+  'support/false_nvdec.c',
+  name_prefix: '',
+  dependencies: [nv_headers, avutil, system_libraries],
+  link_args: '-Wl,-soname,libnvcuvid.so.1',
+)
 executable('nvenc_client', 'support/nvenc_client.c', dependencies: [nv_headers, system_libraries])

@@ -3,15 +3,8 @@
 
 # shellcheck source=tests/support/ordinary-commands.sh
 . "$CUVF_SOURCE/tests/support/ordinary-commands.sh"
-
-PATTERN=(-f lavfi -i 'testsrc2=64x48:d=0.2')
-auto() { cuvf --auto ffmpeg -nostdin -y -hide_banner -nostats "$@"; }
-verdict() { auto "$@" 2>&1 | sed -n 's/^cuvf --auto: //p'; }
-
-describe() {
-    ffprobe -v error -show_entries stream=codec_type,width,height,pix_fmt,sample_aspect_ratio:packet=stream_index,pts -of csv "$1"
-    stock -i "$1" -map 0:a? -map 0:v -f streamhash - | { grep ',a,' || true; }
-}
+# shellcheck source=tests/support/auto.sh
+. "$CUVF_SOURCE/tests/support/auto.sh"
 
 check_command() {
     local name=$1 moves=$2 output arguments said
@@ -26,7 +19,7 @@ check_command() {
     for output in out?.*; do
         equal "$name $(describe "$output")" "$name $(describe "expected/$output")"
         echo "$name $output $(psnr "$output" "expected/$output")" | tee scores
-        at_least "$(cut -d' ' -f3 scores)" "$([[ $moves == *tonemap* ]] && echo 30 || echo 40)"
+        at_least "$(cut -d' ' -f3 scores)" "$([[ $moves == *tonemap* ]] && echo 35 || echo 40)"
     done
 }
 
@@ -50,52 +43,8 @@ test_ordinary_commands_3() { check_commands '3~3p'; }
 
 test_the_log_says_what_stayed_and_why() {
     equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,kerndeint,scale=16:16:flags=gauss,scale=8:8:param0=1,hflip -f null -)" \
-        "moved to the GPU: hflip. Left on the CPU: crop (cheaper before the upload), kerndeint (no cuvf twin), \
-scale (its options are not supported; -v verbose says why), scale (param0=1 is not supported)."
-}
-
-test_what_stays_is_untouched_and_quiet() {
-    local job=("${PATTERN[@]}" -vf 'scale=32:24:flags=gauss,format=monob' -f framecrc -)
-    equal "$(auto -v warning "${job[@]}" 2>&1)" "$(stock "${job[@]}")"
-}
-
-test_with_no_gpu_the_command_runs_as_it_would_have() {
-    unwrapped
-    local job=("${PATTERN[@]}" -vf 'scale=32:24,unsharp' -f framecrc -)
-    equal "$(CUDA_VISIBLE_DEVICES='' CUVF_EMULATOR=devices=0 auto -v warning "${job[@]}" 2>log)" "$(stock "${job[@]}")"
-    equal "$(wc -l <log)" 1
-    contains "$(cat log)" "everything stays on the CPU"
-}
-
-test_a_gpu_that_cannot_be_opened_leaves_the_command_as_it_was() {
-    need_emulator
-    local job=("${PATTERN[@]}" -vf 'scale=32:24,unsharp' -f framecrc -)
-    equal "$(CUVF_EMULATOR=fail=cuCtxCreate_v2:status=2 auto -v warning "${job[@]}" 2>log)" "$(stock "${job[@]}")"
-    equal "$(grep -c "everything stays on the CPU" log)" 1
-}
-
-same_look() {
-    equal "$(describe ours.mkv)" "$(describe stock.mkv)"
-    at_least "$(psnr ours.mkv stock.mkv)" 40
-}
-
-# job_like_stock VERDICT ARGUMENTS...: the log has the verdict, and the pictures are stock's to 40 dB.
-job_like_stock() {
-    contains "$(verdict "${@:2}" -c:v ffv1 ours.mkv)" "$1"
-    stock "${@:2}" -c:v ffv1 stock.mkv
-    same_look
-}
-
-# like_stock FILTERS VERDICT [FORMAT]
-like_stock() {
-    job_like_stock "$2" -f lavfi -i "gradients=64x48:d=0.12:c0=0x3050a0:c1=0xc08040:x0=0:y0=0:x1=63:y1=47,format=${3:-yuv420p}" -vf "$1"
-}
-
-test_what_only_the_stock_filter_accepts_still_runs() {
-    like_stock hflip,crop=32:32:5000:-5000 "GPU: hflip, crop."
-    like_stock scale=16400:2 "a side over 16384"
-    like_stock colorspace=bt709:iall=bt601-6-625:fast=1:format=yuv420p10 "GPU: colorspace."
-    like_stock scale=32:24,format=yuv420p "GPU: scale." gray
+        "moved to the GPU: crop, hflip. Left on the CPU: kerndeint (no cuvf twin), \
+scale (the flag 'gauss' is not supported), scale (param0=1 is not supported)."
 }
 
 test_packed_rgb_has_stocks_chroma_at_odd_and_even_widths() {
@@ -144,14 +93,6 @@ test_the_recipe_shows_vivid_colours_as_stock_does() {
     at_least "$(psnr ours.nut stock.nut)" 35
 }
 
-test_stock_filters_still_get_the_cuda_frames_that_they_need() {
-    local filters
-    for filters in 'select=not(mod(n\,2))' 'split,concat' reverse scale=iw:ih; do
-        equal "$(auto -v warning "${PATTERN[@]}" -vf "hwupload_cuda,$filters,hwdownload,format=yuv420p" -f framecrc -)" \
-            "$(stock "${PATTERN[@]}" -vf "$filters" -f framecrc -)"
-    done
-}
-
 test_commands_reach_a_twin_by_any_of_its_names() {
     local target
     for target in eq@look eq; do
@@ -175,21 +116,6 @@ test_cuda_frames_keep_their_depth_for_a_cpu_encoder() {
     done
 }
 
-test_a_run_is_not_ended_by_filters_that_only_pass_frames_on() {
-    local log
-    log=$(auto -v verbose "${PATTERN[@]}" -vf 'hflip,fps=10,select=1,setpts=2*PTS,trim=0:1,format=nv12,split[a][b];[a]hflip[c];[c][b]hstack' -f null - 2>&1)
-    equal "$(grep -c "inserting filter 'auto_hwdownload_cuvf'" <<<"$log")" 1
-}
-
-# encoder_spy makes the null encoder take CUDA frames, as NVENC does.
-test_frames_stay_on_the_gpu_for_an_encoder_that_takes_them() {
-    stock -f lavfi -i testsrc2=64x48:d=0.12 -c:v libx264 -bf 0 a.h264
-    stock -f lavfi -i testsrc2=96x64:d=0.12 -c:v libx264 -bf 0 b.h264
-    cat a.h264 b.h264 >changing.h264
-    SPY_LISTS_CUDA=1 CUVF_AUTO=1 preloading encoder_spy -i changing.h264 -vf scale=iw/2:-2,hflip -fps_mode passthrough -f null -
-    equal "$(cut -d' ' -f1,2 frames.txt | uniq -c | xargs)" "6 32x24 yuv420p"
-}
-
 same_frames() { equal "$(auto -v warning "${@:3}" -vf "$1" -f framecrc -)" "$(ours "${@:3}" -vf "$2" -f framecrc -)"; }
 
 test_npp_filters() {
@@ -203,15 +129,55 @@ test_jellyfins_tonemap_cuda() {
     local clip=(-i "$CLIPS/hlg.mp4" -frames:v 1)
     same_frames tonemap_cuda=format=yuv420p:p=bt709:t=bt709:m=bt709:r=tv:tonemap=bt2390:tonemap_mode=rgb:peak=100:desat=0:apply_dovi=1:tradeoff=auto:threshold=0.3 \
         tonemap_cuvf=format=yuv420p:tonemap_mode=rgb:peak_nits=1000,hwdownload_cuvf "${clip[@]}"
-    same_frames tonemap_cuda=hable tonemap_cuvf=hable:desat=0.5:format=p010,hwdownload_cuvf "${clip[@]}"
+    same_frames tonemap_cuda=hable:param=0.3 tonemap_cuvf=hable:tonemap_mode=itp:format=p010,hwdownload_cuvf "${clip[@]}"
 }
 
-test_frames_from_nvdec() {
-    need_gpu
-    local clip job=(-vf 'scale=iw/2:-2,unsharp,negate,eq=contrast=1.1' -pix_fmt yuv420p -c:v ffv1)
-    for clip in interlaced.mp4 hlg.mp4 rotated.mp4; do
-        auto -v warning -hwaccel cuda -hwaccel_output_format cuda -i "$CLIPS/$clip" "${job[@]}" ours.mkv
-        auto -v warning -i "$CLIPS/$clip" "${job[@]}" expected.mkv
-        at_least "$(psnr ours.mkv expected.mkv)" 40
+test_a_bare_tonemap_cuda_has_the_forks_defaults() {
+    local clip=(-i "$CLIPS/hlg.mp4" -frames:v 1)
+    same_frames scale_cuvf=out_range=pc,tonemap_cuda \
+        scale_cuvf=out_range=pc,tonemap_cuvf=bt2390:tonemap_mode=itp:desat=0:range=pc:format=p010,hwdownload_cuvf "${clip[@]}"
+}
+
+test_untagged_video_stays_untagged() {
+    local filter
+    for filter in "lut3d=$CUVF_SOURCE/samples/luts/warm.cube" format=rgb24; do
+        job_like_stock "GPU: scale" -f lavfi -i color=0xbe2e1f:1280x720:d=0.04 -vf "$filter" -pix_fmt yuv420p
+    done
+}
+
+test_tagged_video_on_an_untagged_canvas_keeps_its_samples() {
+    local canvas=color=black:960x540:r=24,format=yuv420p10le
+    same_as_stock -f lavfi -i $canvas -i "$CLIPS/hdr10.mp4" -frames:v 1 -lavfi '[1]crop=64:64[b];[0][b]overlay=16:16:format=yuv420p10'
+    same_as_stock -f lavfi -i $canvas -i "$CLIPS/hdr10.mp4" -frames:v 1 -lavfi vstack
+}
+
+test_sizes_levels_and_bars_are_stocks() {
+    job_like_stock "GPU: scale." -f lavfi -i color=red:1920x800:d=0.04 \
+        -vf scale=1280:720:force_original_aspect_ratio=decrease:force_divisible_by=2
+    same_as_stock -f lavfi -i color=white:64x48:d=0.04 -vf format=yuvj420p,format=yuv420p
+    same_as_stock -f lavfi -i color=red:64x30:d=0.04 -vf scale=32:32:force_original_aspect_ratio=decrease,pad=32:32:0:8
+    job_like_stock "GPU: scale, fade." "${PATTERN[@]}" -vf format=bgra,fade=in:0:4
+}
+
+test_commands_and_state_move_a_crop_as_in_stock() {
+    local filters
+    for filters in "sendcmd=c='0.1 crop x 500',crop=32:32:0:0" "crop=32:32:'st(0,ld(0)+4)':'random(1)*16'" \
+        "sendcmd=c='0.1 crop w 16',crop=32:32"; do
+        equal "$(auto -v error "${PATTERN[@]}" -vf "hflip,$filters" -noautoscale -f framecrc - | frames | cut -d, -f3,5)" \
+            "$(stock "${PATTERN[@]}" -vf "hflip,$filters" -noautoscale -f framecrc - | frames | cut -d, -f3,5)"
+        [[ $filters == *'crop w'* ]] || same_as_stock "${PATTERN[@]}" -vf "hflip,$filters"
+    done
+}
+
+test_a_short_second_input_ends_the_output_as_in_stock() {
+    same_as_stock -f lavfi -i testsrc2=64x48:d=0.16 -f lavfi -i color=red:16x16:r=30 -lavfi overlay=shortest=1,fps=25
+}
+
+lines_of() { "$@" -v info -f null - 2>&1 | sed -n 's/ @ 0x[0-9a-f]*//; /^\[\(Parsed_\)\?\(.*detect\|scdet\|idet\|psnr\|ssim\)/p'; }
+
+test_detectors_print_stocks_lines() {
+    local filter input='color=black:64x48:d=0.2[a];testsrc2=48x32:d=0.2,pad=64:48:8:8[b];[a][b]concat'
+    for filter in blackdetect=0.1 freezedetect=d=0.1 cropdetect scdet idet 'split[a][b];[b]hflip[c];[a][c]psnr'; do
+        equal "$(lines_of auto -f lavfi -i "$input" -vf "$filter")" "$(lines_of stock -nostats -f lavfi -i "$input" -vf "$filter")"
     done
 }

@@ -15,6 +15,7 @@ __attribute__((destructor)) static void release_pool(void)
 static int make_pool(const AVFrame *like)
 {
     AVBufferRef *device = NULL;
+    av_buffer_unref(&pool);
     const int status = av_hwdevice_ctx_create(&device, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0);
     pool = status < 0 ? NULL : av_hwframe_ctx_alloc(device);
     av_buffer_unref(&device);
@@ -30,7 +31,10 @@ static int make_pool(const AVFrame *like)
 
 static int upload(int status, AVFrame *frame)
 {
-    if (status < 0 || !frame->width || (!pool && (status = make_pool(frame)) < 0))
+    if (status < 0 || !frame->width)
+        return status;
+    const AVHWFramesContext *frames = pool ? (AVHWFramesContext *)pool->data : NULL;
+    if ((!frames || frames->width != frame->width || frames->height != frame->height) && (status = make_pool(frame)) < 0)
         return status;
     AVFrame *uploaded = av_frame_alloc();
     if ((status = uploaded ? av_hwframe_get_buffer(pool, uploaded, 0) : AVERROR(ENOMEM)) >= 0 &&
