@@ -1,9 +1,9 @@
 /* Preloaded into ffmpeg, it stands where NVENC would: each CUDA frame that reaches an encoder is described by a line
  * in frames.txt and appended to frames.raw. */
 #include <dlfcn.h>
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-#include <libavfilter/avfilter.h>
 #include <libavutil/hwcontext.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
@@ -37,21 +37,4 @@ int avcodec_send_frame(void *encoder, const AVFrame *frame)
     if (frame && frame->hw_frames_ctx)
         record(frame);
     return send(encoder, frame);
-}
-
-/* With $SPY_LISTS_CUDA, the tool's first graph gets the `format` filter that it would put before NVENC. In a rebuilt
- * graph the tool lists the format that the encoder was opened with by itself. */
-int avfilter_link(AVFilterContext *src, unsigned srcpad, AVFilterContext *dst, unsigned dstpad)
-{
-    static int graphs;
-    __typeof__(avfilter_link) *link;
-    *(void **)&link = dlsym(RTLD_NEXT, "avfilter_link");
-    if (!getenv("SPY_LISTS_CUDA") || !dst->name || strncmp(dst->name, "out_", 4) != 0 || graphs++)
-        return link(src, srcpad, dst, dstpad);
-    AVFilterContext *format;
-    int status = avfilter_graph_create_filter(&format, avfilter_get_by_name("format"), "format",
-                                              "pix_fmts=yuv420p|nv12|cuda|p010le", NULL, dst->graph);
-    if (status >= 0)
-        status = link(src, srcpad, format, 0);
-    return status < 0 ? status : link(format, 0, dst, dstpad);
 }

@@ -1,4 +1,4 @@
-# Ordinary ffmpeg command lines, which tests/cli/auto.sh and tools/bench/auto run with and without --auto.
+# Ordinary ffmpeg command lines, which tests/cli/auto.sh runs with and without --auto.
 # shellcheck shell=bash
 
 # make_inputs CLIP SIZE FRAMES: what the commands read, in the current folder.
