@@ -14,6 +14,7 @@
 #include "hwctx/picture.h"
 #include "job_length.h"
 #include "nvdec.h"
+#include "plugin/hush.h"
 #include "plugin/link_operations.h"
 #include "plugin/relink.h"
 #include "plugin/tool.h"
@@ -38,7 +39,7 @@ typedef struct Plan {
     Flow flow;
     Candidate *candidates;
     int count;
-    AVBufferRef *device; /* borrowed; at first, one that the graph has already */
+    AVBufferRef *device; /* at first, one that the graph has already */
     bool has_cuda_frames;
 } Plan;
 
@@ -150,6 +151,15 @@ static bool is_software_extra(const Plan *plan, const AVFilterLink *link)
            flow_node(&plan->flow, link->dst)->moves;
 }
 
+/* Where a link leads once any further conversions are behind it. */
+static const AVFilterLink *past_conversions(const Plan *plan, const AVFilterLink *link)
+{
+    while (link->dst->nb_outputs == 1 && link->dst->nb_inputs == 1 &&
+           (flow_node(&plan->flow, link->dst)->passes || is_inserted_conversion(link->dst)))
+        link = link->dst->outputs[0];
+    return link;
+}
+
 /* A move that would cost more in transfers than it saves. */
 static void weigh(const Plan *plan, Candidate *candidate)
 {
@@ -164,8 +174,9 @@ static void weigh(const Plan *plan, Candidate *candidate)
         return;
     if (is_software_extra(plan, output))
         swap_refuse(swap, "a conversion to %s, cheaper before the upload", av_get_pix_fmt_name(output->format));
-    if (!link_feeds_gpu_work(&plan->flow, output) &&
-        (link_comes_from_cpu_filter(&plan->flow, stock->inputs[0]) || link_feeds_cpu_filter(&plan->flow, output)))
+    const AVFilterLink *onward = past_conversions(plan, output);
+    if (!link_feeds_gpu_work(&plan->flow, onward) &&
+        (link_comes_from_cpu_filter(&plan->flow, stock->inputs[0]) || link_feeds_cpu_filter(&plan->flow, onward)))
         swap_refuse(swap, "a conversion to %s beside a CPU filter", av_get_pix_fmt_name(output->format));
 }
 
@@ -294,16 +305,20 @@ static int carry_out(Plan *plan)
     AVBufferRef *usable = moving || plan->has_cuda_frames ? auto_gpu(plan->device, bytes_needed(plan)) : NULL;
     if (moving && !usable)
         refuse_all(plan, "no usable GPU");
-    plan->device = usable ? usable : plan->device;
-
-    const int status = try_twins(plan);
-    if (status < 0)
-        return status;
-    drop_needless(plan);
-    report(plan);
-    swap_in(plan);
-    drop_unused_twins(plan);
-    return usable || plan->has_cuda_frames ? wire_twins(plan->graph, plan->operations, plan->device, usable) : 0;
+    /* The reference that was found may be that of a filter which is about to be freed. */
+    AVBufferRef *device = NULL;
+    int status = av_buffer_replace(&device, usable ? usable : plan->device);
+    plan->device = device;
+    if (status >= 0 && (status = try_twins(plan)) >= 0) {
+        drop_needless(plan);
+        report(plan);
+        swap_in(plan);
+        drop_unused_twins(plan);
+        if (usable || plan->has_cuda_frames)
+            status = wire_twins(plan->graph, plan->operations, device, usable);
+    }
+    av_buffer_unref(&device);
+    return status;
 }
 
 int plan_moves(AVFilterGraph *graph)

@@ -1,6 +1,7 @@
 #include "supplied.h"
 
 #include "hwctx/driver.h"
+#include "plugin/hush.h"
 #include "plugin/registry.h"
 #include "plugin/stock.h"
 #include "plugin/tool.h"

@@ -6,14 +6,12 @@
 #include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 
+#include "plugin/hush.h"
 #include "plugin/link_operations.h"
-#include "plugin/relink.h"
 #include "plugin/scanner.h"
 #include "plugin/written_options.h"
 
 #define MAX_DISGUISES 256
-/* A refusal is no error here, so its message is shown only at -v verbose. */
-#define QUIETER (AV_LOG_VERBOSE - AV_LOG_ERROR)
 
 static const Twin *twin_named(const char *name)
 {
@@ -66,45 +64,6 @@ static const Descriptor *disguise(const FilterType *type, const char *name)
     }
     pthread_mutex_unlock(&lock);
     return found->type == type ? found : NULL;
-}
-
-typedef struct Hush {
-    AVClass class;
-    const AVClass *usual;
-    int extra_frames;
-} Hush;
-
-static void set_state_level(const AVFilterContext *context, int level)
-{
-    if (our_filter(context) && context->filter->priv_class->log_level_offset_offset)
-        *(int *)((char *)context->priv + context->filter->priv_class->log_level_offset_offset) = level;
-}
-
-/* Lowers the level of a filter's messages. A class does that by naming an int to add, and this one is idle. */
-static void hush(AVFilterContext *context, Hush *kept)
-{
-    *kept = (Hush){*context->av_class, context->av_class, context->extra_hw_frames};
-    kept->class.log_level_offset_offset = offsetof(AVFilterContext, extra_hw_frames);
-    context->av_class = &kept->class;
-    context->extra_hw_frames = QUIETER;
-    set_state_level(context, QUIETER);
-}
-
-static void end_hush(AVFilterContext *context, const Hush *kept)
-{
-    context->av_class = kept->usual;
-    context->extra_hw_frames = kept->extra_frames;
-    set_state_level(context, 0);
-}
-
-void discard_filter(AVFilterContext *context, AVFilterContext *replacement)
-{
-    Hush kept;
-    hush(context, &kept);
-    if (replacement)
-        replace_filter(context, replacement);
-    else
-        avfilter_free(context);
 }
 
 /* libavutil would take an unknown name for an expression, and log an error that nothing can hush. */

@@ -20,7 +20,3 @@ int twin_create(const Twin *twin, Swap *swap, AVFilterGraph *graph, const char *
 
 /* Configures it again, for the frames that will really come. `pool`, borrowed, is that of its output, or NULL. */
 int twin_configure(AVFilterContext *twin, const LinkInfo *inputs, AVBufferRef **pool);
-
-/* Frees a filter that never ran, which might otherwise print totals of zero. With a `replacement`, that takes its
- * links. */
-void discard_filter(AVFilterContext *context, AVFilterContext *replacement);

@@ -81,8 +81,9 @@ static void continue_with_first(GpuFilter *gpu, Cue *cue)
 static int64_t end_as_stock(const GpuFilter *gpu)
 {
     const int64_t end = filter_input_end(&gpu->filter, 1);
+    const AVFrame *unused = gpu->timeline.first_is_over ? NULL : input_peek(&gpu->inputs[0]);
     if (keeps_old_times(gpu))
-        return gpu->timeline.last_of_first;
+        return unused ? unused->pts : gpu->timeline.last_of_first;
     if (end == AV_NOPTS_VALUE || gpu->timeline.second_shift == AV_NOPTS_VALUE)
         return gpu->timeline.end;
     return av_sat_add64(in_ticks(gpu, end, gpu->inputs[1].time_base), gpu->timeline.second_shift);

@@ -2,6 +2,7 @@ library_sources += files(
   'descriptor.c',
   'frames.c',
   'graph_outputs.c',
+  'hush.c',
   'neighbours.c',
   'numbers.c',
   'palette.c',

@@ -8,6 +8,7 @@
 #include <libavutil/bprint.h>
 #include <libavutil/mem.h>
 
+#include "hush.h"
 #include "link_operations.h"
 #include "numbers.h"
 #include "scanner.h"
@@ -100,6 +101,8 @@ static int read_arguments(const AVFilterContext *like, const char *first, const 
     int status = context ? set_arguments(context, first, settings) : AVERROR(ENOMEM);
     if (status >= 0 && (status = set_arguments(context, arguments, settings)) >= 0)
         status = read_context(context, settings);
+    if (context)
+        discard_filter(context, NULL);
     stock()->avfilter_graph_free(&graph);
     return status;
 }

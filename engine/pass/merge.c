@@ -4,6 +4,8 @@
 
 #include <libavutil/common.h>
 
+#include "image.h"
+
 /* Two passes, and what lies between them. */
 typedef struct Pair {
     const Pass *first, *second;
@@ -116,12 +118,21 @@ static bool add_colours_of_second(const Pair *pair, Pass *merged)
     return true;
 }
 
+/* A twin takes chroma for centred, whatever the pass before it wrote. */
+static bool agree_on_siting(const Pair *pair)
+{
+    const enum AVChromaLocation written = pair->first->out.siting;
+    const enum AVChromaLocation read = pair->second->in.siting;
+    return !pair->between.chroma_shift_x ||
+           (site_across(written) == site_across(read) && site_down(written) == site_down(read));
+}
+
 /* The second pass leaves every sample on its site, so the first can write its output instead. */
 static bool write_through_second(const Pair *pair, Pass *merged)
 {
     const Pass *first = pair->first;
     const Pass *second = pair->second;
-    if (second->orientation || pair->second_work.resamples)
+    if (second->orientation || pair->second_work.resamples || !agree_on_siting(pair))
         return false;
     pass_assign(merged, first);
     merged->out = second->out;

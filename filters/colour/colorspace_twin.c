@@ -165,6 +165,8 @@ static int adapt(Swap *swap)
     const enum AVPixelFormat format = swap->output.format;
     if (format != swap->inputs->format && setting_given(&swap->settings, "enable"))
         return swap_refuse(swap, "enable with a change of format is not supported");
+    if (setting_is(&swap->settings, "ispace", "gbr"))
+        return swap_refuse(swap, "ispace=gbr is not supported");
     const int status =
         settings_put(&swap->settings, "clipgamut", setting_is(&swap->settings, "clipgamut", "rgb") ? "1" : "0");
     return status < 0 ? status

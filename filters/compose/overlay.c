@@ -197,10 +197,11 @@ static int adapt(Swap *swap)
 {
     /* Negotiation has already converted the main picture. */
     settings_drop(&swap->settings, "format");
-    /* In YUV the stock filter draws premultiplied pictures too dark: even an opaque one loses 16 levels. */
-    if (!(av_pix_fmt_desc_get(swap->inputs->format)->flags & AV_PIX_FMT_FLAG_RGB) &&
+    /* On planes the stock filter draws premultiplied pictures too dark: even an opaque one loses 16 levels. */
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(swap->inputs->format);
+    if (format->flags & AV_PIX_FMT_FLAG_PLANAR &&
         (setting_is(&swap->settings, "alpha", "premultiplied") || swap_is_premultiplied(swap, 1)))
-        return swap_refuse(swap, "premultiplied alpha on YUV would look different");
+        return swap_refuse(swap, "premultiplied alpha on %s would look different", format->name);
     return 0;
 }
 

@@ -109,6 +109,9 @@ static const char *const hints[][2] = {
     {"gblur.sigma", "0.8|2|5"},
     {"unsharp.luma_msize_x", "3|7"},
     {"unsharp.luma_msize_y", "3|7"},
+    /* These stock filters crash on an alpha plane. */
+    {"unsharp.alpha_amount", ""},
+    {"atadenoise.p", "1|6"},
     {"nlmeans.r", "3|5"},
     {"!nlmeans.rc", "3"},
     {"blackdetect.d", "0|0.08"},
@@ -227,6 +230,9 @@ static void draw_twin(Case *drawn, AVBPrint *graph, const AVFilter *filter, int 
     /* The stock stacks write past their buffers unless each input has whole chroma. */
     if (step && strstr(filter->name, "stack"))
         av_bprintf(graph, "crop=iw-mod(iw\\,2):ih-mod(ih\\,2),");
+    /* The stock filter crashes on a stream shorter than half its window. */
+    if (step && !strcmp(filter->name, "atadenoise"))
+        av_bprintf(graph, "tpad=stop=6:stop_mode=clone,");
     if (input_count_of(own.str) == 2 && (step || one_in(2)))
         av_bprintf(graph, "split[a%d][b%d];[b%d]%s[c%d];[a%d][c%d]", step, step, step,
                    one_of("hflip|vflip|negate|null|trim=end_frame=4,hflip"), step, step, step);
@@ -336,6 +342,9 @@ Case *draw_case(unsigned seed, const char *only)
         inputs = text("%s and %s", inputs,
                       draw_input(&drawn->inputs[1], scene, width / shrinking, height / shrinking, 4 + below(6), false));
     }
+    const AVFrame *second = drawn->inputs[1].at[0];
+    if (second && second->colorspace != drawn->inputs[0].at[0]->colorspace)
+        inputs = text("%s, two matrices", inputs);
     drawn->words = text("%s on %s %s%s", drawn->graph, drawn->is_sharp ? "sharp" : "footage", inputs,
                         drawn->target ? text(", then %s %s=%s", drawn->target, drawn->command, drawn->value) : "");
     return drawn;

@@ -146,9 +146,12 @@ test_untagged_video_stays_untagged() {
 }
 
 test_tagged_video_on_an_untagged_canvas_keeps_its_samples() {
-    local canvas=color=black:960x540:r=24,format=yuv420p10le
-    same_as_stock -f lavfi -i $canvas -i "$CLIPS/hdr10.mp4" -frames:v 1 -lavfi '[1]crop=64:64[b];[0][b]overlay=16:16:format=yuv420p10'
-    same_as_stock -f lavfi -i $canvas -i "$CLIPS/hdr10.mp4" -frames:v 1 -lavfi vstack
+    local graph canvas=color=black:960x540:r=24,format=yuv420p10le
+    # From FFmpeg 8.0, stock converts the matrix with a scale of its own, whose twin rounds.
+    for graph in '[1]crop=64:64[b];[0][b]overlay=16:16:format=yuv420p10' vstack; do
+        job_like_stock "Left on the CPU: nothing." -f lavfi -i $canvas -i "$CLIPS/hdr10.mp4" -frames:v 1 -lavfi "$graph"
+        at_least "$(psnr ours.mkv stock.mkv)" 70
+    done
 }
 
 test_sizes_levels_and_bars_are_stocks() {
@@ -161,12 +164,15 @@ test_sizes_levels_and_bars_are_stocks() {
 
 test_commands_and_state_move_a_crop_as_in_stock() {
     local filters
-    for filters in "sendcmd=c='0.1 crop x 500',crop=32:32:0:0" "crop=32:32:'st(0,ld(0)+4)':'random(1)*16'" \
-        "sendcmd=c='0.1 crop w 16',crop=32:32"; do
-        equal "$(auto -v error "${PATTERN[@]}" -vf "hflip,$filters" -noautoscale -f framecrc - | frames | cut -d, -f3,5)" \
-            "$(stock "${PATTERN[@]}" -vf "hflip,$filters" -noautoscale -f framecrc - | frames | cut -d, -f3,5)"
-        [[ $filters == *'crop w'* ]] || same_as_stock "${PATTERN[@]}" -vf "hflip,$filters"
+    for filters in "sendcmd=c='0.1 crop x 500',crop=32:32:0:0" "crop=32:32:'st(0,ld(0)+4)':'random(1)*16'"; do
+        same_as_stock "${PATTERN[@]}" -vf "hflip,$filters"
     done
+}
+
+# Stock hands the open encoder the smaller frames, which most encoders read past.
+test_an_encoder_keeps_its_size_when_a_command_resizes() {
+    equal "$(auto -v error "${PATTERN[@]}" -vf "hflip,sendcmd=c='0.1 crop w 16',crop=32:32" -f framecrc - | frames | cut -d, -f5 | uniq -c | xargs)" \
+        "5 $((32 * 32 * 3 / 2))"
 }
 
 test_a_short_second_input_ends_the_output_as_in_stock() {
@@ -177,7 +183,7 @@ lines_of() { "$@" -v info -f null - 2>&1 | sed -n 's/ @ 0x[0-9a-f]*//; /^\[\(Par
 
 test_detectors_print_stocks_lines() {
     local filter input='color=black:64x48:d=0.2[a];testsrc2=48x32:d=0.2,pad=64:48:8:8[b];[a][b]concat'
-    for filter in blackdetect=0.1 freezedetect=d=0.1 cropdetect scdet idet 'split[a][b];[b]hflip[c];[a][c]psnr'; do
+    for filter in blackdetect=0.1 freezedetect=d=0.1 cropdetect scdet=t=1 idet 'split[a][b];[b]hflip[c];[a][c]psnr'; do
         equal "$(lines_of auto -f lavfi -i "$input" -vf "$filter")" "$(lines_of stock -nostats -f lavfi -i "$input" -vf "$filter")"
     done
 }

@@ -48,7 +48,7 @@ test_the_encoder_keeps_its_gpu() {
 test_a_rebuilt_graph_feeds_the_same_session() {
     make_changing
     local job=(-i changing.h264 -vf 'scale=iw/2:-2,hflip' -fps_mode passthrough -c:v h264_nvenc -rc-lookahead 4)
-    equal "$(described auto "${job[@]}")" "$(described ours "${job[@]}")"
+    equal "$(described ours "${job[@]}")" "$(described auto "${job[@]}")"
     equal "$(cut -d' ' -f2-4 frames.txt | uniq -c | xargs)" "6 48x32 yuv420p cuda"
 }
 

@@ -52,7 +52,10 @@ test_an_old_or_full_gpu_leaves_the_job_on_the_cpu() {
 test_sizes_that_change_reach_the_encoder_as_from_stock() {
     make_changing
     job_like_stock "GPU: scale" -lavfi 'color=red:640x480:d=1:r=2[a];color=blue:64x48:d=1:r=2[b];[a][b]concat=unsafe=1,scale'
-    job_like_stock "GPU: scale" -reinit_filter 0 -i changing.h264 -vf scale=iw/2:-2
+    job_like_stock "GPU: scale" -reinit_filter 0 -i changing.h264 -vf scale=iw/2:ih/2
+    # Here stock hands the encoder frames that do not fit.
+    equal "$(auto -v error -reinit_filter 0 -i changing.h264 -vf scale=iw/2:-2 -f framecrc - | frames | cut -d, -f5 | uniq -c | xargs)" \
+        "6 $((48 * 32 * 3 / 2))"
     job_like_stock "GPU: scale, unsharp" -i changing.h264 -vf scale=iw/2:-2,unsharp
     auto -v error "${PATTERN[@]}" -vf 'scale=w=300-n*40:h=100:eval=frame,hflip' -c:v ffv1 out.mkv
     equal "$(probe out.mkv width,height,nb_read_frames)" 300,100,5
@@ -71,8 +74,9 @@ test_missing_fonts_and_odd_text_end_no_job() {
     need_filter drawtext
     printf 'na\357ve' >latin1.txt
     local options
+    # Only an FFmpeg with FriBidi has text_shaping.
     for options in text=Hello:font=NoSuchFont text=Hello:fontfile=absent.ttf "text=''" textfile=latin1.txt \
-        'text=كتاب جديد:fontsize=30:font=DejaVu Sans'; do
+        'text=كتاب جديد:fontsize=30:font=DejaVu Sans:text_shaping=1'; do
         if stock "${PATTERN[@]}" -vf "drawtext=$options" -f null - 2>/dev/null; then
             drawn_like_stock "drawtext=$options"
         fi
@@ -83,7 +87,8 @@ test_missing_fonts_and_odd_text_end_no_job() {
 test_subtitles_keep_their_style_and_survive_bad_input() {
     need_filter subtitles
     cue 'Big and yellow' >a.srt
-    { cue Fine && cue 'na\357ve'; } >bad.srt
+    printf '%b' '1\n00:00:00,000 --> 00:00:01,000\nFine\n\n2\n00:00:02,000 --> 00:00:03,000\nna\357ve\n\n' \
+        '3\n00:00:04,000 --> 00:00:05,000\nFine too\n' >bad.srt
     local options
     for options in "a.srt:force_style='FontName=DejaVu Sans,FontSize=60,PrimaryColour=&H00FFFF'" \
         a.srt:force_style=FontName=NoSuchFont a.srt:fontsdir=absent bad.srt; do
@@ -109,7 +114,8 @@ test_unusual_tags_and_options_are_no_error() {
     local matrix
     for matrix in bt2020c ictcp; do
         stock "${PATTERN[@]}" -colorspace $matrix -vf setparams=colorspace=$matrix -c:v libx264 -qp 0 in.mp4
-        same_as_stock -i in.mp4 -vf pad=96:64:16:8
+        equal "$(errors_of auto -i in.mp4 -vf pad=96:64:16:8)." "$(errors_of stock -i in.mp4 -vf pad=96:64:16:8)."
+        if stock -i in.mp4 -vf pad=96:64:16:8 -f null - 2>/dev/null; then same_as_stock -i in.mp4 -vf pad=96:64:16:8; fi
     done
     same_as_stock "${PATTERN[@]}" -vf scale=0.5:0.5
     job_like_stock boxblur "${PATTERN[@]}" -vf boxblur=10:900
@@ -121,7 +127,8 @@ test_a_format_list_with_cuda_in_it() {
         "$(stock "${PATTERN[@]}" -vf format=nv12,pad=200:100 -f framecrc -)"
 }
 
-errors_of() { { "$@" -v error -f null - 2>&1 || echo "status $?"; } | sed 's/ @ 0x[0-9a-f]*//g'; }
+# Threads print in any order.
+errors_of() { { "$@" -v error -f null - 2>&1 || echo "status $?"; } | sed 's/ @ 0x[0-9a-f]*//g' | sort; }
 
 test_what_stock_refuses_is_refused_in_its_words() {
     unwrapped

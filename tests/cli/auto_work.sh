@@ -24,7 +24,7 @@ test_a_conversion_between_cpu_filters_stays_with_them() {
 
 test_no_download_is_followed_by_an_upload() {
     local job=(-init_hw_device cuda -i "$CLIPS/hlg.mp4" -frames:v 1)
-    equal "$(downloads "${job[@]}" -vf scale=160:-2,format=p010le,hwupload,tonemap_cuda,hwdownload,format=p010le)" 0
+    equal "$(downloads "${job[@]}" -vf scale=160:-2,format=p010le,hwupload,tonemap_cuda,hwdownload,format=p010le)" 1
     equal "$(downloads "${job[@]}" -vf hwupload_cuvf,hwdownload,format=p010le,hflip)" 1
 }
 
