@@ -5,6 +5,7 @@
 #include <string.h>
 
 static locale_t with_points;
+static _Thread_local locale_t set_aside;
 
 /* The rest of the locale stays, as it names the months in a drawn date. */
 static void make_locale(void)
@@ -16,10 +17,12 @@ static void make_locale(void)
 locale_t decimal_points_begin(const FilterType *type)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!strcmp(nl_langinfo(RADIXCHAR), ".") || (type && type->flags & FILTER_KEEPS_LOCALE))
+    if (type && type->flags & FILTER_KEEPS_LOCALE)
+        return set_aside && uselocale((locale_t)0) == with_points ? uselocale(set_aside) : (locale_t)0;
+    if (!strcmp(nl_langinfo(RADIXCHAR), "."))
         return (locale_t)0;
     pthread_once(&once, make_locale);
-    return uselocale(with_points);
+    return set_aside = uselocale(with_points);
 }
 
 void decimal_points_end(const locale_t *previous)

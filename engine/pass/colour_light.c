@@ -74,7 +74,9 @@ static void add_decoder(ColourSteps *steps, ColourSpace space, double unit_nits,
     const ColourTable table = {fill_decoder, (intervals + 1) * sizeof(CurvePiece), .variant = space.transfer};
     colour_steps_clip(steps);
     colour_steps_add(steps, (ColourStep){COLOUR_OP_CURVE, .values = {intervals}, .table = table});
-    if (space.transfer == AVCOL_TRC_ARIB_STD_B67)
+    if (space.transfer == AVCOL_TRC_ARIB_STD_B67 && space.gamma_per_channel)
+        colour_steps_add(steps, (ColourStep){COLOUR_OP_POWER, .values = {HLG_SYSTEM_GAMMA, 1}});
+    else if (space.transfer == AVCOL_TRC_ARIB_STD_B67)
         colour_steps_add(steps, luma_step(COLOUR_OP_LUMA_GAIN, space.primaries, HLG_SYSTEM_GAMMA - 1));
     colour_steps_map(steps, affine_scaling(peak_of(space.transfer, unit_nits), 0));
 }

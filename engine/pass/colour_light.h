@@ -10,6 +10,7 @@
 typedef struct ColourSpace {
     enum AVColorPrimaries primaries;
     enum AVColorTransferCharacteristic transfer;
+    bool gamma_per_channel; /* HLG's system gamma goes on R, G and B each, as zscale has it, and not on luminance */
 } ColourSpace;
 
 /* From R'G'B' in one space to the other, with SDR white at 203 nits. What `to` cannot show is clipped. Those that

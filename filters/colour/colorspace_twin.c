@@ -128,6 +128,8 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
         return status;
     pass->in.matrix = in.matrix == AVCOL_SPC_BT2020_CL ? AVCOL_SPC_BT2020_NCL : in.matrix;
     pass->in.range = range_or(self->in.range, tags->range);
+    if (pass->in.range == AVCOL_RANGE_UNSPECIFIED && !self->base.frame_index)
+        av_log(self->base.gpu.filter.log, AV_LOG_WARNING, "Input range not set, assuming tv/mpeg\n");
     pass->out.matrix = out.matrix;
     pass->out.range = range_or(self->out.range, tags->range);
     pass->dither = false;

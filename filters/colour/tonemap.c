@@ -115,8 +115,10 @@ static int init(void *state, PassOutput *output)
     if (output->format == AV_PIX_FMT_NONE)
         output->format = to_hdr ? AV_PIX_FMT_P010 : AV_PIX_FMT_NV12;
     output->matrix = tonemap->matrix;
+    /* zscale keeps the input's matrix, unless its link has another. */
+    const StockPlace *recipe = tonemap->base.gpu.filter.as_stock;
     if (output->matrix == AVCOL_SPC_UNSPECIFIED)
-        output->matrix = to_hdr ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
+        output->matrix = recipe ? recipe->output.matrix : to_hdr ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
     output->range = tonemap->range;
     return check_options(tonemap);
 }
@@ -171,7 +173,9 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 
     const double unit = tonemap->display.peak_nits;
     const ColourSpace to = {tonemap->display.primaries, tonemap->transfer};
-    ColourSpace from = {pass->in.primaries, pass->in.transfer};
+    const StockPlace *recipe = tonemap->base.gpu.filter.as_stock;
+    /* Its twin's `own` is zscale's agamma. */
+    ColourSpace from = {pass->in.primaries, pass->in.transfer, .gamma_per_channel = recipe && recipe->own};
     ToneMapping mapping = mapping_for_hdr(tonemap);
     if (tonemap->dolby_vision.metadata) {
         from.primaries = AVCOL_PRI_BT2020;

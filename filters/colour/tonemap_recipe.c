@@ -121,16 +121,15 @@ static int convert_levels(Swap *swap, double white)
 static int adapt(Swap *swap)
 {
     StockSettings *settings = &swap->settings;
-    if (strcmp(swap->name, "zscale") != 0)
-        return swap_refuse(swap, "not between zscale=t=linear and a zscale back");
-    if (transfer_of(settings, "transfer") != AVCOL_TRC_LINEAR)
-        return swap_refuse(swap, "it is not a zscale=t=linear before tonemap");
+    if (strcmp(swap->name, "zscale") != 0 || transfer_of(settings, "transfer") != AVCOL_TRC_LINEAR)
+        return swap_refuse(swap, "it moves only as part of the tone-mapping recipe");
+    swap->own = !setting_is(settings, "agamma", "0,false");
     const double white = setting_given(settings, "npl") ? strtod(setting_given(settings, "npl"), NULL) : DEFAULT_NITS;
     note_stated_input(&swap->stated, settings);
     settings_clear(settings);
 
-    int status = av_dict_parse_string(&settings->given, "tonemap=none:desat=2:primaries=bt2020:apply_dovi=0:gamut=clip",
-                                      "=", ":", 0);
+    int status = av_dict_parse_string(
+        &settings->given, "tonemap=none:desat=2:primaries=bt2020:apply_dovi=0:gamut=clip:range=input", "=", ":", 0);
     bool has_tonemap = false;
     for (swap->absorbed = -1; !status;)
         status = ++swap->absorbed < MAX_LENGTH ? read_step(swap, swap->absorbed, &has_tonemap) : AVERROR_EOF;
@@ -138,8 +137,10 @@ static int adapt(Swap *swap)
         return swap_refuse(swap, "zscale=t=linear is not followed by tonemap and a zscale back");
     swap->name = "zscale+tonemap";
     const enum AVPixelFormat format = swap_output_format(swap, swap->absorbed);
-    if (status < 0 || !layout_of(format, &(Layout){0}))
-        return FFMIN(status, 0);
+    if (status < 0)
+        return status;
+    if (!layout_of(format, &(Layout){0}))
+        return swap_refuse(swap, "it ends in %s: put format= straight after it", av_get_pix_fmt_name(format));
     status = settings_put(settings, "format", av_get_pix_fmt_name(held_format(format)));
     return status < 0 ? status : convert_levels(swap, white);
 }

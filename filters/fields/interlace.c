@@ -76,7 +76,8 @@ static int process(Filter *filter, Turn *turn)
     const bool stands_alone = turn->rescued ? !overlaps_next_graph(turn, in_output_time(turn, turn->pts))
                                             : !filter->as_stock && frame_is_interlaced(first);
     if (second == first && !stands_alone) {
-        av_log(filter->log, AV_LOG_WARNING, "A last frame has no other after it, and is dropped.\n");
+        av_log(filter->log, filter->as_stock ? AV_LOG_VERBOSE : AV_LOG_WARNING,
+               "A last frame has no other after it, and is dropped.\n");
         return 0;
     }
     if (frame_is_interlaced(first))

@@ -11,7 +11,7 @@ test_only_the_api_and_ffmpegs_own_functions_are_exported() {
     equal "$(grep -c '^CUVF_API' "$CUVF_SOURCE/include/cuvf.h")" "$(grep -c '^cuvf_' <<<"$symbols")"
 
     # The rest stand in for FFmpeg's, under the same versions.
-    stock=$(ldd "$(command -v ffmpeg)" | awk '/libavfilter|libavformat/ { print $3 }' | xargs nm -D --defined-only)
+    stock=$(ldd "$(command -v ffmpeg)" | awk '/libav(filter|format|codec|util)/ { print $3 }' | xargs nm -D --defined-only)
     contains "$symbols" "avfilter_graph_parse_ptr@@LIBAVFILTER_$major"
     contains "$symbols" avformat_open_input@@LIBAVFORMAT_
     while read -r symbol; do contains "$stock" " $symbol"; done < <(grep ^av <<<"$symbols")
@@ -55,13 +55,13 @@ test_stats_cover_downloads() {
 
 test_flags_set_the_plugins_variables() {
     equal "$(cuvf --stats --auto printenv CUVF_AUTO CUVF_STATS | paste -s)" $'1\t1'
-    lacks "$(cuvf env)" CUVF_AUTO
+    equal "$(cuvf env | { grep -cE '^CUVF_(AUTO|NVDEC|STATS)=' || true; })" 0
 }
 
 test_the_man_page_has_every_flag_and_variable() {
     local page word
     page=$(tr -d "\\\\" <"$CUVF_SOURCE/docs/cuvf.1")
-    for word in $(cuvf --help | grep -oE -- '--[a-z]+') CUVF_{AUTO,STATS,FUSE,NO_USER_KERNELS,CACHE_DIR,NVRTC,EMULATOR}; do
+    for word in $(cuvf --help | grep -oE -- '--[a-z]+') CUVF_{AUTO,AUTO_ALWAYS,AUTO_SKIP,NVDEC,STATS,FUSE,NO_USER_KERNELS,CACHE_DIR,NVRTC,EMULATOR}; do
         contains "$page" "$word"
     done
     need_tool groff

@@ -93,6 +93,14 @@ test_the_recipe_shows_vivid_colours_as_stock_does() {
     at_least "$(psnr ours.nut stock.nut)" 35
 }
 
+test_the_recipe_keeps_zscales_hlg_and_tags() {
+    need_filter zscale
+    local filters flat='color=0xb06048:64x48:d=0.04,format=yuv420p10,setparams=color_trc=arib-std-b67:color_primaries=bt2020:colorspace=bt2020nc:range=tv'
+    for filters in "$RECIPE" "${RECIPE/t=linear/t=linear:agamma=0}" zscale=t=linear,tonemap=hable,zscale=t=bt709,format=yuv420p; do
+        job_like_stock "GPU: zscale+tonemap" -f lavfi -i "$flat" -vf "$filters"
+    done
+}
+
 test_commands_reach_a_twin_by_any_of_its_names() {
     local target
     for target in eq@look eq; do
@@ -180,6 +188,13 @@ test_a_short_second_input_ends_the_output_as_in_stock() {
 }
 
 lines_of() { "$@" -v info -f null - 2>&1 | sed -n 's/ @ 0x[0-9a-f]*//; /^\[\(Parsed_\)\?\(.*detect\|scdet\|idet\|psnr\|ssim\)/p'; }
+
+warnings_of() { "$@" -v warning -f null - 2>&1 | sed 's/ @ 0x[0-9a-f]*//'; }
+
+test_twins_give_stocks_warnings_and_no_others() {
+    local job=("${PATTERN[@]}" -vf 'setparams=range=unknown,colorspace=bt709:iall=bt601-6-625,interlace')
+    equal "$(warnings_of auto "${job[@]}")" "$(warnings_of stock "${job[@]}")"
+}
 
 test_detectors_print_stocks_lines() {
     local filter input='color=black:64x48:d=0.2[a];testsrc2=48x32:d=0.2,pad=64:48:8:8[b];[a][b]concat'
