@@ -95,9 +95,9 @@ test_the_recipe_shows_vivid_colours_as_stock_does() {
 
 test_the_recipe_keeps_zscales_hlg_and_tags() {
     need_filter zscale
-    local filters flat='color=0xb06048:64x48:d=0.04,format=yuv420p10,setparams=color_trc=arib-std-b67:color_primaries=bt2020:colorspace=bt2020nc:range=tv'
+    local filters as_hlg=setparams=color_trc=arib-std-b67:color_primaries=bt2020:colorspace=bt2020nc:range=tv
     for filters in "$RECIPE" "${RECIPE/t=linear/t=linear:agamma=0}" zscale=t=linear,tonemap=hable,zscale=t=bt709,format=yuv420p; do
-        job_like_stock "GPU: zscale+tonemap" -f lavfi -i "$flat" -vf "$filters"
+        job_like_stock "GPU: zscale+tonemap" -f lavfi -i color=0xb06048:64x48:d=0.04,format=yuv420p10 -vf "$as_hlg,$filters"
     done
 }
 
