@@ -92,7 +92,8 @@ foreach set, kernels : kernel_sets
         input: recipe[0],
         output: name + '.fatbin',
         depfile: name + '.fatbin.d',
-        command: [nvcc_command, '-fatbin', cubin_flags, defines, '@INPUT@', '-o', '@OUTPUT@'],
+        # Turing holds fewer threads than some kernels ask to have resident. ptxas rightly ignores that, but warns.
+        command: [nvcc_command, '-fatbin', '-Xptxas=--disable-warnings', cubin_flags, defines, '@INPUT@', '-o', '@OUTPUT@'],
       )
     endif
     sources += custom_target(input: images, output: name + '.c', command: [embed, '@OUTPUT@', name, '@INPUT@'])
