@@ -39,7 +39,8 @@ template <int Lanes>
 DEVICE int mismatch_of(const WideRow &above, int up, const WideRow &below, int down)
 {
     if constexpr (SAMPLE_BYTES == 1)
-        return static_cast<int>(add_byte_distances(three_around<Lanes>(above, up), three_around<Lanes>(below, down), 0));
+        return static_cast<int>(
+            add_byte_distances(three_around<Lanes>(above, up), three_around<Lanes>(below, down), 0));
     int sum = 0;
     UNROLL
     for (int k = -Lanes; k <= Lanes; k += Lanes)
@@ -51,7 +52,9 @@ DEVICE int mismatch_of(const WideRow &above, int up, const WideRow &below, int d
 template <int Lanes>
 DEVICE int guess_at(const WideRow &above, const WideRow &below, int i, bool may_slant)
 {
-    const auto mismatch = [&](int slant) { return mismatch_of<Lanes>(above, i + slant * Lanes, below, i - slant * Lanes); };
+    const auto mismatch = [&](int slant) {
+        return mismatch_of<Lanes>(above, i + slant * Lanes, below, i - slant * Lanes);
+    };
     const auto ends = [&](int slant) { return code(above, i + slant * Lanes) + code(below, i - slant * Lanes); };
     int least = may_slant ? mismatch(0) - 1 : -1;
     int sum = ends(0);

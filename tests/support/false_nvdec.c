@@ -1,5 +1,5 @@
-/* A libnvcuvid.so.1 that claims H.264 and HEVC in 4:2:0 up to 1024 pixels a side, and then makes no decoder. FFmpeg falls
- * back to software, and cuda_decoder.c, linked beside it, hands those frames on as NVDEC would. */
+/* A libnvcuvid.so.1 that claims H.264 and HEVC in 4:2:0 up to 1024 pixels a side, and then makes no decoder. FFmpeg
+ * falls back to software, and cuda_decoder.c, linked beside it, hands those frames on as NVDEC would. */
 #include <ffnvcodec/dynlink_cuda.h>
 #include <ffnvcodec/dynlink_nvcuvid.h>
 
