@@ -86,12 +86,15 @@ static void *start_in_background(void *unused)
     return unused;
 }
 
-/* The tool may end while the driver is still starting. */
-static void wait_for_start(void)
+static void wait_for_start(void *unused)
 {
+    (void)unused;
     if (atomic_exchange(&is_starting, false))
         pthread_join(starter, NULL);
 }
+
+/* glibc's hook for C++'s thread_local objects, which exit() runs before any handler from atexit(). */
+int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *address_in_library);
 
 void auto_gpu_start(void)
 {
@@ -99,7 +102,9 @@ void auto_gpu_start(void)
     if (atomic_flag_test_and_set(&begun) || pthread_create(&starter, NULL, start_in_background, NULL))
         return;
     is_starting = true;
-    atexit(wait_for_start);
+    /* The tool may end while the driver is starting. The driver hangs if its own exit handlers run then, and they are
+     * registered later than one of ours could be, so they would come first. */
+    __cxa_thread_atexit_impl(wait_for_start, NULL, &starter);
 }
 
 static AVBufferRef *give_up(const char *problem)
@@ -112,7 +117,7 @@ static AVBufferRef *give_up(const char *problem)
 
 AVBufferRef *auto_gpu(AVBufferRef *preferred, size_t bytes)
 {
-    wait_for_start();
+    wait_for_start(NULL);
     if (driver_problem())
         return give_up(driver_problem());
     AVBufferRef *device = preferred ? preferred : tool_filter_device();

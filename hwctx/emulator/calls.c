@@ -62,9 +62,9 @@ static void apply_setting(const char *key, const char *value)
     const struct {
         const char *key;
         long *value;
-    } numbers[] = {{"devices", &settings.devices},    {"memory", &settings.memory}, {"pinned", &settings.pinned},
-                   {"driver", &settings.driver},      {"after", &failure.after},    {"status", &failure.status},
-                   {"registers", &settings.registers}};
+    } numbers[] = {{"devices", &settings.devices},     {"memory", &settings.memory}, {"pinned", &settings.pinned},
+                   {"driver", &settings.driver},       {"after", &failure.after},    {"status", &failure.status},
+                   {"registers", &settings.registers}, {"start", &settings.start}};
 
     if (!strcmp(key, "fail")) {
         snprintf(failure.call, sizeof(failure.call), "%s", value);

@@ -1,5 +1,8 @@
 /* Devices and contexts. */
+#include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "emulator.h"
 
@@ -37,8 +40,23 @@ static int give(int *place, int value, int status)
     return status;
 }
 
+static atomic_int starting_threads;
+
+/* The real driver hangs there. */
+static void refuse_exit_while_starting(void)
+{
+    if (starting_threads)
+        complain(0, "the process ends while the driver is starting");
+}
+
 int cuInit(unsigned flags)
 {
+    if (settings.start) {
+        starting_threads++;
+        atexit(refuse_exit_while_starting);
+        usleep(settings.start * 1000);
+        starting_threads--;
+    }
     RETURN_CALL(NEEDS_NOTHING, flags ? DRIVER_INVALID_VALUE : settings.devices ? DRIVER_OK : DRIVER_NO_DEVICE);
 }
 

@@ -21,6 +21,7 @@ typedef struct Settings {
     long memory;    /* MiB on each device */
     long pinned;    /* MiB in all */
     long driver;    /* as cuDriverGetVersion gives it */
+    long start;     /* milliseconds that cuInit takes */
     long registers; /* that each thread of a user's kernel is said to need */
 } Settings;
 extern Settings settings;

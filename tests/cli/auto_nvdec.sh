@@ -65,10 +65,11 @@ test_an_input_that_has_chosen_is_left_alone() {
 
 test_newer_codecs_are_exact() {
     need_gpu
-    local clip
-    for clip in vp9.webm av1.mkv; do
-        check_exact plainly "is decoded on the GPU" -i "$CLIPS/$clip" -vf scale=160:-2
-    done
+    check_exact plainly "is decoded on the GPU" -i "$CLIPS/vp9.webm" -vf scale=160:-2
+    # Not every card decodes AV1.
+    local where="on the GPU"
+    stock -hwaccel cuda -c:v av1 -i "$CLIPS/av1.mkv" -f null - 2>/dev/null || where="in software"
+    check_exact plainly "is decoded $where" -i "$CLIPS/av1.mkv" -vf scale=160:-2
 }
 
 test_older_codecs_are_within_50_decibels() {

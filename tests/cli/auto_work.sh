@@ -73,3 +73,11 @@ test_skipped_filters_stay_on_the_cpu() {
         "moved to the GPU: hflip. Left on the CPU: scale (CUVF_AUTO_SKIP), eq (CUVF_AUTO_SKIP)."
     same_as_stock "${job[@]}"
 }
+
+test_a_job_may_end_before_cuda_has_started() {
+    unwrapped
+    export CUVF_EMULATOR=start=700
+    local job=(-v error -re "${PATTERN[@]}")
+    equal "$(auto "${job[@]}" -vf scale=32:24:flags=gauss -f null - 2>&1)." .
+    refused "No such filter" auto "${job[@]}" -vf hflip,nosuchfilter -f null -
+}

@@ -1,6 +1,9 @@
 # Interlaced video in whole commands, held against the stock filters of the running FFmpeg.
 # shellcheck shell=bash
 
+# These jobs are short, and would otherwise stay on the CPU.
+export CUVF_AUTO_ALWAYS=1
+
 NVDEC=(-hwaccel cuda -hwaccel_output_format cuda)
 TO_FILM=fieldmatch,yadif=deint=interlaced,decimate
 SUMS=(-fps_mode passthrough -f framecrc -)
