@@ -137,7 +137,9 @@ static int add_upload(AVFilterLink *link)
             return status;
         link = added->outputs[0];
     }
-    return insert(link, "hwupload_cuvf", "auto_hwupload_cuvf", NULL);
+    const int status = insert(link, "hwupload_cuvf", "auto_hwupload_cuvf", NULL);
+    /* The tool has handed out its device already, and another would cost a context of its own. */
+    return status < 0 || !running_in_tool() ? status : av_buffer_replace(&link->dst->hw_device_ctx, auto_gpu(NULL, 0));
 }
 
 int borders_add(AVFilterGraph *graph)

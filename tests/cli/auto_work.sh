@@ -81,3 +81,12 @@ test_a_job_may_end_before_cuda_has_started() {
     equal "$(auto "${job[@]}" -vf scale=32:24:flags=gauss -f null - 2>&1)." .
     refused "No such filter" auto "${job[@]}" -vf hflip,nosuchfilter -f null -
 }
+
+test_an_added_upload_uses_the_tools_context() {
+    need_emulator
+    local filters
+    for filters in scale=32:24,format=cuda hwupload,hwdownload_cuvf,negate,format=cuda; do
+        equal "$(CUVF_EMULATOR=fail=cuCtxCreate_v2:after=1 auto -v warning -init_hw_device cuda "${PATTERN[@]}" \
+            -vf "format=nv12,$filters" -f null - 2>&1)." .
+    done
+}
