@@ -28,11 +28,11 @@ typedef struct Filter {
 typedef struct LinkInfo {
     int width, height;         /* of the visible picture, after a stock crop of CUDA frames */
     enum AVPixelFormat format; /* AV_PIX_FMT_CUDA or a software format */
+    bool to_twin;              /* software frames keep their planes as they are uploaded: see held_format() */
     AVBufferRef *frames;       /* for CUDA frames; borrowed */
     AVRational aspect, time_base, frame_rate;
     enum AVColorSpace matrix; /* this and the range are unspecified before FFmpeg 7.0 */
     enum AVColorRange range;
-    bool to_twin; /* software frames keep their planes as they are uploaded: see held_format() */
 } LinkInfo;
 
 /* What one side of a filter can carry. It starts empty. */

@@ -87,7 +87,7 @@ static void round_as_stock(double contrast, double brightness, double *gain, dou
 {
     if ((contrast == 1 && brightness == 0) || fabs(contrast) >= STOCK_MOST_CONTRAST)
         return;
-    const double steps = trunc((float)contrast * STOCK_CONTRAST_STEPS);
+    const double steps = truncf((float)contrast * STOCK_CONTRAST_STEPS);
     const double lift = floor(trunc(100.0 * (float)brightness + 100) * 511 / 200) - 128 - trunc(steps / 32);
     *gain = steps / STOCK_CONTRAST_STEPS;
     *bias = (lift - (*gain == trunc(*gain) ? 0 : 0.499)) / UINT8_MAX;
