@@ -6,6 +6,9 @@
 
 #include <libavfilter/buffersink.h>
 #include <libavutil/avstring.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "cases.h"
 #include "plugin/frames.h"
@@ -132,6 +135,19 @@ static Outcome *run(const Case *drawn, bool automatic)
     return outcome;
 }
 
+/* Stock's own leaks, as in decimate=ppsrc=1 on FFmpeg 5.1, must not hide those of the run with twins. */
+static Outcome *run_stock(const Case *drawn)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable();
+#endif
+    Outcome *outcome = run(drawn, false);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
+    return outcome;
+}
+
 /* All but the samples. */
 static const char *describe(const AVFrame *frame)
 {
@@ -221,7 +237,7 @@ TEST(random_jobs_come_out_as_from_stock)
         trying("seed %ld: %s", seed, drawn->words);
         if (getenv("CUVF_TEST_REPORT"))
             fprintf(stderr, "seed %ld: %s\n", seed, drawn->words);
-        const Outcome *stock = run(drawn, false);
+        const Outcome *stock = run_stock(drawn);
         const Outcome *ours = run(drawn, true);
         const char *problem = compare(drawn, ours, stock);
         const char *summary = strstr(ours->log, "moved to the GPU: ");
