@@ -96,7 +96,7 @@ static const char *const hints[][2] = {
     {"subtitles.force_style", "FontSize=40,PrimaryColour=&H00FFFF|FontName=No Such Font,Bold=1"},
     {"subtitles.fontsdir", "absent"},
     {"subtitles.stream_index", ""},
-    {"!drawtext.text", "Frame %{n}|AVfi gy|two\flines||100%"},
+    {"!drawtext.text", "Frame %{n}|AVfi gy|two\nlines||100%"},
     {"drawtext.font", "DejaVu Serif|No Such Font"},
     {"drawtext.fontsize", "12|20"},
     {"drawtext.x", "5|(w-tw)/2|w-tw-3"},

@@ -6,6 +6,7 @@
 
 #include <libavfilter/buffersink.h>
 #include <libavutil/avstring.h>
+#include <libavutil/cpu.h>
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 #endif
@@ -221,10 +222,26 @@ static long number_in(const char *variable, long otherwise)
     return value ? strtol(value, NULL, 10) : otherwise;
 }
 
+static void restore_cpu_flags(void *unused)
+{
+    (void)unused;
+    av_force_cpu_flags(-1);
+}
+
+/* FFmpeg 7.1's SSSE3 code for YUV to gbrp leaves the last columns unwritten. Its plain C is a sound reference. */
+static void avoid_stock_short_rows(void)
+{
+    if (LIBAVFILTER_VERSION_MAJOR != 10)
+        return;
+    av_force_cpu_flags(0);
+    at_test_end(restore_cpu_flags, NULL);
+}
+
 TEST(random_jobs_come_out_as_from_stock)
 {
     set_variable("CUVF_AUTO", "0");
     set_variable("CUVF_AUTO_ALWAYS", "1");
+    avoid_stock_short_rows();
     prepare_cases();
     read_allowances();
     const long first = number_in("CUVF_TEST_SEED", 1);

@@ -128,7 +128,8 @@ test_a_format_list_with_cuda_in_it() {
 }
 
 # Threads print in any order.
-errors_of() { { "$@" -v error -f null - 2>&1 || echo "status $?"; } | sed 's/ @ 0x[0-9a-f]*//g' | sort; }
+# Where stock crashes, as 7.1's pad does on ICtCp, the status is kept and the shell's report, with its process ID, is not.
+errors_of() { { "$@" -v error -f null - 2>&1 || echo "status $?"; } | sed 's/ @ 0x[0-9a-f]*//g; /cli\.sh: line /d' | sort; }
 
 test_what_stock_refuses_is_refused_in_its_words() {
     unwrapped
