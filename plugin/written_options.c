@@ -34,9 +34,17 @@ static bool is_alias(void *owner, const AVOption *option)
     return first != option;
 }
 
+/* FFmpeg warns at each reading or setting of one. */
+static bool is_deprecated(const AVOption *option)
+{
+    return option && option->flags & AV_OPT_FLAG_DEPRECATED;
+}
+
 static int read_value(void *owner, const AVOption *option, AVDictionary **entries)
 {
     const int flags = AV_DICT_MATCH_CASE | AV_DICT_DONT_OVERWRITE;
+    if (is_deprecated(option))
+        return av_dict_set(entries, option->name, "", flags);
     double number;
     if (option->type == AV_OPT_TYPE_DOUBLE || option->type == AV_OPT_TYPE_FLOAT) {
         /* av_opt_get() would round it to six decimals. */
@@ -82,7 +90,9 @@ static int set_arguments(AVFilterContext *context, const char *arguments, StockS
          status >= 0 && (at = av_dict_get(entries, "", at, AV_DICT_IGNORE_SUFFIX));) {
         if (av_opt_find(context, at->key, NULL, 0, 0))
             continue;
-        status = av_opt_set(context->priv, at->key, at->value, AV_OPT_SEARCH_CHILDREN);
+        status = is_deprecated(av_opt_find(context->priv, at->key, NULL, 0, AV_OPT_SEARCH_CHILDREN))
+                     ? AVERROR_OPTION_NOT_FOUND
+                     : av_opt_set(context->priv, at->key, at->value, AV_OPT_SEARCH_CHILDREN);
         if (status == AVERROR_OPTION_NOT_FOUND)
             status = settings_put(settings, at->key, at->value);
     }

@@ -228,10 +228,10 @@ static void restore_cpu_flags(void *unused)
     av_force_cpu_flags(-1);
 }
 
-/* FFmpeg 7.1's SSSE3 code for YUV to gbrp leaves the last columns unwritten. Its plain C is a sound reference. */
+/* From FFmpeg 7.1 to 8.1, SSSE3 code for YUV to gbrp leaves the last columns unwritten. Plain C is sound. */
 static void avoid_stock_short_rows(void)
 {
-    if (LIBAVFILTER_VERSION_MAJOR != 10)
+    if (LIBAVFILTER_VERSION_MAJOR < 10 || LIBAVFILTER_VERSION_MAJOR > 11)
         return;
     av_force_cpu_flags(0);
     at_test_end(restore_cpu_flags, NULL);

@@ -31,6 +31,14 @@ test_what_stays_is_untouched_and_quiet() {
     equal "$(auto -v warning "${job[@]}" 2>&1)" "$(stock "${job[@]}")"
 }
 
+test_deprecated_options_are_warned_of_as_often_as_in_stock() {
+    local options job
+    for options in map1p=1:map2p=2 mapping=0x000102; do
+        job=("${PATTERN[@]}" -vf "hflip,mergeplanes=$options:format=yuv420p" -v warning -f null -)
+        equal "$(auto "${job[@]}" 2>&1 | grep -c deprecated)" "$(stock "${job[@]}" 2>&1 | grep -c deprecated)"
+    done
+}
+
 test_stock_filters_still_get_the_cuda_frames_that_they_need() {
     local filters
     for filters in 'select=not(mod(n\,2))' 'split,concat' reverse scale=iw:ih; do
