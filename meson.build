@@ -2,7 +2,7 @@ project(
   'cuvf',
   'c',
   'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized', 'b_lundef=false'],
@@ -33,7 +33,8 @@ avfilter_major = avfilter.version().split('.')[0]
 
 root = meson.project_source_root()
 includes = include_directories('.', 'include')
-emulator_install_dir = get_option('libdir') / 'cuvf' / 'emulator'
+private_dir = get_option('libdir') / 'cuvf'
+emulator_install_dir = private_dir / 'emulator'
 
 # Each folder adds to these lists.
 library_sources = []
@@ -43,7 +44,6 @@ bench_cases = []
 
 subdir('video')
 subdir('plugin')
-# It finds the text libraries, which decide what kernels there are.
 subdir('engine')
 subdir('kernels')
 subdir('hwctx')
@@ -68,23 +68,33 @@ config.set_quoted('CUVF_SANITIZER_RUNTIME', sanitizer_runtime)
 configure_file(output: 'build_config.h', configuration: config)
 
 core_dependencies = [
-  [avfilter, avutil, avcodec, avformat.partial_dependency(compile_args: true)],
+  [avfilter, avutil, avcodec, avformat],
   [nv_headers, system_libraries, filter_dependencies],
 ]
+core_headers = []
+foreach library : [avfilter, avutil, avcodec, avformat, nv_headers] + filter_dependencies
+  core_headers += library.partial_dependency(compile_args: true, includes: true)
+endforeach
 core_library = static_library(
   'cuvf-core',
   library_sources,
-  embedded_kernels,
   include_directories: includes,
-  dependencies: core_dependencies,
+  dependencies: [core_headers, system_libraries],
   gnu_symbol_visibility: 'hidden',
 )
+kernel_library = static_library('cuvf-kernel-images', embedded_kernels, include_directories: includes)
 # For the benchmark and the tests, which reach inside.
-core = declare_dependency(link_whole: core_library, include_directories: includes, dependencies: core_dependencies)
+core = declare_dependency(
+  sources: 'plugin/linked_ahead.c',
+  link_whole: [core_library, kernel_library],
+  include_directories: includes,
+  dependencies: core_dependencies,
+)
 
+subdir('loader')
 subdir('tools')
 # Programs are declared here so that they land at the top of the build folder.
-launcher = executable('cuvf', launcher_sources, dependencies: system_libraries, install: true)
+launcher = executable('cuvf', launcher_sources, include_directories: includes, dependencies: system_libraries, install: true)
 meson.override_find_program('cuvf', launcher)
 install_headers('include/cuvf.h')
 install_man('docs/cuvf.1')
@@ -93,38 +103,48 @@ install_man('docs/cuvf.1')
 if get_option('default_library') == 'static'
   cuvf_dependency = cuvf_static_dependency
 else
-  # The library is preloaded into shells and interpreters too, which do not know where its FFmpeg is.
-  ffmpeg_folder = avfilter.get_variable('libdir', default_value: '')
-  if ffmpeg_folder == get_option('prefix') / get_option('libdir')
-    library_path = '$ORIGIN'
-  elif ffmpeg_folder in ['/usr/lib', '/usr/lib64'] or ffmpeg_folder.startswith('/usr/lib/' + host_machine.cpu_family())
-    library_path = ''
-  else
-    library_path = ffmpeg_folder
-  endif
-
-  # The soname carries libavfilter's major, so builds for several FFmpegs install side by side.
-  libcuvf = shared_library(
-    'cuvf',
-    dependencies: core,
-    soversion: avfilter_major,
-    link_args: '-Wl,--version-script=' + meson.current_build_dir() / 'tools/exports.map',
-    link_depends: exports,
-    install: true,
-    install_rpath: library_path,
+  loader = {'link_whole': loader_objects, 'link_depends': loader_exports, 'install': true}
+  libcuvf = shared_library('cuvf', soversion: 1, link_args: loader_link_args, kwargs: loader)
+  # The name that programs linked with cuvf 0.1 ask for.
+  shared_module(
+    'libcuvf.so',
+    name_prefix: '',
+    name_suffix: avfilter_major,
+    link_args: [loader_link_args, '-Wl,-soname,libcuvf.so.' + avfilter_major],
+    kwargs: loader,
   )
-  cuvf_dependency = declare_dependency(link_with: libcuvf, dependencies: public_dependencies)
+  # Parts for several majors install side by side, and share the kernels.
+  part = shared_module(
+    'cuvf-avfilter-' + avfilter_major,
+    link_whole: [core_library, part_objects],
+    link_with: shared_library('cuvf-kernels', link_whole: kernel_library, install: true, install_dir: private_dir),
+    link_args: '-Wl,-Bsymbolic',
+    dependencies: system_libraries,
+    install: true,
+    install_dir: private_dir,
+    install_rpath: '$ORIGIN',
+  )
+  # As a source, the part is built along with a program that needs it.
+  cuvf_dependency = declare_dependency(
+    link_with: libcuvf,
+    sources: custom_target(output: 'cuvf-part.h', command: ['touch', '@OUTPUT@'], depends: part),
+    dependencies: public_dependencies,
+  )
 
   if not meson.is_subproject()
-    bench = executable(
-      'cuvf-bench',
-      bench_sources,
-      bench_cases,
-      dependencies: core,
-      install: true,
-      install_rpath: library_path == '' ? '' : ffmpeg_folder,
-    )
-    subdir('samples/apps')
+    if get_option('programs')
+      ffmpeg_folder = avfilter.get_variable('libdir', default_value: '')
+      is_system = ffmpeg_folder in ['/usr/lib', '/usr/lib64'] or ffmpeg_folder.startswith('/usr/lib/' + host_machine.cpu_family())
+      executable(
+        'cuvf-bench',
+        bench_sources,
+        bench_cases,
+        dependencies: core,
+        install: true,
+        install_rpath: is_system ? '' : ffmpeg_folder,
+      )
+      subdir('samples/apps')
+    endif
     if get_option('tests')
       subdir('tests')
     endif

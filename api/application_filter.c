@@ -161,7 +161,7 @@ int cuvf_filter_register(const CuvfFilterType *type)
     ApplicationType *made = new_type(&given, status);
     if (!made)
         return AVERROR(ENOMEM);
-    if ((status = registry_add(&made->type.type)) < 0) {
+    if ((status = registry_problem() ? AVERROR(ENOSYS) : registry_add(&made->type.type)) < 0) {
         const char *reason = status == AVERROR(EEXIST) ? "its name is taken." : "there are too many filters.";
         av_log(NULL, AV_LOG_ERROR, "cuvf: Cannot add the filter %s: %s\n", given.name,
                registry_problem() ? registry_problem() : reason);

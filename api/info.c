@@ -3,6 +3,8 @@
 
 #include "build_config.h"
 #include "hwctx/device.h"
+#include "kernels/lib/kernel.h"
+#include "plugin/linkage.h"
 #include "plugin/registry.h"
 
 const char *cuvf_version(void)
@@ -21,8 +23,14 @@ void cuvf_print_info(FILE *out)
     fprintf(out, "cuvf: %s, built for libavfilter %d\n", CUVF_VERSION, LIBAVFILTER_VERSION_MAJOR);
     fprintf(out, "FFmpeg libraries: %s, %s%s\n", av_version_info(), problem ? "unfit: " : "self-check passed",
             problem ? problem : "");
-    fprintf(out, "kernels: %s\n", CUVF_KERNEL_TARGETS);
+    fprintf(out, "kernels: %s\n", gpu_kernel_targets);
     gpu_devices_print(out);
+    static const char *const module_users[MODULE_COUNT] = {
+        [MODULE_DRAWTEXT] = "drawtext_cuvf", [MODULE_SUBTITLES] = "subtitles_cuvf"};
+    for (Module module = 0; module < MODULE_COUNT; module++) {
+        if (registry_find_quietly(module_users[module]) && module_problem(module))
+            fprintf(out, "%s is off: %s\n", module_users[module], module_problem(module));
+    }
     fprintf(out, "filters:");
     for (size_t i = 0; registry_at(i); i++)
         fprintf(out, " %s", registry_at(i)->type->name);

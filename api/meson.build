@@ -1,4 +1,4 @@
-library_sources += files('application_filter.c', 'info.c', 'public.c', 'stats.c', 'tensor/item.c', 'tensor/writer.c')
+library_sources += files('application_filter.c', 'info.c', 'public.c', 'start.c', 'stats.c', 'tensor/item.c', 'tensor/writer.c')
 filter_tests += files(
   root / 'tests/api/own_filter.c',
   root / 'tests/api/stats.c',

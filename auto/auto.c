@@ -47,7 +47,7 @@ static void watch_input(int index, const char *url, const AVFormatContext *file)
         auto_gpu_start();
 }
 
-__attribute__((constructor)) static void start(void)
+void auto_start(void)
 {
     if (!auto_is_asked_for())
         return;

@@ -10,6 +10,9 @@
 
 #include <libavfilter/avfilter.h>
 
+/* If --auto was asked for, adds the filters that it supplies and starts to watch the inputs. */
+void auto_start(void);
+
 /* Whether --auto was asked for, and the graph has video. */
 bool auto_is_on(const AVFilterGraph *graph);
 

@@ -76,6 +76,10 @@ static int load(Module *module, void *log)
     const GpuKernel *kernel = module->kernel;
     GpuFunction *function = &module->function;
 
+    if (!kernel->ptx) {
+        av_log(log, AV_LOG_ERROR, "This build lacks the kernel %s. Build cuvf without -Dkernels.\n", kernel->name);
+        return AVERROR(ENOSYS);
+    }
     /* Cubins are refused by other GPUs and by drivers older than their compiler; the PTX serves those. */
     const int precompiled = kernel->cubins && driver.cuModuleLoadData(&module->handle, kernel->cubins) == DRIVER_OK;
     int status = precompiled ? DRIVER_OK : driver.cuModuleLoadData(&module->handle, kernel->ptx);

@@ -1,21 +1,17 @@
 #!/bin/sh
-# usage: embed.sh OUTPUT.c NAME PTX [FAT_BINARY]
-# Writes the C file that defines a kernel's GpuKernel.
+# usage: embed.sh OUTPUT.c NAME [PTX [FAT_BINARY]]
+# Writes the C file that defines a kernel's GpuKernel. Without PTX, the kernel is one that the build leaves out.
 set -eu
 
+# The assembler reads a file many times faster than a compiler reads its bytes as numbers.
 array() {
-    echo "_Alignas(16) static const unsigned char $1[] = {"
-    od -An -v -tu1 "$2" | sed 's/[0-9][0-9]*/&,/g; s/ //g'
-    echo "0};"
+    printf '__asm__(".pushsection .rodata; .balign 16; %s: .incbin \\"%s\\"; .byte 0; .popsection");\n' "$1" "$2"
+    echo "extern const char $1[] __attribute__((visibility(\"hidden\")));"
 }
 
 {
     echo '#include "kernels/lib/kernel.h"'
-    array ptx "$3"
-    cubins=0
-    if [ $# -gt 3 ]; then
-        array cubins "$4"
-        cubins=cubins
-    fi
-    echo "const GpuKernel GPU_KERNEL($2) = {\"$2\", (const char *)ptx, $cubins};"
+    [ $# -lt 3 ] || array "ptx_$2" "$3"
+    [ $# -lt 4 ] || array "cubins_$2" "$4"
+    echo "const GpuKernel GPU_KERNEL($2) = {\"$2\", ${3:+ptx_$2,} ${4:+cubins_$2}};"
 } >"$1"

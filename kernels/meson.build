@@ -1,14 +1,19 @@
 # Each folder lists its variants: a kernel's name, its source, then the macros that select the variant.
 # Each costs JIT time where there is no cubin.
 kernel_recipes = {}
-foreach folder : ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor'] + (has_text ? ['text'] : [])
+left_out = []
+foreach folder : ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text']
   subdir(folder)
   foreach name, variant : variants
     recipe = [meson.current_source_dir() / folder / variant[0]]
     foreach i : range(1, variant.length())
       recipe += variant[i]
     endforeach
-    kernel_recipes += {name: recipe}
+    if 'all' in get_option('kernels') or folder in get_option('kernels')
+      kernel_recipes += {name: recipe}
+    else
+      left_out += name
+    endif
   endforeach
   if folder == 'pass'
     pass_kernel_variants = variants.keys().length()
@@ -65,6 +70,9 @@ endif
 if cubin_names.length() > 0
   kernel_targets += ', cubins for ' + ' '.join(cubin_names)
 endif
+if left_out.length() > 0
+  kernel_targets += ', only of: ' + ' '.join(get_option('kernels'))
+endif
 summary('kernels', kernel_targets)
 
 embed = find_program('embed.sh')
@@ -113,5 +121,8 @@ foreach set, kernels : kernel_sets
   emulated += {set: host_builds}
 endforeach
 
-embedded_kernels = embedded['product']
+embedded_kernels = [embedded['product'], files('targets.c')]
+foreach name : left_out
+  embedded_kernels += custom_target(output: name + '.c', command: [embed, '@OUTPUT@', name])
+endforeach
 emulated_kernels = emulated['product']

@@ -1,31 +1,51 @@
 #include "frames.h"
 
-#include <libavutil/version.h>
+/* FFmpeg 6.1 to 7.1 have both flags and the older fields, and 6.0 has only those. */
+#ifdef AV_FRAME_FLAG_INTERLACED
+#define FRAMES_HAVE_FIELD_FLAGS (avutil_version() >= AV_VERSION_INT(58, 7, 100))
+#endif
+
+#if LIBAVUTIL_VERSION_MAJOR >= 59
 
 bool frame_is_interlaced(const AVFrame *frame)
 {
-#ifdef AV_FRAME_FLAG_INTERLACED
     return frame->flags & AV_FRAME_FLAG_INTERLACED;
-#else
-    return frame->interlaced_frame;
-#endif
 }
 
 bool frame_is_top_first(const AVFrame *frame)
 {
-#ifdef AV_FRAME_FLAG_INTERLACED
     return frame->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST;
-#else
-    return frame->top_field_first;
-#endif
 }
 
-/* FFmpeg 6.1 to 7.1 have both the flags and the older fields. */
+#else
+
+bool frame_is_interlaced(const AVFrame *frame)
+{
+#ifdef FRAMES_HAVE_FIELD_FLAGS
+    if (FRAMES_HAVE_FIELD_FLAGS)
+        return frame->flags & AV_FRAME_FLAG_INTERLACED;
+#endif
+    AV_NOWARN_DEPRECATED(return frame->interlaced_frame;)
+}
+
+bool frame_is_top_first(const AVFrame *frame)
+{
+#ifdef FRAMES_HAVE_FIELD_FLAGS
+    if (FRAMES_HAVE_FIELD_FLAGS)
+        return frame->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST;
+#endif
+    AV_NOWARN_DEPRECATED(return frame->top_field_first;)
+}
+
+#endif
+
 void frame_set_fields(AVFrame *frame, bool interlaced, bool top_first)
 {
-#ifdef AV_FRAME_FLAG_INTERLACED
-    frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
-    frame->flags |= (interlaced ? AV_FRAME_FLAG_INTERLACED : 0) | (top_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#ifdef FRAMES_HAVE_FIELD_FLAGS
+    if (FRAMES_HAVE_FIELD_FLAGS) {
+        frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+        frame->flags |= (interlaced ? AV_FRAME_FLAG_INTERLACED : 0) | (top_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+    }
 #endif
 #if LIBAVUTIL_VERSION_MAJOR < 60
 #pragma GCC diagnostic push

@@ -3,10 +3,12 @@
 
 #include <stdbool.h>
 
+#include <libavutil/avutil.h>
 #include <libavutil/frame.h>
 
 #define FRAMES_HAVE_DURATION (LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 30, 100))
-#define FRAMES_HAVE_ALPHA_MODE (LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(60, 11, 100))
+#define FRAME_ALPHA_MODE_VERSION AV_VERSION_INT(60, 11, 100) /* the frames of 8.0 end before it */
+#define FRAMES_HAVE_ALPHA_MODE (LIBAVUTIL_VERSION_INT >= FRAME_ALPHA_MODE_VERSION)
 
 /* In the link's time base, or 0 if unknown. */
 static inline int64_t frame_get_duration(const AVFrame *frame)
@@ -36,7 +38,7 @@ static inline void frame_set_timing(AVFrame *frame, int64_t pts, int64_t duratio
 static inline bool frame_is_premultiplied(const AVFrame *frame)
 {
 #if FRAMES_HAVE_ALPHA_MODE
-    return frame->alpha_mode == AVALPHA_MODE_PREMULTIPLIED;
+    return avutil_version() >= FRAME_ALPHA_MODE_VERSION && frame->alpha_mode == AVALPHA_MODE_PREMULTIPLIED;
 #else
     (void)frame;
     return false;

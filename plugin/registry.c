@@ -117,7 +117,8 @@ const Descriptor *registry_at(size_t index)
 
 int registry_add(const FilterType *type)
 {
-    if (registry_problem())
+    list_filters();
+    if (!count)
         return AVERROR(ENOSYS);
     pthread_mutex_lock(&adding);
     const int status = avfilter_get_by_name(type->name) ? AVERROR(EEXIST) : append(type);

@@ -15,5 +15,5 @@ const Descriptor *registry_find(const char *name);
 /* NULL past the end. */
 const Descriptor *registry_at(size_t index);
 
-/* Adds a filter to the built-in ones. `type` must outlive every graph. */
+/* Adds a filter to the built-in ones. `type` must outlive every graph. It does not start the trial graph. */
 int registry_add(const FilterType *type);

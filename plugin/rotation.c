@@ -12,6 +12,7 @@
 #include "tool_inputs.h"
 
 #define FRAMES_SHOW_MATRIX (LIBAVFILTER_VERSION_MAJOR >= 9)
+#define CODED_SIDE_DATA_VERSION AV_VERSION_INT(60, 15, 100)
 
 static void take_matrix(KnownRotation *known, const uint8_t *data, size_t size)
 {
@@ -19,19 +20,26 @@ static void take_matrix(KnownRotation *known, const uint8_t *data, size_t size)
         memcpy(known->matrix, data, sizeof(known->matrix));
 }
 
-static void read_stream(KnownRotation *known, const AVStream *stream)
+static void read_entries(KnownRotation *known, const AVPacketSideData *entries, int count)
 {
-#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
-    const AVPacketSideData *entries = stream->codecpar->coded_side_data;
-    const int count = stream->codecpar->nb_coded_side_data;
-#else
-    const AVPacketSideData *entries = stream->side_data;
-    const int count = stream->nb_side_data;
-#endif
     for (int i = 0; i < count; i++) {
         if (entries[i].type == AV_PKT_DATA_DISPLAYMATRIX)
             take_matrix(known, entries[i].data, entries[i].size);
     }
+}
+
+/* FFmpeg 6.1 has the entries in both places, and 6.0 only in the older one. */
+static void read_stream(KnownRotation *known, const AVStream *stream)
+{
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+    read_entries(known, stream->codecpar->coded_side_data, stream->codecpar->nb_coded_side_data);
+#else
+    AV_NOWARN_DEPRECATED(read_entries(known, stream->side_data, stream->nb_side_data);)
+#if LIBAVFORMAT_VERSION_INT >= CODED_SIDE_DATA_VERSION
+    if (avformat_version() >= CODED_SIDE_DATA_VERSION)
+        read_entries(known, stream->codecpar->coded_side_data, stream->codecpar->nb_coded_side_data);
+#endif
+#endif
 }
 
 static void read_link(KnownRotation *known, const AVFilterLink *link)

@@ -10,6 +10,7 @@
 
 static int argument_count;
 static char **arguments;
+static const void *relay;
 
 /* glibc passes constructors argv. This one runs before the others. */
 __attribute__((constructor(101))) static void keep_command_line(int argc, char **argv)
@@ -68,15 +69,22 @@ bool tool_has_option(const char *names)
     return *argument;
 }
 
+void tool_calls_come_through(const void *address)
+{
+    relay = address;
+}
+
 bool is_called_by_tool(const void *return_address)
 {
     Dl_info caller;
     Dl_info program;
     Dl_info self;
+    Dl_info relayer;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the entry point is given as a number
     return running_in_tool() && dladdr((void *)getauxval(AT_ENTRY), &program) && dladdr(return_address, &caller) &&
-           dladdr(&argument_count, &self) && caller.dli_fbase == program.dli_fbase &&
-           self.dli_fbase != program.dli_fbase;
+           dladdr(&argument_count, &self) && self.dli_fbase != program.dli_fbase &&
+           (caller.dli_fbase == program.dli_fbase ||
+            (relay && dladdr(relay, &relayer) && caller.dli_fbase == relayer.dli_fbase));
 }
 
 bool may_be_replaced(const AVFilterContext *context)

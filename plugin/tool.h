@@ -23,6 +23,9 @@ bool tool_has_option(const char *names);
  * that cannot be told, so no call counts. */
 bool is_called_by_tool(const void *return_address);
 
+/* Names, by any address in it, a library that passes on the tool's calls, and nobody else's. */
+void tool_calls_come_through(const void *address);
+
 /* A program may hold pointers to the filters that it made by hand, so those must not be freed. */
 bool may_be_replaced(const AVFilterContext *context);
 

@@ -64,14 +64,14 @@ executable(
   export_dynamic: true,
 )
 
-# With CUVF_TEST_PADDING, the command-line suites use this launcher, and so the library beside it.
+# With CUVF_TEST_PADDING, the command-line suites use this launcher, and so the library beside it, which is in one piece.
 executable('cuvf', launcher_sources, include_directories: includes, dependencies: system_libraries)
 shared_library(
   'cuvf',
   'support/driver_function.c',
   'support/padding.c',
   dependencies: core,
-  soversion: avfilter_major,
+  soversion: 1,
   link_args: padded,
 )
 

@@ -1,19 +1,16 @@
-launcher_sources = files('launcher/main.c', 'launcher/program.c')
+launcher_sources = files(
+  '../loader/built_in.c',
+  'launcher/environment.c',
+  'launcher/info.c',
+  'launcher/main.c',
+  'launcher/paths.c',
+  'launcher/shims.c',
+)
 bench_sources = [
   files('bench/gpu_timing.c', 'bench/main.c', 'bench/tool_timing.c'),
   embedded['bench'],
 ]
 
-exports = configure_file(
-  input: 'exports.map.in',
-  output: 'exports.map',
-  configuration: {
-    'FILTER_MAJOR': avfilter_major,
-    'FORMAT_MAJOR': avformat.version().split('.')[0],
-    'CODEC_MAJOR': avcodec.version().split('.')[0],
-    'UTIL_MAJOR': avutil.version().split('.')[0],
-  },
-)
 public_dependencies = [declare_dependency(include_directories: include_directories('../include')), avfilter, avutil]
 packages = {}
 if get_option('default_library') != 'static'
@@ -22,7 +19,7 @@ endif
 
 if get_option('default_library') != 'shared'
   interposed = []
-  foreach entry : import('fs').read('../plugin/stock.h').split(' X(')
+  foreach entry : import('fs').read('../plugin/interposed.h').split(' X(')
     name = entry.split(')')[0]
     interposed += name.startswith('av') ? [name] : []
   endforeach
@@ -30,15 +27,15 @@ if get_option('default_library') != 'shared'
 
   wrapped_stock = static_library(
     'cuvf-wrapped',
-    '../plugin/stock_wrapped.c',
+    '../plugin/linked_wrapped.c',
     dependencies: [avfilter, avutil],
     gnu_symbol_visibility: 'hidden',
   )
   libcuvf_static = custom_target(
-    input: [core_library, wrapped_stock],
+    input: [core_library, kernel_library, wrapped_stock],
     output: 'libcuvf.a',
     command: [
-      [find_program('make-static.sh'), '@OUTPUT@', '@INPUT@', ' '.join(interposed)],
+      [find_program('packaging/make-static.sh'), '@OUTPUT@', '@INPUT@', ' '.join(interposed)],
       [find_program('ar'), find_program('objcopy'), cc.cmd_array()],
     ],
     install: true,
@@ -71,7 +68,7 @@ foreach unused : package_folder.split('/')
 endforeach
 foreach name, fields : packages
   configure_file(
-    input: 'cuvf.pc.in',
+    input: 'packaging/cuvf.pc.in',
     output: name + '.pc',
     configuration: fields + {
       'NAME': name,
@@ -83,3 +80,22 @@ foreach name, fields : packages
     install_dir: package_folder,
   )
 endforeach
+
+if 'cuvf' in packages
+  cmake_folder = get_option('libdir') / 'cmake' / 'cuvf'
+  cmake_prefix = '.'
+  foreach unused : cmake_folder.split('/')
+    cmake_prefix = cmake_prefix / '..'
+  endforeach
+  foreach name : ['cuvf-config.cmake', 'cuvf-config-version.cmake']
+    configure_file(
+      input: 'packaging' / name + '.in',
+      output: name,
+      configuration: {
+        'VERSION': meson.project_version(),
+        'CMAKE_INCLUDEDIR': (cmake_folder.startswith('/') ? get_option('prefix') : cmake_prefix) / get_option('includedir'),
+      },
+      install_dir: cmake_folder,
+    )
+  endforeach
+endif

@@ -1,10 +1,11 @@
-# What samples/demo and tests/run share: installing what is missing, and building. CUVF_SOURCE is the source tree.
+# What the scripts that build cuvf share: installing what is missing, and building.
+# CUVF_SOURCE is the source tree. They run with pipefail.
 # shellcheck shell=bash
 
 has_command() { command -v "$1" >/dev/null; }
 has_library() { has_command pkg-config && pkg-config --exists "$1"; }
 
-# Prints the Debian and Ubuntu names.
+# missing_packages [--no-text]: prints the Debian and Ubuntu names.
 missing_packages() {
     has_command cc && has_command c++ || echo build-essential
     has_command meson || echo meson
@@ -15,6 +16,7 @@ missing_packages() {
     has_library libavfilter || echo libavfilter-dev
     has_library libavformat || echo libavformat-dev
     has_library ffnvcodec || echo libffmpeg-nvenc-dev
+    [ "${1:-}" != --no-text ] || return 0
     has_library libass || echo libass-dev
     has_library fontconfig || echo libfontconfig-dev
     has_library freetype2 || echo libfreetype-dev
@@ -43,17 +45,50 @@ prefer_chosen_ffmpeg() {
     if [ -x "$programs/ffmpeg" ]; then PATH=$programs:$PATH; fi
 }
 
-# prepare_build DIR [MESON_OPTION...]
-prepare_build() {
-    local build=$1 output
-    shift
-    # shellcheck disable=SC2046 # a list of names
-    install_packages $(prefer_chosen_ffmpeg && missing_packages)
-    echo "Building in $build"
-    if ! output=$({ [ -f "$build/build.ninja" ] || meson setup "$build" "$CUVF_SOURCE" "$@"; } 2>&1 && meson compile -C "$build" 2>&1); then
-        grep -v '^\[[0-9]*/[0-9]*\]' <<<"$output" >&2
-        return 1
-    fi
+# Passes on every tenth of a build's steps, and keeps the rest for a failure. Unlike awk, `read` does not wait for more.
+show_progress() {
+    local line shown=0
+    while IFS= read -r line; do
+        if [[ ! $line =~ ^\[([0-9]+)/([0-9]+)\] ]]; then
+            printf '%s\n' "$line" >>"$1"
+        elif ((BASH_REMATCH[2] >= 20 && 10 * BASH_REMATCH[1] / BASH_REMATCH[2] > shown)); then
+            shown=$((10 * BASH_REMATCH[1] / BASH_REMATCH[2]))
+            echo "  $((10 * shown))% (${BASH_REMATCH[1]} of ${BASH_REMATCH[2]} steps, at $SECONDS s)"
+        fi
+    done
 }
 
+# logged COMMAND...: shows its progress, and its other output only if it fails.
+logged() {
+    local log status=0
+    log=$(mktemp)
+    "$@" 2>&1 | show_progress "$log" || status=$?
+    ((status == 0)) || cat "$log" >&2
+    rm -f "$log"
+    return $status
+}
+
+# set_up_build DIR [MESON_OPTION...]: a folder that is set up keeps its options.
+set_up_build() {
+    echo "Building in $1"
+    [ -f "$1/build.ninja" ] || logged meson setup "$1" "$CUVF_SOURCE" "${@:2}"
+}
+
+build_project() { set_up_build "$@" && logged ninja -C "$1"; }
+
+install_missing() {
+    # shellcheck disable=SC2046 # a list of names
+    install_packages $(prefer_chosen_ffmpeg && missing_packages "$@")
+}
+
+prepare_build() { install_missing && build_project "$@"; }
+
 has_gpu() { "$1/cuvf" info | grep '^device 0:' >/dev/null; }
+
+# conda_ffmpeg VERSION: prints the prefix of conda-forge's build, which is fetched the first time.
+conda_ffmpeg() {
+    local folder=${CUVF_FFMPEGS:-${XDG_CACHE_HOME:-$HOME/.cache}/cuvf/ffmpeg}/$1
+    [ -x "$folder/bin/ffmpeg" ] ||
+        micromamba create -q -y -p "$folder" -c conda-forge "ffmpeg=$1.*=gpl*" ffnvcodec-headers >/dev/null || return
+    echo "$folder"
+}

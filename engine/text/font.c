@@ -186,9 +186,11 @@ void font_forget_glyphs(Font *font)
 void font_close(Font *font)
 {
     font_forget_glyphs(font);
-    hb_font_destroy(font->shaper);
-    FT_Stroker_Done(font->stroker);
-    /* This closes the face too. */
-    FT_Done_FreeType(font->library);
+    if (font->library) {
+        hb_font_destroy(font->shaper);
+        FT_Stroker_Done(font->stroker);
+        /* This closes the face too. */
+        FT_Done_FreeType(font->library);
+    }
     *font = (Font){0};
 }

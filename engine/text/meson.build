@@ -23,8 +23,7 @@ foreach name, packages : text_packages
   endif
 endforeach
 
-has_text = text_filters.length() > 0
-if has_text
+if text_filters.length() > 0
   library_sources += files('canvas.c', 'list.c', 'masks.c', 'system_fonts.c')
   filter_tests += files(root / 'tests/reference/glyphs.c')
 endif

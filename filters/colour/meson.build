@@ -1,7 +1,7 @@
 filters += ['tonemap', 'colorspace', 'lut3d', 'eq', 'hue', 'fade']
-twins += ['recipe', 'tonemap_cuda', 'colorspace', 'lut3d', 'eq', 'hue', 'fade']
+twins += ['recipe', 'tonemap_cuda', 'tonemapx', 'supplied_tonemapx', 'colorspace', 'lut3d', 'eq', 'hue', 'fade']
 library_sources += files('colorspace.c', 'eq.c', 'fade.c', 'hue.c', 'lut3d.c', 'tonemap.c')
-library_sources += files('colorspace_twin.c', 'tonemap_cuda.c', 'tonemap_recipe.c')
+library_sources += files('colorspace_twin.c', 'tonemap_fork.c', 'tonemap_recipe.c')
 filter_tests += files(
   root / 'tests/filters/adjust.c',
   root / 'tests/filters/colorspace.c',

@@ -1,4 +1,6 @@
 /* tonemap_cuvf: PQ, HLG and Dolby Vision to SDR or to another HDR, the whole conversion. */
+#include "tonemap.h"
+
 #include <libavutil/csp.h>
 
 #include "engine/colour/colour_tags.h"
@@ -136,15 +138,30 @@ static int shape(void *state, Pass *pass)
     return tonemap->transfer == AVCOL_TRC_SMPTE2084 ? display_describe_on_link(&tonemap->display, state) : 0;
 }
 
+static bool has_quirk(const Tonemap *tonemap, enum TonemapQuirks quirk)
+{
+    const StockPlace *place = tonemap->base.gpu.filter.as_stock;
+    return place && place->own & quirk;
+}
+
+static double stated_peak_nits(const Tonemap *tonemap)
+{
+    const LightLevels *levels = &tonemap->levels;
+    const double dolby = tonemap->dolby_vision.metadata ? dolby_vision_peak_nits(&tonemap->dolby_vision) : 0;
+    if (!has_quirk(tonemap, PEAK_AS_TONEMAPX))
+        return dolby > 0 ? dolby : light_levels_peak(levels);
+    const double stated = dolby > 0 ? dolby : levels->content > 0 ? levels->content : levels->mastering;
+    const double usual = levels->transfer == AVCOL_TRC_ARIB_STD_B67 ? HLG_PEAK_NITS : PQ_PEAK_NITS;
+    return (stated > 0 ? stated : usual) / NITS_PER_PEAK_UNIT * TONEMAPX_WHITE_NITS;
+}
+
 static ToneMapping mapping_for_hdr(const Tonemap *tonemap)
 {
     const bool is_dolby = tonemap->dolby_vision.metadata;
     const double unit = tonemap->display.peak_nits;
     double peak = tonemap->peak_nits + tonemap->peak * NITS_PER_PEAK_UNIT;
-    if (peak == 0 && is_dolby)
-        peak = dolby_vision_peak_nits(&tonemap->dolby_vision);
     if (peak == 0)
-        peak = light_levels_peak(&tonemap->levels);
+        peak = stated_peak_nits(tonemap);
     ToneMapping mapping = {{tonemap->curve, tonemap->parameter, fmax(peak / unit, 1), unit, tonemap->black_nits / unit},
                            tonemap->mode,
                            tonemap->detects_peak && (is_dolby || tonemap->levels.scene == 0),
@@ -173,9 +190,8 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 
     const double unit = tonemap->display.peak_nits;
     const ColourSpace to = {tonemap->display.primaries, tonemap->transfer};
-    const StockPlace *recipe = tonemap->base.gpu.filter.as_stock;
-    /* Its twin's `own` is zscale's agamma. */
-    ColourSpace from = {pass->in.primaries, pass->in.transfer, .gamma_per_channel = recipe && recipe->own};
+    ColourSpace from = {pass->in.primaries, pass->in.transfer,
+                        .gamma_per_channel = has_quirk(tonemap, HLG_GAMMA_PER_CHANNEL)};
     ToneMapping mapping = mapping_for_hdr(tonemap);
     if (tonemap->dolby_vision.metadata) {
         from.primaries = AVCOL_PRI_BT2020;
@@ -199,7 +215,7 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 static int finish(void *state, AVFrame *output)
 {
     const Tonemap *tonemap = state;
-    /* The recipe's twin leaves the tags that zscale would. Whatever still said HDR would be untrue. */
+    /* A twin leaves the tags that the stock filters would. Whatever still said HDR would be untrue. */
     if (tonemap->base.gpu.filter.as_stock) {
         const Video tags = video_of_frame(output);
         *tonemap->base.stock_tags = tags;

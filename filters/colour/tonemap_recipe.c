@@ -5,12 +5,10 @@
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 
-#include "engine/gpu_filter.h"
+#include "tonemap.h"
 
 #define DEFAULT_NITS 100
 #define MAX_LENGTH 16
-
-extern const GpuFilterType tonemap_filter;
 
 typedef int Naming(const char *name);
 
@@ -123,7 +121,7 @@ static int adapt(Swap *swap)
     StockSettings *settings = &swap->settings;
     if (strcmp(swap->name, "zscale") != 0 || transfer_of(settings, "transfer") != AVCOL_TRC_LINEAR)
         return swap_refuse(swap, "it moves only as part of the tone-mapping recipe");
-    swap->own = !setting_is(settings, "agamma", "0,false");
+    swap->own = setting_is(settings, "agamma", "0,false") ? 0 : HLG_GAMMA_PER_CHANNEL;
     const double white = setting_given(settings, "npl") ? strtod(setting_given(settings, "npl"), NULL) : DEFAULT_NITS;
     note_stated_input(&swap->stated, settings);
     settings_clear(settings);

@@ -7,6 +7,7 @@
 
 #include "engine/options.h"
 #include "engine/text/text_source.h"
+#include "plugin/linkage.h"
 #include "plugin/quirks.h"
 
 enum { X, Y, SIZE, OPACITY, EXPRESSION_COUNT };
@@ -167,6 +168,8 @@ static int init(Filter *filter)
 {
     DrawText *s = (DrawText *)filter;
     av_bprint_init(&s->words, 0, AV_BPRINT_SIZE_UNLIMITED);
+    if (module_problem(MODULE_DRAWTEXT))
+        return FILTER_ERROR(s, "%s", module_problem(MODULE_DRAWTEXT));
     s->variables.common = (Variables){.place = {NAN, NAN}, .t = NAN};
     return s->new_options ? FILTER_ERROR(s, "reinit is a command: give the options themselves here.")
                           : parse_options(s);

@@ -11,6 +11,7 @@
 #include "engine/text/canvas.h"
 #include "engine/text/subtitle_file.h"
 #include "engine/text/subtitle_fonts.h"
+#include "plugin/linkage.h"
 #include "plugin/quirks.h"
 #include "video/transfer.h"
 
@@ -57,6 +58,8 @@ static const AVOption options[] = {
 static int init(Filter *filter)
 {
     Subtitles *s = (Subtitles *)filter;
+    if (module_problem(MODULE_SUBTITLES))
+        return FILTER_ERROR(s, "%s", module_problem(MODULE_SUBTITLES));
     if (!s->source.path || !*s->source.path)
         return FILTER_ERROR(s, "Name the subtitle file, as in subtitles_cuvf=film.srt.");
     if (!(s->override_text = av_strdup(s->force_style ? s->force_style : "")))

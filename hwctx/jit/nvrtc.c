@@ -27,6 +27,7 @@ typedef struct NvrtcProgram *Program;
     X(nvrtcCompileProgram, (Program program, int count, const char *const *options))         \
     X(nvrtcGetProgramLogSize, (Program program, size_t * size))                              \
     X(nvrtcGetProgramLog, (Program program, char *text))                                     \
+    X(nvrtcVersion, (int *major, int *minor))                                                \
     X(nvrtcGetCUBINSize, (Program program, size_t * size))                                   \
     X(nvrtcGetCUBIN, (Program program, char *image))                                         \
     X(nvrtcGetPTXSize, (Program program, size_t * size))                                     \
@@ -76,19 +77,30 @@ static bool find_library(Nvrtc *nvrtc, GpuTarget target)
     return false;
 }
 
-/* Where a toolkit has cuda_fp16.h and the like. */
-static void toolkit_option(const Nvrtc *nvrtc, char *option, size_t size)
+static void library_folder(const Nvrtc *nvrtc, char *folder, size_t size)
 {
     Dl_info library;
     const char *path = dladdr(*(void *const *)&nvrtc->nvrtcCreateProgram, &library) ? library.dli_fname : "";
     const char *slash = strrchr(path, '/');
-    snprintf(option, size, "-I%.*s/../include", slash ? (int)(slash - path) : 0, path);
+    snprintf(folder, size, "%.*s", slash ? (int)(slash - path) : 0, path);
+}
+
+/* NVRTC opens this by its bare name, which finds it outside the usual folders only if it is loaded already. */
+static void load_builtins(const Nvrtc *nvrtc, const char *folder)
+{
+    int major;
+    int minor;
+    char path[PATH_MAX + 64];
+    if (nvrtc->nvrtcVersion(&major, &minor))
+        return;
+    snprintf(path, sizeof(path), "%s/libnvrtc-builtins.so.%d.%d", folder, major, minor);
+    dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
 }
 
 static int create_program(const Nvrtc *nvrtc, const Source *source, Program *program)
 {
     /* NVRTC has no C library, but what kernels want from these is built in or in our header. */
-    static const char *const link_operations[] = {"math.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"};
+    static const char *const c_headers[] = {"math.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"};
     const char *names[MAX_HEADERS];
     const char *texts[MAX_HEADERS];
     int count = 0;
@@ -96,8 +108,8 @@ static int create_program(const Nvrtc *nvrtc, const Source *source, Program *pro
         names[count] = header->name;
         texts[count] = header->text;
     }
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(link_operations); i++, count++) {
-        names[count] = link_operations[i];
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(c_headers); i++, count++) {
+        names[count] = c_headers[i];
         texts[count] = "#include <cuvf_kernel.cuh>\n";
     }
     return nvrtc->nvrtcCreateProgram(program, source->text, source->path, count, texts, names) ? AVERROR(ENOMEM) : 0;
@@ -121,10 +133,14 @@ int compile_with_nvrtc(const Source *source, GpuTarget target, Bytes *image, voi
         return AVERROR(ENOSYS);
     }
     const bool native = nvrtc.architecture == target.capability;
+    char folder[PATH_MAX];
+    library_folder(&nvrtc, folder, sizeof(folder));
+    load_builtins(&nvrtc, folder);
     char architecture[32], own_headers[PATH_MAX + 2], toolkit_headers[PATH_MAX + 16];
     snprintf(architecture, sizeof(architecture), "-arch=%s_%d", native ? "sm" : "compute", nvrtc.architecture);
     snprintf(own_headers, sizeof(own_headers), "-I%s", source->folder);
-    toolkit_option(&nvrtc, toolkit_headers, sizeof(toolkit_headers));
+    /* Where a toolkit has cuda_fp16.h and the like. */
+    snprintf(toolkit_headers, sizeof(toolkit_headers), "-I%s/../include", folder);
     const char *const options[] = {"-std=c++17", "-default-device", architecture, own_headers, toolkit_headers};
 
     Program program;

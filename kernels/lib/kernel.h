@@ -3,9 +3,12 @@
 
 typedef struct GpuKernel {
     const char *name;
-    const char *ptx;
+    const char *ptx;    /* NULL if -Dkernels left it out */
     const void *cubins; /* a fat binary, or NULL */
 } GpuKernel;
+
+/* What they were compiled for, in words. */
+extern const char gpu_kernel_targets[];
 
 /* Names a kernel that kernels/meson.build lists. */
 #define GPU_KERNEL(name) gpu_kernel_##name

@@ -10,8 +10,7 @@ import av.filter
 if len(sys.argv) != 3:
     sys.exit("usage: cuvf python3 pyav.py INPUT OUTPUT")
 if "scale_cuvf" not in av.filter.filters_available:
-    major = av.library_versions["libavfilter"][0]
-    sys.exit(f"cuvf's filters are missing: run this through a cuvf built for libavfilter {major}.")
+    sys.exit("cuvf's filters are missing: start Python with cuvf.")
 
 with av.open(sys.argv[1]) as video, open(sys.argv[2], "wb") as output:
     graph = av.filter.Graph()

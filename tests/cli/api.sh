@@ -10,11 +10,12 @@ test_only_the_api_and_ffmpegs_own_functions_are_exported() {
         print_info problem stats_enable stats_read tensor_write tensor_writer_create tensor_writer_free version)"
     equal "$(grep -c '^CUVF_API' "$CUVF_SOURCE/include/cuvf.h")" "$(grep -c '^cuvf_' <<<"$symbols")"
 
-    # The rest stand in for FFmpeg's, under the same versions.
+    # The rest stand in for FFmpeg's. Only libavfilter's are seen by a caller that names no version.
     stock=$(ldd "$(command -v ffmpeg)" | awk '/libav(filter|format|codec|util)/ { print $3 }' | xargs nm -D --defined-only)
-    contains "$symbols" "avfilter_graph_parse_ptr@@LIBAVFILTER_$major"
-    contains "$symbols" avformat_open_input@@LIBAVFORMAT_
-    while read -r symbol; do contains "$stock" " $symbol"; done < <(grep ^av <<<"$symbols")
+    for symbol in avfilter_graph_parse_ptr avformat_open_input avcodec_open2 av_hwdevice_ctx_create; do
+        contains "$symbols" "$(grep -o "$symbol@@.*" <<<"$stock" | tr -s @)"$'\n'
+    done
+    equal "$(grep @@ <<<"$symbols" | grep -cvE '^(cuvf|avfilter|av_filter)_' || true)" 0
 }
 
 test_the_header_stands_alone_and_its_layout_is_frozen() {
@@ -61,7 +62,7 @@ test_flags_set_the_plugins_variables() {
 test_the_man_page_has_every_flag_and_variable() {
     local page word
     page=$(tr -d "\\\\" <"$CUVF_SOURCE/docs/cuvf.1")
-    for word in $(cuvf --help | grep -oE -- '--[a-z]+') CUVF_{AUTO,AUTO_ALWAYS,AUTO_SKIP,NVDEC,STATS,FUSE,NO_USER_KERNELS,CACHE_DIR,NVRTC,EMULATOR}; do
+    for word in $(cuvf --help | grep -oE -- '--[a-z]+|make-shims') CUVF_{AUTO,AUTO_ALWAYS,AUTO_SKIP,NVDEC,STATS,FUSE,NO_USER_KERNELS,CACHE_DIR,NVRTC,EMULATOR}; do
         contains "$page" "$word"
     done
     need_tool groff

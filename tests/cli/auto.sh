@@ -140,6 +140,17 @@ test_jellyfins_tonemap_cuda() {
     same_frames tonemap_cuda=hable:param=0.3 tonemap_cuvf=hable:tonemap_mode=itp:format=p010,hwdownload_cuvf "${clip[@]}"
 }
 
+# Its peak is in tenths of 203 nits. These are the lines that Jellyfin and Immich write.
+test_jellyfins_tonemapx() {
+    local clip=(-i "$CLIPS/hdr10.mp4" -frames:v 1) tags=t=bt709:m=bt709:p=bt709
+    same_frames tonemapx=tonemap=bt2390:desat=0:peak=100:$tags:format=yuv420p \
+        tonemap_cuvf=bt2390:param=1:peak_nits=2030:gamut=clip:format=yuv420p,hwdownload_cuvf "${clip[@]}"
+    same_frames tonemapx=tonemap=hable:desat=0:$tags:r=pc:peak=100:format=yuv420p \
+        tonemap_cuvf=hable:peak_nits=2030:gamut=clip:range=pc:format=yuv420p,hwdownload_cuvf "${clip[@]}"
+    auto -v error "${clip[@]}" -vf tonemapx=mobius:bt709:param=0.4:peak=1000 -c:v ffv1 out.mkv
+    equal "$(probe out.mkv pix_fmt,color_transfer)" yuv420p10le,bt709
+}
+
 test_a_bare_tonemap_cuda_has_the_forks_defaults() {
     local clip=(-i "$CLIPS/hlg.mp4" -frames:v 1)
     same_frames scale_cuvf=out_range=pc,tonemap_cuda \

@@ -24,15 +24,13 @@ test_mistakes_are_named() {
     refused "usage: cuvf" cuvf
 }
 
-test_a_folder_with_spaces() {
-    mkdir "my tools"
-    cp -L "$CUVF_BUILD/cuvf" "$CUVF_BUILD/libcuvf.so.$(avfilter_major)" "my tools"
-    contains "$("my tools/cuvf" ffmpeg -v quiet -filters)" scale_cuvf
-}
-
-test_with_no_fitting_plugin_stock_filters_still_run() {
-    cp "$CUVF_BUILD/cuvf" .
-    ./cuvf ffmpeg -nostdin -v error -f lavfi -i testsrc2=d=0.1 -vf hflip -f null - 2>log
-    equal "$(wc -l <log)" 1
-    contains "$(cat log)" PKG_CONFIG_PATH
+test_a_file_that_cannot_run_gives_126() {
+    unwrapped
+    local name status
+    touch plain
+    for name in ./plain plain; do
+        status=0
+        PATH=$PWD:$PATH "$CUVF_BUILD/cuvf" "$name" 2>log || status=$?
+        equal "$name $status" "$name 126"
+    done
 }

@@ -32,6 +32,7 @@ test_listing_and_help() {
 # The tool prints every log line, of any level, while it shows help.
 test_help_comes_alone() {
     equal "$(cuvf ffmpeg -hide_banner -h filter=eq_cuvf 2>&1 | sed -n 1p)" "Filter eq_cuvf"
+    equal "$(cuvf --auto ffmpeg -hide_banner -h filter=eq_cuvf 2>&1 | sed -n 1p)" "Filter eq_cuvf"
 }
 
 test_sendcmd_reaches_an_instance() {
@@ -50,7 +51,7 @@ test_an_unknown_ffmpeg_keeps_its_own_filters() {
     unwrapped
     local fault expected
     expected=$(stock "${PATTERN[@]}" -vf hflip -f framecrc -)
-    for fault in major:PKG_CONFIG_PATH pads:"pad layout" filters:"filter layout" behaviour:"trial graph"; do
+    for fault in major:"filters are off" pads:"pad layout" filters:"filter layout" behaviour:"trial graph"; do
         export FALSIFY=${fault%%:*}
         equal "$(preloading false_ffmpeg "${PATTERN[@]}" -vf hflip -f framecrc - 2>/dev/null)" "$expected"
         refused "${fault#*:}" preloading false_ffmpeg "${PATTERN[@]}" -vf scale_cuvf -f null -
@@ -74,7 +75,7 @@ test_cuda_frames_into_a_cpu_encoder_name_the_remedy() {
 # Either puts a thread's data in slow memory, and a compiler falls into them without a word.
 test_no_kernel_has_calls_or_arrays_in_local_memory() {
     local ptx
-    ptx=$(grep -aE '^(\.visible \.entry|\.func|\s\.local )' "$CUVF_BUILD/libcuvf.so.$(avfilter_major)")
+    ptx=$(grep -aE '^(\.visible \.entry|\.func|\s\.local )' "$CUVF_BUILD/libcuvf-kernels.so")
     contains "$ptx" ".entry deband"
     lacks "$ptx" .func
     lacks "$ptx" .local
@@ -82,7 +83,7 @@ test_no_kernel_has_calls_or_arrays_in_local_memory() {
 
 # Every thread reads what one thread wrote, so a compiler that moves the load above the barrier loses the peak.
 test_the_peak_is_read_after_its_barrier() {
-    equal "$(sed -n '/\.entry colour_peak(/,/^}/p' "$CUVF_BUILD/libcuvf.so.$(avfilter_major)" |
+    equal "$(sed -n '/\.entry colour_peak(/,/^}/p' "$CUVF_BUILD/libcuvf-kernels.so" |
         grep -aoE 'bar\.sync|ld\.shared' | tail -n 2 | xargs)" "bar.sync ld.shared"
 }
 

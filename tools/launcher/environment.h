@@ -1,0 +1,19 @@
+/* The launcher's flags, and the variables through which they and the loader reach a program. */
+#pragma once
+
+#include <stdbool.h>
+
+enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+enum { FLAG_AUTO = 1, FLAG_NVDEC = 2, FLAG_EMULATE = 4, FLAG_STATS = 8 };
+
+/* That of bit N is at N. The list ends with NULL. */
+extern const char *const flag_names[];
+
+/* False, after a message, if the program should not be run. */
+bool apply_flags(unsigned flags);
+
+/* Returns NULL, or why the loader cannot be preloaded. */
+const char *preload_loader(void);
+
+/* Runs a command to its end, with `output` as its standard output. Returns its exit status, or -1. */
+int run_to_end(char *const *command, int output);
