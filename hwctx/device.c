@@ -62,8 +62,11 @@ static int create_default(int ordinal, GpuProblem *problem)
     ((AVCUDADeviceContext *)((AVHWDeviceContext *)device->data)->hwctx)->cuda_ctx = context;
     const int status = av_hwdevice_ctx_init(device);
     if (status < 0) {
+        if (status != AVERROR(ENOMEM))
+            snprintf(problem->text, sizeof(problem->text),
+                     "The NVIDIA driver is too old for this FFmpeg. Update the driver.");
         av_buffer_unref(&device);
-        return status;
+        return status == AVERROR(ENOMEM) ? status : AVERROR(ENODEV);
     }
     defaults[ordinal] = device;
     /* Registered after the driver has started, so it runs before the driver shuts down. */

@@ -1,4 +1,4 @@
-/* All that the loader does before a process calls FFmpeg. For other programs that is two comparisons. */
+/* All that the loader does before a process calls FFmpeg. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +16,7 @@ static int is_avfilter(struct dl_phdr_info *info, size_t size, void *opaque)
 
 __attribute__((constructor)) static void at_start(void)
 {
+    objects_note_start();
     const char *describe = getenv(DESCRIBE_VARIABLE);
     if (describe && (!strcmp(describe, DESCRIBE_ANY) || dl_iterate_phdr(is_avfilter, NULL))) {
         /* The description has the problem's line too. */

@@ -28,7 +28,8 @@ void *library_open(const Library *library, int avfilter_major, Object neighbour)
 static Object find_loaded(const char *name, const char *version, Object caller)
 {
     Object global = object_at(symbol_in(RTLD_NEXT, name, version));
-    Object own = is_program(caller) ? NULL : object_at(symbol_below(caller, name, version));
+    Object own =
+        is_program(caller) || came_with_program(global) ? NULL : object_at(symbol_below(caller, name, version));
     if (global && !is_cuvf(global) && (!own || loaded_before(global, caller)))
         return global;
     return own ? own : object_at(symbol_anywhere(name, version));
@@ -59,6 +60,7 @@ Object library_for(const Symbol *symbol, Object caller)
 
 void *library_scope(const Library *library, Object copy)
 {
-    void *own = object_scope(copy);
-    return object_at(symbol_in(RTLD_NEXT, library->marker, NULL)) == copy ? RTLD_NEXT : own;
+    const bool is_next = object_at(symbol_in(RTLD_NEXT, library->marker, NULL)) == copy;
+    void *own = is_next && came_with_program(copy) ? NULL : object_scope(copy);
+    return is_next ? RTLD_NEXT : own;
 }

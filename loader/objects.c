@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 /* Before glibc 2.34 these are in libdl, which a process that never calls FFmpeg should not have to load. */
 #pragma weak dladdr1
@@ -63,6 +64,31 @@ bool loaded_before(Object earlier, Object later)
 {
     Search search = {earlier, later};
     return earlier && later && dl_iterate_phdr(find_either, &search) && search.found != later;
+}
+
+static const char *last_at_start;
+
+static int note_last(struct dl_phdr_info *info, size_t size, void *opaque)
+{
+    (void)size;
+    bool *loader_seen = opaque;
+    for (int i = 0; i < info->dlpi_phnum; i++)
+        *loader_seen |=
+            (uintptr_t)&last_at_start - info->dlpi_addr - info->dlpi_phdr[i].p_vaddr < info->dlpi_phdr[i].p_memsz;
+    /* Only what came with the program can stand before the dynamic linker. */
+    const bool came_later = info->dlpi_addr == getauxval(AT_BASE) && !*loader_seen;
+    last_at_start = came_later ? NULL : info->dlpi_name;
+    return came_later;
+}
+
+void objects_note_start(void)
+{
+    dl_iterate_phdr(note_last, &(bool){false});
+}
+
+bool came_with_program(Object object)
+{
+    return last_at_start && loaded_before(object, &(struct link_map){.l_name = (char *)last_at_start});
 }
 
 /* The program must not find an error of ours in dlerror(). */

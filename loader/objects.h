@@ -17,7 +17,11 @@ bool is_program(Object object);
 bool is_cuvf(Object object);
 bool loaded_before(Object earlier, Object later);
 
-/* A scope of the object and what it needs. The object stays loaded from then on. */
+/* Such an object is global, and is never unloaded. The first call is for the loader's constructor. */
+void objects_note_start(void);
+bool came_with_program(Object object);
+
+/* A scope of the object and what it needs. The object stays loaded from then on. It can take a millisecond. */
 void *object_scope(Object object);
 
 /* `scope` may be RTLD_NEXT or RTLD_DEFAULT, and `version` NULL. */

@@ -35,17 +35,18 @@ def with_needs(folder: Path, names: list[str]) -> set[str]:
     return found
 
 
-def packages_of(environment: Path, names: set[str]) -> list[Package]:
-    packages = [json.loads(path.read_bytes()) for path in sorted(environment.glob("conda-meta/*.json"))]
-    return [package for package in packages if any(f"lib/{name}" in package["files"] for name in names)]
+def info_of(package: Package) -> Path:
+    return Path(package["extracted_package_dir"]) / "info"
 
 
-def copy_licence(package: Package, folder: Path) -> None:
-    info = Path(package["extracted_package_dir"]) / "info"
-    if not (info / "licenses").is_dir():
+def copy_licence(package: Package, others: list[Package], folder: Path) -> None:
+    """Of packages split from one source, such as libfreetype6 and freetype, only one may have it."""
+    kin = [other for other in others if other["name"] in package["name"] and other["version"] == package["version"]]
+    licences = [info_of(holder) / "licenses" for holder in [package, *kin] if (info_of(holder) / "licenses").is_dir()]
+    if not licences:
         sys.exit(f"{package['name']} comes without its licence.")
-    shutil.copytree(info / "licenses", folder / package["name"])
-    shutil.copytree(info / "recipe", folder / package["name"] / "recipe")
+    shutil.copytree(licences[0], folder / package["name"])
+    shutil.copytree(info_of(package) / "recipe", folder / package["name"] / "recipe")
 
 
 def main() -> None:
@@ -59,9 +60,13 @@ def main() -> None:
     arguments.libraries.mkdir()
     for name in names:
         shutil.copy(arguments.environment / "lib" / name, arguments.libraries)
-    packages = packages_of(arguments.environment, names)
+    installed = [json.loads(path.read_bytes()) for path in sorted(arguments.environment.glob("conda-meta/*.json"))]
+    packages = [package for package in installed if any(f"lib/{name}" in package["files"] for name in names)]
     for package in packages:
-        copy_licence(package, arguments.licences)
+        copy_licence(package, installed, arguments.licences)
+        # PCRE2's only points to the one among its documents.
+        for document in filter(lambda file: Path(file).stem == "LICENCE", package["files"]):
+            shutil.copy(arguments.environment / document, arguments.licences / package["name"])
     lines = [f"{package['name']} {package['version']}: {package['license']}\n" for package in packages]
     (arguments.licences / "README").write_text(NOTICE + "".join(lines))
 
