@@ -17,6 +17,7 @@
 #include "plugin/stock.h"
 #include "plugin/tool.h"
 #include "plugin/tool_inputs.h"
+#include "plugin/twin.h"
 
 #define MAX_DECODERS 256
 #define FRAMES_OF_MEMORY 32 /* references, surfaces and copies, at most */
@@ -34,7 +35,7 @@ static AVBufferRef *device;
 
 bool nvdec_is_asked_for(void)
 {
-    return switch_is_on("CUVF_NVDEC", false);
+    return switch_is_on("CUVF_NVDEC", false) && auto_is_asked_for();
 }
 
 /* Nothing public leads from a decoder to its stream, so any that is alike counts. */

@@ -56,23 +56,33 @@ Video stored_video(const Video *video, enum AVPixelFormat stored)
     return result;
 }
 
-static bool is_local(const GpuStream *owner, const AVBufferRef *frames)
+bool is_kept_on_gpu(enum AVPixelFormat format)
 {
-    return frames && gpu_frames_device(frames)->data == owner->device->data;
+    return is_plain_to_kernels(format) || stored_format(format) == format;
+}
+
+static bool keeps_format(const Importer *importer, const AVBufferRef *frames)
+{
+    return frames && (importer->keeps_planes || is_kept_on_gpu(gpu_frames_format(frames)));
+}
+
+static bool is_ready(const Importer *importer, const GpuStream *owner, const AVBufferRef *frames)
+{
+    return keeps_format(importer, frames) && gpu_frames_device(frames)->data == owner->device->data;
 }
 
 int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frames, const Video *video,
                   AVBufferRef **pool)
 {
     *pool = frames;
-    if (is_local(owner, frames))
+    if (is_ready(importer, owner, frames))
         return 0;
-    const enum AVPixelFormat origin = frames ? gpu_pool_origin(frames) : video->format;
+    const enum AVPixelFormat origin = keeps_format(importer, frames) ? gpu_pool_origin(frames) : video->format;
     if (!importer->pool || importer->pool_source != video->format || gpu_pool_origin(importer->pool) != origin ||
         !gpu_pool_fits(importer->pool, owner->device, gpu_frames_format(importer->pool), video->width, video->height)) {
-        const enum AVPixelFormat format = frames                   ? video->format
-                                          : importer->keeps_planes ? held_format(video->format)
-                                                                   : stored_format(video->format);
+        const enum AVPixelFormat format = keeps_format(importer, frames) ? video->format
+                                          : importer->keeps_planes       ? held_format(video->format)
+                                                                         : stored_format(video->format);
         const int status =
             gpu_pool_create(&importer->pool, owner->device, format, video->width, video->height, owner->log);
         if (status < 0)
@@ -101,7 +111,7 @@ ResampleKernel widening_kernel(const Video *video)
 static int repack(Importer *importer, const AVFrame *frame, const GpuPicture *stored)
 {
     GpuStream *stream = &importer->upload.stream;
-    GpuPicture staged = {.format = frame->format, .width = frame->width, .height = frame->height};
+    GpuPicture staged = {.format = frame_sample_format(frame), .width = frame->width, .height = frame->height};
     int status = gpu_scratch_assign(stream, &importer->staging, &staged);
     if (status < 0 || (status = gpu_upload_copy(&importer->upload, &staged, frame)) < 0)
         return status;
@@ -135,7 +145,7 @@ static int import(Importer *importer, const AVFrame *frame, AVFrame **imported)
 
 int importer_run(Importer *importer, const GpuStream *owner, int priority, AVFrame **frame)
 {
-    if (is_local(owner, (*frame)->hw_frames_ctx))
+    if (is_ready(importer, owner, (*frame)->hw_frames_ctx))
         return 0;
     GpuStream *stream = &importer->upload.stream;
     AVFrame *imported = NULL;

@@ -36,3 +36,7 @@ int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frame
 int importer_run(Importer *importer, const GpuStream *owner, int priority, AVFrame **frame);
 
 void importer_free(Importer *importer);
+
+/* Whether CUDA frames of this format are worked on as they are. FFmpeg 9.1 has others, which are repacked as uploads
+ * are. */
+bool is_kept_on_gpu(enum AVPixelFormat format);

@@ -26,7 +26,7 @@ Video input_video(const LinkInfo *link)
                          .range = link->range,
                          .primaries = AVCOL_PRI_UNSPECIFIED,
                          .transfer = AVCOL_TRC_UNSPECIFIED};
-    if (link->frames)
+    if (link->frames && (link->to_twin || is_kept_on_gpu(video.format)))
         return link->to_twin ? as_stock_video(&video) : video;
     const Video taken = link->to_twin ? as_stock_video(&video) : video;
     return stored_video(&taken, link->to_twin ? held_format(video.format) : stored_format(video.format));

@@ -28,7 +28,7 @@ int gpu_formats_load(AVBufferRef *device)
     if (!constraints)
         return AVERROR(ENOMEM);
     for (const enum AVPixelFormat *format = constraints->valid_sw_formats; *format != AV_PIX_FMT_NONE; format++)
-        native_formats[*format % MAX_FORMATS] = true;
+        native_formats[*format % MAX_FORMATS] = is_plain_to_kernels(*format);
     av_hwframe_constraints_free(&constraints);
     native_formats_known = true;
     return 0;

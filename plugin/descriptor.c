@@ -146,7 +146,9 @@ void descriptor_build(Descriptor *descriptor, const FilterType *type)
                    .init = init,
                    .uninit = uninit,
                    .state_size = (int)type->size,
-                   .internal_flags = SETS_OWN_FRAMES_CONTEXT,
+                   /* From FFmpeg 9.1, `null` has the flags that let sizes and formats change in mid-stream. */
+                   .internal_flags =
+                       SETS_OWN_FRAMES_CONTEXT | private_filter(stock()->avfilter_get_by_name("null"))->internal_flags,
                    .command = has_commands(type) ? command : NULL},
         .type = type,
         .class = {.class_name = type->name,

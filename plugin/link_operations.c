@@ -147,6 +147,12 @@ static int query_as(AVFilterContext *format, const AVFilterContext *owner, int i
     return status;
 }
 
+bool is_negotiated(const char *format_option)
+{
+    return av_opt_find((void *)&stock()->avfilter_get_by_name("format")->priv_class, format_option, NULL, 0,
+                       AV_OPT_SEARCH_FAKE_OBJ);
+}
+
 int link_offer(AVFilterContext *context, const FormatOffer *offer, int input, void *inputs, void *outputs)
 {
     AVBPrint text;
@@ -157,9 +163,10 @@ int link_offer(AVFilterContext *context, const FormatOffer *offer, int input, vo
     const FormatOffer anything = {.matrix = AVCOL_SPC_UNSPECIFIED, .range = AVCOL_RANGE_UNSPECIFIED};
     if (HAS_LINK_COLOUR && (offer->converts_colour || input > 0))
         describe_colours(&text, input > 0 ? &anything : offer);
-    if (input > 0 && av_opt_find((void *)&stock()->avfilter_get_by_name("format")->priv_class, "alpha_modes", NULL, 0,
-                                 AV_OPT_SEARCH_FAKE_OBJ))
+    if (input > 0 && is_negotiated("alpha_modes"))
         av_bprintf(&text, ":alpha_modes=unspecified|straight|premultiplied");
+    if (input > 0 && is_negotiated("chroma_locations"))
+        av_bprintf(&text, ":chroma_locations=unspecified|left|center|topleft|top|bottomleft|bottom");
 
     AVFilterContext *format = NULL;
     AVFilterGraph *graph = ((Filter *)context->priv)->link_operations->graph;

@@ -15,6 +15,9 @@ struct LinkOperations {
 /* A stock filter whose request callback only forwards the request while it holds no frames, or NULL. */
 const AVFilter *request_donor(void);
 
+/* Whether links agree on what this option of the stock `format` lists. */
+bool is_negotiated(const char *format_option);
+
 int link_operations_create(LinkOperations **created);
 void link_operations_free(LinkOperations **operations);
 

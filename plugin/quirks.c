@@ -57,3 +57,8 @@ BwdifEdges stock_bwdif_edges(void)
     pthread_once(&once, try_bwdif);
     return bwdif_edges;
 }
+
+bool stock_is_newer_than_twins(void)
+{
+    return LIBAVFILTER_VERSION_MAJOR >= 12 && is_negotiated("chroma_locations");
+}

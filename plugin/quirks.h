@@ -47,3 +47,7 @@ typedef struct BwdifEdges {
 
 /* Point releases changed this, so it is found by a trial. */
 BwdifEdges stock_bwdif_edges(void);
+
+/* FFmpeg 9.1 agrees on chroma siting for each link, which changes what stock filters do. No twin has been held against
+ * that. */
+bool stock_is_newer_than_twins(void);

@@ -43,10 +43,11 @@ static bool stock_filters_fit_our_structs(void)
 
            sink && sink->activate && sink->state_size > 0 && !sink->inputs[0].receive &&
 
-           format && format->init && format->query.context && !format->activate && !format->internal_flags &&
+           format && format->init && format->query.context && !format->activate &&
+           !(format->internal_flags & SETS_OWN_FRAMES_CONTEXT) &&
            (format->query_kind == QUERY_CONTEXT || (HAS_LINK_COLOUR && format->query_kind == QUERY_CONFIGURATIONS)) &&
 
-           (!download || (download->internal_flags == SETS_OWN_FRAMES_CONTEXT && download->inputs[0].receive)) &&
+           (!download || (download->internal_flags & SETS_OWN_FRAMES_CONTEXT && download->inputs[0].receive)) &&
            (!scale || scale->command) && request_donor();
 }
 

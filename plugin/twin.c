@@ -1,5 +1,6 @@
 #include "twin.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -7,12 +8,27 @@
 
 #include "descriptor.h"
 #include "link_operations.h"
+#include "quirks.h"
 #include "tool.h"
 #include "written_options.h"
 
+static void warn_of_newer_stock(void)
+{
+    fprintf(stderr,
+            "cuvf: --auto is off: it knows FFmpeg 5.1 to 9.0, not %s. Name the filters, as in scale_cuvf, or update "
+            "cuvf.\n",
+            av_version_info());
+}
+
 bool auto_is_asked_for(void)
 {
-    return switch_is_on("CUVF_AUTO", false) || switch_is_on("CUVF_NVDEC", false);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!switch_is_on("CUVF_AUTO", false) && !switch_is_on("CUVF_NVDEC", false))
+        return false;
+    if (!stock_is_newer_than_twins())
+        return true;
+    pthread_once(&once, warn_of_newer_stock);
+    return false;
 }
 
 int swap_refuse(Swap *swap, const char *format, ...)

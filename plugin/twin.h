@@ -82,7 +82,7 @@ struct Swap {
     char reason[REASON_SIZE];
 };
 
-/* Whether CUVF_AUTO or CUVF_NVDEC is set. */
+/* Whether CUVF_AUTO or CUVF_NVDEC is set, for an FFmpeg that the twins know. */
 bool auto_is_asked_for(void);
 
 /* The first reason counts. It names the option or the format. Returns 0. */

@@ -63,6 +63,15 @@ bool layout_of(enum AVPixelFormat format, Layout *layout)
     return layout->depth;
 }
 
+bool is_plain_to_kernels(enum AVPixelFormat format)
+{
+    Layout layout;
+    if (!layout_of(format, &layout) || !layout.has_chroma || without_implied_range(format) != format)
+        return false;
+    const int step = layout.components[0].step;
+    return step == layout.bytes || (layout.rgb && layout.bytes == 1 && step == 4);
+}
+
 bool layout_holds(const Layout *container, const Layout *content)
 {
     return container->depth >= content->depth && container->has_alpha >= content->has_alpha &&

@@ -46,3 +46,6 @@ enum AVPixelFormat planar_equivalent(enum AVPixelFormat format);
 
 /* The format that loses least of an unaddressable one; yuv420p for AV_PIX_FMT_NONE. */
 enum AVPixelFormat nearest_addressable_format(enum AVPixelFormat format);
+
+/* Whether every kernel works on it: planes with chroma, or four bytes of RGB. Only the pass reads the other layouts. */
+bool is_plain_to_kernels(enum AVPixelFormat format);

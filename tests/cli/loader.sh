@@ -172,3 +172,15 @@ test_nvrtc_in_a_folder_of_its_own() {
     contains "$(cat out)" "ok kernel_loading"
     contains "$(grep -m 1 'file=.*libnvrtc-builtins' log)" "file=$PWD/moved/"
 }
+
+test_info_sees_through_a_wrapper() {
+    need_tool cc
+    printf '#!/bin/sh\nexec ./real "$@"\n' >ffmpeg
+    chmod +x ffmpeg
+    ln -s "$(command -v ffmpeg)" real
+    contains "$("$CUVF_BUILD/cuvf" info ${CUVF_EMULATE:+"$CUVF_EMULATE"} ./ffmpeg)" "device 0:"
+    rm real
+    program real 'int puts(const char *); int main(void) { puts("ffmpeg version 7"); }' -static
+    refused "linked statically" cuvf info ./ffmpeg
+    contains "$("$CUVF_BUILD/cuvf" make-shims shims ./ffmpeg 2>&1)" "without cuvf's filters"
+}

@@ -25,7 +25,7 @@ test_they_run_ffmpeg_with_the_flags() {
 }
 
 test_status_signals_and_streams_are_the_programs() {
-    false_ffmpeg real 'case $1 in copy) cat; echo $$ >&2; exit 9 ;; wait) trap "exit 42" TERM; touch ready; while sleep 0.05; do :; done ;; esac'
+    false_ffmpeg real 'case $1 in copy) cat; echo $$ >&2; exit 9 ;; -version) ;; wait) trap "exit 42" TERM; touch ready; while sleep 0.05; do :; done ;; esac'
     make_shims shims real/ffmpeg >/dev/null
     local status=0 job
     echo through >in

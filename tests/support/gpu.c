@@ -8,6 +8,8 @@
 #include "hwctx/emulator/control.h"
 #include "hwctx/picture.h"
 #include "hwctx/pool.h"
+#include "plugin/quirks.h"
+#include "video/layout.h"
 
 #define POOL_MARGIN 8
 
@@ -55,9 +57,12 @@ const char *native_format(int index)
 {
     AVHWFramesConstraints *constraints = av_hwdevice_get_hwframe_constraints(test_device(), NULL);
     CHECK(constraints);
+    const bool has_every_format = stock_is_newer_than_twins();
     const char *name = NULL;
     for (const enum AVPixelFormat *format = constraints->valid_sw_formats; *format != AV_PIX_FMT_NONE; format++) {
-        if (!(av_pix_fmt_desc_get(*format)->flags & AV_PIX_FMT_FLAG_HWACCEL) && !index--)
+        if ((has_every_format ? is_plain_to_kernels(*format)
+                              : !(av_pix_fmt_desc_get(*format)->flags & AV_PIX_FMT_FLAG_HWACCEL)) &&
+            !index--)
             name = av_get_pix_fmt_name(*format);
     }
     av_hwframe_constraints_free(&constraints);

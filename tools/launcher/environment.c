@@ -34,11 +34,15 @@ static void add_to_list(const char *variable, const char *item, bool in_front)
     }
 }
 
-/* LD_PRELOAD has no way to quote a space, but the search path takes one. Neither takes a colon. */
+/* LD_PRELOAD has no way to quote a space, but the search path takes one. Neither takes a colon, or the
+ * dynamic linker's own variables. */
 static const char *preload(char *path)
 {
     static char problem[PATH_MAX + 128];
     const char *separator = strpbrk(path, strchr(path, ' ') ? ":;" : ":");
+    static const char *const tokens[] = {"$ORIGIN", "$LIB", "$PLATFORM", "${"};
+    for (size_t i = 0; !separator && i < sizeof(tokens) / sizeof(*tokens); i++)
+        separator = strstr(path, tokens[i]);
     if (separator) {
         snprintf(problem, sizeof(problem),
                  "%s has a '%c' in its path, which LD_PRELOAD cannot hold. Move cuvf to a folder without one.", path,
@@ -91,11 +95,12 @@ bool apply_flags(unsigned flags)
     return !(flags & FLAG_EMULATE) || preload_emulator();
 }
 
-int run_to_end(char *const *command, int output)
+int run_to_end(char *const *command, int output, int errors)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     fflush(stdout);
     pid_t child;
     int status;

@@ -15,5 +15,5 @@ bool apply_flags(unsigned flags);
 /* Returns NULL, or why the loader cannot be preloaded. */
 const char *preload_loader(void);
 
-/* Runs a command to its end, with `output` as its standard output. Returns its exit status, or -1. */
-int run_to_end(char *const *command, int output);
+/* Runs a command to its end, with these as its standard output and error. Returns its exit status, or -1. */
+int run_to_end(char *const *command, int output, int errors);

@@ -2,6 +2,7 @@
 #include "info.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,25 +16,43 @@
 #include "paths.h"
 #include "shims.h"
 
-/* Asks the dynamic linker for all that it would load. */
-static bool starts_with_ffmpeg(const char *program)
+/* Asks the dynamic linker for all that it would load. Where one is missing, its error names that. */
+static bool ask_linker(const char *program, FILE *listing)
 {
     char path[PATH_MAX];
     Dl_info linker;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): its address is given as a number
-    FILE *listing = realpath(program, path) && dladdr((void *)getauxval(AT_BASE), &linker)
-                        ? fdopen(memfd_create("listing", MFD_CLOEXEC), "r")
-                        : NULL;
-    if (!listing)
+    if (!realpath(program, path) || !dladdr((void *)getauxval(AT_BASE), &linker))
         return false;
     /* It refuses a script or a static program in silence only if asked to verify. */
-    if (!run_to_end((char *[]){(char *)linker.dli_fname, "--verify", path, NULL}, fileno(listing)))
-        run_to_end((char *[]){(char *)linker.dli_fname, "--list", path, NULL}, fileno(listing));
-    rewind(listing);
+    return !run_to_end((char *[]){(char *)linker.dli_fname, "--verify", path, NULL}, fileno(listing),
+                       fileno(listing)) &&
+           run_to_end((char *[]){(char *)linker.dli_fname, "--list", path, NULL}, fileno(listing), fileno(listing)) >=
+               0;
+}
+
+static FILE *new_listing(void)
+{
+    return fdopen(memfd_create("listing", MFD_CLOEXEC), "r");
+}
+
+static bool mentions(FILE *listing, const char *text)
+{
     bool found = false;
+    rewind(listing);
     for (char line[PATH_MAX]; fgets(line, sizeof(line), listing);)
-        found |= strstr(line, "libavfilter") != NULL;
-    fclose(listing);
+        found |= strstr(line, text) != NULL;
+    return found;
+}
+
+/* A program that was linked with libcuvf counts, since it may leave libavfilter for that to open. */
+static bool starts_with_ffmpeg(const char *program)
+{
+    FILE *listing = new_listing();
+    const bool found =
+        listing && ask_linker(program, listing) && (mentions(listing, "libavfilter") || mentions(listing, "libcuvf"));
+    if (listing)
+        fclose(listing);
     return found;
 }
 
@@ -43,54 +62,61 @@ static int report_off(const char *problem)
     return EXIT_FAILURE;
 }
 
-/* With whatever FFmpeg the system has, so that the GPUs are still described. */
-static int describe_without_program(void)
+/* `scope` is a value of DESCRIBE_VARIABLE. */
+static int describe(char *program, const char *scope)
 {
     const char *problem = preload_loader();
-    if (problem)
-        return report_off(problem);
-    setenv(DESCRIBE_VARIABLE, DESCRIBE_ANY, 1);
-    return run_to_end((char *[]){"/proc/self/exe", NULL}, STDOUT_FILENO) ? EXIT_FAILURE : EXIT_SUCCESS;
+    FILE *answer = problem ? NULL : new_listing();
+    if (!answer)
+        return report_off(problem ? problem : strerror(errno));
+    setenv(DESCRIBE_VARIABLE, scope, 1);
+    const int status = run_to_end((char *[]){program, "-version", NULL}, fileno(answer), fileno(answer));
+    const bool was_reached = mentions(answer, "cuvf: " CUVF_VERSION) || mentions(answer, "filters are off");
+    const bool is_off = status || mentions(answer, "filters are off");
+    rewind(answer);
+    for (char line[PATH_MAX]; (was_reached || status) && fgets(line, sizeof(line), answer);)
+        fputs(line, stdout);
+    fclose(answer);
+    if (was_reached)
+        return is_off ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (status)
+        return report_off("it failed as it started. If it runs without cuvf, install cuvf again.");
+    printf("cuvf: " CUVF_VERSION "\nfilters are off: " STATIC_FFMPEG_LINE "\n", "what it runs drops LD_PRELOAD, or");
+    return EXIT_FAILURE;
 }
 
-static int describe(char *program)
+/* So that the GPUs are still described. */
+static int describe_system(void)
 {
-    const char *problem = preload_loader();
-    if (problem)
-        return report_off(problem);
-    setenv(DESCRIBE_VARIABLE, "1", 1);
-    return run_to_end((char *[]){program, "-version", NULL}, STDOUT_FILENO) ? EXIT_FAILURE : EXIT_SUCCESS;
-}
-
-static int info_on(const char *name, bool may_fall_back)
-{
-    char path[PATH_MAX];
-    if (!find_program(name, is_runnable, path)) {
-        printf("program: %s was not found\n", name);
-        describe_without_program();
-        return EXIT_FAILURE;
-    }
-    switch (built_into(path)) {
-    case CUVF_BUILT_IN:
-        printf("program: %s, which has cuvf built in\n", path);
-        return EXIT_SUCCESS;
-    case FFMPEG_BUILT_IN:
-        printf("program: " STATIC_FFMPEG_LINE "\n", path);
-        describe_without_program();
-        return EXIT_FAILURE;
-    default:
-        break;
-    }
-    if (is_shim(path) || starts_with_ffmpeg(path) || is_tool_name(basename(path))) {
-        printf("program: %s\n", path);
-        return describe(path);
-    }
-    printf("program: %s has no FFmpeg as it starts. Any that it loads or runs later is served.\n", path);
-    return may_fall_back && find_program("ffmpeg", is_runnable, path) ? info_on(path, false)
-                                                                      : describe_without_program();
+    printf("For comparison, with the system's FFmpeg libraries:\n");
+    return describe("/proc/self/exe", DESCRIBE_ANY);
 }
 
 int info(const char *name)
 {
-    return info_on(name, true);
+    char path[PATH_MAX];
+    if (!find_program(name, is_runnable, path)) {
+        printf("program: %s was not found\n", name);
+        describe_system();
+        return EXIT_FAILURE;
+    }
+    const BuiltIn built_in = built_into(path);
+    if (built_in == CUVF_BUILT_IN)
+        return printf("program: %s, which has cuvf built in\n", path) < 0;
+    if (built_in == FFMPEG_BUILT_IN) {
+        printf("program: " STATIC_FFMPEG_LINE "\n", path);
+        describe_system();
+        return EXIT_FAILURE;
+    }
+    const bool is_linked = starts_with_ffmpeg(path);
+    if (is_linked || is_shim(path) || is_tool_name(basename(path))) {
+        printf("program: %s\n", path);
+        return describe(path, is_linked ? DESCRIBE_ANY : "1");
+    }
+    printf("program: %s has no FFmpeg as it starts, and is not run. Ask about the ffmpeg that it uses, if any.\n",
+           path);
+    if (!find_program("ffmpeg", is_runnable, path))
+        return describe_system();
+    printf("For comparison, the ffmpeg on PATH:\n");
+    return info(path);
 }

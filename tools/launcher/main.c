@@ -36,6 +36,8 @@ static int wrong_usage(void)
 static char **read_flags(char **words, unsigned *flags)
 {
     for (; *words && **words == '-'; words++) {
+        if (!strcmp(*words, "--"))
+            return words + 1;
         if (!strcmp(*words, "--help") || !strcmp(*words, "-h"))
             exit(fputs(usage, stdout) < 0);
         if (!strcmp(*words, "--version"))
@@ -99,7 +101,10 @@ int main(int argc, char **argv)
         return wrong_usage();
     if (!strcmp(*words, "make-shims"))
         return read_shim_command(words + 1, flags);
+    const bool is_info = !strcmp(*words, "info");
+    if (is_info)
+        words = read_flags(words + 1, &flags);
     if (!apply_flags(flags))
         return EXIT_FAILURE;
-    return strcmp(*words, "info") ? run(words) : info(words[1] ? words[1] : "ffmpeg");
+    return is_info ? info(*words ? *words : "ffmpeg") : run(words);
 }

@@ -146,12 +146,14 @@ static bool write_shim(const Shim *shim, unsigned flags)
     return false;
 }
 
-/* If this FFmpeg gets no filters, the line that says so is better seen now than in a server's log. */
-static void try_shim(Shim *shim)
+/* If this FFmpeg gets no filters, that is better seen now than in a server's log. */
+static void try_shim(const Shim *shim)
 {
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    run_to_end((char *[]){shim->path, "-hide_banner", "-v", "quiet", "-filters", NULL}, nowhere);
+    const int status = run_to_end((char *[]){"/proc/self/exe", "info", (char *)shim->path, NULL}, nowhere, nowhere);
     close(nowhere);
+    if (status)
+        fprintf(stderr, "cuvf: %s will run without cuvf's filters. To see why, run cuvf info on it.\n", shim->path);
 }
 
 int make_shims(unsigned flags, const char *folder, const char *ffmpeg)
