@@ -76,6 +76,7 @@ set_up_build() {
 
 build_project() { set_up_build "$@" && logged ninja -C "$1"; }
 
+# shellcheck disable=SC2120 # the demo passes --no-text
 install_missing() {
     # shellcheck disable=SC2046 # a list of names
     install_packages $(prefer_chosen_ffmpeg && missing_packages "$@")

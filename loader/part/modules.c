@@ -33,7 +33,7 @@ static void *find_in_library(const void *library, const char *name)
     return dlsym((void *)library, name);
 }
 
-static bool bind(ModuleLibrary *library, void *handle)
+static bool bind_to(ModuleLibrary *library, void *handle)
 {
     const char *missing = NULL;
     for (const char *const *prefix = library->prefixes; *prefix && !missing; prefix++)
@@ -56,17 +56,17 @@ static void open_library(ModuleLibrary *library)
 {
     void *handle = copy_in_process(library);
     if (handle) {
-        bind(library, handle);
+        bind_to(library, handle);
         return;
     }
-    if ((handle = dlopen(library->file, RTLD_NOW)) && bind(library, handle))
+    if ((handle = dlopen(library->file, RTLD_NOW)) && bind_to(library, handle))
         return;
     if (handle)
         dlclose(handle);
     char path[PATH_MAX];
     snprintf(path, sizeof(path), "%s/libraries/%s", part_host->folder, library->file);
     if ((handle = dlopen(path, RTLD_NOW)))
-        bind(library, handle);
+        bind_to(library, handle);
     else if (!library->problem[0])
         snprintf(library->problem, sizeof(library->problem), "Install %s, or the whole cuvf package: %s.",
                  library->file, dlerror());

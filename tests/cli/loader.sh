@@ -31,7 +31,7 @@ false_library() {
 program() { cc -x c - -x none -o "$1" -Wl,-rpath,"$PWD" "${@:3}" <<<"$2"; }
 
 test_another_program_gains_one_library() {
-    equal "$(comm -13 <(LD_PRELOAD=$(runtime) cat /proc/self/maps | mapped) \
+    equal "$(comm -13 <(LD_PRELOAD=$(runtime) sh -c 'cat /proc/self/maps' | mapped) \
         <(LD_BIND_NOW=1 "$CUVF_BUILD/cuvf" sh -c 'cat /proc/self/maps' | mapped))" libcuvf.so.1
 }
 
