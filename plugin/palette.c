@@ -6,7 +6,7 @@
 #include "descriptor.h"
 #include "stock.h"
 
-#define CUDA_FRAMES_HOLD_RGBA (LIBAVFILTER_VERSION_MAJOR >= 9)
+#define CUDA_FRAMES_HOLD_RGBA (avfilter_version() >= AV_VERSION_INT(9, 12, 0))
 
 /* Such as fps and setpts. */
 static bool ignores_format(const AVFilterContext *context)

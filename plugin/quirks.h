@@ -25,17 +25,21 @@
 #define STOCK_TIMES_XFADE_BY_ITS_END (avfilter_version() < AV_VERSION_INT(9, 12, 100))
 
 /* Before FFmpeg 7.0, links have no colour tags, so filters draw in limited-range BT.601. Times are printed to six
- * digits, and a filter that pairs frames by time does not say when its output ends. */
+ * digits. */
 #define STOCK_READS_COLOUR_TAGS (LIBAVFILTER_VERSION_MAJOR >= 10)
 #define STOCK_PRINTS_EXACT_TIMES (LIBAVFILTER_VERSION_MAJOR >= 10)
-#define STOCK_TIMES_PAIRED_END (LIBAVFILTER_VERSION_MAJOR >= 10)
 
-/* From FFmpeg 8.0, some filters drop side data that they make untrue, scale takes an untagged output for BT.601,
- * subtitles follows the matrix in an ASS header, and the detectors log under the instance's name. */
+/* Before FFmpeg 7.1, a filter that pairs frames by time does not say when its output ends. */
+#define STOCK_TIMES_PAIRED_END (avfilter_version() >= AV_VERSION_INT(10, 4, 0))
+
+/* From FFmpeg 8.0, some filters drop side data that they make untrue, scale takes an untagged output for BT.601, and
+ * subtitles follows the matrix in an ASS header. */
 #define STOCK_DROPS_SIDE_DATA (LIBAVFILTER_VERSION_MAJOR >= 11)
 #define STOCK_SCALES_BY_FRAME_TAGS (LIBAVFILTER_VERSION_MAJOR >= 11)
 #define STOCK_READS_ASS_MATRIX (LIBAVFILTER_VERSION_MAJOR >= 11)
-#define STOCK_DETECTORS_LOG_BY_INSTANCE (LIBAVFILTER_VERSION_MAJOR >= 11)
+
+/* From FFmpeg 8.1, the detectors log under the instance's name. */
+#define STOCK_DETECTORS_LOG_BY_INSTANCE (avfilter_version() >= AV_VERSION_INT(11, 14, 0))
 
 /* Before FFmpeg 9.0, unsharp has a 256th of its strength on deep video. */
 #define STOCK_SHARPENS_DEEP_VIDEO (LIBAVFILTER_VERSION_MAJOR >= 12)

@@ -45,15 +45,15 @@ prefer_chosen_ffmpeg() {
     if [ -x "$programs/ffmpeg" ]; then PATH=$programs:$PATH; fi
 }
 
-# Passes on every tenth of a build's steps, and keeps the rest for a failure. Unlike awk, `read` does not wait for more.
+# Says every few seconds how far ninja is, and keeps its other lines for a failure.
 show_progress() {
-    local line shown=0
+    local line shown=$SECONDS
     while IFS= read -r line; do
         if [[ ! $line =~ ^\[([0-9]+)/([0-9]+)\] ]]; then
             printf '%s\n' "$line" >>"$1"
-        elif ((BASH_REMATCH[2] >= 20 && 10 * BASH_REMATCH[1] / BASH_REMATCH[2] > shown)); then
-            shown=$((10 * BASH_REMATCH[1] / BASH_REMATCH[2]))
-            echo "  $((10 * shown))% (${BASH_REMATCH[1]} of ${BASH_REMATCH[2]} steps, at $SECONDS s)"
+        elif ((SECONDS >= shown + 4)); then
+            shown=$SECONDS
+            echo "  $((100 * BASH_REMATCH[1] / BASH_REMATCH[2]))% (${BASH_REMATCH[1]} of ${BASH_REMATCH[2]} steps)"
         fi
     done
 }

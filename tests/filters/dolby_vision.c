@@ -140,11 +140,11 @@ TEST(profile_7_uses_its_base_layer)
 
 TEST(profile_5_is_never_shown_as_it_is)
 {
-    static const struct {
+    const struct {
         int matrix, range;
     } tags[] = {{AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED},
                 {AVCOL_SPC_BT2020_NCL, AVCOL_RANGE_MPEG},
-                {AVCOL_SPC_NB > MATRIX_IPT_C2 ? MATRIX_IPT_C2 : AVCOL_SPC_ICTCP, AVCOL_RANGE_JPEG}};
+                {av_color_space_name(MATRIX_IPT_C2) ? MATRIX_IPT_C2 : AVCOL_SPC_ICTCP, AVCOL_RANGE_JPEG}};
     static const char *const chains[] = {"tonemap_cuvf=apply_dovi=0:dither=none",
                                          "scale_cuvf=iw:ih,tonemap_cuvf=dither=none"};
     EACH(tag, tags) {
@@ -174,7 +174,7 @@ TEST(unusable_metadata_is_refused_or_left_out)
     AVFrame *in = profile_5("p010", 0);
     av_dovi_get_mapping(metadata_of(in))->curves[1].num_pivots = 200;
     CHECK_REFUSED("tonemap_cuvf", in, "profile 5 without usable metadata");
-    if (AVCOL_SPC_NB > MATRIX_IPT_C2)
+    if (av_color_space_name(MATRIX_IPT_C2))
         CHECK_REFUSED("tonemap_cuvf", tag_sdr(without_metadata(in), MATRIX_IPT_C2, AVCOL_RANGE_JPEG), "cuvid");
 
     in = profile_8(AVCOL_TRC_SMPTE2084);
@@ -189,6 +189,8 @@ TEST(the_peak_comes_from_the_metadata)
     CHECK_FRAMES(filtered("tonemap_cuvf", in),
                  filtered(text("tonemap_cuvf=peak_nits=%f", reference_pq_nits(3696 / 4095.0)), in), 1);
 #ifdef AV_DOVI_MAX_EXT_BLOCKS
+    if (avutil_version() < AV_VERSION_INT(59, 12, 100))
+        return;
     metadata_of(in)->num_ext_blocks = 1;
     *av_dovi_get_ext(metadata_of(in), 0) = (AVDOVIDmData){.level = 1, .l1.max_pq = 2800};
     CHECK_FRAMES(filtered("tonemap_cuvf", in),

@@ -284,7 +284,7 @@ TEST(it_matches_the_twin)
         "text=%{n} %{pts}:fontsize=18:shadowx=2:shadowy=-2:shadowcolor=red:x=max_glyph_w:y=lh+descent+ascent",
     };
     require_filter("drawtext");
-    if (LIBAVFILTER_VERSION_INT < AV_VERSION_INT(9, 12, 0))
+    if (avfilter_version() < AV_VERSION_INT(9, 12, 0))
         skip("the twin's layout changed in FFmpeg 6.1");
     AVFrame *in = scene_frame("yuv444p", 240, 70, 1);
     EACH(option, options) {

@@ -102,6 +102,8 @@ TEST(half_transparent_white_over_black)
         AVFrame *weighed = premultiplied(*white);
         CHECK_FRAMES(overlaid("alpha=premultiplied", black, weighed), grey, 0);
 #if FRAMES_HAVE_ALPHA_MODE
+        if (avutil_version() < FRAME_ALPHA_MODE_VERSION)
+            continue;
         weighed->alpha_mode = AVALPHA_MODE_PREMULTIPLIED;
         CHECK_FRAMES(overlaid("0", black, weighed), grey, 0);
 #endif

@@ -126,7 +126,7 @@ TEST(overlay_pairs_frames_as_its_twin_does)
         "repeatlast=0",      "repeatlast=0:shortest=1", "enable='lt(n,3)'",  "repeatlast=0:eof_action=endall"};
     /* Before FFmpeg 7.1, the twin's enable= also counts the overlay's frames. */
     EACH(arguments, cases) {
-        if (LIBAVFILTER_VERSION_INT >= AV_VERSION_INT(10, 4, 0) || !strstr(*arguments, "enable"))
+        if (avfilter_version() >= AV_VERSION_INT(10, 4, 0) || !strstr(*arguments, "enable"))
             check_against_twin("overlay", text("x=4:%s", *arguments), 20);
     }
 }

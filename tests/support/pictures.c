@@ -5,6 +5,8 @@
 #include <libavutil/imgutils.h>
 #include <libavutil/lfg.h>
 
+#include "plugin/frames.h"
+
 static void free_frame(void *frame)
 {
     av_frame_free((AVFrame **)&frame);
@@ -202,11 +204,7 @@ AVFrame *tag_hdr(AVFrame *frame, enum AVColorTransferCharacteristic transfer)
 
 void mark_interlaced(AVFrame *frame)
 {
-#ifdef AV_FRAME_FLAG_INTERLACED
-    frame->flags |= AV_FRAME_FLAG_INTERLACED;
-#else
-    frame->interlaced_frame = 1;
-#endif
+    frame_set_fields(frame, true, frame_is_top_first(frame));
 }
 
 static const uint16_t *read_row(const AVFrame *frame, int component, int y, uint16_t *row)
