@@ -36,7 +36,7 @@ test_another_program_gains_one_library() {
 }
 
 test_a_scripts_children_are_served() {
-    printf '#!/bin/sh\nLD_LIBRARY_PATH= ffmpeg "$@"\n' >script
+    printf '#!/bin/sh\nffmpeg "$@"\n' >script
     chmod +x script
     equal "$(cuvf ./script "${FLIP[@]}" -vf hflip_cuvf,hwdownload_cuvf -)" "$(ffmpeg "${FLIP[@]}" -vf hflip -)"
 }
