@@ -13,7 +13,7 @@
 static BuiltIn find_marks(const char *contents, size_t size)
 {
 #define HAS(text) memmem(contents, size, text, strlen(text))
-    if (size < SELFMAG || memcmp(contents, ELFMAG, SELFMAG) != 0 || HAS("libavfilter.so") || !HAS(AVFILTER_MARK))
+    if (HAS("libavfilter.so") || !HAS(AVFILTER_MARK))
         return NOTHING_BUILT_IN;
     return HAS(CUVF_MARK) ? CUVF_BUILT_IN : FFMPEG_BUILT_IN;
 }
@@ -23,10 +23,12 @@ BuiltIn built_into(const char *program)
     const int file = open(program, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return NOTHING_BUILT_IN;
+    char magic[SELFMAG];
+    const bool is_binary = read(file, magic, SELFMAG) == SELFMAG && !memcmp(magic, ELFMAG, SELFMAG);
     const off_t size = lseek(file, 0, SEEK_END);
-    void *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    void *contents = is_binary ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
     close(file);
-    if (contents == MAP_FAILED)
+    if (!contents || contents == MAP_FAILED)
         return NOTHING_BUILT_IN;
     const BuiltIn found = find_marks(contents, size);
     munmap(contents, size);
