@@ -4,8 +4,8 @@
 FLIP=(-nostdin -v error -f lavfi -i testsrc2=64x48:d=0.2 -f framecrc)
 
 # A sanitizer's runtime has to come first, and is not counted.
-runtime() { "$CUVF_BUILD/cuvf" printenv LD_PRELOAD | sed 's/[^:]*libcuvf.*//'; }
-preloaded() { LD_PRELOAD=$(runtime)$CUVF_BUILD/libcuvf.so.1 "$@"; }
+RUNTIME=$("$CUVF_BUILD/cuvf" printenv LD_PRELOAD | sed 's/[^:]*libcuvf.*//')
+preloaded() { LD_PRELOAD=$RUNTIME$CUVF_BUILD/libcuvf.so.1 "$@"; }
 mapped() { awk '$6 ~ /\.so/ { sub(/.*\//, "", $6); print $6 }' | sort -u; }
 
 # A copy of the shared files, from which a test can take one away.
@@ -31,7 +31,7 @@ false_library() {
 program() { cc -x c - -x none -o "$1" -Wl,-rpath,"$PWD" "${@:3}" <<<"$2"; }
 
 test_another_program_gains_one_library() {
-    equal "$(comm -13 <(LD_PRELOAD=$(runtime) sh -c 'cat /proc/self/maps' | mapped) \
+    equal "$(comm -13 <(LD_PRELOAD=$RUNTIME${RUNTIME:+libubsan.so.1} sh -c 'cat /proc/self/maps' | mapped) \
         <(LD_BIND_NOW=1 "$CUVF_BUILD/cuvf" sh -c 'cat /proc/self/maps' | mapped))" libcuvf.so.1
 }
 
@@ -45,7 +45,7 @@ test_ld_preload_alone_is_enough() {
     local name
     for name in libcuvf.so libcuvf.so.1 "libcuvf.so.$(avfilter_major)"; do
         ln -s "$CUVF_BUILD/$name" "link-to-$name"
-        equal "$(LD_PRELOAD=$(runtime)./link-to-$name ffmpeg -v quiet -filters | grep -c ' scale_cuvf ')" 1
+        equal "$(LD_PRELOAD=${RUNTIME}./link-to-$name ffmpeg -v quiet -filters | grep -c ' scale_cuvf ')" 1
     done
 }
 
@@ -142,8 +142,7 @@ test_a_program_is_told_if_libcuvf_came_too_late() {
             const char *problem = ((const char *(*)(void))dlsym(dlopen(paths[2], RTLD_NOW), \"cuvf_problem\"))();
             puts(problem ? problem : \"fine\");
         }" -ldl
-    export LD_PRELOAD
-    LD_PRELOAD=$(runtime)
+    export LD_PRELOAD=$RUNTIME
     equal "$(./ahead)" fine
     contains "$(./behind)" "loaded before libcuvf"
     contains "$(./later "$(pkg-config --variable=libdir libavfilter)/libavfilter.so" "$CUVF_BUILD/libcuvf.so")" "loaded before libcuvf"
@@ -158,7 +157,7 @@ test_a_linker_keeps_libcuvf_in_a_program_that_never_calls_it() {
     program finds 'int puts(const char *); const char **avfilter_get_by_name(const char *), *av_version_info(void);
         int main(void) { av_version_info(); puts(*avfilter_get_by_name("scale_cuvf")); }' -Wl,--as-needed \
         -L"$CUVF_BUILD" -Wl,-rpath,"$CUVF_BUILD:$(pkg-config --variable=libdir libavfilter)" -lcuvf $(pkg-config --libs libavfilter libavutil)
-    equal "$(LD_PRELOAD=$(runtime) ./finds)" scale_cuvf
+    equal "$(LD_PRELOAD=$RUNTIME ./finds)" scale_cuvf
 }
 
 # NVRTC itself would look for its other half only in the usual folders.
