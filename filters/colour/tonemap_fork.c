@@ -102,11 +102,13 @@ static int adapt_cpu(Swap *swap)
     return status;
 }
 
-/* It takes whatever is untagged for HDR10. */
+/* It takes whatever is untagged for HDR10, and refuses no transfer. */
 static void read_tags(const Filter *filter, const Video *given, Video *taken)
 {
     (void)filter;
-    taken->transfer = given->transfer == AVCOL_TRC_UNSPECIFIED ? AVCOL_TRC_SMPTE2084 : given->transfer;
+    taken->transfer = given->transfer == AVCOL_TRC_UNSPECIFIED ? AVCOL_TRC_SMPTE2084
+                      : transfer_is_hdr(given->transfer)       ? given->transfer
+                                                               : AVCOL_TRC_BT709;
     taken->primaries = given->primaries == AVCOL_PRI_UNSPECIFIED ? AVCOL_PRI_BT2020 : given->primaries;
     if (given->matrix == AVCOL_SPC_UNSPECIFIED)
         taken->matrix = AVCOL_SPC_BT2020_NCL;

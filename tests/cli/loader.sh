@@ -119,9 +119,9 @@ test_a_static_ffmpeg_is_named_and_runs() {
 }
 
 test_info_does_not_run_the_program() {
-    printf '#!/bin/sh\ntouch ran\n' >script
-    chmod +x script
-    contains "$(cuvf info ./script)" "has no FFmpeg as it starts"
+    printf '#!/bin/sh\ntouch ran\n' >ffmpeg-batch.sh
+    chmod +x ffmpeg-batch.sh
+    contains "$(cuvf info ./ffmpeg-batch.sh)" "has no FFmpeg as it starts"
     contains "$(cuvf info touch)" "self-check passed"
     [ ! -e ran ] || fail "it ran"
 }

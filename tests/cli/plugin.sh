@@ -51,7 +51,9 @@ test_an_unknown_ffmpeg_keeps_its_own_filters() {
     unwrapped
     local fault expected
     expected=$(stock "${PATTERN[@]}" -vf hflip -f framecrc -)
-    for fault in major:"filters are off" pads:"pad layout" filters:"filter layout" behaviour:"trial graph"; do
+    local next=$(($(avfilter_major) + 1)) of_next
+    if ((next > 12)); then of_next="does not know libavfilter $next"; else of_next="has no libcuvf-avfilter-$next.so"; fi
+    for fault in major:"$of_next" pads:"pad layout" filters:"filter layout" behaviour:"trial graph"; do
         export FALSIFY=${fault%%:*}
         equal "$(preloading false_ffmpeg "${PATTERN[@]}" -vf hflip -f framecrc - 2>/dev/null)" "$expected"
         refused "${fault#*:}" preloading false_ffmpeg "${PATTERN[@]}" -vf scale_cuvf -f null -

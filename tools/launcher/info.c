@@ -92,6 +92,12 @@ static int describe_system(void)
     return describe("/proc/self/exe", DESCRIBE_ANY);
 }
 
+/* Such a wrapper has to answer -version. A script like ffmpeg-batch.sh might do its work instead. */
+static bool stands_for_tool(const char *name)
+{
+    return !strcmp(name, "ffmpeg") || !strcmp(name, "ffprobe");
+}
+
 int info(const char *name)
 {
     char path[PATH_MAX];
@@ -109,7 +115,7 @@ int info(const char *name)
         return EXIT_FAILURE;
     }
     const bool is_linked = starts_with_ffmpeg(path);
-    if (is_linked || is_shim(path) || is_tool_name(basename(path))) {
+    if (is_linked || is_shim(path) || stands_for_tool(basename(path))) {
         printf("program: %s\n", path);
         return describe(path, is_linked ? DESCRIBE_ANY : "1");
     }
