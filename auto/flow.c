@@ -42,8 +42,9 @@ static void add_node(Flow *flow, AVFilterContext *context, Flow *seen)
     for (unsigned i = 0; i < context->nb_inputs; i++)
         add_node(flow, context->inputs[i]->src, seen);
     const Filter *filter = our_filter(context);
-    flow->nodes[flow->count++] = (Node){context, .passes = passes_frames_on(context) && !holds_too_much(context),
-                                        .moves = filter && filter->as_stock};
+    flow->nodes[flow->count++] = (Node){
+        context, .passes = passes_frames_on(context) && !holds_too_much(context), .moves = filter && filter->as_stock,
+        .downloads = filter && filter->type && filter->type->flags & FILTER_SOFTWARE_OUTPUT};
 }
 
 int flow_create(Flow *flow, const AVFilterGraph *graph)
@@ -141,7 +142,8 @@ static void trace_producers(const Flow *flow, Node *node)
         node->follows_cpu_filter |= link_comes_from_cpu_filter(flow, context->inputs[i]);
     }
     node->gives_gpu = node->passes ? is_fed && node->wants_gpu
-                                   : node->moves || is_removable_download(context) || nvdec_device_behind(context);
+                                   : (node->moves && !node->downloads) || is_removable_download(context) ||
+                                         nvdec_device_behind(context);
 }
 
 void flow_trace(const Flow *flow)

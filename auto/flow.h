@@ -9,6 +9,7 @@ typedef struct Node {
     AVFilterContext *context;
     bool passes;     /* it forwards frames unread, so it goes wherever its neighbours do */
     bool moves;      /* it is a twin, or is to be replaced by one */
+    bool downloads;  /* that twin puts out software frames */
     bool only_takes; /* it takes CUDA frames that are there, but is no reason to make any */
 
     /* flow_trace() sets the rest. Neighbours are seen through filters that pass frames on. */

@@ -53,6 +53,11 @@ static bool only_uploads(const Candidate *candidate)
     return candidate->twin && candidate->twin->traits & UPLOADS;
 }
 
+static bool downloads(const Candidate *candidate)
+{
+    return candidate->twin->type->flags & FILTER_SOFTWARE_OUTPUT;
+}
+
 /* The last of the filters that the twin replaces. */
 static AVFilterContext *last_replaced(const Candidate *candidate)
 {
@@ -108,7 +113,7 @@ static int examine(const Plan *plan, Candidate *candidate)
         return status;
     for (unsigned i = 0; i < stock->nb_inputs; i++)
         check_link(swap, stock->inputs[i]);
-    if (!only_uploads(candidate))
+    if (!only_uploads(candidate) && !downloads(candidate))
         check_link(swap, last_replaced(candidate)->outputs[0]);
     swap->output = link_read(plan->operations, last_replaced(candidate)->outputs[0]);
     return 0;
@@ -121,6 +126,7 @@ static void mark(const Plan *plan, const Candidate *candidate)
     for (int i = 0; i <= candidate->swap.absorbed; i++, context = context->outputs[0]->dst) {
         Node *node = flow_node(&plan->flow, context);
         node->moves = moves(candidate);
+        node->downloads = node->moves && downloads(candidate);
         node->only_takes = node->moves && only_uploads(candidate);
         node->passes = !node->moves && passes_frames_on(context);
     }

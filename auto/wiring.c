@@ -117,7 +117,7 @@ static int wire(const Wiring *wiring, Node *node, bool is_usable)
     AVBufferRef *pool;
     const int status = configure_twin(wiring, context, &pool);
     /* The link after a stock upload is one for CUDA frames already. */
-    return status < 0 || node->only_takes ? status : lead_on(wiring, context->outputs[0], pool);
+    return status < 0 || node->only_takes || node->downloads ? status : lead_on(wiring, context->outputs[0], pool);
 }
 
 /* The encoder has to get the very format that stock would give it, on the same GPU. */
@@ -142,7 +142,7 @@ int wire_twins(AVFilterGraph *graph, LinkOperations *operations, AVBufferRef *de
     }
     flow_trace(&wiring.flow);
     for (Node *node = wiring.flow.nodes; status >= 0 && node < end; node++)
-        status = node->gives_gpu ? wire(&wiring, node, is_usable) : 0;
+        status = node->gives_gpu || node->moves ? wire(&wiring, node, is_usable) : 0;
     av_free(wiring.flow.nodes);
     return status;
 }

@@ -5,6 +5,7 @@ library_sources += files(
   'expression.c',
   'fusion.c',
   'gpu_filter.c',
+  'held.c',
   'importer.c',
   'input.c',
   'loop.c',
@@ -25,3 +26,7 @@ subdir('measure')
 subdir('fields')
 subdir('text')
 subdir('user')
+subdir('keys')
+subdir('formula')
+subdir('gather')
+subdir('palette')

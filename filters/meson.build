@@ -11,6 +11,11 @@ subdir('text')
 subdir('detail')
 subdir('measure')
 subdir('fields')
+subdir('keys')
+subdir('draw')
+subdir('formula')
+subdir('gather')
+subdir('palette')
 subdir('user')
 
 declarations = []

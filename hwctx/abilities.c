@@ -37,6 +37,17 @@ bool gpu_can_work(const AVBufferRef *device, const GpuKernel *kernel, size_t byt
     return result == DRIVER_OK && available >= bytes;
 }
 
+size_t gpu_memory_size(const AVBufferRef *device)
+{
+    size_t bytes = 0;
+    CUdevice gpu;
+    const bool entered = gpu_device_enter_to_free(device);
+    if (entered && driver.cuCtxGetDevice(&gpu) == DRIVER_OK)
+        driver.cuDeviceTotalMem(&bytes, gpu);
+    gpu_device_leave_after_freeing(entered);
+    return bytes;
+}
+
 static CuvidFunctions *decoder_library;
 
 static void load_decoder_library(void)

@@ -10,13 +10,13 @@
 
 #include "plugin/frames.h"
 #include "plugin/twin.h"
+#include "twin_cases.h"
 
 #define MAX_TWINS 256
 #define FRAME_COUNT 7
 
 static AVLFG dice;
 static AVFrame *footage_frame, *sharp_frame;
-static const char *cube_path, *subtitle_path;
 static const AVFilter *twins[MAX_TWINS];
 static int twin_count;
 
@@ -30,103 +30,31 @@ static bool one_in(int count)
     return !below(count);
 }
 
-/* One of the words between the bars. */
+static const char *end_of_word(const char *word)
+{
+    while (*word && *word != '|')
+        word += 1 + (*word == '\\');
+    return word;
+}
+
+/* One of the words between the bars. A bar within a word has a backslash, which FFmpeg's parser takes off. */
 static const char *one_of(const char *words)
 {
     int count = 1;
-    for (const char *next = words; *next; next++)
-        count += *next == '|';
+    for (const char *end = end_of_word(words); *end; end = end_of_word(end + 1))
+        count++;
     for (int skipped = below(count); skipped; skipped--)
-        words = strchr(words, '|') + 1;
-    return text("%.*s", (int)strcspn(words, "|"), words);
+        words = end_of_word(words) + 1;
+    return text("%.*s", (int)(end_of_word(words) - words), words);
 }
-
-/* Values for options that are text, or whose whole range makes no sense. Numbers and choices need no entry. A `!`
- * marks an option that is always given, and an empty value one that never is. */
-static const char *const hints[][2] = {
-    {"!scale.w", "iw|iw|iw/2|iw*2/3|96|-2|75|iw*1.5"},
-    {"!scale.h", "ih|ih|-2|-1|ih/2|64|51"},
-    {"scale.flags", "bicubic|bilinear|lanczos|area|neighbor|spline|fast_bilinear|bicubic+accurate_rnd+full_chroma_int"},
-    {"scale.in_color_matrix", "auto|bt709|bt601|bt2020"},
-    {"scale.out_color_matrix", "bt709|bt601|bt2020"},
-    /* Before FFmpeg 8.0, scale writes past its buffers unless each field has whole chroma. */
-    {"scale.interl", LIBAVFILTER_VERSION_MAJOR < 11 ? "" : "0|1|-1"},
-    {"scale.param0", ""},
-    {"scale.param1", ""},
-    {"scale.force_divisible_by", "2|4"},
-    {"!crop.out_w", "iw/2|iw-7|64|iw"},
-    {"!crop.out_h", "ih/2|ih-5|48|ih"},
-    {"crop.x", "0|7|500|n*3|t*100|random(0)*20|st(1,ld(1)+3)"},
-    {"crop.y", "0|5|-9|ih-oh|x/2"},
-    {"!pad.width", "iw+20|iw+7|iw*2|iw+2"},
-    {"!pad.height", "ih+12|ih+5|ih+2"},
-    {"pad.x", "0|5|(ow-iw)/2|-1"},
-    {"pad.y", "0|3|(oh-ih)/2|-1"},
-    {"pad.aspect", "16/9|1"},
-    {"overlay.x", "8|-5|W-w-3|n*4|t*100"},
-    {"overlay.y", "6|-3|(H-h)/2"},
-    {"xstack.layout", "DIAGONAL"},
-    {"xstack.inputs", ""},
-    {"!xstack.fill", "black|white|orange"},
-    {"hstack.inputs", ""},
-    {"vstack.inputs", ""},
-    {"!xfade.duration", "0.08|0.12"},
-    {"!xfade.offset", "0|0.04|0.1"},
-    {"!xfade.transition", "fade|fadeblack|fadewhite|wipeleft|wipedown|slideright|slideup|dissolve|circleopen"},
-    {"eq.contrast", "1.2|0.7|1+n/20"},
-    {"eq.brightness", "0.06|-0.1"},
-    {"eq.saturation", "1.4|0"},
-    {"eq.gamma", "1.3|0.8"},
-    {"eq.gamma_r", "1.1"},
-    {"eq.gamma_weight", "0.5"},
-    {"hue.h", "30|t*500"},
-    {"hue.s", "0|1.5"},
-    {"hue.b", "1|-0.5"},
-    {"fade.start_frame", "1|3"},
-    {"!fade.nb_frames", "3|5|700"},
-    {"fade.start_time", "0.04|0.1"},
-    {"fade.duration", "0.08|0.2"},
-    {"!colorspace.all", "bt709|bt601-6-625|bt601-6-525|bt2020"},
-    {"colorspace.iall", "bt709|bt601-6-625|bt2020"},
-    {"colorspace.format", "yuv420p|yuv444p10|yuv422p"},
-    {"!lut3d.file", "CUBE"},
-    {"lut3d.interp", "trilinear|tetrahedral"},
-    {"lut3d.clut", ""},
-    {"!subtitles.filename", "SUBTITLES"},
-    {"subtitles.force_style", "FontSize=40,PrimaryColour=&H00FFFF|FontName=No Such Font,Bold=1"},
-    {"subtitles.fontsdir", "absent"},
-    {"subtitles.stream_index", ""},
-    {"!drawtext.text", "Frame %{n}|AVfi gy|two\nlines||100%"},
-    {"drawtext.font", "DejaVu Serif|No Such Font"},
-    {"drawtext.fontsize", "12|20"},
-    {"drawtext.x", "5|(w-tw)/2|w-tw-3"},
-    {"drawtext.y", "4|h-th-4|h-2*lh"},
-    {"drawtext.alpha", "0.6"},
-    {"drawtext.borderw", "1|2"},
-    {"drawtext.boxborderw", "3"},
-    {"boxblur.luma_radius", "1|4|min(w,h)/10"},
-    {"boxblur.chroma_radius", "0|2"},
-    {"gblur.sigma", "0.8|2|5"},
-    {"unsharp.luma_msize_x", "3|7"},
-    {"unsharp.luma_msize_y", "3|7"},
-    /* These stock filters crash on an alpha plane. */
-    {"unsharp.alpha_amount", ""},
-    {"atadenoise.p", "1|6"},
-    {"nlmeans.r", "3|5"},
-    {"!nlmeans.rc", "3"},
-    {"blackdetect.d", "0|0.08"},
-    {"blackdetect.pixel_black_th", "0.5|0.9"},
-    {"freezedetect.n", "0.2|0.001"},
-    {"!freezedetect.d", "0.04|0.12"},
-};
 
 static const char *hint_for(const AVFilter *filter, const AVOption *option, bool *is_needed)
 {
     const char *key = text("%s.%s", filter->name, option->name);
-    EACH(hint, hints) {
-        *is_needed = *(*hint)[0] == '!';
-        if (!strcmp((*hint)[0] + *is_needed, key))
-            return (*hint)[1];
+    for (const DrawnValues *const *hint = drawn_values; *hint; hint++) {
+        *is_needed = *(*hint)->option == '!';
+        if (!strcmp((*hint)->option + *is_needed, key))
+            return (*hint)->values;
     }
     *is_needed = false;
     return NULL;
@@ -146,8 +74,8 @@ static const char *draw_choice(const AVFilter *filter, const AVOption *option)
 static const char *draw_value(const AVFilter *filter, const AVOption *option, const char *hint)
 {
     if (hint) {
-        const char *value = !strcmp(hint, "DIAGONAL") ? "0_0|w0_h0" : one_of(hint);
-        return !*hint ? NULL : !strcmp(value, "CUBE") ? cube_path : !strcmp(value, "SUBTITLES") ? subtitle_path : value;
+        const char *value = one_of(hint);
+        return !*hint ? NULL : av_strstart(value, "%s/", &value) ? source_path(value) : value;
     }
     if (option->unit)
         return draw_choice(filter, option);
@@ -227,12 +155,9 @@ static void draw_twin(Case *drawn, AVBPrint *graph, const AVFilter *filter, int 
     av_bprint_init(&own, 0, AV_BPRINT_SIZE_AUTOMATIC);
     av_bprintf(&own, "%s", filter->name);
     draw_options(drawn, &own, filter, !step);
-    /* The stock stacks write past their buffers unless each input has whole chroma. */
-    if (step && strstr(filter->name, "stack"))
-        av_bprintf(graph, "crop=iw-mod(iw\\,2):ih-mod(ih\\,2),");
-    /* The stock filter crashes on a stream shorter than half its window. */
-    if (step && !strcmp(filter->name, "atadenoise"))
-        av_bprintf(graph, "tpad=stop=6:stop_mode=clone,");
+    const char *before = facts_of(filter->name).before;
+    if (step && before)
+        av_bprintf(graph, "%s,", before);
     if (input_count_of(own.str) == 2 && (step || one_in(2)))
         av_bprintf(graph, "split[a%d][b%d];[b%d]%s[c%d];[a%d][c%d]", step, step, step,
                    one_of("hflip|vflip|negate|null|trim=end_frame=4,hflip"), step, step, step);
@@ -256,11 +181,11 @@ static void draw_graph(Case *drawn, const char *only, bool changes_size)
             av_bprintf(&graph, ",format=%s", one_of(FORMATS));
         else if (one_in(4))
             av_bprintf(&graph, ",%s",
-                       one_of("fps=50|fps=10|setpts=2*PTS|reverse|negate|setsar=2|tpad=stop=1:stop_mode=clone|"
+                       one_of("fps=50|fps=10|setpts=2*PTS|reverse|il|setsar=2|tpad=stop=1:stop_mode=clone|"
                               "setparams=colorspace=bt709"));
         else if (one_in(12))
             av_bprintf(&graph, ",split[d%d][e%d];[d%d][e%d]concat", step, step, step, step);
-        av_bprintf(&graph, step + 1 < steps ? "," : "%s", one_in(8) ? ",split[x][y];[x]hflip;[y]negate" : "");
+        av_bprintf(&graph, step + 1 < steps ? "," : "%s", one_in(8) ? ",split[x][y];[x]hflip;[y]il" : "");
     }
     drawn->graph = text("%s", graph.str);
     av_bprint_finalize(&graph, NULL);
@@ -356,17 +281,13 @@ static void list_twins(void)
     twin_count = 0;
     for (const Twin *const *twin = builtin_twins; *twin; twin++) {
         const AVFilter *filter = avfilter_get_by_name((*twin)->names);
-        if (filter && !(*twin)->supplied_options && !((*twin)->traits & UPLOADS))
+        if (filter && !(*twin)->supplied_options && !((*twin)->traits & UPLOADS) && !facts_of(filter->name).is_left_out)
             twins[twin_count++] = filter;
     }
 }
 
 void prepare_cases(void)
 {
-    static const char cube[] = "LUT_3D_SIZE 2\n0 0 .05\n1 0 0\n0 .9 0\n1 1 0\n0 0 .9\n1 0 1\n0 1 1\n1 .95 .9\n";
-    static const char cue[] = "1\n00:00:00,040 --> 00:00:00,200\nA line of dialogue\n";
-    cube_path = temporary_file("warm.cube", cube, strlen(cube));
-    subtitle_path = temporary_file("line.srt", cue, strlen(cue));
     const char *clip = getenv("CUVF_TEST_FOOTAGE") ? footage(0) : source_path("samples/clips/hlg.mp4");
     footage_frame = filtered("scale=320:240", clip_frame(clip, "yuv444p", 0));
     sharp_frame =

@@ -1,4 +1,5 @@
-/* --auto against stock FFmpeg, on random jobs. What may differ is read from the table in docs/auto.md. */
+/* --auto against stock FFmpeg, on random jobs. What may differ is read from the manual. */
+#include <glob.h>
 #include <math.h>
 #include <regex.h>
 #include <stdlib.h>
@@ -13,14 +14,12 @@
 
 #include "cases.h"
 #include "plugin/frames.h"
+#include "twin_cases.h"
 
 #define QUICK_CASES 250
 #define LEAST_DECIBELS 45
 #define SHARP_ALLOWANCE 10
 #define CHAIN_ALLOWANCE 6 /* for a twin that works on the rounding errors of another */
-#define EXACT_TWINS                                                                                            \
-    "crop,pad,hflip,vflip,transpose,copy,hstack,vstack,xstack,yadif,bwdif,idet,fieldmatch,decimate,interlace," \
-    "separatefields,fieldorder,psnr,ssim,cropdetect,scdet,blackdetect,freezedetect"
 
 typedef struct Outcome {
     int status, command_status;
@@ -34,61 +33,44 @@ typedef struct Allowance {
     double decibels; /* 0 where stock's frames are no guide */
 } Allowance;
 
-/* The rows of the table, in its order, and the cases that each one covers. */
-static const struct {
-    const char *name, *cases;
-    bool needs_rounding;
-} known_differences[] = {
-    {"Text", "drawtext|subtitles"},
-    {"`gblur`", "gblur"},
-    {"`deband`", "deband"},
-    {"`scale=flags=fast_bilinear`", "fast_bilinear"},
-    {"`scale=flags=neighbor`", "neighbor"},
-    {"`scale` between two matrices or sitings", "scale=[^,;]*(_color_matrix|_chroma_loc)|two matrices"},
-    {"Deep YUV to packed RGB", "(p010le|p10le).*(rgb24|rgba|bgr0)|(rgb24|rgba|bgr0).*(p010le|p10le)"},
-    {"Some conversions from or to rgb48, yuyv422 and p010",
-     "format=rgb48le.* (yuv422p |odd )|(crop|pad|transpose|scale).*format=(rgb48le|yuyv422)|yuyv422.* odd |"
-     "format=nv12.* p010le|format=p010le.*format=nv12"},
-    {"`crop=exact=1` on deep video", "exact='1'.*(p010le|p10le)|(p010le|p10).*exact='1'"},
-    {"`scale` of RGB to half its width or less",
-     "scale=w='(iw/2|75)'.* (rgb|bgr|gbr)|format=(rgb|bgr|gbr).*scale=w='(iw/2|75)'"},
-    {"`colorspace` on sharp colour edges", "colorspace=.* on sharp"},
-    {"`xfade=dissolve`", "dissolve"},
-    {"`xfade` slides", "'slide"},
-    {"`xfade` past the end of its first input", "(interlace|decimate|fps=10).*xfade"},
-    {"`separatefields` after `xfade`", "xfade.*separatefields"},
-    {"`fieldorder`", "fieldorder"},
-    {"`fieldmatch=ppsrc=1`", "fieldmatch[^,;]*ppsrc='1'"},
-    {"`boxblur` on nv12 and p010", "boxblur.*(nv12|p010le)|format=(nv12|p010le).*boxblur"},
-    {"`atadenoise` with `enable`", "atadenoise[^;]*enable"},
-    {"`separatefields` on an odd number of chroma rows",
-     "separatefields.* odd|(separatefields|scale|crop|pad|transpose).*separatefields"},
-    {"`overlay` on 10-bit video with alpha",
-     "overlay[^;]*p10.* (yuva420p|rgba)|format=(yuva420p|rgba).*overlay[^;]*p10"},
-    {"`yadif` after a twin that rounds", ",.*yadif", true},
-    {"Decisions after a twin that rounds", ",.*(fieldmatch|decimate|idet)", true},
-};
-#define ALLOWANCE_COUNT ((int)FF_ARRAY_ELEMS(known_differences))
-static Allowance allowances[ALLOWANCE_COUNT];
+static Allowance allowances[MAX_TWIN_NOTES];
 
 static void free_pattern(void *pattern)
 {
     regfree(pattern);
 }
 
-/* A row is "| NAME | FIGURE | how |", where the figure is decibels or a word. */
+/* The rows of every table of differences, each as "\n| NAME | FIGURE | how |". The figure is decibels or a word. */
+static const char *listed_differences(int *count)
+{
+    glob_t pages;
+    CHECK(!glob(source_path("docs/{auto,filters/*}.md"), GLOB_BRACE, NULL, &pages));
+    const char *rows = "";
+    for (size_t i = 0; i < pages.gl_pathc; i++) {
+        for (const char *line = file_text(pages.gl_pathv[i]); (line = strstr(line, "| Case | dB | How |\n|"));) {
+            for (line = strchr(strchr(line, '\n') + 1, '\n'); line[1] == '|'; line = strchr(line + 1, '\n'), ++*count)
+                rows = text("%s%.*s", rows, (int)strcspn(line + 1, "\n") + 1, line);
+        }
+    }
+    globfree(&pages);
+    return rows;
+}
+
 static void read_allowances(void)
 {
-    const char *line = strstr(file_text(source_path("docs/auto.md")), "## What still differs");
-    CHECK(line && (line = strstr(line, "|---")));
-    for (int i = 0; i < ALLOWANCE_COUNT; i++) {
-        trying("the row %s", known_differences[i].name);
-        CHECK(av_strstart(strchr(line, '\n'), text("\n| %s | ", known_differences[i].name), &line));
-        CHECK_EQUAL(regcomp(&allowances[i].pattern, known_differences[i].cases, REG_EXTENDED | REG_NOSUB), 0);
+    int row_count = 0;
+    const char *rows = listed_differences(&row_count);
+    for (int i = 0; known_differences[i]; i++, row_count--) {
+        trying("the row %s", known_differences[i]->name);
+        const char *start = text("\n| %s | ", known_differences[i]->name);
+        const char *row = strstr(rows, start);
+        CHECK(row);
+        CHECK_EQUAL(regcomp(&allowances[i].pattern, known_differences[i]->cases, REG_EXTENDED | REG_NOSUB), 0);
         at_test_end(free_pattern, &allowances[i].pattern);
-        allowances[i].decibels = strtod(line, NULL);
+        allowances[i].decibels = strtod(row + strlen(start), NULL);
     }
-    CHECK(strchr(line, '\n')[1] != '|');
+    trying("the count of rows");
+    CHECK_EQUAL(row_count, 0);
 }
 
 static int run_frames(const Case *drawn, Graph *graph, Outcome *outcome)
@@ -169,7 +151,7 @@ static int inexact_twins(const char *log)
     int count = 0;
     for (list = list ? list + strlen("moved to the GPU: ") : "."; *list != '.'; list += strspn(list, ", ")) {
         const int length = (int)strcspn(list, ",.");
-        count += !av_match_name(text("%.*s", length, list), EXACT_TWINS ",nothing");
+        count += !av_strstart(list, "nothing", NULL) && !facts_of(text("%.*s", length, list)).is_exact;
         list += length;
     }
     return count;
@@ -178,8 +160,8 @@ static int inexact_twins(const char *log)
 static double least_decibels(const Case *drawn, int inexact)
 {
     double least = inexact ? LEAST_DECIBELS : INFINITY;
-    for (int i = 0; i < ALLOWANCE_COUNT; i++) {
-        if ((inexact || !known_differences[i].needs_rounding) &&
+    for (int i = 0; known_differences[i]; i++) {
+        if ((inexact || !known_differences[i]->needs_rounding) &&
             !regexec(&allowances[i].pattern, drawn->words, 0, NULL, 0))
             least = fmin(least, allowances[i].decibels);
     }

@@ -110,7 +110,7 @@ test_commands_reach_a_twin_by_any_of_its_names() {
 
 test_cuda_frames_are_downloaded_for_cpu_filters_and_encoders() {
     local filters
-    for filters in null negate 'split[a][b];[a]negate[c];[b]hflip[d];[c][d]vstack' crop=32:16:4:2,format=yuv420p; do
+    for filters in null il 'split[a][b];[a]il[c];[b]hflip[d];[c][d]vstack' crop=32:16:4:2,format=yuv420p; do
         equal "$(auto -v warning "${PATTERN[@]}" -vf "hwupload_cuda,$filters" -f framecrc -)" \
             "$(stock "${PATTERN[@]}" -vf "$filters" -f framecrc -)"
     done

@@ -23,7 +23,7 @@ check_exact() {
 test_pictures_and_formats_are_those_of_auto_alone() {
     local clip filters
     for clip in hlg full-range interlaced rotated; do
-        for filters in null scale=iw/2:-2,unsharp crop=100:60:10:6,negate yadif=1,fps=10; do
+        for filters in null scale=iw/2:-2,unsharp crop=100:60:10:6,il yadif=1,fps=10; do
             check_exact decoding "is decoded on the GPU" -i "$CLIPS/$clip.mp4" -vf $filters
         done
     done
@@ -87,7 +87,7 @@ test_older_codecs_are_within_50_decibels() {
 
 test_frames_from_the_users_own_hwaccel() {
     need_gpu
-    local clip job=(-vf 'scale=iw/2:-2,unsharp,negate,eq=contrast=1.1' -pix_fmt yuv420p -c:v ffv1)
+    local clip job=(-vf 'scale=iw/2:-2,unsharp,il,eq=contrast=1.1' -pix_fmt yuv420p -c:v ffv1)
     for clip in interlaced.mp4 hlg.mp4 rotated.mp4; do
         auto -v warning -hwaccel cuda -hwaccel_output_format cuda -i "$CLIPS/$clip" "${job[@]}" ours.mkv
         auto -v warning -i "$CLIPS/$clip" "${job[@]}" expected.mkv

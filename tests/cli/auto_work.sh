@@ -85,7 +85,7 @@ test_a_job_may_end_before_cuda_has_started() {
 test_an_added_upload_uses_the_tools_context() {
     need_emulator
     local filters
-    for filters in scale=32:24,format=cuda hwupload,hwdownload_cuvf,negate,format=cuda; do
+    for filters in scale=32:24,format=cuda hwupload,hwdownload_cuvf,il,format=cuda; do
         equal "$(CUVF_EMULATOR=fail=cuCtxCreate_v2:after=1 auto -v warning -init_hw_device cuda "${PATTERN[@]}" \
             -vf "format=nv12,$filters" -f null - 2>&1)." .
     done

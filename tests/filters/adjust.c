@@ -1,9 +1,15 @@
 /* eq_cuvf, hue_cuvf and fade_cuvf. */
 #include "tests/reference/adjust.h"
+#include "tests/auto/twin_cases.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
 EXAMPLES({"eq_cuvf", "contrast=1.2:gamma=1.3"}, {"hue_cuvf", "h=40*n"}, {"fade_cuvf", "in:0:4:color=orange"})
+
+DRAWN_VALUES({"eq.contrast", "1.2|0.7|1+n/20"}, {"eq.brightness", "0.06|-0.1"}, {"eq.saturation", "1.4|0"},
+             {"eq.gamma", "1.3|0.8"}, {"eq.gamma_r", "1.1"}, {"eq.gamma_weight", "0.5"}, {"hue.h", "30|t*500"},
+             {"hue.s", "0|1.5"}, {"hue.b", "1|-0.5"}, {"fade.start_frame", "1|3"}, {"!fade.nb_frames", "3|5|700"},
+             {"fade.start_time", "0.04|0.1"}, {"fade.duration", "0.08|0.2"})
 
 static const struct {
     const char *options;

@@ -1,11 +1,17 @@
 #include <libavutil/mastering_display_metadata.h>
 
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/colour.h"
 #include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
 EXAMPLES({"colorspace_cuvf", "space=bt2020nc:range=pc"}, {"colorspace_cuvf", "bt2020:trc=hlg"})
+
+DRAWN_VALUES({"!colorspace.all", "bt709|bt601-6-625|bt601-6-525|bt2020"},
+             {"colorspace.iall", "bt709|bt601-6-625|bt2020"}, {"colorspace.format", "yuv420p|yuv444p10|yuv422p"})
+
+KNOWN_DIFFERENCES({"`colorspace` on sharp colour edges", "colorspace=.* on sharp"})
 
 static AVFrame *tagged(AVFrame *frame, enum AVColorSpace matrix, Space space)
 {

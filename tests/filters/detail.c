@@ -1,9 +1,23 @@
 #include "tests/reference/detail.h"
+#include "tests/auto/twin_cases.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
 EXAMPLES({"unsharp_cuvf"}, {"cas_cuvf"}, {"gblur_cuvf", "2"}, {"boxblur_cuvf"}, {"deband_cuvf", "r=3"},
          {"nlmeans_cuvf", "s=4:p=3:r=3:rc=1"})
+
+DRAWN_VALUES({"boxblur.luma_radius", "1|4|min(w,h)/10"}, {"boxblur.chroma_radius", "0|2"}, {"gblur.sigma", "0.8|2|5"},
+             {"unsharp.luma_msize_x", "3|7"}, {"unsharp.luma_msize_y", "3|7"},
+             /* These stock filters crash on an alpha plane. */
+             {"unsharp.alpha_amount", ""}, {"atadenoise.p", "1|6"}, {"nlmeans.r", "3|5"}, {"!nlmeans.rc", "3"})
+
+KNOWN_DIFFERENCES({"`gblur`", "gblur"}, {"`deband`", "deband"},
+                  {"`boxblur` on nv12 and p010", "boxblur.*(nv12|p010le)|format=(nv12|p010le).*boxblur"},
+                  {"`atadenoise` with `enable`", "atadenoise[^;]*enable"})
+
+TWIN_FACTS(
+    /* The stock filter crashes on a stream shorter than half its window. */
+    {"atadenoise", .before = "tpad=stop=6:stop_mode=clone"})
 
 typedef struct Picture {
     const char *format;

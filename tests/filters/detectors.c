@@ -3,6 +3,7 @@
 #include <libavutil/opt.h>
 
 #include "engine/measure/report.h"
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/measure.h"
 #include "tests/support/example.h"
 #include "tests/support/reports.h"
@@ -10,6 +11,11 @@
 EXAMPLES({"cropdetect_cuvf", .waits_for_gpu = true}, {"scdet_cuvf", .held_frames = 1, .waits_for_gpu = true},
          {"blackdetect_cuvf", .waits_for_gpu = true},
          {"freezedetect_cuvf", "async_depth=2", .held_frames = 3, .waits_for_gpu = true})
+
+DRAWN_VALUES({"blackdetect.d", "0|0.08"}, {"blackdetect.pixel_black_th", "0.5|0.9"}, {"freezedetect.n", "0.2|0.001"},
+             {"!freezedetect.d", "0.04|0.12"})
+
+TWIN_FACTS({"psnr,ssim,cropdetect,scdet,blackdetect,freezedetect", .is_exact = true})
 
 #define WIDTH 90
 #define HEIGHT 50

@@ -2,6 +2,7 @@
 
 #include <libavfilter/version.h>
 
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/glyphs.h"
 #include "tests/support/decimal_commas.h"
 #include "tests/support/example.h"
@@ -9,6 +10,12 @@
 
 EXAMPLES({"drawtext_cuvf", "fontfile=%s/tests/text/fonts/blocks.ttf:text=Ai:fontcolor=red@0.8:borderw=1:x=n",
           .changes_flat_pictures = true})
+
+DRAWN_VALUES({"!drawtext.text", "Frame %{n}|AVfi gy|two\nlines||100%"}, {"drawtext.font", "DejaVu Serif|No Such Font"},
+             {"drawtext.fontsize", "12|20"}, {"drawtext.x", "5|(w-tw)/2|w-tw-3"}, {"drawtext.y", "4|h-th-4|h-2*lh"},
+             {"drawtext.alpha", "0.6"}, {"drawtext.borderw", "1|2"}, {"drawtext.boxborderw", "3"})
+
+KNOWN_DIFFERENCES({"Text", "drawtext|subtitles"})
 
 #define WHITE ((const double[]){1, 1, 1, 1})
 

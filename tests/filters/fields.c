@@ -1,10 +1,20 @@
 /* interlace_cuvf, separatefields_cuvf and fieldorder_cuvf, and what all filters for interlaced video promise. */
 #include "plugin/frames.h"
+#include "tests/auto/twin_cases.h"
 #include "tests/support/example.h"
 #include "tests/support/footage.h"
 
 EXAMPLES({"interlace_cuvf", .held_frames = 1, .changes_frame_count = true},
          {"separatefields_cuvf", .held_frames = 1, .changes_frame_count = true}, {"fieldorder_cuvf"})
+
+KNOWN_DIFFERENCES({"`separatefields` after `xfade`", "xfade.*separatefields"}, {"`fieldorder`", "fieldorder"},
+                  {"`fieldmatch=ppsrc=1`", "fieldmatch[^,;]*ppsrc='1'"},
+                  {"`separatefields` on an odd number of chroma rows",
+                   "separatefields.* odd|(separatefields|scale|crop|pad|transpose).*separatefields"},
+                  {"`yadif` after a twin that rounds", ",.*yadif", true},
+                  {"Decisions after a twin that rounds", ",.*(fieldmatch|decimate|idet)", true})
+
+TWIN_FACTS({"yadif,bwdif,idet,fieldmatch,decimate,interlace,separatefields,fieldorder", .is_exact = true})
 
 static const char *const layouts[][2] = {{"yuv420p", "nv12"}, {"yuv420p", "yuv420p"}, {"yuv444p", "yuv444p"}};
 

@@ -1,6 +1,7 @@
 #include <libavfilter/buffersink.h>
 #include <libavutil/display.h>
 
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/geometry.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
@@ -8,6 +9,15 @@
 EXAMPLES({"crop_cuvf", "ceil(iw*3/4):ceil(ih*3/4):(iw-ow)/3+n:ih-oh:exact=1"},
          {"pad_cuvf", "min(iw+22\\,16384):min(ih+6\\,16384):6:2:teal", .changes_flat_pictures = true},
          {"transpose_cuvf", "clock"}, {"hflip_cuvf"}, {"vflip_cuvf"}, {"autorotate_cuvf"})
+
+DRAWN_VALUES({"!crop.out_w", "iw/2|iw-7|64|iw"}, {"!crop.out_h", "ih/2|ih-5|48|ih"},
+             {"crop.x", "0|7|500|n*3|t*100|random(0)*20|st(1,ld(1)+3)"}, {"crop.y", "0|5|-9|ih-oh|x/2"},
+             {"!pad.width", "iw+20|iw+7|iw*2|iw+2"}, {"!pad.height", "ih+12|ih+5|ih+2"}, {"pad.x", "0|5|(ow-iw)/2|-1"},
+             {"pad.y", "0|3|(oh-ih)/2|-1"}, {"pad.aspect", "16/9|1"})
+
+KNOWN_DIFFERENCES({"`crop=exact=1` on deep video", "exact='1'.*(p010le|p10le)|(p010le|p10).*exact='1'"})
+
+TWIN_FACTS({"crop,pad,hflip,vflip,transpose,copy", .is_exact = true})
 
 static const char *with_suffix(const char *twin)
 {

@@ -1,9 +1,12 @@
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/colour.h"
 #include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
 EXAMPLES({"lut3d_cuvf", "file=%s/samples/luts/warm.cube"})
+
+DRAWN_VALUES({"!lut3d.file", "%s/tests/auto/warm.cube"}, {"lut3d.interp", "trilinear|tetrahedral"}, {"lut3d.clut", ""})
 
 /* Mixes the components, bends them, and leaves 0..1 at both ends. */
 static void grade(double rgb[3])

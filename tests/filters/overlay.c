@@ -1,4 +1,5 @@
 #include "tests/reference/overlay.h"
+#include "tests/auto/twin_cases.h"
 
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
@@ -9,6 +10,11 @@
 #include "tests/support/graph.h"
 
 EXAMPLES({"overlay_cuvf", "x=W/4:y=-2:opacity=0.7", .inputs = 2, .held_frames = 1})
+
+DRAWN_VALUES({"overlay.x", "8|-5|W-w-3|n*4|t*100"}, {"overlay.y", "6|-3|(H-h)/2"})
+
+KNOWN_DIFFERENCES({"`overlay` on 10-bit video with alpha",
+                   "overlay[^;]*p10.* (yuva420p|rgba)|format=(yuva420p|rgba).*overlay[^;]*p10"})
 
 static AVFrame *overlaid(const char *arguments, const AVFrame *main, AVFrame *overlay)
 {

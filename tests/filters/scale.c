@@ -1,10 +1,29 @@
 #include "hwctx/pool.h"
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
 EXAMPLES({"scale_cuvf", "ceil(iw*0.6):ceil(ih*0.7)"},
          {"scale_cuvf", "iw:ih:out_color_matrix=bt709:out_range=pc:format=nv12"})
+
+DRAWN_VALUES({"!scale.w", "iw|iw|iw/2|iw*2/3|96|-2|75|iw*1.5"}, {"!scale.h", "ih|ih|-2|-1|ih/2|64|51"},
+             {"scale.flags",
+              "bicubic|bilinear|lanczos|area|neighbor|spline|fast_bilinear|bicubic+accurate_rnd+full_chroma_int"},
+             {"scale.in_color_matrix", "auto|bt709|bt601|bt2020"}, {"scale.out_color_matrix", "bt709|bt601|bt2020"},
+             /* Before FFmpeg 8.0, scale writes past its buffers unless each field has whole chroma. */
+             {"scale.interl", LIBAVFILTER_VERSION_MAJOR < 11 ? "" : "0|1|-1"}, {"scale.param0", ""},
+             {"scale.param1", ""}, {"scale.force_divisible_by", "2|4"})
+
+KNOWN_DIFFERENCES(
+    {"`scale=flags=fast_bilinear`", "fast_bilinear"}, {"`scale=flags=neighbor`", "neighbor"},
+    {"`scale` between two matrices or sitings", "scale=[^,;]*(_color_matrix|_chroma_loc)|two matrices"},
+    {"Deep YUV to packed RGB", "(p010le|p10le).*(rgb24|rgba|bgr0)|(rgb24|rgba|bgr0).*(p010le|p10le)"},
+    {"Some conversions from or to rgb48, yuyv422 and p010",
+     "format=rgb48le.* (yuv422p |odd )|(crop|pad|transpose|scale).*format=(rgb48le|yuyv422)|yuyv422.* odd |"
+     "format=nv12.* p010le|format=p010le.*format=nv12"},
+    {"`scale` of RGB to half its width or less",
+     "scale=w='(iw/2|75)'.* (rgb|bgr|gbr)|format=(rgb|bgr|gbr).*scale=w='(iw/2|75)'"})
 
 static const char *const kernels[] = {"nearest", "bilinear", "bicubic", "bicubic_sharp", "lanczos", "spline36", "area"};
 

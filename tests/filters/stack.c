@@ -1,3 +1,4 @@
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/overlay.h"
 #include "tests/reference/promised.h"
 #include "tests/support/example.h"
@@ -6,6 +7,13 @@
 EXAMPLES({"hstack_cuvf", .inputs = 2, .largest_side = 8192, .held_frames = 1},
          {"vstack_cuvf", .inputs = 2, .largest_side = 8192, .held_frames = 1},
          {"xstack_cuvf", "grid=2x1:grid_tile_size=22x14", .inputs = 2, .held_frames = 1})
+
+DRAWN_VALUES({"xstack.layout", "0_0\\|w0_h0"}, {"xstack.inputs", ""}, {"!xstack.fill", "black|white|orange"},
+             {"hstack.inputs", ""}, {"vstack.inputs", ""})
+
+TWIN_FACTS(
+    /* The stock stacks write past their buffers unless each input has whole chroma. */
+    {"hstack,vstack,xstack", .is_exact = true, .before = "crop=iw-mod(iw\\,2):ih-mod(ih\\,2)"})
 
 typedef struct Arrangement {
     const char *twin, *arguments;

@@ -2,11 +2,16 @@
 #include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/glyphs.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
 EXAMPLES({"subtitles_cuvf", "%s/tests/text/line.srt", .changes_flat_pictures = true})
+
+DRAWN_VALUES({"!subtitles.filename", "%s/tests/auto/line.srt"},
+             {"subtitles.force_style", "FontSize=40,PrimaryColour=&H00FFFF|FontName=No Such Font,Bold=1"},
+             {"subtitles.fontsdir", "absent"}, {"subtitles.stream_index", ""})
 
 #define CUE "1\n00:00:00,000 --> 00:00:01,000\n"
 #define LARGE ":force_style=FontSize=70"

@@ -1,9 +1,16 @@
+#include "tests/auto/twin_cases.h"
 #include "tests/reference/planes.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
 EXAMPLES({"xfade_cuvf", "offset=0.04:duration=0.1", .inputs = 2, .held_frames = 1, .changes_frame_count = true},
          {"xfade_cuvf", "slideleft:duration=0.1", .inputs = 2})
+
+DRAWN_VALUES({"!xfade.duration", "0.08|0.12"}, {"!xfade.offset", "0|0.04|0.1"},
+             {"!xfade.transition", "fade|fadeblack|fadewhite|wipeleft|wipedown|slideright|slideup|dissolve|circleopen"})
+
+KNOWN_DIFFERENCES({"`xfade=dissolve`", "dissolve"}, {"`xfade` slides", "'slide"},
+                  {"`xfade` past the end of its first input", "(interlace|decimate|fps=10).*xfade"})
 
 /* The transition takes all but the first and the last. */
 #define STEPS 10

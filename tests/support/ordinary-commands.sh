@@ -55,8 +55,8 @@ blurred_bars      | gblur            | -i phone.mp4 -filter_complex split[a][b];
 colour_grade      | lut3d            | -i untagged.mp4 -vf lut3d=warm.cube,format=yuv420p OUT
 warm_for_a_while  | hue              | -i sdr.mkv -vf hue=h=20:s=1.2:enable=gte(t\\,0.1) OUT
 deinterlace_first | yadif, scale     | -i sdr.mkv -vf yadif,scale=iw/2:-2 OUT
-cpu_in_the_middle | scale, cas       | -i sdr.mkv -vf scale=iw/2:-2,hqdn3d,cas=0.5 OUT
-one_branch_on_cpu | scale            | -i sdr.mkv -filter_complex scale=iw/2:-2,split[a][b];[a]negate[1];[b]hflip[2] -map [1] OUT -map [2] OUT
+cpu_in_the_middle | scale, cas       | -i sdr.mkv -vf scale=iw/2:-2,il,cas=0.5 OUT
+one_branch_on_cpu | scale            | -i sdr.mkv -filter_complex scale=iw/2:-2,split[a][b];[a]il[1];[b]hflip[2] -map [1] OUT -map [2] OUT
 trim_a_scene      | scale            | -i sdr.mkv -an -vf trim=start_frame=2,setpts=PTS-STARTPTS,scale=iw/2:-2 OUT
 find_black_bars   | cropdetect       | -i sdr.mkv -vf pad=iw:ih+32:0:16,cropdetect OUT
 TABLE
