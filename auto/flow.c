@@ -3,15 +3,13 @@
 #include <libavutil/mem.h>
 
 #include "borders.h"
+#include "engine/held.h"
 #include "engine/importer.h"
 #include "hwctx/picture.h"
-#include "job_length.h"
 #include "nvdec.h"
 #include "plugin/descriptor.h"
 #include "plugin/stock.h"
 #include "roles.h"
-
-#define MOST_HELD_BYTES ((int64_t)1 << 30)
 
 Node *flow_node(const Flow *flow, const AVFilterContext *context)
 {
@@ -23,14 +21,11 @@ Node *flow_node(const Flow *flow, const AVFilterContext *context)
 }
 
 /* A GPU has less memory than its host, so a long stretch of frames is better held there. */
-static bool holds_too_much(const AVFilterContext *context)
+static bool holds_too_much(const Flow *flow, const AVFilterContext *context)
 {
     const AVFilterLink *link = context->inputs[0];
-    const int64_t frames = is_stock_filter(context, "reverse") ? graph_known_frames(context->graph)
-                           : is_stock_filter(context, "loop")
-                               ? FFMIN(integer_option(context, "size"), graph_known_frames(context->graph))
-                               : 0;
-    return frames > MOST_HELD_BYTES / (int64_t)FFMAX(picture_bytes(link->format, link->w, link->h), 1);
+    const size_t bytes = FFMAX(picture_bytes(link->format, link->w, link->h), 1);
+    return (uint64_t)frames_held_by(context) > flow->held_limit / bytes;
 }
 
 /* `seen` has room for every filter, and keeps a cycle from being followed for ever. */
@@ -42,14 +37,15 @@ static void add_node(Flow *flow, AVFilterContext *context, Flow *seen)
     for (unsigned i = 0; i < context->nb_inputs; i++)
         add_node(flow, context->inputs[i]->src, seen);
     const Filter *filter = our_filter(context);
-    flow->nodes[flow->count++] = (Node){
-        context, .passes = passes_frames_on(context) && !holds_too_much(context), .moves = filter && filter->as_stock,
-        .downloads = filter && filter->type && filter->type->flags & FILTER_SOFTWARE_OUTPUT};
+    flow->nodes[flow->count++] =
+        (Node){context, .passes = passes_frames_on(context) && !holds_too_much(flow, context),
+               .moves = filter && filter->as_stock,
+               .downloads = filter && filter->type && filter->type->flags & FILTER_SOFTWARE_OUTPUT};
 }
 
-int flow_create(Flow *flow, const AVFilterGraph *graph)
+int flow_create(Flow *flow, const AVFilterGraph *graph, const AVBufferRef *device)
 {
-    *flow = (Flow){av_calloc(graph->nb_filters, 2 * sizeof(Node))};
+    *flow = (Flow){av_calloc(graph->nb_filters, 2 * sizeof(Node)), .held_limit = held_limit(device)};
     if (!flow->nodes)
         return AVERROR(ENOMEM);
     Flow seen = {flow->nodes + graph->nb_filters};

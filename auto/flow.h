@@ -22,10 +22,11 @@ typedef struct Node {
 typedef struct Flow {
     Node *nodes; /* each after those that feed it */
     int count;
+    size_t held_limit;
 } Flow;
 
-/* Free `nodes` with av_free(). */
-int flow_create(Flow *flow, const AVFilterGraph *graph);
+/* The device is NULL if it is not known yet. Free `nodes` with av_free(). */
+int flow_create(Flow *flow, const AVFilterGraph *graph, const AVBufferRef *device);
 
 /* NULL for a filter that was added later. */
 Node *flow_node(const Flow *flow, const AVFilterContext *context);

@@ -120,13 +120,3 @@ bool graph_is_short(const AVFilterGraph *graph)
     }
     return outputs_are_short() || (sources_are_short && !goes_on);
 }
-
-int64_t graph_known_frames(const AVFilterGraph *graph)
-{
-    int64_t most = 0;
-    for (unsigned i = 0; i < graph->nb_filters; i++) {
-        const int64_t frames = is_video_source(graph->filters[i]) ? frames_from(graph->filters[i]) : 0;
-        most = FFMAX(most, frames);
-    }
-    return most;
-}

@@ -15,6 +15,3 @@ bool outputs_are_short(void);
 bool input_is_short(int index);
 
 bool graph_is_short(const AVFilterGraph *graph);
-
-/* The most frames that any of the graph's inputs is known to have, or 0. */
-int64_t graph_known_frames(const AVFilterGraph *graph);

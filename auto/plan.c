@@ -8,6 +8,7 @@
 #include <libavutil/pixdesc.h>
 
 #include "borders.h"
+#include "engine/importer.h"
 #include "flow.h"
 #include "gpu.h"
 #include "hwctx/device.h"
@@ -76,11 +77,13 @@ static bool is_candidate(const Node *node, const Twin *twin)
            !takes_cuda_frames(context) && !makes_cuda_frames(context);
 }
 
-static void check_link(Swap *swap, const AVFilterLink *link)
+static void check_link(Swap *swap, const AVFilterLink *link, unsigned traits)
 {
+    Layout layout;
+    const enum AVPixelFormat format = traits & READS_PALETTES ? expanded_format(link->format) : link->format;
     if (link->type != AVMEDIA_TYPE_VIDEO)
         swap_refuse(swap, "its extra pads are not supported");
-    else if (!layout_of(link->format, &(Layout){0}))
+    else if (!layout_of(format, &layout) || (traits & NEEDS_USUAL_CHROMA && has_rare_chroma(&layout)))
         swap_refuse(swap, "%s frames are not supported", av_get_pix_fmt_name(link->format));
 }
 
@@ -104,17 +107,20 @@ static int examine(const Plan *plan, Candidate *candidate)
     LinkInfo *inputs = av_calloc(stock->nb_inputs, sizeof(*inputs));
     if (!(swap->inputs = inputs))
         return AVERROR(ENOMEM);
-    for (unsigned i = 0; i < stock->nb_inputs; i++)
+    const unsigned traits = candidate->twin->traits;
+    for (unsigned i = 0; i < stock->nb_inputs; i++) {
         inputs[i] = link_read(plan->operations, stock->inputs[i]);
+        inputs[i].format = traits & READS_PALETTES ? expanded_format(inputs[i].format) : inputs[i].format;
+    }
     swap->output = link_read(plan->operations, stock->outputs[0]);
 
     const int status = twin_adapt(candidate->twin, swap);
     if (status < 0 || !moves(candidate))
         return status;
-    for (unsigned i = 0; i < stock->nb_inputs; i++)
-        check_link(swap, stock->inputs[i]);
+    for (unsigned i = 0; i < (traits & PASSES_SECOND_INPUT ? 1 : stock->nb_inputs); i++)
+        check_link(swap, stock->inputs[i], traits);
     if (!only_uploads(candidate) && !downloads(candidate))
-        check_link(swap, last_replaced(candidate)->outputs[0]);
+        check_link(swap, last_replaced(candidate)->outputs[0], traits & ~READS_PALETTES);
     swap->output = link_read(plan->operations, last_replaced(candidate)->outputs[0]);
     return 0;
 }
@@ -264,6 +270,8 @@ static void swap_in(const Plan *plan)
             continue;
         for (int i = 0; i < candidate->swap.absorbed; i++)
             remove_filter(stock->outputs[0]->dst, KEEP_OUTPUT_LINK);
+        if (candidate->twin->traits & PASSES_SECOND_INPUT)
+            bypass_filter(stock, 1, KEEP_OUTPUT_LINK);
         discard_filter(stock, candidate->replacement);
         candidate->replacement = NULL;
     }
@@ -331,7 +339,7 @@ int plan_moves(AVFilterGraph *graph)
 {
     Plan plan = {graph};
     int status = link_operations_create(&plan.operations);
-    if (status >= 0 && (status = flow_create(&plan.flow, graph)) >= 0 && (status = find_candidates(&plan)) >= 0)
+    if (status >= 0 && (status = flow_create(&plan.flow, graph, NULL)) >= 0 && (status = find_candidates(&plan)) >= 0)
         status = carry_out(&plan);
     drop_unused_twins(&plan);
     for (int i = 0; i < plan.count; i++) {

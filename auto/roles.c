@@ -67,6 +67,15 @@ bool passes_frames_on(const AVFilterContext *context)
                       "streamselect,trim,vfrdet,zmq"));
 }
 
+int64_t frames_held_by(const AVFilterContext *context)
+{
+    if (is_one_of(context, "reverse,cue"))
+        return INT64_MAX;
+    return is_one_of(context, "loop")     ? integer_option(context, "size")
+           : is_one_of(context, "random") ? integer_option(context, "frames")
+                                          : 0;
+}
+
 bool needs_cuda_frames(const AVFilterContext *context)
 {
     return is_one_of(context, "hwdownload") || (is_stock_cuda_filter(context) && !is_one_of(context, "hwupload_cuda"));

@@ -13,6 +13,9 @@ int64_t integer_option(const AVFilterContext *context, const char *name);
 /* It forwards frames without reading their pixels, from any of its inputs to any of its outputs. */
 bool passes_frames_on(const AVFilterContext *context);
 
+/* The most frames that such a filter keeps, or INT64_MAX. */
+int64_t frames_held_by(const AVFilterContext *context);
+
 /* A stock filter that takes nothing but hardware frames. */
 bool needs_cuda_frames(const AVFilterContext *context);
 

@@ -6,6 +6,7 @@
 #include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 
+#include "engine/importer.h"
 #include "plugin/hush.h"
 #include "plugin/link_operations.h"
 #include "plugin/scanner.h"
@@ -133,6 +134,7 @@ static int configure(Filter *filter, const LinkInfo *given, LinkInfo *output)
     LinkInfo inputs[FILTER_MAX_INPUTS];
     for (int i = 0; i < filter->input_count; i++) {
         inputs[i] = given[i];
+        inputs[i].format = expanded_format(given[i].format);
         inputs[i].to_twin = true;
     }
     *output = given[0];
@@ -158,7 +160,8 @@ static int try_configuring(Filter *filter, Swap *swap)
 static int set_up(AVFilterContext *context, const Twin *twin, Swap *swap, AVBufferRef *device)
 {
     const AVFilterContext *stock = swap->stock;
-    const unsigned input_count = stock ? stock->nb_inputs : 1;
+    const unsigned passed = !!(twin->traits & PASSES_SECOND_INPUT);
+    const unsigned input_count = stock ? stock->nb_inputs - passed : 1;
     Filter *filter = context->priv;
     int status = swap->inputs ? take_place(filter, twin, swap, input_count) : 0;
     if (status < 0 || (device && (status = av_buffer_replace(&context->hw_device_ctx, device)) < 0) ||
@@ -166,7 +169,7 @@ static int set_up(AVFilterContext *context, const Twin *twin, Swap *swap, AVBuff
         (status = set_options(context, twin->type, swap->settings.given, swap)) < 0 || swap->reason[0] ||
         (status = avfilter_init_dict(context, NULL)) < 0)
         return status;
-    if (stock && (context->nb_inputs != input_count || stock->nb_outputs != 1))
+    if (stock && (context->nb_inputs != input_count || context->nb_outputs != stock->nb_outputs - passed))
         return swap_refuse(swap, "its extra pads are not supported");
     return stock && swap->inputs ? try_configuring(filter, swap) : 0;
 }

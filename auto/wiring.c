@@ -47,11 +47,11 @@ static int add_border(const Wiring *wiring, AVFilterLink *link, AVBufferRef *poo
     const LinkInfo stock = link_read(wiring->operations, link);
     Swap swap = {.inputs = &stock, .output = stock};
     AVFilterContext *added = NULL;
+    char name[32];
+    snprintf(name, sizeof(name), "auto_%s", border->names);
     int status = settings_put(&swap.settings, "format", av_get_pix_fmt_name(format));
     if (status >= 0)
-        status = twin_create(border, &swap, link->dst->graph,
-                             border == &download_border ? "auto_hwdownload_cuvf" : "auto_handover_cuvf", wiring->device,
-                             &added);
+        status = twin_create(border, &swap, link->dst->graph, name, wiring->device, &added);
     settings_clear(&swap.settings);
     if (!added)
         return status < 0 ? status : AVERROR(ENOMEM);
@@ -71,6 +71,8 @@ static int lead_on(const Wiring *wiring, AVFilterLink *link, AVBufferRef *pool)
     if (!link_wants_gpu(&wiring->flow, link))
         return add_border(wiring, link, pool, &download_border, link->format,
                           wiring->resizes || link_feeds_cpu_filter(&wiring->flow, link));
+    if (consumer->passes && link->dst->nb_inputs > 1)
+        return add_border(wiring, link, pool, &hold_border, AV_PIX_FMT_NONE, true);
     if (consumer->moves || consumer->passes)
         return carry(wiring, link, pool);
     return add_border(wiring, link, pool, &handover_border, stored_format(link->format), link->dst->nb_outputs);
@@ -82,7 +84,8 @@ static int wire_passer(const Wiring *wiring, AVFilterContext *context)
     for (unsigned i = 0; status >= 0 && i < context->nb_inputs; i++) {
         AVFilterLink *link = context->inputs[i];
         if (link->type == AVMEDIA_TYPE_VIDEO && link->format != AV_PIX_FMT_CUDA)
-            status = add_border(wiring, link, NULL, &handover_border, AV_PIX_FMT_NONE, true);
+            status = add_border(wiring, link, NULL, context->nb_inputs > 1 ? &hold_border : &handover_border,
+                                AV_PIX_FMT_NONE, true);
     }
     for (unsigned i = 0; status >= 0 && i < context->nb_outputs; i++) {
         if (context->outputs[i]->type == AVMEDIA_TYPE_VIDEO)
@@ -115,9 +118,11 @@ static int wire(const Wiring *wiring, Node *node, bool is_usable)
     if (!node->moves)
         return is_usable ? remove_download(wiring, node) : 0;
     AVBufferRef *pool;
-    const int status = configure_twin(wiring, context, &pool);
+    int status = configure_twin(wiring, context, &pool);
     /* The link after a stock upload is one for CUDA frames already. */
-    return status < 0 || node->only_takes || node->downloads ? status : lead_on(wiring, context->outputs[0], pool);
+    for (unsigned i = 0; status >= 0 && !node->only_takes && !node->downloads && i < context->nb_outputs; i++)
+        status = lead_on(wiring, context->outputs[i], pool);
+    return status;
 }
 
 /* The encoder has to get the very format that stock would give it, on the same GPU. */
@@ -133,7 +138,7 @@ static bool is_cuda_sink(const Wiring *wiring, const AVFilterContext *context)
 int wire_twins(AVFilterGraph *graph, LinkOperations *operations, AVBufferRef *device, bool is_usable)
 {
     Wiring wiring = {.operations = operations, .device = device};
-    int status = flow_create(&wiring.flow, graph);
+    int status = flow_create(&wiring.flow, graph, device);
     Node *end = wiring.flow.nodes + wiring.flow.count;
     for (Node *node = wiring.flow.nodes; node < end; node++) {
         const StockPlace *place = node->moves ? our_filter(node->context)->as_stock : NULL;

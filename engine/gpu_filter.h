@@ -52,6 +52,8 @@ enum FilterNeeds {
     SOFTWARE_EXTRAS = 8,
     /* The output holds the samples that were uploaded, so a download may pick them out again. */
     KEEPS_SAMPLES = 16,
+    /* Frames wait at the input until output is wanted. */
+    WAITS_TO_BE_ASKED = 32,
 };
 
 /* Only `process` is required. Those that FilterOps has too mean the same. */

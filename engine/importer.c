@@ -3,6 +3,9 @@
 #include <libavutil/pixdesc.h>
 
 #include "hwctx/pool.h"
+#include "kernels/transfer/expand_indices.h"
+
+DECLARE_GPU_KERNEL(expand_indices);
 
 /* Smallest first, and by name since older versions lack some. */
 static const char *const preferred_formats[] = {
@@ -43,6 +46,11 @@ enum AVPixelFormat held_format(enum AVPixelFormat format)
         return stored;
     const enum AVPixelFormat planar = is_planar(&content) ? format : equivalent_format(&content, is_planar);
     return planar == AV_PIX_FMT_NONE ? stored : without_implied_range(planar);
+}
+
+enum AVPixelFormat expanded_format(enum AVPixelFormat format)
+{
+    return format == AV_PIX_FMT_PAL8 ? AV_PIX_FMT_RGB32 : format;
 }
 
 Video stored_video(const Video *video, enum AVPixelFormat stored)
@@ -98,6 +106,7 @@ int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frame
 static Video whole_video(const AVFrame *frame)
 {
     Video video = video_of_frame(frame);
+    video.format = expanded_format(video.format);
     video.width = frame->width;
     video.height = frame->height;
     return video;
@@ -105,7 +114,10 @@ static Video whole_video(const AVFrame *frame)
 
 ResampleKernel widening_kernel(const Video *video)
 {
-    return site_across(video->siting) == 0 ? RESAMPLE_BICUBIC : RESAMPLE_NEAREST;
+    Layout layout;
+    layout_of(video->format, &layout);
+    const bool gains_rows = has_rare_chroma(&layout) && layout.chroma_shift_y;
+    return site_across(video->siting) == 0 && !gains_rows ? RESAMPLE_BICUBIC : RESAMPLE_NEAREST;
 }
 
 static int repack(Importer *importer, const AVFrame *frame, const GpuPicture *stored)
@@ -122,17 +134,46 @@ static int repack(Importer *importer, const AVFrame *frame, const GpuPicture *st
     return pass_run(&importer->runner, stream, &pass, &staged, stored);
 }
 
-static int import(Importer *importer, const AVFrame *frame, AVFrame **imported)
+/* `stored` has four bytes for each pixel. */
+static int expand_palette(Importer *importer, const AVFrame *frame, const GpuPicture *stored)
+{
+    GpuStream *stream = &importer->upload.stream;
+    AVFrame indices = *frame;
+    indices.format = AV_PIX_FMT_GRAY8;
+    GpuPicture staged = {.format = indices.format, .width = frame->width, .height = frame->height};
+    int status = gpu_scratch_assign(stream, &importer->staging, &staged);
+    if (status < 0 || (status = gpu_upload_copy(&importer->upload, &staged, &indices)) < 0)
+        return status;
+
+    ExpandParams params = {staged.planes[0],   stored->planes[0], staged.pitches[0],
+                           stored->pitches[0], frame->width,      frame->height};
+    Layout given;
+    Layout wanted;
+    layout_of(AV_PIX_FMT_RGB32, &given);
+    layout_of(stored->format, &wanted);
+    for (size_t i = 0; i < AVPALETTE_SIZE; i += 4) {
+        for (int c = 0; c < 4; c++)
+            ((uint8_t *)params.palette)[i + wanted.components[c].offset] =
+                frame->data[1][i + given.components[c].offset];
+    }
+    const GpuGrid grid = {blocks_for(frame->width, EXPAND_THREADS_X * EXPAND_COLUMNS),
+                          blocks_for(frame->height, EXPAND_THREADS_Y), EXPAND_THREADS_X, EXPAND_THREADS_Y};
+    return gpu_launch(stream, &GPU_KERNEL(expand_indices), grid, &params);
+}
+
+static int import(Importer *importer, const AVFrame *frame, AVBufferRef *pool, AVFrame **imported)
 {
     const Video original = whole_video(frame);
-    AVBufferRef *pool;
-    int status = importer_pool(importer, &importer->upload.stream, frame->hw_frames_ctx, &original, &pool);
+    int status = pool ? 0 : importer_pool(importer, &importer->upload.stream, frame->hw_frames_ctx, &original, &pool);
     if (status < 0 || (status = gpu_upload_begin(&importer->upload, pool, frame->width, frame->height, imported)) < 0)
         return status;
     const GpuPicture stored = gpu_picture_of(*imported);
-    status = stored.format == without_implied_range(frame_sample_format(frame))
-                 ? gpu_upload_copy(&importer->upload, &stored, frame)
-                 : repack(importer, frame, &stored);
+    if (frame->format == AV_PIX_FMT_PAL8)
+        status = expand_palette(importer, frame, &stored);
+    else if (stored.format == without_implied_range(frame_sample_format(frame)))
+        status = gpu_upload_copy(&importer->upload, &stored, frame);
+    else
+        status = repack(importer, frame, &stored);
     if ((status = gpu_end(&importer->upload.stream, status)) < 0 ||
         (status = av_frame_copy_props(*imported, frame)) < 0)
         return status;
@@ -143,14 +184,14 @@ static int import(Importer *importer, const AVFrame *frame, AVFrame **imported)
     return 0;
 }
 
-int importer_run(Importer *importer, const GpuStream *owner, int priority, AVFrame **frame)
+int importer_run(Importer *importer, const GpuStream *owner, int priority, AVBufferRef *home, AVFrame **frame)
 {
     if (is_ready(importer, owner, (*frame)->hw_frames_ctx))
         return 0;
     GpuStream *stream = &importer->upload.stream;
     AVFrame *imported = NULL;
     int status = stream->device ? 0 : gpu_stream_open(stream, owner->device, priority, owner->log);
-    if (status >= 0 && (status = import(importer, *frame, &imported)) < 0)
+    if (status >= 0 && (status = import(importer, *frame, home, &imported)) < 0)
         av_frame_free(&imported);
     av_frame_free(frame);
     *frame = imported;

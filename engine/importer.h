@@ -21,6 +21,9 @@ enum AVPixelFormat stored_format(enum AVPixelFormat format);
  * read every such format. */
 enum AVPixelFormat held_format(enum AVPixelFormat format);
 
+/* What pal8 is taken for, or else `format` itself. */
+enum AVPixelFormat expanded_format(enum AVPixelFormat format);
+
 /* A software video as it is once imported. */
 Video stored_video(const Video *video, enum AVPixelFormat stored);
 
@@ -32,8 +35,9 @@ int importer_pool(Importer *importer, const GpuStream *owner, AVBufferRef *frame
                   AVBufferRef **pool);
 
 /* Replaces `*frame`, unless it is on the device of `owner` already. It is freed on failure. The copy has a stream of
- * its own, of the given priority, so that it overlaps the filter's kernels. */
-int importer_run(Importer *importer, const GpuStream *owner, int priority, AVFrame **frame);
+ * its own, of the given priority, so that it overlaps the filter's kernels. It comes from `home` unless that is NULL.
+ */
+int importer_run(Importer *importer, const GpuStream *owner, int priority, AVBufferRef *home, AVFrame **frame);
 
 void importer_free(Importer *importer);
 

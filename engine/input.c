@@ -6,11 +6,6 @@
 #include "hwctx/pool.h"
 #include "plugin/frames.h"
 
-typedef struct QueuedFrame {
-    AVFrame *frame;
-    bool disabled;
-} QueuedFrame;
-
 enum AVPixelFormat link_sample_format(const LinkInfo *link)
 {
     return link->frames ? gpu_frames_format(link->frames) : link->format;
@@ -32,41 +27,28 @@ Video input_video(const LinkInfo *link)
     return stored_video(&taken, link->to_twin ? held_format(video.format) : stored_format(video.format));
 }
 
-int input_add(Input *input, AVFrame *frame, bool disabled)
-{
-    const QueuedFrame queued = {frame, disabled};
-    /* An application may push as many frames as it likes, as it may to a stock filter. */
-    if (!input->queue && (input->queue = av_fifo_alloc2(2, sizeof(queued), AV_FIFO_FLAG_AUTO_GROW)))
-        av_fifo_auto_grow_limit(input->queue, INT_MAX);
-    if (input->queue && av_fifo_write(input->queue, &queued, 1) >= 0)
-        return 0;
-    av_frame_free(&frame);
-    return AVERROR(ENOMEM);
-}
-
 const AVFrame *input_peek(const Input *input)
 {
-    QueuedFrame queued = {0};
-    if (input_waiting(input))
-        av_fifo_peek(input->queue, &queued, 1, 0);
-    return queued.frame;
+    return backlog_peek(&input->backlog);
 }
 
 size_t input_waiting(const Input *input)
 {
-    return input->queue ? av_fifo_can_read(input->queue) : 0;
+    return backlog_length(&input->backlog);
 }
 
 void input_step(Input *input)
 {
-    QueuedFrame queued = {.disabled = input->disabled};
-    if (input->queue)
-        av_fifo_read(input->queue, &queued, 1);
+    const WaitingFrame next = backlog_take(&input->backlog);
     av_frame_free(&input->current);
-    input->current = queued.frame;
-    input->disabled = queued.disabled;
-    if (input->current)
+    av_buffer_unref(&input->home);
+    input->current = next.frame;
+    input->home = next.home;
+    input->is_parked = next.is_parked;
+    if (input->current) {
+        input->disabled = next.disabled;
         input->tags = video_of_frame(input->current);
+    }
 }
 
 void input_clear(Input *input)
@@ -78,7 +60,9 @@ void input_clear(Input *input)
 
 static int check_frame(const GpuFilter *gpu, const AVFrame *frame)
 {
-    const int status = check_picture(gpu, "input", frame_sample_format(frame), frame->width, frame->height);
+    const enum AVPixelFormat format = frame_sample_format(frame);
+    const int status = check_picture(gpu, "input", gpu->filter.as_stock ? expanded_format(format) : format,
+                                     frame->width, frame->height);
     if (status < 0)
         return status;
     if (!frame_is_visible(frame))
@@ -91,9 +75,11 @@ static int check_frame(const GpuFilter *gpu, const AVFrame *frame)
 
 int input_import(GpuFilter *gpu, int index, AVFrame **frame)
 {
+    Input *input = &gpu->inputs[index];
+    AVBufferRef *home = frame == &input->current ? input->home : NULL;
     int status = fusion_accept(gpu, frame);
     if (status >= 0 && (status = check_frame(gpu, *frame)) >= 0)
-        return importer_run(&gpu->inputs[index].importer, &gpu->stream, gpu->priority, frame);
+        return importer_run(&input->importer, &gpu->stream, gpu->priority, home, frame);
     av_frame_free(frame);
     return status;
 }
@@ -152,7 +138,7 @@ int input_tidy(GpuFilter *gpu, int index, bool is_held)
 void input_free(Input *input)
 {
     input_clear(input);
-    av_fifo_freep2(&input->queue);
+    backlog_free(&input->backlog);
     importer_free(&input->importer);
     av_buffer_unref(&input->copies);
     av_buffer_unref(&input->fitted);

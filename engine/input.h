@@ -1,8 +1,7 @@
 /* One input of a filter: the frames that wait at it, and their way onto the filter's device. */
 #pragma once
 
-#include <libavutil/fifo.h>
-
+#include "backlog.h"
 #include "importer.h"
 #include "turn.h"
 
@@ -10,15 +9,17 @@
 
 /* Starts zeroed. */
 typedef struct Input {
-    AVFifo *queue;
+    Backlog backlog;
     bool ended; /* no more will arrive */
     AVRational time_base, frame_rate;
     Importer importer;
     AVBufferRef *fitted; /* the pool for as_stock_fit_input() */
     AVBufferRef *copies; /* the pool for input_tidy(), where that is not the output's */
 
-    /* The pairing takes frames from the queue to here. */
+    /* The pairing takes frames from the backlog to here. */
     AVFrame *current;
+    bool is_parked; /* this and the next: see WaitingFrame */
+    AVBufferRef *home;
     Video tags;    /* a twin's: that frame as it came */
     bool disabled; /* enable= as it stood when that frame arrived */
     int rank;      /* by time: the inputs of the highest rank set the times of the output; 0 once it has run dry */
@@ -30,9 +31,6 @@ enum AVPixelFormat link_sample_format(const LinkInfo *link);
 
 /* In configure: what an input's frames will be once imported. Links know only some of the tags. */
 Video input_video(const LinkInfo *link);
-
-/* Takes the frame, also on failure. */
-int input_add(Input *input, AVFrame *frame, bool disabled);
 
 /* The oldest frame that waits, or NULL. */
 const AVFrame *input_peek(const Input *input);

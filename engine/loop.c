@@ -72,7 +72,7 @@ static int finish(GpuFilter *gpu)
     if (gpu->filter.as_stock)
         as_stock_retag_outputs(turn);
     for (int i = 0; status >= 0 && i < turn->output_count; i++) {
-        status = filter_send(&gpu->filter, turn->outputs[i]);
+        status = filter_send(&gpu->filter, turn->destination, turn->outputs[i]);
         turn->outputs[i] = NULL;
     }
     if (status < 0)
@@ -139,7 +139,8 @@ static int prepare_input(GpuFilter *gpu, int index)
     const bool as_stock = gpu->filter.as_stock;
     if (as_stock)
         as_stock_retag_input(gpu, index);
-    if (index != gpu->lead && type_of(gpu)->needs & SOFTWARE_EXTRAS && !(*frame)->hw_frames_ctx)
+    if (index != gpu->lead && type_of(gpu)->needs & SOFTWARE_EXTRAS && !(*frame)->hw_frames_ctx &&
+        !gpu->inputs[index].is_parked)
         return 0;
     int status = input_import(gpu, index, frame);
     if (status >= 0 && as_stock)
@@ -222,8 +223,8 @@ int loop_receive(Filter *filter, int input, AVFrame *frame)
     }
     int status = gpu->filter.as_stock ? disguise_remove(&frame) : 0;
     if (status >= 0)
-        status = input_add(&gpu->inputs[input], frame, filter_is_disabled(filter));
-    if (status >= 0)
+        status = backlog_add(&gpu->inputs[input].backlog, gpu, input, frame, filter_is_disabled(filter));
+    if (status >= 0 && !(type_of(gpu)->needs & WAITS_TO_BE_ASKED))
         status = run(gpu, filter->input_count > 1, &(Cue){0});
     return FFMIN(status, 0);
 }

@@ -1,5 +1,6 @@
 library_sources += files(
   'as_stock.c',
+  'backlog.c',
   'disguise.c',
   'download.c',
   'expression.c',

@@ -32,6 +32,7 @@ typedef struct Turn {
 
     AVFrame *outputs[TURN_MAX_OUTPUTS];
     int output_count;
+    int destination; /* which of the filter's outputs they go to */
     Readback results;
 
     uint64_t owned; /* the loop's: a bit for each input frame that the turn has to free */

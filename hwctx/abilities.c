@@ -48,6 +48,16 @@ size_t gpu_memory_size(const AVBufferRef *device)
     return bytes;
 }
 
+size_t gpu_free_memory(const AVBufferRef *device)
+{
+    size_t bytes = 0;
+    const bool entered = gpu_device_enter_to_free(device);
+    if (entered)
+        driver.cuMemGetInfo(&bytes, &(size_t){0});
+    gpu_device_leave_after_freeing(entered);
+    return bytes;
+}
+
 static CuvidFunctions *decoder_library;
 
 static void load_decoder_library(void)
@@ -90,7 +100,8 @@ bool gpu_can_decode(const AVBufferRef *device, enum AVCodecID codec, enum AVPixe
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     Layout layout;
-    if (decoder_for(codec) < 0 || !layout_of(format, &layout) || !keeps_chroma(codec, &layout))
+    if (decoder_for(codec) < 0 || !layout_of(format, &layout) || has_rare_chroma(&layout) ||
+        !keeps_chroma(codec, &layout))
         return false;
     if (!device)
         return true;

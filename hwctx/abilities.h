@@ -10,8 +10,9 @@
 /* Whether its driver can load a kernel, and has so many bytes free. If not, `problem` says why. */
 bool gpu_can_work(const AVBufferRef *device, const GpuKernel *kernel, size_t bytes, GpuProblem *problem);
 
-/* All of it, in bytes; 0 if the context is lost. */
+/* In bytes; 0 if the context is lost. */
 size_t gpu_memory_size(const AVBufferRef *device);
+size_t gpu_free_memory(const AVBufferRef *device);
 
 /* Whether NVDEC takes such a stream, and keeps all its depth and chroma. Without a device: whether any could. */
 bool gpu_can_decode(const AVBufferRef *device, enum AVCodecID codec, enum AVPixelFormat format, int width, int height);

@@ -92,12 +92,17 @@ int gpu_pool_create(AVBufferRef **pool, AVBufferRef *device, enum AVPixelFormat 
     return 0;
 }
 
+bool gpu_pool_is_ours(const AVBufferRef *pool)
+{
+    return pool && ((const AVHWFramesContext *)pool->data)->free == our_marker;
+}
+
 bool gpu_pool_fits(const AVBufferRef *pool, const AVBufferRef *device, enum AVPixelFormat format, int width, int height)
 {
     const AVHWFramesContext *frames = pool ? (const AVHWFramesContext *)pool->data : NULL;
     pad_to_whole_chroma(format, &width, &height);
-    return frames && frames->free == our_marker && frames->device_ref->data == device->data &&
-           frames->sw_format == format && frames->width == width && frames->height == height;
+    return gpu_pool_is_ours(pool) && frames->device_ref->data == device->data && frames->sw_format == format &&
+           frames->width == width && frames->height == height;
 }
 
 int gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log)
@@ -132,13 +137,13 @@ void gpu_pool_set_origin(AVBufferRef *pool, enum AVPixelFormat format)
 enum AVPixelFormat gpu_pool_origin(const AVBufferRef *pool)
 {
     const AVHWFramesContext *frames = pool ? (const AVHWFramesContext *)pool->data : NULL;
-    return frames && frames->free == our_marker && frames->user_opaque ? av_pix_fmt_desc_get_id(frames->user_opaque)
-                                                                       : AV_PIX_FMT_NONE;
+    return gpu_pool_is_ours(pool) && frames->user_opaque ? av_pix_fmt_desc_get_id(frames->user_opaque)
+                                                         : AV_PIX_FMT_NONE;
 }
 
 void gpu_pool_inherit_origin(AVBufferRef *pool, const AVBufferRef *from)
 {
     const AVHWFramesContext *frames = (const AVHWFramesContext *)pool->data;
-    if (frames->free == our_marker && !frames->user_opaque && gpu_pool_origin(from) != AV_PIX_FMT_NONE)
+    if (gpu_pool_is_ours(pool) && !frames->user_opaque && gpu_pool_origin(from) != AV_PIX_FMT_NONE)
         gpu_pool_set_origin(pool, gpu_pool_origin(from));
 }

@@ -16,6 +16,8 @@ bool gpu_format_is_native(enum AVPixelFormat format);
 int gpu_pool_create(AVBufferRef **pool, AVBufferRef *device, enum AVPixelFormat format, int width, int height,
                     void *log);
 
+bool gpu_pool_is_ours(const AVBufferRef *pool);
+
 /* Whether the pool is one of ours, and as gpu_pool_create() would make it. A decoder's pool may have no buffers. */
 bool gpu_pool_fits(const AVBufferRef *pool, const AVBufferRef *device, enum AVPixelFormat format, int width,
                    int height);

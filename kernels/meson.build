@@ -2,7 +2,7 @@
 # Each costs JIT time where there is no cubin.
 kernel_recipes = {}
 left_out = []
-foreach folder : ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', 'keys', 'formula', 'gather', 'palette']
+foreach folder : ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', 'transfer', 'keys', 'formula', 'gather', 'palette']
   subdir(folder)
   foreach name, variant : variants
     recipe = [meson.current_source_dir() / folder / variant[0]]

@@ -13,7 +13,7 @@
 #include "stock.h"
 #include "twin.h"
 
-#define INPUT_NAME_SIZE 12
+#define PAD_NAME_SIZE 16
 
 static int init(AVFilterContext *context)
 {
@@ -21,6 +21,7 @@ static int init(AVFilterContext *context)
     filter->type = ((const Descriptor *)context->filter)->type;
     filter->log = context;
     filter->input_count = (int)context->nb_inputs;
+    filter->output_count = (int)context->nb_outputs;
     USE_DECIMAL_POINTS(filter->type);
     return filter->type->ops->init ? filter->type->ops->init(filter) : 0;
 }
@@ -59,10 +60,25 @@ static int query_context(AVFilterContext *context)
     return query_configurations(context, NULL, NULL);
 }
 
+/* Another output of the filter that is configured already, or NULL. */
+static AVFilterLink *configured_sibling(const Filter *filter, const AVFilterLink *link)
+{
+    for (int i = 0; i < filter->output_count; i++) {
+        if (link->src->outputs[i] != link && link->src->outputs[i]->w)
+            return link->src->outputs[i];
+    }
+    return NULL;
+}
+
 static int configure(AVFilterLink *link)
 {
     Filter *filter = link->src->priv;
     USE_DECIMAL_POINTS(filter->type);
+    AVFilterLink *sibling = configured_sibling(filter, link);
+    if (sibling) {
+        const LinkInfo alike = link_read(filter->link_operations, sibling);
+        return link_write(filter->link_operations, link, &alike);
+    }
     LinkInfo inputs[FILTER_MAX_INPUTS] = {0};
     int status = 0;
     for (int i = 0; status >= 0 && i < filter->input_count && filter_is_users(filter); i++)
@@ -132,16 +148,17 @@ static PrivatePad input_pad(const char *name)
 void descriptor_build(Descriptor *descriptor, const FilterType *type)
 {
     const bool dynamic = type->flags & FILTER_DYNAMIC_INPUTS;
+    const bool forks = type->flags & FILTER_DYNAMIC_OUTPUTS;
     *descriptor = (Descriptor){
         .filter = {.name = type->name,
                    .description = type->description,
                    .inputs = dynamic ? NULL : descriptor->inputs,
-                   .outputs = &descriptor->output,
+                   .outputs = forks ? NULL : &descriptor->output,
                    .class = &descriptor->class,
-                   .flags = (dynamic ? AVFILTER_FLAG_DYNAMIC_INPUTS : 0) |
+                   .flags = (dynamic ? AVFILTER_FLAG_DYNAMIC_INPUTS : 0) | (forks ? AVFILTER_FLAG_DYNAMIC_OUTPUTS : 0) |
                             (type->flags & FILTER_TIMELINE ? AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL : 0),
                    .input_count = dynamic ? 0 : 1 + !!type->input_names[1],
-                   .output_count = 1,
+                   .output_count = !forks,
                    .query_kind = private_filter(stock()->avfilter_get_by_name("format"))->query_kind,
                    .init = init,
                    .uninit = uninit,
@@ -190,22 +207,39 @@ void filter_log_error(const Filter *filter, const char *format, ...)
     va_end(arguments);
 }
 
+static int add_pads(PrivatePad model, int count, AVFilterPad **added, AVFilterLink ***links)
+{
+    /* The names follow the pads in one block, which libavfilter frees. */
+    PrivatePad *pads = av_calloc(count, sizeof(*pads) + PAD_NAME_SIZE);
+    *added = (AVFilterPad *)pads;
+    *links = av_calloc(count, sizeof(AVFilterLink *));
+    if (!pads || !*links)
+        return AVERROR(ENOMEM);
+    for (int i = 0; i < count; i++) {
+        char *name = (char *)(pads + count) + (ptrdiff_t)i * PAD_NAME_SIZE;
+        snprintf(name, PAD_NAME_SIZE, "%.6s%d", model.name, (uint16_t)i);
+        pads[i] = model;
+        pads[i].name = name;
+    }
+    return 0;
+}
+
 int filter_add_inputs(Filter *filter, int count)
 {
     AVFilterContext *context = filter->log;
-    /* The names follow the pads in one block, which libavfilter frees. */
-    PrivatePad *pads = av_calloc(count, sizeof(*pads) + INPUT_NAME_SIZE);
-    context->input_pads = (AVFilterPad *)pads;
-    context->inputs = av_calloc(count, sizeof(AVFilterLink *));
-    if (!pads || !context->inputs)
-        return AVERROR(ENOMEM);
-    for (int i = 0; i < count; i++) {
-        char *name = (char *)(pads + count) + (ptrdiff_t)i * INPUT_NAME_SIZE;
-        snprintf(name, INPUT_NAME_SIZE, "input%d", (uint8_t)i);
-        pads[i] = input_pad(name);
-    }
-    context->nb_inputs = filter->input_count = count;
-    return 0;
+    const int status = add_pads(input_pad("input"), count, &context->input_pads, &context->inputs);
+    context->nb_inputs = filter->input_count = status < 0 ? 0 : count;
+    return status;
+}
+
+int filter_add_outputs(Filter *filter, int count)
+{
+    AVFilterContext *context = filter->log;
+    PrivatePad model = ((const Descriptor *)context->filter)->output;
+    model.name = "output";
+    const int status = add_pads(model, count, &context->output_pads, &context->outputs);
+    context->nb_outputs = filter->output_count = status < 0 ? 0 : count;
+    return status;
 }
 
 bool filter_is_disabled(const Filter *filter)

@@ -18,7 +18,7 @@ typedef struct Filter {
     const AVClass *class;
     const FilterType *type;
     void *log; /* for av_log() */
-    int input_count;
+    int input_count, output_count;
     int64_t frames_sent;
     StockPlace *as_stock; /* set if --auto swapped it in: it then does what the running FFmpeg's filter would */
     bool is_inserted;     /* cuvf added it to the graph, to fit one filter to the next */
@@ -69,11 +69,12 @@ typedef struct FilterOps {
 } FilterOps;
 
 enum FilterFlags {
-    FILTER_TIMELINE = 1,        /* takes enable= and looks at filter_is_disabled() */
-    FILTER_DYNAMIC_INPUTS = 2,  /* init calls filter_add_inputs() */
-    FILTER_SOFTWARE_OUTPUT = 4, /* every other filter puts out CUDA frames */
-    FILTER_TAKES_DEFERRED = 8,  /* see engine/fusion.h */
-    FILTER_KEEPS_LOCALE = 16,   /* it is the program's own code; see numbers.h */
+    FILTER_TIMELINE = 1,         /* takes enable= and looks at filter_is_disabled() */
+    FILTER_DYNAMIC_INPUTS = 2,   /* init calls filter_add_inputs() */
+    FILTER_SOFTWARE_OUTPUT = 4,  /* every other filter puts out CUDA frames */
+    FILTER_TAKES_DEFERRED = 8,   /* see engine/fusion.h */
+    FILTER_KEEPS_LOCALE = 16,    /* it is the program's own code; see numbers.h */
+    FILTER_DYNAMIC_OUTPUTS = 32, /* init calls filter_add_outputs(); it has one input */
 };
 
 struct FilterType {
@@ -118,11 +119,14 @@ __attribute__((format(printf, 2, 3))) void filter_log_error(const Filter *filter
 
 int filter_add_inputs(Filter *filter, int count);
 
+/* They are all alike: whatever is said of "the output" holds for each. */
+int filter_add_outputs(Filter *filter, int count);
+
 /* As av_frame_alloc(), but mostly without allocating. */
 AVFrame *filter_new_frame(Filter *filter);
 
 /* Passes a frame on, and takes it also on failure. */
-int filter_send(Filter *filter, AVFrame *frame);
+int filter_send(Filter *filter, int output, AVFrame *frame);
 
 /* These three belong in FilterOps.request. filter_request() gives AVERROR_EOF once the input has ended. */
 int filter_request(Filter *filter, int input);

@@ -134,7 +134,7 @@ static int query_as(AVFilterContext *format, const AVFilterContext *owner, int i
     format->inputs = owner->inputs + FFMAX(input, 0);
     format->outputs = owner->outputs;
     format->nb_inputs = input != THE_OUTPUT;
-    format->nb_outputs = input == THE_OUTPUT;
+    format->nb_outputs = input == THE_OUTPUT ? owner->nb_outputs : 0;
     if (inputs && input > 0)
         inputs = (void **)inputs + input;
 
@@ -190,7 +190,10 @@ int filter_update_output(Filter *filter, const LinkInfo *output)
         link.matrix = filter->as_stock->output.matrix;
         link.range = filter->as_stock->output.range;
     }
-    return link_write(filter->link_operations, context_of(filter)->outputs[0], &link);
+    int status = 0;
+    for (int i = 0; status >= 0 && i < filter->output_count; i++)
+        status = link_write(filter->link_operations, context_of(filter)->outputs[i], &link);
+    return status;
 }
 
 int link_send(LinkOperations *operations, AVFilterLink *link, AVFrame *frame)
@@ -212,10 +215,10 @@ AVFrame *filter_new_frame(Filter *filter)
     return frame ? frame : av_frame_alloc();
 }
 
-int filter_send(Filter *filter, AVFrame *frame)
+int filter_send(Filter *filter, int output, AVFrame *frame)
 {
     filter->frames_sent++;
-    AVFilterLink *link = context_of(filter)->outputs[0];
+    AVFilterLink *link = context_of(filter)->outputs[output];
 #if HAS_LINK_COLOUR
     /* A source gives an untagged frame its link's tags, which a stock filter would not. */
     if (filter->as_stock) {
@@ -238,8 +241,11 @@ int64_t filter_input_end(const Filter *filter, int input)
 int filter_close_output(Filter *filter, int64_t pts)
 {
     AVFilterContext *source = filter->link_operations->source;
-    source->outputs[0] = context_of(filter)->outputs[0];
-    const int status = av_buffersrc_close(source, pts, 0);
+    int status = 0;
+    for (int i = 0; status >= 0 && i < filter->output_count; i++) {
+        source->outputs[0] = context_of(filter)->outputs[i];
+        status = av_buffersrc_close(source, pts, 0);
+    }
     source->outputs[0] = NULL;
     return status;
 }

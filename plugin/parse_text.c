@@ -18,29 +18,37 @@ typedef struct Parse {
     unsigned first_slot; /* in the graph's list, of the text's filters */
 } Parse;
 
-static int count_inputs(const Mention *mention)
+static int count_pads(const Mention *mention, unsigned *inputs, unsigned *outputs)
 {
-    if (!(mention->descriptor->type->flags & FILTER_DYNAMIC_INPUTS))
-        return mention->descriptor->filter.input_count;
+    *inputs = mention->descriptor->filter.input_count;
+    *outputs = mention->descriptor->filter.output_count;
+    if (*inputs && *outputs)
+        return 0;
     AVFilterContext *trial;
     AVFilterGraph *graph = private_graph();
-    int result = graph ? create_our_filter(graph, mention->descriptor, mention->name, mention->arguments, &trial)
-                       : AVERROR(ENOMEM);
-    if (result >= 0)
-        result = (int)trial->nb_inputs;
+    const int status = graph ? create_our_filter(graph, mention->descriptor, mention->name, mention->arguments, &trial)
+                             : AVERROR(ENOMEM);
+    if (status >= 0) {
+        *inputs = trial->nb_inputs;
+        *outputs = trial->nb_outputs;
+    }
     avfilter_graph_free(&graph);
-    return result;
+    return status;
 }
 
 static int write_placeholder(AVBPrint *out, const char *text, const Mention *mention)
 {
     (void)text;
-    const int inputs = count_inputs(mention);
-    if (inputs == 1)
-        av_bprintf(out, "null@cuvf_placeholder_%d", mention->ordinal);
+    unsigned inputs;
+    unsigned outputs;
+    const int status = count_pads(mention, &inputs, &outputs);
+    if (inputs > 1)
+        av_bprintf(out, "concat@cuvf_placeholder_%d=n=%u", mention->ordinal, inputs);
+    else if (outputs > 1)
+        av_bprintf(out, "split@cuvf_placeholder_%d=%u", mention->ordinal, outputs);
     else
-        av_bprintf(out, "concat@cuvf_placeholder_%d=n=%d", mention->ordinal, inputs);
-    return FFMIN(inputs, 0);
+        av_bprintf(out, "null@cuvf_placeholder_%d", mention->ordinal);
+    return status;
 }
 
 static int parse_begin(Parse *parse, AVFilterGraph *graph, const char *text)
@@ -65,10 +73,13 @@ static void redirect(AVFilterInOut **list, const AVFilterContext *old, AVFilterC
 static int swap_in(AVFilterGraph *graph, const Mention *mention, AVFilterInOut **inputs, AVFilterInOut **outputs)
 {
     char name[128];
-    snprintf(name, sizeof(name), "null@cuvf_placeholder_%d", mention->ordinal);
-    AVFilterContext *placeholder = avfilter_graph_get_filter(graph, name);
-    snprintf(name, sizeof(name), "concat@cuvf_placeholder_%d", mention->ordinal);
-    if (!placeholder && !(placeholder = avfilter_graph_get_filter(graph, name)))
+    static const char *const kinds[] = {"null", "concat", "split"};
+    AVFilterContext *placeholder = NULL;
+    for (size_t i = 0; !placeholder && i < FF_ARRAY_ELEMS(kinds); i++) {
+        snprintf(name, sizeof(name), "%s@cuvf_placeholder_%d", kinds[i], mention->ordinal);
+        placeholder = avfilter_graph_get_filter(graph, name);
+    }
+    if (!placeholder)
         return AVERROR(EINVAL);
 
     if (strchr(mention->name, '@'))

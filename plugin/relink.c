@@ -15,7 +15,7 @@ int create_our_filter(AVFilterGraph *graph, const Descriptor *descriptor, const 
 /* Freeing a filter moves the graph's last one into its slot, so a newest replacement keeps the order of negotiation. */
 void replace_filter(AVFilterContext *old, AVFilterContext *replacement)
 {
-    for (int i = 0; i < (int)old->nb_inputs; i++) {
+    for (int i = 0; i < (int)replacement->nb_inputs; i++) {
         AVFilterLink *link = replacement->inputs[i] = old->inputs[i];
         old->inputs[i] = NULL;
         if (link) {
@@ -23,11 +23,13 @@ void replace_filter(AVFilterContext *old, AVFilterContext *replacement)
             link->dstpad = pad_at(replacement->input_pads, i);
         }
     }
-    AVFilterLink *link = replacement->outputs[0] = old->outputs[0];
-    old->outputs[0] = NULL;
-    if (link) {
-        link->src = replacement;
-        link->srcpad = replacement->output_pads;
+    for (int i = 0; i < (int)replacement->nb_outputs; i++) {
+        AVFilterLink *link = replacement->outputs[i] = old->outputs[i];
+        old->outputs[i] = NULL;
+        if (link) {
+            link->src = replacement;
+            link->srcpad = pad_at(replacement->output_pads, i);
+        }
     }
     avfilter_free(old);
 }
@@ -96,23 +98,28 @@ int insert_filter(AVFilterLink *link, AVFilterContext *inserted)
     return 0;
 }
 
-void remove_filter(AVFilterContext *context, KeptLink kept)
+void bypass_filter(AVFilterContext *context, int pad, KeptLink kept)
 {
-    AVFilterLink *input = context->inputs[0];
-    AVFilterLink *output = context->outputs[0];
+    AVFilterLink *input = context->inputs[pad];
+    AVFilterLink *output = context->outputs[pad];
     if (kept == KEEP_INPUT_LINK) {
         output->dst->inputs[pad_index(output->dst->input_pads, output->dstpad)] = input;
         input->dst = output->dst;
         input->dstpad = output->dstpad;
         output->dst = NULL;
-        context->inputs[0] = NULL;
+        context->inputs[pad] = NULL;
     } else {
         input->src->outputs[pad_index(input->src->output_pads, input->srcpad)] = output;
         output->src = input->src;
         output->srcpad = input->srcpad;
         input->src = NULL;
-        context->outputs[0] = NULL;
+        context->outputs[pad] = NULL;
     }
+}
+
+void remove_filter(AVFilterContext *context, KeptLink kept)
+{
+    bypass_filter(context, 0, kept);
     move_filter(context, context->graph->nb_filters - 1);
     avfilter_free(context);
 }

@@ -7,7 +7,7 @@
 int create_our_filter(AVFilterGraph *graph, const Descriptor *descriptor, const char *name, const char *arguments,
                       AVFilterContext **created);
 
-/* Moves every link of `old` to `replacement`, and frees `old`. Their pads must match. */
+/* Gives each pad of `replacement` the link of that of `old`, and frees `old` with any others. */
 void replace_filter(AVFilterContext *old, AVFilterContext *replacement);
 
 /* Puts the graph's newest filter into the link. The new link after it starts with what has been negotiated. */
@@ -17,8 +17,12 @@ int insert_filter(AVFilterLink *link, AVFilterContext *inserted);
  * a new one like it leads there. */
 int insert_filter_before(LinkOperations *operations, AVFilterLink *link, AVFilterContext *inserted);
 
-/* Frees a filter with one input and one output, and joins its neighbours with one of its two links. */
+/* Joins the neighbours at the input and the output of this number, with one of the two links. The other is freed with
+ * the filter. */
 typedef enum KeptLink { KEEP_INPUT_LINK, KEEP_OUTPUT_LINK } KeptLink;
+void bypass_filter(AVFilterContext *context, int pad, KeptLink kept);
+
+/* The same for a filter with one of each, which is freed. */
 void remove_filter(AVFilterContext *context, KeptLink kept);
 
 /* A filter's place in the graph's list, and a way to give it another. The others keep their order. */

@@ -86,7 +86,7 @@ static int probe_request(Filter *filter)
     if (filter_input_end(filter, 0) != MARKER_PTS + 1)
         return AVERROR_BUG;
     ((Probe *)filter)->held = NULL;
-    return held && filter_send(filter, held) >= 0 ? AVERROR_EOF : AVERROR_BUG;
+    return held && filter_send(filter, 0, held) >= 0 ? AVERROR_EOF : AVERROR_BUG;
 }
 
 static void probe_uninit(Filter *filter)

@@ -22,6 +22,12 @@ enum TwinTraits {
     PREFERS_SOFTWARE_EXTRAS = 4,
     /* The stock filter only uploads, so it is replaced where its input is on the GPU already. */
     UPLOADS = 8,
+    /* The stock filter only hands its second input to its second output, so the twin has neither. */
+    PASSES_SECOND_INPUT = 16,
+    /* It takes pal8 frames, as RGB with alpha. */
+    READS_PALETTES = 32,
+    /* It stays on the CPU for 4:1:1, 4:1:0 and 4:4:0. */
+    NEEDS_USUAL_CHROMA = 64,
 };
 
 typedef struct Twin {

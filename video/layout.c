@@ -13,8 +13,8 @@ static bool is_addressable(const AVPixFmtDescriptor *descriptor)
     const uint64_t refused = AV_PIX_FMT_FLAG_BE | AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BITSTREAM |
                              AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_BAYER | AV_PIX_FMT_FLAG_FLOAT;
     if (!descriptor || descriptor->flags & refused || descriptor->nb_components == 2 || !descriptor->nb_components ||
-        av_strstart(descriptor->name, "xyz", NULL) || descriptor->log2_chroma_w > 1 ||
-        descriptor->log2_chroma_h > descriptor->log2_chroma_w)
+        av_strstart(descriptor->name, "xyz", NULL) ||
+        (descriptor->log2_chroma_w > 1 && !(descriptor->flags & AV_PIX_FMT_FLAG_PLANAR)))
         return false;
     const AVComponentDescriptor *first = &descriptor->comp[0];
     for (int i = 0; i < descriptor->nb_components; i++) {
@@ -66,7 +66,8 @@ bool layout_of(enum AVPixelFormat format, Layout *layout)
 bool is_plain_to_kernels(enum AVPixelFormat format)
 {
     Layout layout;
-    if (!layout_of(format, &layout) || !layout.has_chroma || without_implied_range(format) != format)
+    if (!layout_of(format, &layout) || !layout.has_chroma || has_rare_chroma(&layout) ||
+        without_implied_range(format) != format)
         return false;
     const int step = layout.components[0].step;
     return step == layout.bytes || (layout.rgb && layout.bytes == 1 && step == 4);
@@ -98,6 +99,10 @@ enum AVPixelFormat without_implied_range(enum AVPixelFormat format)
         return AV_PIX_FMT_YUV422P;
     case AV_PIX_FMT_YUVJ444P:
         return AV_PIX_FMT_YUV444P;
+    case AV_PIX_FMT_YUVJ411P:
+        return AV_PIX_FMT_YUV411P;
+    case AV_PIX_FMT_YUVJ440P:
+        return AV_PIX_FMT_YUV440P;
     default:
         return format;
     }
@@ -128,7 +133,7 @@ enum AVPixelFormat deep_format(const Layout *layout, bool has_alpha)
     static const enum AVPixelFormat formats[2][3] = {
         {AV_PIX_FMT_YUV444P16, AV_PIX_FMT_YUV422P16, AV_PIX_FMT_P016},
         {AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_YUVA422P16, AV_PIX_FMT_YUVA420P16}};
-    return formats[has_alpha][layout->chroma_shift_x + layout->chroma_shift_y];
+    return formats[has_alpha][layout->chroma_shift_x ? 1 + !!layout->chroma_shift_y : 0];
 }
 
 static bool is_planar_yuv(const Layout *layout)
@@ -155,6 +160,6 @@ enum AVPixelFormat nearest_addressable_format(enum AVPixelFormat format)
     enum AVPixelFormat best = AV_PIX_FMT_NONE;
     Layout layout;
     for (enum AVPixelFormat next = AV_PIX_FMT_NONE; (next = next_addressable_format(next, &layout)) != AV_PIX_FMT_NONE;)
-        best = av_find_best_pix_fmt_of_2(best, next, format, has_alpha, NULL);
+        best = has_rare_chroma(&layout) ? best : av_find_best_pix_fmt_of_2(best, next, format, has_alpha, NULL);
     return best;
 }

@@ -20,8 +20,14 @@ typedef struct Layout {
     } components[4];
 } Layout;
 
-/* False for a format that kernels cannot address: floats, palettes, bit fields, big-endian, 4:1:1 and the like. */
+/* False for a format that kernels cannot address: floats, palettes, bit fields, big-endian and the like. */
 bool layout_of(enum AVPixelFormat format, Layout *layout);
+
+/* 4:1:1, 4:1:0 and 4:4:0. A named filter gets these widened, so only the pass and twins ever see them. */
+static inline bool has_rare_chroma(const Layout *layout)
+{
+    return layout->chroma_shift_x > 1 || layout->chroma_shift_y > layout->chroma_shift_x;
+}
 
 /* Whether `container` has at least the depth, chroma and alpha of `content`. */
 bool layout_holds(const Layout *container, const Layout *content);
@@ -38,7 +44,8 @@ enum AVPixelFormat next_addressable_format(enum AVPixelFormat after, Layout *lay
 /* The first format that `suits`, and that holds no more and no less than `content`; or AV_PIX_FMT_NONE. */
 enum AVPixelFormat equivalent_format(const Layout *content, bool (*suits)(const Layout *layout));
 
-/* A YUV format of 16 bits with the subsampling of `layout`, for pictures between two kernels. */
+/* A YUV format of 16 bits with the subsampling of `layout` or, if that is rare, with less; for pictures between two
+ * kernels. */
 enum AVPixelFormat deep_format(const Layout *layout, bool has_alpha);
 
 /* The fully planar YUV format with the same depth, chroma and alpha, or `format` itself. */

@@ -19,7 +19,7 @@ Axis axis_of(int start, int extent, int shift, double site)
     const int first = start >> shift;
     return (Axis){.count = AV_CEIL_RSHIFT(start + extent, shift) - first,
                   .spacing = 1 << shift,
-                  .origin = (first << shift) - start + 0.5 + (shift ? site : 0),
+                  .origin = (first << shift) - start + 0.5 + site * ((1 << shift) - 1),
                   .extent = extent};
 }
 

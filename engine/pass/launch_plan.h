@@ -3,8 +3,9 @@
 
 #include "hwctx/stream.h"
 
-/* Bars, a turn, and for each field a conversion, a resampling, a measurement and the colour kernel. */
-#define PLAN_MAX_LAUNCHES 12
+/* Bars, a turn, and for each field a conversion, a resampling, a measurement and the colour kernel; and
+ * the first two of those again, for rare chroma. */
+#define PLAN_MAX_LAUNCHES 16
 #define MAX_PARAMETER_BYTES 4096
 
 typedef struct Launch {

@@ -58,10 +58,11 @@ static void keep_siting(Axis *axis, double source_site, double site, bool mirror
 {
     if (axis->spacing == 1)
         return;
-    Axis plain = axis_of(0, axis->extent, 1, source_site);
+    const int shift = av_log2(axis->spacing);
+    Axis plain = axis_of(0, axis->extent, shift, source_site);
     if (mirrored)
         mirror(&plain);
-    axis->origin += axis_of(0, axis->extent, 1, site).origin - plain.origin;
+    axis->origin += axis_of(0, axis->extent, shift, site).origin - plain.origin;
 }
 
 Image image_turned(const Image *image, Orientation orientation, enum AVChromaLocation siting)

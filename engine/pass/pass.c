@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
 #include "colour_stage.h"
@@ -245,8 +246,8 @@ static int describe_bars(BarPaint *bars, const Pass *pass, const GpuPicture *out
 static bool bars_share_chroma(const Pass *pass, const Layout *layout)
 {
     const Rect inside = within_bars(pass);
-    return (pass->bars.right && inside.width & layout->chroma_shift_x) ||
-           (pass->bars.bottom && inside.height & layout->chroma_shift_y);
+    return (pass->bars.right && inside.width % (1 << layout->chroma_shift_x)) ||
+           (pass->bars.bottom && inside.height % (1 << layout->chroma_shift_y));
 }
 
 static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const Ends *ends, const PassWork *work,
@@ -304,10 +305,38 @@ static int resample_then_turn(PassRunner *runner, LaunchPlan *plan, const Pass *
     return status < 0 ? status : move_stage_plan(plan, &small, &ends->out, pass->orientation, border);
 }
 
+/* The colour stage knows only the usual subsamplings. Where the output's is rare, colours are changed at 4:4:4. Chroma
+ * that does not move is repeated on the way there, so that its mean is what it was. */
+static int colour_then_narrow(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const PassWork *work,
+                              const GpuPicture *in, const GpuPicture *out)
+{
+    if (!runner->narrowing && !(runner->narrowing = av_mallocz(sizeof(*runner))))
+        return AVERROR(ENOMEM);
+    Pass half;
+    pass_assign(&half, pass);
+    half.out.format = AV_PIX_FMT_YUV444P16;
+    half.out.range = video_is_full_range(&pass->out) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    half.kernel = work->resamples ? pass->kernel : RESAMPLE_NEAREST;
+    half.as_swscale &= work->resamples;
+    GpuPicture wide = {half.out.format, half.out.width, half.out.height};
+    int status = gpu_scratch_assign(plan->stream, &runner->narrowing->scratch, &wide);
+    if (status < 0 || (status = pass_plan(runner, plan, &half, in, &wide)) < 0)
+        return status;
+    const Video coloured = half.out;
+    pass_start(&half, &coloured);
+    half.out = pass->out;
+    half.kernel = RESAMPLE_AREA;
+    half.by_field = pass->by_field;
+    half.dither = pass->dither && work->dithers;
+    return pass_plan(runner->narrowing, plan, &half, &wide, out);
+}
+
 int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
 {
     Ends ends = ends_of(pass, in, out);
     const PassWork work = work_between(pass, &ends.in, &ends.window);
+    if (work.colours && has_rare_chroma(&ends.out.layout))
+        return colour_then_narrow(runner, plan, pass, &work, in, out);
     FillParams bars;
     const FillParams *border = margins_empty(&pass->bars) ? NULL : &bars;
     int status = border ? describe_bars(&runner->bars, pass, out, &bars, plan->stream->log) : 0;
@@ -346,4 +375,7 @@ void pass_runner_free(PassRunner *runner, GpuStream *stream)
     colour_program_free(&runner->program, stream);
     gpu_buffer_free(stream, &runner->scratch.buffer);
     gpu_buffer_free(stream, &runner->turned.buffer);
+    if (runner->narrowing)
+        pass_runner_free(runner->narrowing, stream);
+    av_freep(&runner->narrowing);
 }

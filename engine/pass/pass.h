@@ -56,6 +56,7 @@ typedef struct PassRunner {
     ColourProgram program;
     GpuScratch scratch, turned;
     BarPaint bars;
+    struct PassRunner *narrowing; /* made on first use, from colours in `scratch` to an output with rare chroma */
 } PassRunner;
 
 static inline bool margins_empty(const Margins *margins)

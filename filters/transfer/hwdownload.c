@@ -47,7 +47,7 @@ static enum AVPixelFormat predict_format(const Filter *filter, enum AVPixelForma
     if (self->format != AV_PIX_FMT_NONE)
         return self->format;
     Layout layout;
-    return layout_of(input, &layout) ? input : nearest_addressable_format(input);
+    return layout_of(input, &layout) && !has_rare_chroma(&layout) ? input : nearest_addressable_format(input);
 }
 
 /* FFmpeg picks the smallest format offered, so only those that hold exactly the same may go with the guess. The planar

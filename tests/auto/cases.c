@@ -166,7 +166,7 @@ static void draw_twin(Case *drawn, AVBPrint *graph, const AVFilter *filter, int 
 
 #define FORMATS                                                                                                      \
     "yuv420p|yuv420p|yuv420p|yuv420p10le|nv12|p010le|yuvj420p|yuv422p|yuv444p|yuv422p10le|yuva420p|gray|rgb24|rgba|" \
-    "bgr0|gbrp|rgb48le|yuyv422"
+    "bgr0|gbrp|rgb48le|yuyv422|yuv411p|yuv440p"
 
 static void draw_graph(Case *drawn, const char *only, bool changes_size)
 {
@@ -200,7 +200,8 @@ static void draw_tags(AVFrame *tags, const char *format)
                                      {AVCOL_SPC_BT470BG, AVCOL_PRI_BT470BG, AVCOL_TRC_SMPTE170M},
                                      {AVCOL_SPC_BT2020_NCL, AVCOL_PRI_BT2020, AVCOL_TRC_SMPTE2084}};
     const int *colour = colours[below(FF_ARRAY_ELEMS(colours))];
-    const bool is_rgb = av_pix_fmt_desc_get(av_get_pix_fmt(format))->flags & AV_PIX_FMT_FLAG_RGB;
+    const bool is_rgb =
+        av_pix_fmt_desc_get(av_get_pix_fmt(format))->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
     tags->colorspace = is_rgb ? AVCOL_SPC_RGB : colour[0];
     tags->color_primaries = colour[1];
     tags->color_trc = colour[2];
@@ -230,7 +231,7 @@ static AVFrame *cut_out(const AVFrame *scene, const char *format, int width, int
 
 static const char *draw_input(Frames *frames, const AVFrame *scene, int width, int height, int count, bool changes_size)
 {
-    const char *format = one_of(FORMATS);
+    const char *format = one_of(getenv("CUVF_TEST_FORMATS") ? getenv("CUVF_TEST_FORMATS") : FORMATS);
     AVFrame *tags = keep_frame(av_frame_alloc());
     draw_tags(tags, format);
     for (frames->count = 0; frames->count < count; frames->count++) {

@@ -8,7 +8,7 @@ downloads() { auto -v verbose "$@" -f null - 2>&1 | { grep -c "inserting filter 
 
 test_filters_that_read_no_pixels_end_no_run() {
     local filter
-    for filter in fps=10 select=1 'setpts=2*PTS' trim=0:1 format=yuv420p reverse copy loop=1:2 'shuffleframes=1 0' \
+    for filter in fps=10 select=1 'setpts=2*PTS' trim=0:1 format=yuv420p copy loop=1:2 'shuffleframes=1 0' \
         framestep=2 tpad=stop=2:stop_mode=clone setsar=2 split,concat 'split[a][b];[b]setpts=PTS+9[c];[a][c]interleave' \
         split,streamselect=map=1 segment=frames=2,concat; do
         equal "$filter $(downloads "${PATTERN[@]}" -vf "hflip,$filter,transpose")" "$filter 1"

@@ -11,7 +11,7 @@ KNOWN_DIFFERENCES({"`separatefields` after `xfade`", "xfade.*separatefields"}, {
                   {"`fieldmatch=ppsrc=1`", "fieldmatch[^,;]*ppsrc='1'"},
                   {"`separatefields` on an odd number of chroma rows",
                    "separatefields.* odd|(separatefields|scale|crop|pad|transpose).*separatefields"},
-                  {"`yadif` after a twin that rounds", ",.*yadif", true},
+                  {"`yadif` after a twin that rounds", ",.*yadif|yadif.* pal8", true},
                   {"Decisions after a twin that rounds", ",.*(fieldmatch|decimate|idet)", true})
 
 TWIN_FACTS({"yadif,bwdif,idet,fieldmatch,decimate,interlace,separatefields,fieldorder", .is_exact = true})

@@ -11,9 +11,9 @@ EXAMPLES({"hwupload_cuvf"}, {"hwdownload_cuvf", .waits_for_gpu = true},
 static bool is_plain_format(const AVPixFmtDescriptor *format)
 {
     const uint64_t plain = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA;
-    return !(format->flags & ~plain) && format->nb_components != 2 && !strstr(format->name, "41") &&
-           !strstr(format->name, "440") && !strstr(format->name, "xyz") && format->comp[0].depth >= 8 &&
-           format->comp[0].depth <= 16 && format->comp[0].shift == format->comp[format->nb_components - 1].shift;
+    return !(format->flags & ~plain) && format->nb_components != 2 && !strstr(format->name, "uyyvyy") &&
+           !strstr(format->name, "xyz") && format->comp[0].depth >= 8 && format->comp[0].depth <= 16 &&
+           format->comp[0].shift == format->comp[format->nb_components - 1].shift;
 }
 
 TEST(round_trips_are_exact_in_every_format)
@@ -26,7 +26,8 @@ TEST(round_trips_are_exact_in_every_format)
             AVFrame *in = variant ? noise_frame(format->name, 37, 19, 1) : noise_frame(format->name, 321, 241, 1);
             in->color_range = variant == 1 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_UNSPECIFIED;
             in->chroma_location = variant == 2 ? AVCHROMA_LOC_CENTER : AVCHROMA_LOC_UNSPECIFIED;
-            const AVFrame *out = filtered(ROUND_TRIP, in);
+            const bool is_rare = strstr(format->name, "41") || strstr(format->name, "440");
+            const AVFrame *out = filtered(is_rare ? text(ROUND_TRIP "=format=%s", format->name) : ROUND_TRIP, in);
             /* FFmpeg prefers the planar form of a YUV format that has padding, as it is smaller. */
             const bool padded = format->nb_components == 3 && !format->log2_chroma_w && !frame_is_rgb(in) &&
                                 !(format->flags & AV_PIX_FMT_FLAG_PLANAR);

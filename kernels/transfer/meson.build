@@ -1,0 +1,3 @@
+variants = {
+  'expand_indices': ['expand_indices.cu'],
+}

@@ -1,0 +1,26 @@
+# Formats that no CUDA frame of FFmpeg's holds.
+# shellcheck shell=bash
+
+# shellcheck source=tests/support/auto.sh
+. "$CUVF_SOURCE/tests/support/auto.sh"
+
+test_dv_moves_wholly() {
+    stock -i "$CLIPS/hlg.mp4" -frames:v 3 -vf scale=720:480,setfield=bff -r 30000/1001 -pix_fmt yuv411p tape.dv
+    job_like_stock "GPU: yadif, crop, eq, scale. Left on the CPU: nothing." -i tape.dv \
+        -vf yadif,crop=704:480,eq=1.1:saturation=1.2,scale=320:240,format=yuv420p
+}
+
+test_filters_that_only_move_samples_keep_rare_chroma_exactly() {
+    local format
+    for format in yuv411p yuv410p yuv440p yuvj440p yuv440p10le; do
+        same_as_stock -f lavfi -i "testsrc2=70x50:d=0.12,format=$format" -vf hflip,vflip,crop=41:29:9:5,pad=60:44:8:4
+    done
+}
+
+test_a_palette_is_expanded_exactly_with_its_alpha() {
+    stock -f lavfi -i testsrc2=38x22:d=0.04:alpha=90,format=rgba -vf 'split[a][b];[a]palettegen[p];[b][p]paletteuse' logo.png
+    equal "$(probe logo.png pix_fmt)" pal8
+    contains "$(verdict -i logo.png -vf format=rgba -f null -)" "GPU: scale."
+    same_as_stock -i logo.png -vf format=rgba
+    job_like_stock "GPU: scale." -i logo.png -vf scale=76:44,format=yuv444p
+}
