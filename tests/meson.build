@@ -29,6 +29,7 @@ executable(
   'cuvf-tests',
   'auto/cases.c',
   'auto/differential.c',
+  'auto/gaps.c',
   'auto/twin_cases.c',
   'core/applications.c',
   'core/driver.c',

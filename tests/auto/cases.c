@@ -30,22 +30,15 @@ static bool one_in(int count)
     return !below(count);
 }
 
-static const char *end_of_word(const char *word)
-{
-    while (*word && *word != '|')
-        word += 1 + (*word == '\\');
-    return word;
-}
-
-/* One of the words between the bars. A bar within a word has a backslash, which FFmpeg's parser takes off. */
+/* One of the words between the bars. */
 static const char *one_of(const char *words)
 {
     int count = 1;
-    for (const char *end = end_of_word(words); *end; end = end_of_word(end + 1))
+    for (const char *end = end_of_value(words); *end; end = end_of_value(end + 1))
         count++;
     for (int skipped = below(count); skipped; skipped--)
-        words = end_of_word(words) + 1;
-    return text("%.*s", (int)(end_of_word(words) - words), words);
+        words = end_of_value(words) + 1;
+    return text("%.*s", (int)(end_of_value(words) - words), words);
 }
 
 static const char *hint_for(const AVFilter *filter, const AVOption *option, bool *is_needed)

@@ -6,6 +6,13 @@ const DrawnValues *drawn_values[MAX_TWIN_NOTES];
 const KnownDifference *known_differences[MAX_TWIN_NOTES];
 const TwinFacts *twin_facts[MAX_TWIN_NOTES];
 
+const char *end_of_value(const char *values)
+{
+    while (*values && *values != '|')
+        values += 1 + (*values == '\\');
+    return values;
+}
+
 TwinFacts facts_of(const char *name)
 {
     TwinFacts all = {name};

@@ -44,5 +44,8 @@ extern const TwinFacts *twin_facts[MAX_TWIN_NOTES];
 #define KNOWN_DIFFERENCES(...) ADD_TWIN_NOTES(KnownDifference, known_differences, __VA_ARGS__)
 #define TWIN_FACTS(...) ADD_TWIN_NOTES(TwinFacts, twin_facts, __VA_ARGS__)
 
+/* Of the first in a list. A bar within a value has a backslash, which FFmpeg's parser takes off. */
+const char *end_of_value(const char *values);
+
 /* All that is said of a stock filter. */
 TwinFacts facts_of(const char *name);
