@@ -151,9 +151,10 @@ static void draw_twin(Case *drawn, AVBPrint *graph, const AVFilter *filter, int 
     const char *before = facts_of(filter->name).before;
     if (step && before)
         av_bprintf(graph, "%s,", before);
-    if (input_count_of(own.str) == 2 && (step || one_in(2)))
+    const char *second = facts_of(filter->name).second;
+    if (input_count_of(own.str) == 2 && (second || step || one_in(2)))
         av_bprintf(graph, "split[a%d][b%d];[b%d]%s[c%d];[a%d][c%d]", step, step, step,
-                   one_of("hflip|vflip|negate|null|trim=end_frame=4,hflip"), step, step, step);
+                   one_of(second ? second : "hflip|vflip|negate|null|trim=end_frame=4,hflip"), step, step, step);
     av_bprintf(graph, "%s", own.str);
 }
 

@@ -168,6 +168,12 @@ static double least_decibels(const Case *drawn, int inexact)
     return least - (drawn->is_sharp ? SHARP_ALLOWANCE : 0) - CHAIN_ALLOWANCE * av_clip(inexact - 1, 0, 2);
 }
 
+/* Indices mean nothing without their palette. */
+static const AVFrame *as_colours(AVFrame *frame)
+{
+    return frame->format == AV_PIX_FMT_PAL8 ? filtered("format=rgba", frame) : frame;
+}
+
 static const char *compare_frames(const Frames *ours, const Frames *stock, double least)
 {
     if (ours->count != stock->count)
@@ -176,7 +182,7 @@ static const char *compare_frames(const Frames *ours, const Frames *stock, doubl
     for (int n = 0; n < ours->count; n++) {
         if (strcmp(describe(ours->at[n]), describe(stock->at[n])) != 0)
             return text("frame %d is\n      %s, not\n      %s", n, describe(ours->at[n]), describe(stock->at[n]));
-        error += pow(10, -difference(ours->at[n], stock->at[n]).psnr / 10) / ours->count;
+        error += pow(10, -difference(as_colours(ours->at[n]), as_colours(stock->at[n])).psnr / 10) / ours->count;
     }
     return -10 * log10(error) >= least ? NULL : text("%.1f dB, not %g", -10 * log10(error), least);
 }

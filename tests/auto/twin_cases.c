@@ -22,6 +22,7 @@ TwinFacts facts_of(const char *name)
         all.is_exact |= (*facts)->is_exact;
         all.is_left_out |= (*facts)->is_left_out;
         all.before = (*facts)->before ? (*facts)->before : all.before;
+        all.second = (*facts)->second ? (*facts)->second : all.second;
     }
     return all;
 }

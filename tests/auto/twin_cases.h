@@ -21,6 +21,7 @@ typedef struct TwinFacts {
     bool is_exact;      /* it gives stock's very samples */
     const char *before; /* stock filters that go in front, to keep from it what it crashes on; or NULL */
     bool is_left_out;   /* it fits in no random graph, and has a test of its own under --auto */
+    const char *second; /* filters that make its second input from the first, with bars between the ways; or NULL */
 } TwinFacts;
 
 #define MAX_TWIN_NOTES 512

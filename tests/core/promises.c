@@ -116,7 +116,7 @@ TEST(software_frames_are_uploaded)
     EACH_EXAMPLE(example) {
         check_same(run_on_scene(example, "nv12", 45, 27, same_frame), run_on_scene(example, "nv12", 45, 27, to_gpu));
         const AVFrame *out = run_on_scene(example, "yuv420p10", 45, 27, same_frame)->at[0];
-        CHECK(out->format == AV_PIX_FMT_CUDA || !strcmp(example->filter, "hwdownload_cuvf"));
+        CHECK(out->format == AV_PIX_FMT_CUDA || example->downloads || !strcmp(example->filter, "hwdownload_cuvf"));
     }
 }
 

@@ -19,7 +19,7 @@ const Example *const *example_list(void)
     return examples;
 }
 
-const char *example_graph(const Example *example)
+static const char *filter_text(const Example *example)
 {
     const char *arguments = example->arguments;
     if (!arguments)
@@ -27,6 +27,11 @@ const char *example_graph(const Example *example)
     const char *mark = strstr(arguments, "%s");
     return mark ? text("%s=%.*s%s%s", example->filter, (int)(mark - arguments), arguments, source_path("."), mark + 2)
                 : text("%s=%s", example->filter, arguments);
+}
+
+const char *example_graph(const Example *example)
+{
+    return text("%s%s", example->before ? example->before : "", filter_text(example));
 }
 
 int example_inputs(const Example *example)

@@ -13,6 +13,8 @@ typedef struct Example {
     bool changes_frame_count;
     bool changes_flat_pictures; /* a flat input need not come out flat */
     bool waits_for_gpu;         /* it brings results back to the host */
+    bool downloads;             /* it puts out software frames */
+    const char *before;         /* graph text that makes its inputs from the one that is given, or NULL */
 } Example;
 
 #define EXAMPLES(...)                                                   \
