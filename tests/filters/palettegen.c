@@ -6,6 +6,9 @@
 #include "tests/support/example.h"
 #include "tests/support/footage.h"
 
+EXAMPLES({"palettegen_cuvf", "stats_mode=diff", .changes_frame_count = true, .changes_flat_pictures = true,
+          .downloads = true})
+
 /* Its one small frame is no input for other filters, so it is drawn in front of paletteuse. */
 TWIN_FACTS({"palettegen", .is_exact = true, .is_left_out = true})
 DRAWN_VALUES({"palettegen.max_colors", "4|16|100|255"})

@@ -8,7 +8,12 @@
 #include "tests/support/example.h"
 #include "tests/support/footage.h"
 
-TWIN_FACTS({"paletteuse", .is_exact = true})
+EXAMPLES({"paletteuse_cuvf", "new=1:diff_mode=rectangle",
+          .before = "split[a][b];[b]palettegen_cuvf=16:stats_mode=single[p];[a][p]", .held_frames = 2,
+          .waits_for_gpu = true, .downloads = true})
+
+TWIN_FACTS({"paletteuse", .is_exact = true,
+            .second = "palettegen|palettegen=32|palettegen=stats_mode=diff|palettegen=stats_mode=single"})
 DRAWN_VALUES({"paletteuse.alpha_threshold", "0|1|200|255"}, {"paletteuse.mean_err", ""},
              {"paletteuse.debug_accuracy", ""})
 KNOWN_DIFFERENCES({"A palette after a twin that rounds",
