@@ -116,8 +116,8 @@ DEVICE float float_sample(const Run<Bytes, Count> &run, int index, uint32_t mask
 }
 
 /* `first` is a multiple of Count. */
-template <int Bytes, int Count>
-DEVICE void write_run(const DetailJob &job, int first, int y, Run<Bytes, Count> run)
+template <typename Job, int Bytes, int Count>
+DEVICE void write_run(const Job &job, int first, int y, Run<Bytes, Count> run)
 {
     if (job.others.address) {
         const Run<Bytes, Count> others = load_run<Bytes, Count>(byte_address(job.others, first * Bytes, y));

@@ -31,6 +31,7 @@ typedef struct BlurSettings {
     BlurAxis across, down;
     int32_t mirrors;
     float sharpening; /* the result is source + sharpening * (source - blurred), so -1 blurs */
+    float threshold;  /* only `smartblur` reads it */
 } BlurSettings;
 
 #define CAS_TILE_SAMPLES 256
@@ -70,8 +71,51 @@ typedef struct AtadenoiseSettings {
     float falloff;                 /* a frame's weight is 2 ^ (falloff * (distance + 1) ^ 2) */
 } AtadenoiseSettings;
 
+/* A code is CONVOLUTION_UNIT * (sum * gain + bias), clamped and rounded down. */
+#define CONVOLUTION_UNIT 65536.0F
+typedef struct ConvolutionScale {
+    float gain, bias;
+} ConvolutionScale;
+
+#define CONVOLUTION_3X3_TILE_SAMPLES 256
+#define CONVOLUTION_3X3_TILE_ROWS 64
+
+typedef struct Convolution3x3Settings {
+    ConvolutionScale scale;
+    int32_t repeats_edge; /* see Convolution */
+    uint32_t rows[3];     /* of weights, a byte each */
+} Convolution3x3Settings;
+
+#define CONVOLUTION_MAX_WEIGHTS 49
+#define CONVOLUTION_TILE_SAMPLES 128
+#define CONVOLUTION_TILE_ROWS 32
+#define CONVOLUTION_STROKE_ROWS 7
+/* Samples in a row of shared memory: with four channels, the margins of the longest row or the largest square. */
+#define CONVOLUTION_PITCH(stroke_rows) (CONVOLUTION_TILE_SAMPLES + ((stroke_rows) == 1 ? 192 : 32))
+#define CONVOLUTION_WEIGHT_SCALE 0x1p100F /* of weights that are floats */
+
+/* Part of a column of the matrix. */
+typedef struct ConvolutionStroke {
+    int32_t offset; /* in shared memory, from the matrix's top left */
+    union {
+        float scaled;
+        int32_t whole; /* for `convolution_wide` */
+    } weights[CONVOLUTION_STROKE_ROWS];
+} ConvolutionStroke;
+KERNEL_SIZE(ConvolutionStroke, 32)
+
+typedef struct ConvolutionSettings {
+    ConvolutionScale scale;
+    int32_t repeats_edge;
+    int32_t reach_across, reach_down; /* in samples */
+    int32_t strokes;                  /* in the table */
+    int32_t stroke_count, stroke_rows;
+} ConvolutionSettings;
+
 typedef union DetailSettings {
     BlurSettings blur;
+    ConvolutionSettings convolution;
+    Convolution3x3Settings convolution_3x3;
     CasSettings cas;
     DebandSettings deband;
     NlmeansSettings nlmeans;

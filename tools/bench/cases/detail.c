@@ -6,6 +6,12 @@
 #define GAUSSIAN_SIGMA 4
 #define GAUSSIAN_TAPS 25
 
+#define HQDN3D_ON_CPU 36700.0 /* microseconds at 4K, with 16 cores */
+
+#define SHARPEN "0|-1|0|-1|5|-1|0|-1|0"
+#define BINOMIAL_5X5 "1|4|6|4|1|4|16|24|16|4|6|24|36|24|6|4|16|24|16|4|1|4|6|4|1"
+#define THREE_PLANES(matrix) matrix ":" matrix ":" matrix
+
 /* Luma alone, with no copy of chroma. */
 static int call_unsharp(const NppJob *job)
 {
@@ -69,4 +75,12 @@ BENCH_CASES({"unsharp", "nv12", "unsharp_cuvf", .must_floor = 2.5, .must_peer = 
              .vulkan_peer = "nlmeans_vulkan"},
             {"atadenoise", "nv12", "atadenoise_cuvf", .must_floor = 2, .cpu_twin = "atadenoise", .frames_read = 9,
              .frames_written = 1},
-            {"cas-p010", "p010", "cas_cuvf"}, {"gblur-p010", "p010", "gblur_cuvf=4"})
+            {"hqdn3d", "nv12", "hqdn3d_cuvf", .must_microseconds = HQDN3D_ON_CPU / 30, .cpu_twin = "hqdn3d"},
+            {"hqdn3d-p010", "p010", "hqdn3d_cuvf"}, {"hqdn3d-p016", "p016", "hqdn3d_cuvf"},
+            {"smartblur", "nv12", "smartblur_cuvf=1.5:-0.35:-3", .cpu_twin = "smartblur=1.5:-0.35:-3"},
+            {"smartblur-5", "nv12", "smartblur_cuvf=5:1:8"},
+            {"convolution", "nv12", "convolution_cuvf=" THREE_PLANES(SHARPEN), .must_floor = 1.8,
+             .cpu_twin = "convolution=" THREE_PLANES(SHARPEN)},
+            {"convolution-5x5", "nv12", "convolution_cuvf=" THREE_PLANES(BINOMIAL_5X5)},
+            {"convolution-p010", "p010", "convolution_cuvf=" THREE_PLANES(SHARPEN)}, {"cas-p010", "p010", "cas_cuvf"},
+            {"gblur-p010", "p010", "gblur_cuvf=4"})
