@@ -7,8 +7,6 @@ DECLARE_GPU_KERNEL(blur);
 DECLARE_GPU_KERNEL(blur_2);
 DECLARE_GPU_KERNEL(blur_12);
 DECLARE_GPU_KERNEL(blur_wide);
-DECLARE_GPU_KERNEL(smartblur);
-DECLARE_GPU_KERNEL(smartblur_2);
 
 static int make_axis(DetailPlan *plan, const BlurShape *shape, BlurAxis *axis)
 {
@@ -27,18 +25,9 @@ static int make_axis(DetailPlan *plan, const BlurShape *shape, BlurAxis *axis)
     return FFMIN(axis->weights, 0);
 }
 
-static bool overshoots(const BlurShape *shape)
-{
-    return shape->radius && shape->weights[1] < 0;
-}
-
 static const GpuKernel *tile_kernel(const Blur *blur, const BlurSettings *settings)
 {
-    const bool is_narrow = FFMAX(blur->across.radius, blur->down.radius) <= BLUR_LEAST_RADIUS;
-    /* The others do not clamp an average. */
-    if (blur->threshold || overshoots(&blur->across) || overshoots(&blur->down))
-        return is_narrow ? &GPU_KERNEL(smartblur_2) : &GPU_KERNEL(smartblur);
-    if (is_narrow)
+    if (FFMAX(blur->across.radius, blur->down.radius) <= BLUR_LEAST_RADIUS)
         return &GPU_KERNEL(blur_2);
     return settings->across.radius == 12 && settings->down.radius == 12 ? &GPU_KERNEL(blur_12) : &GPU_KERNEL(blur);
 }
@@ -47,9 +36,7 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
 {
     if (!blur->across.radius && !blur->down.radius)
         return 0;
-    BlurSettings both = {.mirrors = blur->mirrors,
-                         .sharpening = blur->sharpening != 0 ? (float)blur->sharpening : -1,
-                         .threshold = (float)blur->threshold};
+    BlurSettings both = {.mirrors = blur->mirrors, .sharpening = blur->sharpening != 0 ? (float)blur->sharpening : -1};
     int status = make_axis(plan, &blur->across, &both.across);
     if (status < 0 || (status = make_axis(plan, &blur->down, &both.down)) < 0)
         return status;

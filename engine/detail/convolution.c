@@ -59,8 +59,8 @@ static int plan_strokes(DetailPlan *plan, const DetailPlane *plane, const Convol
         }
     }
     settings.strokes = detail_plan_add_table(plan, strokes, FFMAX(settings.stroke_count, 1) * (int)sizeof(*strokes));
-    detail_add_step(treatment, is_wide ? &GPU_KERNEL(convolution_wide) : &GPU_KERNEL(convolution),
-                    CONVOLUTION_TILE_SAMPLES, CONVOLUTION_TILE_ROWS)
+    detail_add_step(treatment, is_wide ? &GPU_KERNEL(convolution_wide) : &GPU_KERNEL(convolution), STRIP_TILE_SAMPLES,
+                    STRIP_TILE_ROWS)
         ->settings.convolution = settings;
     return FFMIN(settings.strokes, 0);
 }

@@ -7,6 +7,9 @@
 #define MAX_RADIUS 5
 #define MAX_THRESHOLD 30
 #define TAPS_PER_RADIUS 3
+_Static_assert(MAX_RADIUS *TAPS_PER_RADIUS / 2 <= SMARTBLUR_MAX_REACH, "the kernel takes every radius");
+
+DECLARE_GPU_KERNEL(smartblur);
 
 enum { LUMA_BLUR, CHROMA_BLUR, ALPHA_BLUR, BLUR_COUNT };
 
@@ -56,24 +59,41 @@ static BlurShape shape_of(const Smoothing *smoothing, double *weights)
 {
     const double sigma = smoothing->radius;
     const int reach = smoothing->strength != 0 ? (int)(sigma * TAPS_PER_RADIUS + 0.5) / 2 : 0;
-    double total = 1;
+    double total = weights[0] = 1;
     for (int i = 1; i <= reach; i++) {
-        const double weight = exp(-0.5 * i * i / (sigma * sigma));
-        weights[i] = weight * smoothing->strength;
-        total += 2 * weight;
+        weights[i] = exp(-0.5 * i * i / (sigma * sigma));
+        total += 2 * weights[i];
     }
-    weights[0] = smoothing->strength + (1.0 - smoothing->strength) * total;
+    for (int i = 0; i <= reach; i++)
+        weights[i] *= smoothing->strength / total;
+    weights[0] += 1.0 - smoothing->strength;
     return (BlurShape){reach, weights};
+}
+
+static int plan_thresholded(Smartblur *smartblur, const Layout *layout, const BlurShape *shape, int threshold,
+                            Treatment *treatment)
+{
+    float weights[SMARTBLUR_MAX_REACH + 1] = {0};
+    for (int i = 0; i <= shape->radius; i++)
+        weights[i] = (float)shape->weights[i] * SMARTBLUR_WEIGHT_SCALE;
+    const int table = detail_plan_add_table(&smartblur->base.plan, weights, sizeof(weights));
+    /* Between its two passes, the stock filter has no room above white. */
+    const float ceiling =
+        smartblur->base.gpu.filter.as_stock ? ldexpf(SMARTBLUR_ROW_SCALE, layout->depth + layout->shift) : INFINITY;
+    detail_add_step(treatment, &GPU_KERNEL(smartblur), STRIP_TILE_SAMPLES, STRIP_TILE_ROWS)->settings.smartblur =
+        (SmartblurSettings){shape->radius, table, ceiling, ldexpf((float)threshold, layout->depth - 8)};
+    return FFMIN(table, 0);
 }
 
 static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 {
     Smartblur *smartblur = state;
     const Smoothing smoothing = smoothing_for(smartblur, plane);
-    double weights[MAX_RADIUS * TAPS_PER_RADIUS / 2 + 1];
+    double weights[SMARTBLUR_MAX_REACH + 1];
     const BlurShape shape = shape_of(&smoothing, weights);
-    const Blur blur = {shape, shape, .threshold = smoothing.threshold * (1 << (plane->layout->depth - 8))};
-    return plan_blur(&smartblur->base.plan, plane, &blur, treatment);
+    if (shape.radius && (smoothing.threshold || smoothing.strength < 0))
+        return plan_thresholded(smartblur, plane->layout, &shape, smoothing.threshold, treatment);
+    return plan_blur(&smartblur->base.plan, plane, &(Blur){shape, shape}, treatment);
 }
 
 const GpuFilterType smartblur_filter =

@@ -1,5 +1,5 @@
 /* Separable convolution: down from memory into shared memory, then across. WIDE selects one direction at any radius,
- * and a RADIUS other than 0 a faster kernel for that radius alone. SMART ends with smartblur's threshold. */
+ * and a RADIUS other than 0 a faster kernel for that radius alone. */
 #include "detail.cuh"
 
 #define QUAD 4
@@ -168,33 +168,10 @@ DEVICE float &shared_sample(Floats4 *shared, int column, int row)
     return shared[row * SHARED_PITCH + column / QUAD].value[column % QUAD];
 }
 
-/* See Blur.threshold. */
-template <int Bytes>
-DEVICE void threshold_run(const DetailParams &params, const DetailJob &job, int first, int y,
-                          const float (&sums)[BLUR_RUN])
-{
-    const auto sources = load_run<Bytes, BLUR_RUN>(byte_address(job.source, first * Bytes, y));
-    const float gain = params.unit * (1 / TWO_PASS_SCALE);
-    const float to_codes = Bytes == 1 ? 1 : as_float((127 - params.quantiser.shift) << 23);
-    const float limit = magnitude(job.settings.blur.threshold);
-    const bool keeps_edges = job.settings.blur.threshold > 0;
-    write_codes<Bytes, BLUR_RUN>(params, job, first, y, [&](int i, float half) {
-        const float source = float_sample(sources, i, params.mask) * to_codes;
-        const float blurred = saturate(sums[i] * gain) * params.quantiser.highest_code + 0x1p23F - 0x1p23F;
-        const float change = blurred - source;
-        const float small_change = magnitude(change) > 2 * limit ? 0 : larger(smaller(change, limit), -limit);
-        return Rounded{as_bits((keeps_edges ? source + small_change : blurred - small_change) + half)};
-    });
-}
-
 template <int Bytes>
 DEVICE void finish_run(const DetailParams &params, const DetailJob &job, int first, int y,
                        const float (&sums)[BLUR_RUN])
 {
-    if (SMART) {
-        threshold_run<Bytes>(params, job, first, y, sums);
-        return;
-    }
     const float sharpening = job.settings.blur.sharpening;
     const float gain = -sharpening * params.unit * (1 / TWO_PASS_SCALE);
     if (Bytes == 1 && sharpening == -1) {

@@ -31,7 +31,6 @@ typedef struct BlurSettings {
     BlurAxis across, down;
     int32_t mirrors;
     float sharpening; /* the result is source + sharpening * (source - blurred), so -1 blurs */
-    float threshold;  /* only `smartblur` reads it */
 } BlurSettings;
 
 #define CAS_TILE_SAMPLES 256
@@ -71,6 +70,10 @@ typedef struct AtadenoiseSettings {
     float falloff;                 /* a frame's weight is 2 ^ (falloff * (distance + 1) ^ 2) */
 } AtadenoiseSettings;
 
+/* For the kernels that build on strips.cuh. */
+#define STRIP_TILE_SAMPLES 128
+#define STRIP_TILE_ROWS 32
+
 /* A code is CONVOLUTION_UNIT * (sum * gain + bias), clamped and rounded down. */
 #define CONVOLUTION_UNIT 65536.0F
 typedef struct ConvolutionScale {
@@ -87,11 +90,9 @@ typedef struct Convolution3x3Settings {
 } Convolution3x3Settings;
 
 #define CONVOLUTION_MAX_WEIGHTS 49
-#define CONVOLUTION_TILE_SAMPLES 128
-#define CONVOLUTION_TILE_ROWS 32
 #define CONVOLUTION_STROKE_ROWS 7
 /* Samples in a row of shared memory: with four channels, the margins of the longest row or the largest square. */
-#define CONVOLUTION_PITCH(stroke_rows) (CONVOLUTION_TILE_SAMPLES + ((stroke_rows) == 1 ? 192 : 32))
+#define CONVOLUTION_PITCH(stroke_rows) (STRIP_TILE_SAMPLES + ((stroke_rows) == 1 ? 192 : 32))
 #define CONVOLUTION_WEIGHT_SCALE 0x1p100F /* of weights that are floats */
 
 /* Part of a column of the matrix. */
@@ -112,7 +113,19 @@ typedef struct ConvolutionSettings {
     int32_t stroke_count, stroke_rows;
 } ConvolutionSettings;
 
+#define SMARTBLUR_MAX_REACH 7
+#define SMARTBLUR_WEIGHT_SCALE 0x1p100F
+#define SMARTBLUR_ROW_SCALE 0x1p-49F /* what the pass across multiplies stored samples by */
+
+typedef struct SmartblurSettings {
+    int32_t reach;   /* in pixels */
+    int32_t weights; /* in the table: a float for each distance up to SMARTBLUR_MAX_REACH */
+    float ceiling;   /* on the results of the pass across */
+    float threshold; /* in levels */
+} SmartblurSettings;
+
 typedef union DetailSettings {
+    SmartblurSettings smartblur;
     BlurSettings blur;
     ConvolutionSettings convolution;
     Convolution3x3Settings convolution_3x3;

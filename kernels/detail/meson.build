@@ -1,9 +1,9 @@
 variants = {
   'atadenoise': ['atadenoise.cu'],
-  'blur': ['blur.cu', '-DWIDE=0', '-DRADIUS=0', '-DSMART=0'],
-  'blur_12': ['blur.cu', '-DWIDE=0', '-DRADIUS=12', '-DSMART=0'],
-  'blur_2': ['blur.cu', '-DWIDE=0', '-DRADIUS=2', '-DSMART=0'],
-  'blur_wide': ['blur.cu', '-DWIDE=1', '-DRADIUS=0', '-DSMART=0'],
+  'blur': ['blur.cu', '-DWIDE=0', '-DRADIUS=0'],
+  'blur_12': ['blur.cu', '-DWIDE=0', '-DRADIUS=12'],
+  'blur_2': ['blur.cu', '-DWIDE=0', '-DRADIUS=2'],
+  'blur_wide': ['blur.cu', '-DWIDE=1', '-DRADIUS=0'],
   'cas_16': ['cas.cu', '-DSAMPLE_BYTES=2'],
   'cas_8': ['cas.cu', '-DSAMPLE_BYTES=1'],
   'convolution': ['convolution.cu', '-DWIDE=0'],
@@ -17,6 +17,5 @@ variants = {
   'hqdn3d_rows_8': ['hqdn3d_rows.cu', '-DFINE=0', '-DSAMPLE_BYTES=1'],
   'hqdn3d_rows_fine': ['hqdn3d_rows.cu', '-DFINE=1', '-DSAMPLE_BYTES=2'],
   'nlmeans': ['nlmeans.cu'],
-  'smartblur': ['blur.cu', '-DWIDE=0', '-DRADIUS=0', '-DSMART=1'],
-  'smartblur_2': ['blur.cu', '-DWIDE=0', '-DRADIUS=2', '-DSMART=1'],
+  'smartblur': ['smartblur.cu'],
 }

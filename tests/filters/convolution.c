@@ -1,8 +1,8 @@
 #include <math.h>
 
+#include "detail_twins.h"
 #include "tests/auto/twin_cases.h"
 #include "tests/support/example.h"
-#include "tests/support/graph.h"
 
 #define SHARPEN "0 -1 0 -1 5 -1 0 -1 0"
 #define SLOPE_5X5 "1 2 3 4 5 0 1 2 3 4 -1 0 9 2 3 -2 -1 0 1 2 -3 -2 -1 0 1"
@@ -144,14 +144,7 @@ TEST(large_weights_neither_round_nor_wrap)
 static void check_twin(const char *graph, AVFrame *in)
 {
     trying("%s on %s", graph, av_get_pix_fmt_name(in->format));
-    const AVFrame *expected = filtered(graph, in);
-    set_variable("CUVF_AUTO_ALWAYS", "1");
-    set_variable("CUVF_AUTO", "1");
-    clear_log();
-    const AVFrame *actual = filtered(graph, in);
-    set_variable("CUVF_AUTO", "0");
-    CHECK(logged("moved to the GPU: convolution"));
-    CHECK_FRAMES(actual, expected, 1);
+    CHECK_FRAMES(twin_outputs(graph, &in, 1)->at[0], filtered(graph, in), 1);
 }
 
 TEST(the_twin_has_stocks_edges_and_rdiv_and_reads_what_stock_does)
@@ -165,10 +158,9 @@ TEST(the_twin_has_stocks_edges_and_rdiv_and_reads_what_stock_does)
         EACH(graph, graphs)
             check_twin(*graph, noise_frame(*format, 64, 52, 1));
     }
-    for (int i = 0; footage(i); i++) {
-        AVFrame *in = filtered(is_emulated() ? "crop=96:64" : "null", clip_frame(footage(i), "yuv420p", 0));
-        check_twin("convolution=" SHARPEN ":" SLOPE_5X5 ":1 1 1 1 1 1 1 1 1", in);
-    }
+    AVFrame *piece;
+    for (int i = 0; (piece = footage_piece(i, "yuv420p")); i++)
+        check_twin("convolution=" SHARPEN ":" SLOPE_5X5 ":1 1 1 1 1 1 1 1 1", piece);
 }
 
 TEST(a_bad_matrix_is_refused_with_its_place)

@@ -1,8 +1,8 @@
 #include <math.h>
 
+#include "detail_twins.h"
 #include "tests/auto/twin_cases.h"
 #include "tests/support/example.h"
-#include "tests/support/footage.h"
 
 EXAMPLES({"hqdn3d_cuvf"})
 
@@ -91,38 +91,24 @@ TEST(every_layout_matches_the_reference)
     }
 }
 
-/* The stock filter itself, and then its twin. */
-static void check_twin(const char *graph, const Frames *in)
-{
-    const Frames *expected = outputs_of(graph, in);
-    set_variable("CUVF_AUTO_ALWAYS", "1");
-    set_variable("CUVF_AUTO", "1");
-    clear_log();
-    const Frames *actual = outputs_of(graph, in);
-    set_variable("CUVF_AUTO", "0");
-    CHECK(logged("moved to the GPU: hqdn3d"));
-    check_all(actual, expected, 0);
-}
-
 TEST(the_twin_gives_stocks_samples_on_footage_at_every_depth)
 {
     static const char *const formats[] = {"yuv420p", "yuv420p9", "yuv420p10", "yuv422p12", "yuv420p14", "yuv444p16"};
+    static const char *const graphs[] = {"hqdn3d", "hqdn3d=30:20:40"};
     require_filter("hqdn3d");
-    for (int i = 0; footage(i); i++) {
-        const size_t mark = resource_mark();
-        AVFrame *whole = clip_frame(footage(i), "yuv420p16", 0);
+    AVFrame *piece;
+    for (int i = 0; (piece = footage_piece(i, "yuv420p16")); i++) {
         EACH(format, formats) {
+            const size_t mark = resource_mark();
             Frames in = {0};
-            /* At white, stock's sums wrap around in 12 and 14 bits. */
+            /* At black and white, stock's sums wrap around in 12 and 14 bits. */
             for (; in.count < 3; in.count++)
                 in.at[in.count] =
-                    filtered(text("crop=%s+%d,limiter=max=65000,scale,format=%s",
-                                  is_emulated() ? "72:40:iw/2-40:ih/2-20" : "min(iw\\,640):min(ih-4\\,360):0:0", 2 * in.count, *format),
-                             whole);
-            check_twin("hqdn3d", &in);
-            check_twin("hqdn3d=30:20:40", &in);
+                    filtered(text("crop=iw:ih-4:0:%d,limiter=500:65000,scale,format=%s", 2 * in.count, *format), piece);
+            EACH(graph, graphs)
+                check_all(twin_outputs(*graph, in.at, in.count), outputs_of(*graph, &in), 0);
+            release_since(mark);
         }
-        release_since(mark);
     }
 }
 

@@ -1,8 +1,8 @@
 #include <math.h>
 
+#include "detail_twins.h"
 #include "tests/auto/twin_cases.h"
 #include "tests/support/example.h"
-#include "tests/support/graph.h"
 
 EXAMPLES({"smartblur_cuvf", "1.5:-0.4:-3"})
 
@@ -70,7 +70,7 @@ TEST(matches_the_reference)
     static const struct {
         const char *format;
         int width, height;
-    } pictures[] = {{"nv12", 531, 5},    {"p010", 21, 37}, {"p016", 20, 9},
+    } pictures[] = {{"nv12", 261, 5},    {"p010", 21, 37}, {"p016", 20, 9},
                     {"yuva420p", 19, 7}, {"rgba", 13, 6},  {"nv12", 1, 1}};
     static const struct {
         const char *options;
@@ -96,22 +96,29 @@ TEST(sharpening_is_clamped)
     check_component(filtered("smartblur_cuvf=2:-1", in), in, 0, &(Smoothing){2, -1, 0});
 }
 
-TEST(agrees_with_the_twin_on_footage)
+static void check_twin(const char *options, AVFrame *in)
 {
-    static const char *const cases[] = {"lt=0", "1.5:-0.35:-3:0.65:0.25:2", "5:1:8", "2:-1", "3:0.7:-5"};
+    const char *graph = text("smartblur=%s", options);
+    const Difference found = difference(twin_outputs(graph, &in, 1)->at[0], filtered(graph, in));
+    trying("%s: %.1f dB", graph, fmin(found.psnr, found.luma_psnr));
+    CHECK(found.psnr >= 48 && found.luma_psnr >= 48);
+}
+
+TEST(the_twin_agrees_with_stock_on_footage)
+{
+    static const char *const cases[] = {"lt=0", "1.5:-0.35:-3:0.65:0.25:2", "5:1:8", "5:-1", "3:0.7:-5"};
     require_filter("smartblur");
-    for (int i = 0; footage(i); i++) {
-        const size_t mark = resource_mark();
-        AVFrame *in =
-            filtered(is_emulated() ? "crop='min(iw,160)':'min(ih,96)'" : "null", clip_frame(footage(i), "yuv420p", 0));
-        EACH(options, cases) {
-            const Difference found = difference(filtered(text("smartblur_cuvf=%s", *options), in),
-                                                filtered(text("smartblur=%s", *options), in));
-            trying("%s on %s: %.1f dB", *options, footage(i), fmin(found.psnr, found.luma_psnr));
-            CHECK(found.psnr >= 48 && found.luma_psnr >= 48);
-        }
-        release_since(mark);
+    AVFrame *piece;
+    for (int i = 0; (piece = footage_piece(i, "yuv420p")); i++) {
+        EACH(options, cases)
+            check_twin(*options, piece);
     }
+}
+
+TEST(the_twin_clips_between_the_passes_as_stock_does)
+{
+    require_filter("smartblur");
+    check_twin("3:-1", noise_frame("gray", 64, 40, 1));
 }
 
 TEST(what_is_past_a_limit_is_refused_at_set_up)
