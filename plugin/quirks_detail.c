@@ -9,6 +9,8 @@
 #include "stock.h"
 
 #define SIDE 4
+/* Without its assembly, the filter crashes on an rdiv for the default matrix. */
+#define TRIAL_OPTIONS "0m=0 0 0 0 0 1 0 0 0:1m=0 0 1:1mode=row:2m=0 1 0:2mode=row:2rdiv=2"
 
 static ConvolutionQuirks convolution_quirks;
 
@@ -38,7 +40,7 @@ static void try_convolution(void)
     AVFilterGraph *graph = private_graph();
     if (frame && graph &&
         private_graph_add(graph, "buffer", "video_size=4x4:pix_fmt=yuv444p:time_base=1/1", &source) >= 0 &&
-        private_graph_add(graph, "convolution", "0m=0 0 0 0 0 1 0 0 0:1m=0 0 1:1mode=row:2rdiv=2", &convolution) >= 0 &&
+        private_graph_add(graph, "convolution", TRIAL_OPTIONS, &convolution) >= 0 &&
         private_graph_add(graph, "buffersink", NULL, &sink) >= 0 && avfilter_link(source, 0, convolution, 0) >= 0 &&
         avfilter_link(convolution, 0, sink, 0) >= 0 && stock()->avfilter_graph_config(graph, NULL) >= 0)
         read_convolution(source, sink, frame);

@@ -42,8 +42,8 @@ static void fill_table(int16_t *entries, bool is_fine, double strength)
 static int update_tables(Recursion *recursion, GpuStream *stream, const Strengths *strengths, bool is_fine)
 {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): at worst, equal tables are made again
-    if (recursion->tables.size && is_fine == recursion->is_fine &&
-        !memcmp(strengths, &recursion->tabled, sizeof(*strengths)))
+    const bool is_same = !memcmp(strengths, &recursion->tabled, sizeof(*strengths));
+    if (recursion->tables.size && is_same && is_fine == recursion->is_fine)
         return 0;
     const size_t length = HQDN3D_ENTRIES(is_fine);
     int16_t *entries = av_calloc(TABLE_COUNT * length, sizeof(*entries));

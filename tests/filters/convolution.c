@@ -12,7 +12,13 @@
 EXAMPLES({"convolution_cuvf", SHARPEN ":1 2 1 3 1:1mode=row"})
 
 DRAWN_VALUES({"!convolution.0m", MATRICES}, {"convolution.1m", MATRICES}, {"convolution.2m", MATRICES},
-             {"convolution.3m", MATRICES}, {"convolution.0bias", "0.3|128"})
+             {"convolution.3m", MATRICES}, {"convolution.0bias", "0.3|128"},
+             /* Without its assembly, the stock filter crashes on these for a plane that has the default matrix. */
+             {"convolution.1rdiv", ""}, {"convolution.2rdiv", ""}, {"convolution.3rdiv", ""}, {"convolution.1bias", ""},
+             {"convolution.2bias", ""}, {"convolution.3bias", ""},
+             /* It then also writes past its rows in column mode. */
+             {"convolution.0mode", "square|row"}, {"convolution.1mode", "square|row"},
+             {"convolution.2mode", "square|row"}, {"convolution.3mode", "square|row"})
 
 typedef struct Matrix {
     int width, height;
