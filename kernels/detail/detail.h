@@ -70,8 +70,65 @@ typedef struct AtadenoiseSettings {
     float falloff;                 /* a frame's weight is 2 ^ (falloff * (distance + 1) ^ 2) */
 } AtadenoiseSettings;
 
+/* For the kernels that build on strips.cuh. */
+#define STRIP_TILE_SAMPLES 128
+#define STRIP_TILE_ROWS 32
+
+/* A code is CONVOLUTION_UNIT * (sum * gain + bias), clamped and rounded down. */
+#define CONVOLUTION_UNIT 65536.0F
+typedef struct ConvolutionScale {
+    float gain, bias;
+} ConvolutionScale;
+
+#define CONVOLUTION_3X3_TILE_SAMPLES 256
+#define CONVOLUTION_3X3_TILE_ROWS 64
+
+typedef struct Convolution3x3Settings {
+    ConvolutionScale scale;
+    int32_t repeats_edge; /* see Convolution */
+    uint32_t rows[3];     /* of weights, a byte each */
+} Convolution3x3Settings;
+
+#define CONVOLUTION_MAX_WEIGHTS 49
+#define CONVOLUTION_STROKE_ROWS 7
+/* Samples in a row of shared memory: with four channels, the margins of the longest row or the largest square. */
+#define CONVOLUTION_PITCH(stroke_rows) (STRIP_TILE_SAMPLES + ((stroke_rows) == 1 ? 192 : 32))
+#define CONVOLUTION_WEIGHT_SCALE 0x1p100F /* of weights that are floats */
+
+/* Part of a column of the matrix. */
+typedef struct ConvolutionStroke {
+    int32_t offset; /* in shared memory, from the matrix's top left */
+    union {
+        float scaled;
+        int32_t whole; /* for `convolution_wide` */
+    } weights[CONVOLUTION_STROKE_ROWS];
+} ConvolutionStroke;
+KERNEL_SIZE(ConvolutionStroke, 32)
+
+typedef struct ConvolutionSettings {
+    ConvolutionScale scale;
+    int32_t repeats_edge;
+    int32_t reach_across, reach_down; /* in samples */
+    int32_t strokes;                  /* in the table */
+    int32_t stroke_count, stroke_rows;
+} ConvolutionSettings;
+
+#define SMARTBLUR_MAX_REACH 7
+#define SMARTBLUR_WEIGHT_SCALE 0x1p100F
+#define SMARTBLUR_ROW_SCALE 0x1p-49F /* what the pass across multiplies stored samples by */
+
+typedef struct SmartblurSettings {
+    int32_t reach;   /* in pixels */
+    int32_t weights; /* in the table: a float for each distance up to SMARTBLUR_MAX_REACH */
+    float ceiling;   /* on the results of the pass across */
+    float threshold; /* in levels */
+} SmartblurSettings;
+
 typedef union DetailSettings {
+    SmartblurSettings smartblur;
     BlurSettings blur;
+    ConvolutionSettings convolution;
+    Convolution3x3Settings convolution_3x3;
     CasSettings cas;
     DebandSettings deband;
     NlmeansSettings nlmeans;
