@@ -1,0 +1,1 @@
+library_sources += files('formats.c', 'key_filter.c')

@@ -1,0 +1,1 @@
+library_sources += files('infill.c', 'ink.c', 'lines.c')

@@ -1,0 +1,1 @@
+variants = {'infill': ['infill.cu'], 'lines': ['lines.cu']}

@@ -1,0 +1,75 @@
+/* A Block's codes as numbers, and its pixels as R'G'B'. */
+#pragma once
+
+#include "block.cuh"
+
+/* A float whose low bits are a code is this much more than the code. */
+static constexpr float raised_zero = 8388608.0F;
+
+struct Pixel {
+    float value[3];
+};
+
+template <int Bytes, int Count>
+DEVICE float raised(const Run<Bytes, Count> &run, int i)
+{
+    const uint32_t selector = Bytes == 1 ? 0x7440 + i % 4 : 0x7410 + 0x22 * (i % 2);
+    return as_float(pick_bytes(run.word[i * Bytes / 4], as_bits(raised_zero), selector));
+}
+
+/* From -1 to chroma_columns. */
+template <int Bytes>
+DEVICE float raised(const Line<Bytes> &line, int i)
+{
+    if (i < 0 || i == chroma_columns)
+        return as_float((i < 0 ? line.before : line.after) | as_bits(raised_zero));
+    return raised(line.own, i);
+}
+
+template <typename Codes>
+DEVICE float code(const Codes &codes, int i)
+{
+    return raised(codes, i) - raised_zero;
+}
+
+DEVICE float affine(const float (&row)[4], const Pixel &pixel)
+{
+    return row[3] + row[0] * pixel.value[0] + row[1] * pixel.value[1] + row[2] * pixel.value[2];
+}
+
+DEVICE Pixel to_rgb(const KeyParams &params, const Pixel &codes)
+{
+    return {{saturate(affine(params.enter[0], codes)), saturate(affine(params.enter[1], codes)),
+             saturate(affine(params.enter[2], codes))}};
+}
+
+/* One component of subsampled chroma, at the place of each pixel of a row. */
+template <int Bytes>
+DEVICE void spread_chroma(const KeyParams &params, const Line<Bytes> (&lines)[chroma_rows + 2], int row, int component,
+                          Pixel (&pixels)[columns])
+{
+    float level[chroma_columns + 2];
+    each<chroma_columns + 2>([&](int i) {
+        const float rise = raised(lines[2 * row], i - 1) - raised(lines[1], i - 1);
+        level[i] = code(lines[1], i - 1) + rise * params.neighbour_y[row];
+    });
+    each<columns>([&](int i) {
+        const int own = i / 2 + 1;
+        const float rise = level[own + i % 2] - level[own + i % 2 - 1];
+        pixels[i].value[component] = level[own] + (i % 2 ? rise : -rise) * params.neighbour_x[i % 2];
+    });
+}
+
+/* The block was read with a reach of CHROMA_SHIFT_X. */
+template <int Bytes>
+DEVICE void rgb_row(const KeyParams &params, const Block<Bytes> &block, int row, Pixel (&pixels)[columns])
+{
+    each<columns>([&](int i) { pixels[i].value[0] = code(block.first[row], i); });
+    each<2>([&](int c) {
+        if constexpr (subsampled)
+            spread_chroma(params, block.lines[1 + c], row, 1 + c, pixels);
+        else
+            each<columns>([&](int i) { pixels[i].value[1 + c] = code(block.lines[1 + c][1 + row], i); });
+    });
+    each<columns>([&](int i) { pixels[i] = to_rgb(params, pixels[i]); });
+}
