@@ -109,6 +109,14 @@ static double room_for(const Drawing *self, const BoxVariables *variables, int i
     return (int32_t)((uint32_t)side - (uint32_t)whole_pixels(start));
 }
 
+static int refuse_measure(const Drawing *self, int index)
+{
+    if (self->gpu.filter.as_stock)
+        return FILTER_ERROR(self, "Error when evaluating the expression '%s'.", self->texts[index]);
+    return FILTER_ERROR(self, "%s='%s' is not a number. It must not depend on itself; the picture is iw by ih.",
+                        measure_names[index], self->texts[index]);
+}
+
 static int measure(Drawing *self)
 {
     const Video *video = &self->video;
@@ -123,10 +131,9 @@ static int measure(Drawing *self)
         variables.measures[i] = expression_value(&self->expressions[i], &variables.common);
         pixels[i] = whole_pixels(variables.measures[i]);
     }
-    for (int i = 0; i < MEASURES && !self->gpu.filter.as_stock; i++) {
+    for (int i = 0; i < MEASURES; i++) {
         if (isnan(variables.measures[i]))
-            return FILTER_ERROR(self, "%s='%s' is not a number. It must not depend on itself; the picture is iw by ih.",
-                                measure_names[i], self->texts[i]);
+            return refuse_measure(self, i);
     }
     self->lines = (Lines){{pixels[X], pixels[Y], pixels[WIDTH] > 0 ? pixels[WIDTH] : video->width,
                            pixels[HEIGHT] > 0 ? pixels[HEIGHT] : video->height},

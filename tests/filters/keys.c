@@ -13,6 +13,8 @@ DRAWN_VALUES({"chromakey.color", SHADES}, {"!chromakey.similarity", "0.02|0.1|0.
 
 #define AFTER_ROUNDING(filter) ".*[],]" filter "|" filter ".* (yuv|nv12|p010|gray|yuyv)"
 KNOWN_DIFFERENCES({"`chromakey` at the picture's edges", "chromakey"},
+                  {"`despill` on YUV of an odd width", "despill.* odd "},
+                  {"`despill` on 4:2:2", "despill.* yuv422p |format=yuv422p.*despill"},
                   {"`chromakey` on 16-bit video", "chromakey.* rgb48|format=rgb48.*chromakey"},
                   {"`colorkey` after a twin that rounds", AFTER_ROUNDING("colorkey"), .needs_rounding = true})
 

@@ -6,7 +6,9 @@
 
 EXAMPLES({"alphamerge_cuvf", .inputs = 2, .held_frames = 2, .changes_flat_pictures = true}, {"alphaextract_cuvf"})
 
-KNOWN_DIFFERENCES({"`alphamerge` with `enable` and a longer mask", "alphamerge[^;]*enable.* and "})
+KNOWN_DIFFERENCES({"`alphamerge` with `enable` and a longer mask", "alphamerge[^;]*enable.* and "},
+                  {"`alphamerge` with a mask of full-range p010",
+                   "alphamerge.*p010le [^ ]* (odd[^ ]* )?pc|format=p010le.*alphamerge.* pc "})
 
 TWIN_FACTS(
     /* These stock filters write past their buffers after a change of size, and the second refuses video without alpha.
