@@ -2,7 +2,9 @@
 # Each costs JIT time where there is no cubin.
 kernel_recipes = {}
 left_out = []
-foreach folder : ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', 'transfer', 'keys', 'formula', 'gather', 'palette']
+folders = ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', 'transfer']
+folders += ['keys', 'draw', 'formula', 'gather', 'palette']
+foreach folder : folders
   subdir(folder)
   foreach name, variant : variants
     recipe = [meson.current_source_dir() / folder / variant[0]]

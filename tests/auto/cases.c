@@ -149,7 +149,8 @@ static void draw_twin(Case *drawn, AVBPrint *graph, const AVFilter *filter, int 
     av_bprintf(&own, "%s", filter->name);
     draw_options(drawn, &own, filter, !step);
     const char *before = facts_of(filter->name).before;
-    if (step && before)
+    /* A first filter goes without, for the sake of its command, if it has options at all. */
+    if (before && (step || !filter->priv_class))
         av_bprintf(graph, "%s,", before);
     const char *second = facts_of(filter->name).second;
     if (input_count_of(own.str) == 2 && (second || step || one_in(2)))

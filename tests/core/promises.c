@@ -189,6 +189,9 @@ static void check_encoder_layout(const AVFrame *frame)
     const AVHWFramesContext *pool = (const AVHWFramesContext *)frame->hw_frames_ctx->data;
     const ptrdiff_t plane = (ptrdiff_t)frame->linesize[0] * pool->height;
     CHECK(frame->linesize[0] % 4 == 0 && pool->width >= frame->width && pool->height >= frame->height);
+    /* It takes no plane of alpha. */
+    if (av_pix_fmt_count_planes(pool->sw_format) == 4)
+        return;
     if (pool->sw_format == AV_PIX_FMT_YUV420P) {
         CHECK(frame->data[2] == frame->data[0] + plane && frame->data[1] == frame->data[2] + plane / 4);
         CHECK(frame->linesize[1] * 2 == frame->linesize[0] && pool->height % 2 == 0);
