@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/pass/image.h"
-#include "engine/pass/paint.h"
+#include "ink.h"
 #include "kernels/text/glyphs.h"
 
 #define FIRST_TABLE_BUFFER (256 << 10)
@@ -17,15 +17,29 @@ typedef struct Mark {
     Rect area;
     uint32_t origin, pitch;
     Ink ink;
+    int plane; /* a picture's colour plane adds its light, and takes only the ink's opacity; otherwise 0 */
 } Mark;
 
-bool canvas_clear(Canvas *canvas, int width, int height)
+static bool has_colours_of(const Canvas *canvas, const Video *video)
 {
-    const bool forgotten = masks_trim(&canvas->masks, canvas->mask_bytes_in_use);
-    canvas->width = width;
-    canvas->height = height;
+    return canvas->video.transfer == video->transfer && canvas->video.primaries == video->primaries;
+}
+
+bool canvas_suits(const Canvas *canvas, const Video *video)
+{
+    return canvas->video.width == video->width && canvas->video.height == video->height &&
+           has_colours_of(canvas, video);
+}
+
+bool canvas_clear(Canvas *canvas, const Video *video)
+{
+    const bool forgets =
+        !has_colours_of(canvas, video) || masks_are_mostly_unused(&canvas->masks, canvas->mask_bytes_in_use);
+    if (forgets)
+        masks_forget(&canvas->masks);
+    canvas->video = *video;
     canvas->marks.count = canvas->mask_bytes_in_use = 0;
-    return forgotten;
+    return forgets;
 }
 
 static Bounds intersection(Bounds a, Bounds b)
@@ -33,50 +47,74 @@ static Bounds intersection(Bounds a, Bounds b)
     return (Bounds){FFMAX(a.left, b.left), FFMAX(a.top, b.top), FFMIN(a.right, b.right), FFMIN(a.bottom, b.bottom)};
 }
 
-static int add_mark(Canvas *canvas, Bounds area, uint32_t origin, uint32_t pitch, Ink ink)
+static int add_mark(Canvas *canvas, Bounds area, uint32_t origin, uint32_t pitch, Ink ink, int plane)
 {
-    area = intersection(area, (Bounds){0, 0, canvas->width, canvas->height});
+    area = intersection(area, (Bounds){0, 0, canvas->video.width, canvas->video.height});
     if (area.left >= area.right || area.top >= area.bottom || !ink.rgba[ALPHA] || ink.opacity <= 0)
         return 0;
     Mark *mark = list_add(&canvas->marks, 1, sizeof(*mark));
     if (!mark)
         return AVERROR(ENOMEM);
     const Rect visible = {(int)area.left, (int)area.top, (int)(area.right - area.left), (int)(area.bottom - area.top)};
-    *mark = (Mark){visible, origin, pitch, ink};
+    *mark = (Mark){visible, origin, pitch, ink, plane};
     return 0;
 }
 
 int canvas_fill(Canvas *canvas, Bounds area, Ink ink)
 {
-    return add_mark(canvas, area, SOLID_MASK_OFFSET, 0, ink);
+    return add_mark(canvas, area, SOLID_MASK_OFFSET, 0, ink, 0);
+}
+
+static int stamp_plane(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink, int plane)
+{
+    const Bounds area = {x, y, x + mask->width, y + mask->height};
+    const uint32_t origin = mask->offset + (uint32_t)(plane * mask->height - y) * mask->width - (uint32_t)x;
+    canvas->mask_bytes_in_use += (size_t)mask->width * mask->height;
+    return add_mark(canvas, clip ? intersection(area, *clip) : area, origin, mask->width, ink, plane);
 }
 
 int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink)
 {
-    const Bounds area = {x, y, x + mask->width, y + mask->height};
-    const uint32_t origin = mask->offset - (uint32_t)y * mask->width - (uint32_t)x;
-    canvas->mask_bytes_in_use += (size_t)mask->width * mask->height;
-    return add_mark(canvas, clip ? intersection(area, *clip) : area, origin, mask->width, ink);
+    return stamp_plane(canvas, mask, x, y, clip, ink, 0);
+}
+
+int canvas_add_picture(Canvas *canvas, uint8_t *planes, Mask *alpha, void *log)
+{
+    Mask all = {.width = alpha->width, .height = PICTURE_PLANES * alpha->height};
+    int status = convert_picture(planes, (size_t)alpha->width * alpha->height, &canvas->video, log);
+    if (status >= 0)
+        status = masks_add(&canvas->masks, planes, all.width, &all);
+    alpha->offset = all.offset;
+    return status;
+}
+
+int canvas_stamp_picture(Canvas *canvas, const Mask *alpha, int64_t x, int64_t y, const Bounds *clip, Ink ink)
+{
+    const Ink black = {{0, 0, 0, ink.rgba[ALPHA]}, ink.opacity};
+    int status = 0;
+    for (int plane = 0; status >= 0 && plane < PICTURE_PLANES; plane++)
+        status = stamp_plane(canvas, alpha, x, y, clip, black, plane);
+    return status;
 }
 
 static int tiles_across(const Canvas *canvas)
 {
-    return blocks_for(canvas->width, GLYPH_TILE_WIDTH);
+    return blocks_for(canvas->video.width, GLYPH_TILE_WIDTH);
 }
 
 /* In tiles. Chroma looks one pixel further than luma. */
 static Bounds tiles_under(const Canvas *canvas, Rect area)
 {
     return (Bounds){area.x / GLYPH_TILE_WIDTH, FFMAX(area.y - 1, 0) / GLYPH_TILE_HEIGHT,
-                    FFMIN(area.x + area.width, canvas->width - 1) / GLYPH_TILE_WIDTH + 1,
-                    FFMIN(area.y + area.height, canvas->height - 1) / GLYPH_TILE_HEIGHT + 1};
+                    FFMIN(area.x + area.width, canvas->video.width - 1) / GLYPH_TILE_WIDTH + 1,
+                    FFMIN(area.y + area.height, canvas->video.height - 1) / GLYPH_TILE_HEIGHT + 1};
 }
 
 /* Writes the tiles that have stamps, and leaves in `stamps_by_tile` where each one's will start. */
 static int lay_out_table(Canvas *canvas)
 {
     const int across = tiles_across(canvas);
-    const int total = across * blocks_for(canvas->height, GLYPH_TILE_HEIGHT);
+    const int total = across * blocks_for(canvas->video.height, GLYPH_TILE_HEIGHT);
     canvas->stamps_by_tile.count = canvas->table.count = canvas->tile_count = 0;
     uint32_t *counts = list_add(&canvas->stamps_by_tile, total, sizeof(*counts));
     if (!counts)
@@ -104,16 +142,34 @@ static int lay_out_table(Canvas *canvas)
     return tiles && list_add(&canvas->table, stamp_count * sizeof(GlyphStamp), 1) ? 0 : AVERROR(ENOMEM);
 }
 
-static int code_colour(const uint8_t rgba[4], const Video *video, float codes[3], void *log)
+/* Inks are coded where they change, and each plane's light once. */
+typedef struct Coder {
+    const Video *video;
+    void *log;
+    const Mark *last_of[PICTURE_PLANES];
+    float codes[PICTURE_PLANES][3];
+} Coder;
+
+static int code_mark(Coder *coder, const Mark *mark, GlyphStamp *stamp)
 {
-    Paint paint;
-    const int status = paint_of(rgba, video, &paint, log);
-    const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
-    for (int c = 0; status >= 0 && c < 3; c++) {
-        const double stored = image.components[c].zero + paint.values[c] * image.components[c].scale;
-        codes[c] =
-            GLYPH_CODE_SCALE * (float)av_clipd(ldexp(stored, -image.layout.shift), 0, (1 << image.layout.depth) - 1);
-    }
+    const Mark *last = coder->last_of[mark->plane];
+    float *codes = coder->codes[mark->plane];
+    int status = 0;
+    if (!last || memcmp(mark->ink.rgba, last->ink.rgba, 3) != 0)
+        status = mark->plane ? light_codes(mark->plane, coder->video, codes, coder->log)
+                             : ink_codes(mark->ink.rgba, coder->video, codes, coder->log);
+    coder->last_of[mark->plane] = mark;
+    const float sign = mark->plane ? -1 : 1;
+    const float opacity = mark->ink.opacity * (float)mark->ink.rgba[ALPHA] / (UINT8_MAX * UINT8_MAX);
+    *stamp = (GlyphStamp){mark->area.x,
+                          mark->area.y,
+                          mark->area.width,
+                          mark->area.height,
+                          mark->origin,
+                          mark->pitch,
+                          .opacity = sign * opacity * GLYPH_OPACITY_SCALE};
+    for (int c = 0; c < 3; c++)
+        stamp->codes[c] = sign * codes[c] * GLYPH_CODE_SCALE;
     return status;
 }
 
@@ -125,18 +181,10 @@ static int build_table(Canvas *canvas, const Video *video, void *log)
     GlyphStamp *stamps = (GlyphStamp *)((GlyphTile *)canvas->table.items + canvas->tile_count);
     uint32_t *next = canvas->stamps_by_tile.items;
     const Mark *marks = canvas->marks.items;
-    GlyphStamp stamp = {0};
+    Coder coder = {video, log};
     for (const Mark *mark = marks; status >= 0 && mark < marks + canvas->marks.count; mark++) {
-        if (mark == marks || memcmp(mark->ink.rgba, mark[-1].ink.rgba, 3) != 0)
-            status = code_colour(mark->ink.rgba, video, stamp.codes, log);
-        stamp.left = mark->area.x;
-        stamp.top = mark->area.y;
-        stamp.width = mark->area.width;
-        stamp.height = mark->area.height;
-        stamp.origin = mark->origin;
-        stamp.pitch = mark->pitch;
-        stamp.opacity =
-            mark->ink.opacity * (float)mark->ink.rgba[ALPHA] / (UINT8_MAX * UINT8_MAX) * GLYPH_OPACITY_SCALE;
+        GlyphStamp stamp;
+        status = code_mark(&coder, mark, &stamp);
         const Bounds under = tiles_under(canvas, mark->area);
         for (int64_t y = under.top; y < under.bottom; y++) {
             for (int64_t x = under.left; x < under.right; x++)
@@ -180,8 +228,8 @@ static int launch(const Canvas *canvas, GpuFilter *gpu, const InkCoding *coding,
     GlyphParams params = {.tiles = canvas->sent_table.address,
                           .stamps = canvas->sent_table.address + canvas->tile_count * sizeof(GlyphTile),
                           .masks = canvas->masks.buffer.address,
-                          .width = canvas->width,
-                          .height = canvas->height,
+                          .width = canvas->video.width,
+                          .height = canvas->video.height,
                           .shift = image.layout.shift,
                           .highest_code = (1 << image.layout.depth) - 1,
                           .chroma_shift_x = image.layout.chroma_shift_x,

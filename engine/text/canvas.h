@@ -24,7 +24,7 @@ typedef struct InkCoding {
 /* Starts zeroed. */
 typedef struct Canvas {
     MaskStore masks;
-    int width, height;
+    Video video; /* of which only the size, transfer and primaries count */
     List marks;
     size_t mask_bytes_in_use;
 
@@ -36,11 +36,20 @@ typedef struct Canvas {
 } Canvas;
 
 /* Starts a new drawing. Returns true if the masks of earlier ones were forgotten too. */
-bool canvas_clear(Canvas *canvas, int width, int height);
+bool canvas_clear(Canvas *canvas, const Video *video);
+
+/* Whether the drawing holds for this video too. */
+bool canvas_suits(const Canvas *canvas, const Video *video);
+
+/* Stores a picture's planes, as ink.h has them, and spoils the caller's. `alpha` has its size set, and becomes the mask
+ * of the first. */
+int canvas_add_picture(Canvas *canvas, uint8_t *planes, Mask *alpha, void *log);
 
 /* Each of these goes on top of what is there. `mask` is from the canvas's store, and `clip` may be NULL. */
 int canvas_fill(Canvas *canvas, Bounds area, Ink ink);
 int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink);
+/* A picture takes only the ink's opacity. */
+int canvas_stamp_picture(Canvas *canvas, const Mask *alpha, int64_t x, int64_t y, const Bounds *clip, Ink ink);
 
 /* Passes the turn's frame on, with the drawing on it unless the turn is disabled. It has the canvas's size. */
 int canvas_draw(Canvas *canvas, Turn *turn, const InkCoding *coding);

@@ -1,21 +1,21 @@
 #include "font.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-#include <hb-ft.h>
 #include <libavutil/mem.h>
-#include <libavutil/tree.h>
 
-#include "system_fonts.h"
+#include "glyph_picture.h"
 
 #define DEFAULT_PIXELS_OF_FILE 16
+#define MAX_PICTURE_SIDE (2 * MAX_FONT_PIXELS)
 #define BOX_ONLY (-1)
 
 typedef struct GlyphKey {
     uint32_t glyph;
-    int pixels, border_pixels, right, down;
+    int face, pixels, border_pixels, right, down;
 } GlyphKey;
 
 typedef struct CachedGlyph {
@@ -31,9 +31,13 @@ static int open_face(Font *font, const char *path, int index)
         return FILTER_ERROR(font->filter, "Cannot read the font file '%s': %s.", path, av_err2str(AVERROR(errno)));
     if (FT_Init_FreeType(&font->library) || FT_Stroker_New(font->library, &font->stroker))
         return AVERROR(ENOMEM);
-    if (FT_New_Face(font->library, path, index, &font->face) || !FT_IS_SCALABLE(font->face))
-        return FILTER_ERROR(font->filter, "'%s' is not a font with outlines: use a TrueType or OpenType file.", path);
-    return 0;
+    const int status = face_open(&font->chosen, font->library, path, index, !font->filter->as_stock);
+    if (status == AVERROR_INVALIDDATA)
+        return FILTER_ERROR(font->filter,
+                            "'%s' is not a font with outlines or colour pictures: use a TrueType or OpenType file.",
+                            path);
+    font->fallback.chosen = &font->chosen;
+    return status;
 }
 
 static int open_installed(Font *font, const char *first_choice, const char *name, bool is_pattern)
@@ -48,6 +52,7 @@ static int open_installed(Font *font, const char *first_choice, const char *name
     if (status < 0)
         return status;
     font->default_pixels = file.size;
+    font->fallback.is_generic = file.is_generic;
     return open_face(font, file.path, file.index);
 }
 
@@ -68,17 +73,37 @@ int font_open(Font *font, const Filter *filter, const char *path, const char *na
     return status;
 }
 
+static int explain_size(const Font *font, int pixels, int status)
+{
+    if (status == AVERROR_INVALIDDATA)
+        return FILTER_ERROR(font->filter, "The font cannot be set at %d pixels: choose another fontsize.", pixels);
+    return status;
+}
+
 int font_set_size(Font *font, int pixels)
 {
     if (pixels == font->pixels)
         return 0;
-    font->pixels = 0;
-    if (FT_Set_Pixel_Sizes(font->face, 0, pixels))
-        return FILTER_ERROR(font->filter, "The font cannot be set at %d pixels: choose another fontsize.", pixels);
-    font->pixels = pixels;
-    hb_font_destroy(font->shaper);
-    font->shaper = hb_ft_font_create_referenced(font->face);
-    return font->shaper == hb_font_get_empty() ? AVERROR(ENOMEM) : 0;
+    const int status = face_set_size(&font->chosen, pixels);
+    const FT_Size_Metrics *metrics = &font->chosen.freetype->size->metrics;
+    font->pixels = font->chosen.pixels;
+    font->ascender = lrint((double)metrics->ascender * font->chosen.scale);
+    font->descender = lrint((double)metrics->descender * font->chosen.scale);
+    font->line_height = lrint((double)metrics->height * font->chosen.scale);
+    return explain_size(font, pixels, status);
+}
+
+int font_face_for(Font *font, Cluster cluster, const Face **face)
+{
+    Face *found = &font->chosen;
+    const int status = font->filter->as_stock ? 0 : fallback_choose(&font->fallback, cluster, &found);
+    *face = found;
+    return explain_size(font, font->pixels, status);
+}
+
+GlyphId font_glyph_of(const Font *font, uint32_t character)
+{
+    return (GlyphId){&font->chosen, FT_Get_Char_Index(font->chosen.freetype, character)};
 }
 
 static int refuse_glyph(const Font *font, const GlyphKey *key, FT_Error error)
@@ -89,35 +114,58 @@ static int refuse_glyph(const Font *font, const GlyphKey *key, FT_Error error)
                         key->glyph, key->pixels, error);
 }
 
-static FT_Error rasterise(Font *font, const GlyphKey *key, FT_Glyph *glyph)
+static int draw_outline(Font *font, Canvas *canvas, FT_Glyph *glyph, CachedGlyph *made)
 {
+    const GlyphKey *key = &made->key;
     FT_Error error = 0;
     if (key->border_pixels) {
         FT_Stroker_Set(font->stroker, 64L * key->border_pixels, FT_STROKER_LINECAP_ROUND, FT_STROKER_LINEJOIN_ROUND, 0);
         error = FT_Glyph_StrokeBorder(glyph, font->stroker, false, true);
     }
-    return error ? error : FT_Glyph_To_Bitmap(glyph, FT_RENDER_MODE_NORMAL, &(FT_Vector){key->right, -key->down}, true);
+    if (error || (error = FT_Glyph_To_Bitmap(glyph, FT_RENDER_MODE_NORMAL, &(FT_Vector){key->right, -key->down}, true)))
+        return refuse_glyph(font, key, error);
+    const FT_BitmapGlyphRec *drawn = (FT_BitmapGlyph)*glyph;
+    const FT_Bitmap *bitmap = &drawn->bitmap;
+    made->image = (GlyphImage){{.width = (int)bitmap->width, .height = (int)bitmap->rows}, drawn->left, -drawn->top};
+    return masks_add(&canvas->masks, bitmap->buffer, bitmap->pitch, &made->image.mask);
 }
 
-static int make_glyph(Font *font, MaskStore *masks, CachedGlyph *made)
+static int draw_picture(const Font *font, Canvas *canvas, const FT_BitmapGlyphRec *glyph, double scale,
+                        CachedGlyph *made)
 {
     const GlyphKey *key = &made->key;
+    if (FFMAX(glyph->bitmap.width, glyph->bitmap.rows) * scale > MAX_PICTURE_SIDE)
+        return FILTER_ERROR(font->filter,
+                            "A colour glyph is larger than the limit of %d pixels: choose a smaller fontsize.",
+                            MAX_PICTURE_SIDE);
+    GlyphPicture picture;
+    int status = glyph_picture_scale(&picture, glyph, scale, key->right / 64.0, key->down / 64.0);
+    if (status >= 0 && key->border_pixels)
+        status = glyph_picture_grow(&picture, key->border_pixels);
+    made->image = (GlyphImage){
+        {.width = picture.width, .height = picture.height}, picture.left, picture.top, !key->border_pixels};
+    if (status >= 0)
+        status = key->border_pixels ? masks_add(&canvas->masks, picture.planes, picture.width, &made->image.mask)
+                                    : canvas_add_picture(canvas, picture.planes, &made->image.mask, font->filter->log);
+    av_free(picture.planes);
+    return status;
+}
+
+static int make_glyph(Font *font, Canvas *canvas, const Face *face, CachedGlyph *made)
+{
     FT_Glyph glyph;
-    FT_Error error = FT_Load_Glyph(font->face, key->glyph, font->load_flags | FT_LOAD_NO_BITMAP);
-    if (error || (error = FT_Get_Glyph(font->face->glyph, &glyph)))
-        return refuse_glyph(font, key, error);
-    FT_Glyph_Get_CBox(glyph, FT_GLYPH_BBOX_SUBPIXELS, &made->box);
-    made->advance = (int32_t)font->face->glyph->advance.x & -64;
+    const FT_Error error = face_load_glyph(face, made->key.glyph, font->load_flags, &glyph);
+    if (error || !glyph)
+        return error ? refuse_glyph(font, &made->key, error) : 0;
+    made->box = face_glyph_box(face, glyph);
+    made->advance = (int32_t)face->freetype->glyph->advance.x & -64;
     int status = 0;
-    if (key->border_pixels != BOX_ONLY && !(error = rasterise(font, key, &glyph))) {
-        const FT_BitmapGlyphRec *drawn = (FT_BitmapGlyph)glyph;
-        const FT_Bitmap *bitmap = &drawn->bitmap;
-        made->image =
-            (GlyphImage){{.width = (int)bitmap->width, .height = (int)bitmap->rows}, drawn->left, -drawn->top};
-        status = masks_add(masks, bitmap->buffer, bitmap->pitch, &made->image.mask);
-    }
+    if (canvas && glyph->format == FT_GLYPH_FORMAT_BITMAP)
+        status = draw_picture(font, canvas, (FT_BitmapGlyph)glyph, face->scale, made);
+    else if (canvas)
+        status = draw_outline(font, canvas, &glyph, made);
     FT_Done_Glyph(glyph);
-    return error ? refuse_glyph(font, key, error) : status;
+    return status;
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -125,71 +173,55 @@ static int compare_keys(const void *a, const void *b)
     return memcmp(a, b, sizeof(GlyphKey));
 }
 
-static int look_up(Font *font, MaskStore *masks, GlyphKey key, CachedGlyph *result)
+/* With no canvas, the glyph is only measured. */
+static int look_up(Font *font, Canvas *canvas, GlyphId glyph, int border_pixels, int right, int down,
+                   CachedGlyph *result)
 {
-    const CachedGlyph *found = av_tree_find(font->cache, &key, compare_keys, NULL);
+    const GlyphKey key = {glyph.index, glyph.face->number, font->pixels, border_pixels, right, down};
+    const CachedGlyph *found = av_tree_find(font->cache, (void *)&key, compare_keys, NULL);
     *result = found ? *found : (CachedGlyph){.key = key};
-    const int status = found ? 0 : make_glyph(font, masks, result);
-    if (found || status < 0)
-        return status;
-    CachedGlyph *kept = av_malloc(sizeof(*kept));
-    struct AVTreeNode *node = kept ? av_tree_node_alloc() : NULL;
-    if (!node) {
-        av_free(kept);
-        return AVERROR(ENOMEM);
-    }
-    *kept = *result;
-    av_tree_insert(&font->cache, kept, compare_keys, &node);
-    return 0;
+    const int status = found ? 0 : make_glyph(font, canvas, glyph.face, result);
+    return found || status < 0 ? status : cache_add(&font->cache, result, sizeof(*result), compare_keys);
 }
 
-int font_glyph_box(Font *font, uint32_t glyph, FT_BBox *box)
+int font_glyph_box(Font *font, GlyphId glyph, FT_BBox *box)
 {
     CachedGlyph cached;
-    const int status = look_up(font, NULL, (GlyphKey){glyph, font->pixels, BOX_ONLY}, &cached);
+    const int status = look_up(font, NULL, glyph, BOX_ONLY, 0, 0, &cached);
     *box = cached.box;
     return status;
 }
 
-int font_glyph_advance(Font *font, uint32_t glyph, int32_t *advance)
+int font_glyph_advance(Font *font, GlyphId glyph, int32_t *advance)
 {
     CachedGlyph cached;
-    const int status = look_up(font, NULL, (GlyphKey){glyph, font->pixels, BOX_ONLY}, &cached);
+    const int status = look_up(font, NULL, glyph, BOX_ONLY, 0, 0, &cached);
     *advance = cached.advance;
     return status;
 }
 
-int font_glyph_image(Font *font, MaskStore *masks, uint32_t glyph, int border_pixels, int right, int down,
+int font_glyph_image(Font *font, Canvas *canvas, GlyphId glyph, int border_pixels, int right, int down,
                      GlyphImage *image)
 {
-    const GlyphKey key = {glyph, font->pixels, border_pixels, right & -GLYPH_PHASE_STEP, down & -GLYPH_PHASE_STEP};
     CachedGlyph cached;
-    const int status = look_up(font, masks, key, &cached);
+    const int status =
+        look_up(font, canvas, glyph, border_pixels, right & -GLYPH_PHASE_STEP, down & -GLYPH_PHASE_STEP, &cached);
     *image = cached.image;
     return status;
 }
 
-static int free_cached(void *unused, void *cached)
-{
-    (void)unused;
-    av_free(cached);
-    return 0;
-}
-
 void font_forget_glyphs(Font *font)
 {
-    av_tree_enumerate(font->cache, NULL, NULL, free_cached);
-    av_tree_destroy(font->cache);
-    font->cache = NULL;
+    cache_clear(&font->cache);
 }
 
 void font_close(Font *font)
 {
     font_forget_glyphs(font);
     if (font->library) {
-        hb_font_destroy(font->shaper);
+        fallback_free(&font->fallback);
+        face_close(&font->chosen);
         FT_Stroker_Done(font->stroker);
-        /* This closes the face too. */
         FT_Done_FreeType(font->library);
     }
     *font = (Font){0};

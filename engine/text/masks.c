@@ -44,13 +44,15 @@ bool masks_match(const MaskStore *store, const uint8_t *pixels, ptrdiff_t pitch,
     return true;
 }
 
-bool masks_trim(MaskStore *store, size_t in_use)
+bool masks_are_mostly_unused(const MaskStore *store, size_t in_use)
 {
-    if (store->bytes.count <= FFMAX(ALWAYS_KEPT, 4 * in_use))
-        return false;
-    store->bytes.count = PREAMBLE;
+    return store->bytes.count > FFMAX(ALWAYS_KEPT, 4 * in_use);
+}
+
+void masks_forget(MaskStore *store)
+{
+    store->bytes.count = FFMIN(store->bytes.count, PREAMBLE);
     store->sent = FFMIN(store->sent, PREAMBLE);
-    return true;
 }
 
 int masks_send(MaskStore *store, GpuStream *stream)

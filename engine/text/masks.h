@@ -24,8 +24,10 @@ int masks_add(MaskStore *store, const uint8_t *pixels, ptrdiff_t pitch, Mask *ma
 
 bool masks_match(const MaskStore *store, const uint8_t *pixels, ptrdiff_t pitch, const Mask *mask);
 
-/* Forgets all masks if they far exceed the bytes in use, and says whether it did. */
-bool masks_trim(MaskStore *store, size_t in_use);
+/* Whether they far exceed the bytes in use. */
+bool masks_are_mostly_unused(const MaskStore *store, size_t in_use);
+
+void masks_forget(MaskStore *store);
 
 /* Between gpu_begin() and gpu_end(): sends what the GPU lacks. */
 int masks_send(MaskStore *store, GpuStream *stream);

@@ -3,11 +3,25 @@ text_packages = {
   'drawtext': {'freetype2': '>= 20', 'harfbuzz': '>= 1.7', 'fribidi': '>= 1.0', 'fontconfig': '>= 2.13'},
 }
 text_sources = {
-  'subtitles': files('subtitle_file.c', 'subtitle_fonts.c'),
-  'drawtext': files('expansion.c', 'font.c', 'shaping.c', 'text_block.c', 'text_file.c', 'variables.c', 'text_source.c'),
+  'subtitles': files('ass_keys.c', 'subtitle_drawing.c', 'subtitle_file.c', 'subtitle_filter.c', 'subtitle_fonts.c'),
+  'drawtext': files(
+    'cache.c',
+    'caption.c',
+    'clusters.c',
+    'expansion.c',
+    'face.c',
+    'fallback.c',
+    'font.c',
+    'glyph_picture.c',
+    'line.c',
+    'shaping.c',
+    'text_block.c',
+    'text_source.c',
+    'variables.c',
+  ),
 }
 
-text_filters = []
+text_modules = []
 foreach name, packages : text_packages
   libraries = []
   complete = true
@@ -15,15 +29,15 @@ foreach name, packages : text_packages
     libraries += dependency(package, version: version, required: get_option(name), include_type: 'system')
     complete = complete and libraries[-1].found()
   endforeach
-  summary(name + '_cuvf', complete, bool_yn: true)
+  summary(name == 'subtitles' ? 'subtitles_cuvf, ass_cuvf' : 'drawtext_cuvf', complete, bool_yn: true)
   if complete
-    text_filters += name
+    text_modules += name
     filter_dependencies += libraries
     library_sources += text_sources[name]
   endif
 endforeach
 
-if text_filters.length() > 0
-  library_sources += files('canvas.c', 'list.c', 'masks.c', 'system_fonts.c')
+if text_modules.length() > 0
+  library_sources += files('canvas.c', 'ink.c', 'list.c', 'masks.c', 'system_fonts.c', 'text_file.c')
   filter_tests += files(root / 'tests/reference/glyphs.c')
 endif

@@ -1,10 +1,10 @@
 /* Turns text into lines of positioned glyphs. Lengths are in 64ths of a pixel. */
 #pragma once
 
-#include "font.h"
+#include "line.h"
 
 typedef struct ShapedGlyph {
-    uint32_t id;
+    GlyphId id;
     int line;
     int64_t x, y; /* from the start of its line's baseline; down is positive */
     int64_t line_width;
@@ -17,7 +17,7 @@ typedef struct ShapedText {
     int line_count;
     int64_t width;
     FT_BBox box, first_line_box, last_line_box;
-    uint32_t missing_character; /* one that the font lacks, or 0 */
+    uint32_t missing_character; /* the first that no face could draw, or 0 */
 } ShapedText;
 
 typedef struct ShapingRules {
@@ -28,5 +28,3 @@ typedef struct ShapingRules {
 
 /* Bytes that are not UTF-8 become U+FFFD. */
 int shape_text(ShapedText *shaped, Font *font, const char *text, ShapingRules rules);
-
-bool has_right_to_left(const char *text);

@@ -179,8 +179,6 @@ static int read_events(const Reading *reading)
     const char *path = reading->source->path;
     if (status >= 0 && read_status != AVERROR_EOF)
         return FILTER_ERROR(reading->filter, "Cannot read '%s' to its end: %s.", path, av_err2str(read_status));
-    if (status >= 0 && !reading->track->n_events)
-        av_log(reading->filter->log, AV_LOG_WARNING, "'%s' has no subtitles to draw.\n", path);
     return status;
 }
 

@@ -6,9 +6,9 @@
 #include "plugin/filter.h"
 
 typedef struct SubtitleSource {
-    char *path;
-    char *encoding;   /* or NULL for UTF-8 */
-    int stream_index; /* among the subtitle streams, or -1 for the best */
+    const char *path;
+    const char *encoding; /* or NULL for UTF-8 */
+    int stream_index;     /* among the subtitle streams, or -1 for the best */
 } SubtitleSource;
 
 /* Adds the styles and events to `track`, and attached fonts to its library. `is_ass` tells ASS and SSA from the formats

@@ -117,7 +117,7 @@ static int check_any_font(const Filter *filter, ASS_Renderer *renderer, const AS
         found = track->styles[i].FontName ? draws_with(track->library, renderer, track->styles[i].FontName) : 0;
     if (!found)
         return FILTER_ERROR(filter, "There is no font to draw the subtitles with: install one, such as DejaVu Sans, "
-                                    "or set fontsdir and name its font in force_style=FontName=NAME.");
+                                    "or set fontsdir and name its font as the style's FontName.");
     return FFMIN(found, 0);
 }
 

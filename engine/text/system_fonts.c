@@ -44,22 +44,33 @@ static FcPattern *face_called(FcConfig *config, const FcChar8 *name)
     return NULL;
 }
 
-static int describe(const FcPattern *font, const FcPattern *request, FontFile *file)
+int system_font_file(const FcPattern *font, FontFile *file)
 {
     FcChar8 *path;
-    double size;
-    if (!font || FcPatternGetString(font, FC_FILE, 0, &path) != FcResultMatch ||
-        FcPatternGetInteger(font, FC_INDEX, 0, &file->index) != FcResultMatch ||
-        FcPatternGetDouble(request, FC_SIZE, 0, &size) != FcResultMatch)
+    if (FcPatternGetString(font, FC_FILE, 0, &path) != FcResultMatch ||
+        FcPatternGetInteger(font, FC_INDEX, 0, &file->index) != FcResultMatch)
         return AVERROR(ENOENT);
     av_strlcpy(file->path, (const char *)path, sizeof(file->path));
-    file->size = (int)lrint(fmin(fmax(size, 1), INT_MAX));
     return 0;
+}
+
+static int describe(const FcPattern *font, const FcPattern *request, FontFile *file)
+{
+    double size;
+    if (!font || FcPatternGetDouble(request, FC_SIZE, 0, &size) != FcResultMatch)
+        return AVERROR(ENOENT);
+    file->size = (int)lrint(fmin(fmax(size, 1), INT_MAX));
+    return system_font_file(font, file);
+}
+
+static bool load_config(SystemFonts *fonts)
+{
+    return fonts->config || (fonts->config = FcInitLoadConfigAndFonts());
 }
 
 int system_fonts_find(SystemFonts *fonts, const char *name, bool is_pattern, FontFile *file)
 {
-    if (!fonts->config && !(fonts->config = FcInitLoadConfigAndFonts()))
+    if (!load_config(fonts))
         return AVERROR(ENOENT);
     const char *pattern = fonts->first_choice ? fonts->first_choice : is_pattern ? name : "";
     FcPattern *request = FcNameParse((const FcChar8 *)pattern);
@@ -70,6 +81,7 @@ int system_fonts_find(SystemFonts *fonts, const char *name, bool is_pattern, Fon
     FcChar8 *family;
     const bool takes_any = fonts->first_choice || FcPatternGetString(request, FC_FAMILY, 0, &family) != FcResultMatch ||
                            is_generic(family);
+    file->is_generic = takes_any;
     FcConfigSubstitute(fonts->config, request, FcMatchPattern);
     FcDefaultSubstitute(request);
 
@@ -81,6 +93,27 @@ int system_fonts_find(SystemFonts *fonts, const char *name, bool is_pattern, Fon
         FcPatternDestroy(nearest);
     FcPatternDestroy(request);
     return status;
+}
+
+FcFontSet *system_fonts_like(SystemFonts *fonts, const char *family, bool is_bold, bool is_italic)
+{
+    FcPattern *request = FcNameParse((const FcChar8 *)(is_bold     ? is_italic ? ":bold:italic" : ":bold"
+                                                       : is_italic ? ":italic"
+                                                                   : ""));
+    if (!request)
+        return NULL;
+    FcFontSet *sorted = NULL;
+    if (family)
+        FcPatternAddString(request, FC_FAMILY, (const FcChar8 *)family);
+    if (load_config(fonts)) {
+        FcResult result;
+        FcConfigSubstitute(fonts->config, request, FcMatchPattern);
+        FcDefaultSubstitute(request);
+        /* Trimming would drop a colour font whose characters a plain one has too. */
+        sorted = FcFontSort(fonts->config, request, FcFalse, NULL, &result);
+    }
+    FcPatternDestroy(request);
+    return sorted ? sorted : FcFontSetCreate();
 }
 
 void system_fonts_free(SystemFonts *fonts)

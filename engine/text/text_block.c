@@ -12,6 +12,7 @@ typedef struct Layer {
     const uint8_t *colour;
     int border;
     int64_t x, y;
+    bool shows_pictures; /* otherwise a colour glyph is a silhouette */
 } Layer;
 
 typedef struct Placement {
@@ -24,8 +25,7 @@ typedef struct Placement {
 int64_t text_block_line_height(const TextBlock *block)
 {
     const FT_BBox *box = &block->shaped->box;
-    return block->is_old ? 64 * (pixels_covering(box->yMax) + pixels_covering(-box->yMin))
-                         : block->font->face->size->metrics.height;
+    return block->is_old ? 64 * (pixels_covering(box->yMax) + pixels_covering(-box->yMin)) : block->font->line_height;
 }
 
 static int64_t line_pitch(const TextBlock *block)
@@ -71,13 +71,13 @@ static Placement place(const TextBlock *block, const Canvas *canvas)
     double top = av_clipd(block->y, -FARTHEST, FARTHEST) - (style->anchor == ANCHOR_BASELINE ? (double)ascent / 64 : 0);
     if (style->stays_inside) {
         left = kept_inside(left, (double)width, margins.left, margins.right, style->border, style->shadow_x,
-                           canvas->width);
+                           canvas->video.width);
         top = kept_inside(top, (double)height, margins.top, margins.bottom, style->border, style->shadow_y,
-                          canvas->height);
+                          canvas->video.height);
     }
     const int64_t x = (int64_t)((block->is_old ? trunc(left) : left) * 64),
                   y = (int64_t)((block->is_old ? trunc(top) : top) * 64);
-    const int64_t to_baseline = style->anchor == ANCHOR_FONT ? block->font->face->size->metrics.ascender : ascent;
+    const int64_t to_baseline = style->anchor == ANCHOR_FONT ? block->font->ascender : ascent;
     return (Placement){.pen_x = x,
                        .pen_y = y + to_baseline +
                                 64 * aligned(height - text_height, style->alignment, ALIGN_TOP, ALIGN_BOTTOM),
@@ -104,8 +104,8 @@ static Bounds clip_of(const TextStyle *style, Bounds box)
 static bool may_show(const Canvas *canvas, const FT_BBox *box, int64_t x, int64_t y, int border)
 {
     const int64_t reach = 64 * (int64_t)(border + 1);
-    return box->xMin < box->xMax && x + box->xMax + reach > 0 && x + box->xMin - reach < 64L * canvas->width &&
-           y - box->yMin + reach > 0 && y - box->yMax - reach < 64L * canvas->height;
+    return box->xMin < box->xMax && x + box->xMax + reach > 0 && x + box->xMin - reach < 64L * canvas->video.width &&
+           y - box->yMin + reach > 0 && y - box->yMax - reach < 64L * canvas->video.height;
 }
 
 static int draw_layer(const TextBlock *block, const Placement *placement, Layer layer, Canvas *canvas)
@@ -121,11 +121,13 @@ static int draw_layer(const TextBlock *block, const Placement *placement, Layer 
         const int64_t x = placement->pen_x + 64 * (layer.x + indent) + glyph->x;
         const int64_t y = placement->pen_y + 64 * layer.y + glyph->line * line_pitch(block) + glyph->y;
         GlyphImage image;
-        if (may_show(canvas, &glyph->box, x, y, layer.border) &&
-            (status = font_glyph_image(block->font, &canvas->masks, glyph->id, layer.border, (int)(x & 63),
-                                       (int)(y & 63), &image)) >= 0)
-            status = canvas_stamp(canvas, &image.mask, (x >> 6) + image.left_pixels, (y >> 6) + image.top_pixels,
-                                  placement->clips ? &clip : NULL, ink);
+        if (!may_show(canvas, &glyph->box, x, y, layer.border) ||
+            (status = font_glyph_image(block->font, canvas, glyph->id, layer.border, (int)(x & 63), (int)(y & 63),
+                                       &image)) < 0)
+            continue;
+        status = (image.is_picture && layer.shows_pictures ? canvas_stamp_picture : canvas_stamp)(
+            canvas, &image.mask, (x >> 6) + image.left_pixels, (y >> 6) + image.top_pixels,
+            placement->clips ? &clip : NULL, ink);
     }
     return status;
 }
@@ -143,5 +145,5 @@ int text_block_draw(TextBlock block, Canvas *canvas)
         status = draw_layer(&block, &placement, shadow, canvas);
     if (status >= 0 && style->border)
         status = draw_layer(&block, &placement, (Layer){style->border_colour, style->border}, canvas);
-    return status < 0 ? status : draw_layer(&block, &placement, (Layer){style->colour}, canvas);
+    return status < 0 ? status : draw_layer(&block, &placement, (Layer){style->colour, .shows_pictures = true}, canvas);
 }

@@ -9,19 +9,22 @@
 #include <libavutil/intreadwrite.h>
 #include <libavutil/mem.h>
 
+#include "list.h"
 #include "video/byte_order_mark.h"
 
-#define MAX_FILE_BYTES (1 << 20)
+#define CHUNK_BYTES (64 << 10)
+
+static size_t valid_length(const char *text)
+{
+    const uint8_t *start = (const uint8_t *)text, *end = start + strlen(text), *valid = start, *next = start;
+    for (int32_t character; next < end && av_utf8_decode(&character, &next, end, 0) >= 0;)
+        valid = next;
+    return valid - start;
+}
 
 bool is_utf8(const char *text)
 {
-    const uint8_t *next = (const uint8_t *)text, *end = next + strlen(text);
-    int32_t character;
-    while (next < end) {
-        if (av_utf8_decode(&character, &next, end, 0) < 0)
-            return false;
-    }
-    return true;
+    return !text[valid_length(text)];
 }
 
 static bool decode_utf16(const uint8_t *next, const uint8_t *end, bool big_endian, char *text)
@@ -38,30 +41,46 @@ static bool decode_utf16(const uint8_t *next, const uint8_t *end, bool big_endia
     return next == end;
 }
 
-/* `text` has room for twice the bytes, and is zeroed. */
-static bool decode(const char *bytes, size_t size, char *text)
+/* `text` has room for twice the bytes, and is zeroed. It gets all that comes before a mistake. */
+static bool decode(const uint8_t *bytes, size_t size, char *text)
 {
     const ByteOrderMark mark = byte_order_mark(bytes, size);
-    const uint8_t *start = (const uint8_t *)bytes;
     if (mark.encoding != TEXT_BYTES)
-        return decode_utf16(start + mark.length, start + size, mark.encoding == TEXT_UTF16_BIG, text);
+        return decode_utf16(bytes + mark.length, bytes + size, mark.encoding == TEXT_UTF16_BIG, text);
     memcpy(text, bytes + mark.length, size - mark.length);
-    return strlen(bytes) == size && is_utf8(text);
+    const size_t length = valid_length(text);
+    text[length] = '\0';
+    return length == size - mark.length;
 }
 
-static int read_bytes(const Filter *filter, const char *path, char *bytes, size_t *size)
+static int refuse_encoding(const Filter *filter, const char *path, const List *bytes, const char *before_mistake)
 {
+    if (is_unmarked_utf16(bytes->items, bytes->count))
+        return FILTER_ERROR(filter, "'%s' is UTF-16 with no byte order mark: save it as UTF-8.", path);
+    int line = 1;
+    for (const char *next = before_mistake; *next; next++)
+        line += *next == '\n' || (*next == '\r' && next[1] != '\n');
+    return FILTER_ERROR(filter, "Line %d of '%s' is not UTF-8: convert the file, with iconv for example.", line, path);
+}
+
+static int read_bytes(const Filter *filter, const char *path, int limit_mib, List *bytes)
+{
+    const size_t limit = (size_t)limit_mib << 20;
     FILE *file = fopen(path, "rbe");
-    *size = file ? fread(bytes, 1, MAX_FILE_BYTES + 1, file) : 0;
-    const int status = !file || ferror(file) ? AVERROR(errno) : 0;
+    int status = file ? 0 : AVERROR(errno);
+    while (file && status >= 0 && !feof(file) && bytes->count <= limit) {
+        void *chunk = list_add(bytes, CHUNK_BYTES, 1);
+        if (chunk)
+            bytes->count -= CHUNK_BYTES - fread(chunk, 1, CHUNK_BYTES, file);
+        status = !chunk ? AVERROR(ENOMEM) : ferror(file) ? AVERROR(errno) : 0;
+    }
     if (file)
         fclose(file);
-    if (status < 0)
-        return FILTER_ERROR(filter, "Cannot read the text file '%s': %s.", path, av_err2str(status));
-    if (*size > MAX_FILE_BYTES)
-        return FILTER_ERROR(filter, "The text file '%s' is larger than the limit of 1 MiB.", path);
-    bytes[*size] = '\0';
-    return 0;
+    if (status < 0 && status != AVERROR(ENOMEM))
+        return FILTER_ERROR(filter, "Cannot read the file '%s': %s.", path, av_err2str(status));
+    if (status >= 0 && bytes->count > limit)
+        return FILTER_ERROR(filter, "The file '%s' is larger than the limit of %d MiB.", path, limit_mib);
+    return status;
 }
 
 static void drop_last(char *text, char character)
@@ -71,15 +90,15 @@ static void drop_last(char *text, char character)
         text[length - 1] = '\0';
 }
 
-int read_text_file(const Filter *filter, const char *path, char **text)
+int read_text_file(const Filter *filter, const char *path, int limit_mib, char **text)
 {
-    char *bytes = av_malloc(MAX_FILE_BYTES + 1), *decoded = NULL;
-    size_t size = 0;
-    int status = bytes ? read_bytes(filter, path, bytes, &size) : AVERROR(ENOMEM);
-    if (status >= 0 && !(decoded = av_mallocz(2 * size + 1)))
+    List bytes = {0};
+    char *decoded = NULL;
+    int status = read_bytes(filter, path, limit_mib, &bytes);
+    if (status >= 0 && !(decoded = av_mallocz(2 * bytes.count + 1)))
         status = AVERROR(ENOMEM);
-    if (status >= 0 && !decode(bytes, size, decoded))
-        status = FILTER_ERROR(filter, "The text file '%s' is not UTF-8: convert it, with iconv for example.", path);
+    if (status >= 0 && !decode(bytes.items, bytes.count, decoded))
+        status = refuse_encoding(filter, path, &bytes, decoded);
     if (status >= 0 && !filter->as_stock) {
         drop_last(decoded, '\n');
         drop_last(decoded, '\r');
@@ -87,6 +106,6 @@ int read_text_file(const Filter *filter, const char *path, char **text)
     if (status >= 0)
         FFSWAP(char *, *text, decoded);
     av_free(decoded);
-    av_free(bytes);
+    list_free(&bytes);
     return status;
 }

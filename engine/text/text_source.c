@@ -7,6 +7,8 @@
 
 #include "text_file.h"
 
+#define MAX_FILE_MIB 1
+
 static int64_t clock_time(const TextSource *source, double seconds)
 {
     const double based = (double)source->base_time + seconds * AV_TIME_BASE;
@@ -54,14 +56,14 @@ int text_source_prepare(TextSource *source, const Expansion *expansion)
         return FILTER_ERROR(filter, "There is no textfile to reload.");
     int status = is_given(source->first_timecode) ? prepare_timecode(source, filter) : 0;
     if (status >= 0 && is_given(source->path))
-        status = read_text_file(filter, source->path, &source->file_text);
+        status = read_text_file(filter, source->path, MAX_FILE_MIB, &source->file_text);
     return status < 0 ? status : write_words(source, expansion, 0);
 }
 
 int text_source_write(TextSource *source, const Expansion *expansion, int64_t index)
 {
     const bool reloads = source->reload_interval && index % source->reload_interval == 0;
-    const int status = reloads ? read_text_file(expansion->filter, source->path, &source->file_text) : 0;
+    const int status = reloads ? read_text_file(expansion->filter, source->path, MAX_FILE_MIB, &source->file_text) : 0;
     return status < 0 ? status : write_words(source, expansion, index);
 }
 

@@ -19,7 +19,6 @@ static const VariableName names[] = {
 void variables_from_text(TextVariables *variables, const TextBlock *block)
 {
     const ShapedText *shaped = block->shaped;
-    const FT_Size_Metrics *metrics = &block->font->face->size->metrics;
     variables->text_width = (double)pixels_covering(shaped->width);
     variables->text_height = (double)text_block_height(block);
     variables->line_height = (double)text_block_line_height(block) / 64;
@@ -27,8 +26,8 @@ void variables_from_text(TextVariables *variables, const TextBlock *block)
     variables->descent = (double)-pixels_covering(-shaped->box.yMin);
     variables->glyph_width = (double)pixels_covering(shaped->box.xMax - shaped->box.xMin);
     variables->glyph_height = (double)pixels_covering(shaped->box.yMax - shaped->box.yMin);
-    variables->font_ascent = (double)pixels_covering(metrics->ascender);
-    variables->font_descent = (double)pixels_covering(-metrics->descender);
+    variables->font_ascent = (double)pixels_covering(block->font->ascender);
+    variables->font_descent = (double)pixels_covering(-block->font->descender);
     variables->top_ascent = (double)pixels_covering(shaped->first_line_box.yMax);
     variables->bottom_descent = (double)pixels_covering(-shaped->last_line_box.yMin);
 }

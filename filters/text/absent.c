@@ -4,6 +4,7 @@
 const AbsentFilter absent_filters[] = {
 #if !HAS_SUBTITLES
     {"subtitles_cuvf", "subtitles", "libass, Fontconfig, libavformat and libavcodec"},
+    {"ass_cuvf", "subtitles", "libass, Fontconfig, libavformat and libavcodec"},
 #endif
 #if !HAS_DRAWTEXT
     {"drawtext_cuvf", "drawtext", "FreeType, HarfBuzz, FriBidi and Fontconfig"},

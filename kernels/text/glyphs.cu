@@ -49,8 +49,9 @@ template <int ShiftX, int ShiftY>
 DEVICE void write_patch(const GlyphParams &params, const Patch<ShiftX, ShiftY> &patch)
 {
     each_sample(patch, [&](int row, int column) {
-        /* Adding 2^23 leaves the nearest integer in the low bits. */
-        const uint32_t code = as_bits(patch.codes[row][column] + 0x1p23F);
+        /* Added blue or red can take full-range chroma half a code too high. Adding 2^23 leaves the nearest integer in
+         * the low bits. */
+        const uint32_t code = as_bits(smaller(patch.codes[row][column], float_from(params.highest_code, 0)) + 0x1p23F);
         store_unsigned<SAMPLE_BYTES>(patch.addresses[row][column], SAMPLE_BYTES == 1 ? code : code << params.shift);
     });
 }
@@ -82,7 +83,7 @@ DEVICE uint32_t weigh(const uint32_t *weights, uint32_t a, uint32_t b, uint32_t 
 
 template <int ShiftX, int ShiftY>
 DEVICE void blend(const GlyphParams &params, Patch<ShiftX, ShiftY> &patch, const Coverage &coverage, float scaled_code,
-                  float scaled_opacity)
+                  float scaled_opacity, float hiding)
 {
     constexpr float to_mean = 1.0F / (ShiftX ? GLYPH_WEIGHT_SUM : 1) / (ShiftY ? GLYPH_WEIGHT_SUM : 1);
     each_sample(patch, [&](int row, int column) {
@@ -92,7 +93,7 @@ DEVICE void blend(const GlyphParams &params, Patch<ShiftX, ShiftY> &patch, const
         };
         const uint32_t sum = ShiftY ? weigh(params.down, in_row(0), in_row(1), in_row(2)) : in_row(row);
         float &code = patch.codes[row][column];
-        code += (scaled_code - code * GLYPH_CODE_SCALE) * (raw_sample(sum) * raw_weight(scaled_opacity * to_mean));
+        code += (scaled_code - code * hiding) * (raw_sample(sum) * raw_weight(scaled_opacity * to_mean));
     });
 }
 
@@ -105,7 +106,7 @@ DEVICE void draw(const GlyphParams &params, const Window &window, DeviceAddress 
     auto second = read_patch<ShiftX, ShiftY>(params, 1, has_chroma, window);
     auto third = read_patch<ShiftX, ShiftY>(params, 2, has_chroma, window);
     auto alpha = read_patch<0, 0>(params, 3, !Plain && params.components[3].address, window);
-    const float opaque = float_from(params.highest_code, 0) * GLYPH_CODE_SCALE;
+    const float opaque = float_from(params.highest_code, 0);
 
     uint32_t touched = 0;
     UNROLL_BY(2)
@@ -113,11 +114,12 @@ DEVICE void draw(const GlyphParams &params, const Window &window, DeviceAddress 
         const DeviceAddress stamp = stamps + i * sizeof(GlyphStamp);
         const Coverage coverage = read_coverage<!ShiftX, Rows>(params.masks, load<Words4>(stamp), window, touched);
         const Floats4 ink = load_floats(stamp + sizeof(Words4));
-        blend(params, first, coverage, ink.value[0], ink.value[3]);
-        blend(params, second, coverage, ink.value[1], ink.value[3]);
-        blend(params, third, coverage, ink.value[2], ink.value[3]);
+        const float hiding = ink.value[3] < 0 ? 0 : GLYPH_CODE_SCALE;
+        blend(params, first, coverage, ink.value[0], ink.value[3], hiding);
+        blend(params, second, coverage, ink.value[1], ink.value[3], hiding);
+        blend(params, third, coverage, ink.value[2], ink.value[3], hiding);
         const float target = params.to_opacity != 0 ? ink.value[3] * params.to_opacity : 1;
-        blend(params, alpha, coverage, opaque * target, ink.value[3]);
+        blend(params, alpha, coverage, opaque * hiding * target, ink.value[3], hiding);
     }
     if (!touched)
         return;

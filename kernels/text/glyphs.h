@@ -25,7 +25,8 @@ typedef struct GlyphStamp {
     uint16_t left, top, width, height;
     uint32_t origin, pitch;
     float codes[3];
-    float opacity; /* for each step of coverage */
+    /* For each step of coverage. A stamp that adds its codes and hides nothing has both them and this negated. */
+    float opacity;
 } GlyphStamp;
 KERNEL_SIZE(GlyphStamp, 32)
 KERNEL_OFFSET(GlyphStamp, codes, 16)

@@ -1,5 +1,8 @@
-# subtitles_cuvf and drawtext_cuvf through the ffmpeg tool.
+# subtitles_cuvf, ass_cuvf and drawtext_cuvf through the ffmpeg tool.
 # shellcheck shell=bash
+
+# shellcheck source=tests/support/auto.sh
+. "$CUVF_SOURCE/tests/support/auto.sh"
 
 FONT=$CUVF_SOURCE/tests/text/fonts/blocks.ttf
 PICTURE=(-f lavfi -i color=gray:160x90:d=0.2)
@@ -8,6 +11,8 @@ is_built() { cuvf ffmpeg -v quiet -filters | grep " $1 " >/dev/null; }
 need_ours() { is_built "$1" || skip "this build has no $1"; }
 cue() { printf '1\n00:00:00,000 --> 00:00:05,000\n%s\n' "$1"; }
 drawn() { ours "${PICTURE[@]}" -vf "$1,hwdownload_cuvf" -f framecrc - | frames; }
+# How many frames in a row are alike, for each such row.
+repeats() { grep -v '^#' | awk '{ print $NF }' | uniq -c | awk '{ print $1 }' | xargs; }
 
 without_fonts() {
     echo '<fontconfig><cachedir>.</cachedir></fontconfig>' >fonts.conf
@@ -65,6 +70,36 @@ test_a_colon_in_a_file_name_is_named() {
     equal "$(drawn "subtitles_cuvf='./take\:1.srt'")" "$(drawn subtitles_cuvf=words.srt)"
 }
 
+test_an_ass_script_may_come_through_a_pipe() {
+    need_ours ass_cuvf
+    cp "$CUVF_SOURCE/tests/text/line.ass" .
+    equal "$(drawn ass_cuvf=/dev/fd/3 3< <(cat line.ass))" "$(drawn ass_cuvf=line.ass)"
+}
+
+test_twins_start_a_cue_on_the_frame_that_stock_does() {
+    need_ours ass_cuvf
+    need_filter ass
+    # In floating point, 111 / 30 of a second is just short of 3700 ms.
+    sed 's/0:00:00.00/0:00:03.70/' "$CUVF_SOURCE/tests/text/line.ass" >late.ass
+    local filter picture=(-f lavfi -i color=gray:64x36:r=30:d=3.8)
+    for filter in ass subtitles; do
+        equal "$(auto -v error "${picture[@]}" -vf "trim=3.6,$filter=late.ass" -fps_mode passthrough -f framecrc - | repeats)" \
+            "$(stock "${picture[@]}" -vf "trim=3.6,$filter=late.ass" -fps_mode passthrough -f framecrc - | repeats)"
+    done
+}
+
+test_a_twin_takes_no_fallback_font() {
+    need_ours drawtext_cuvf
+    need_filter drawtext
+    local options="text=AB:fontfile=$FONT:fontsize=64:fontcolor=white"
+    auto -v error "${PICTURE[@]}" -vf "drawtext=$options" -c:v ffv1 twin.mkv
+    stock "${PICTURE[@]}" -vf "drawtext=$options" -c:v ffv1 stock.mkv
+    ours "${PICTURE[@]}" -vf "drawtext_cuvf=$options,hwdownload_cuvf" -c:v ffv1 named.mkv
+    contains "$(verdict "${PICTURE[@]}" -vf "drawtext=$options" -f null -)" "GPU: drawtext."
+    at_least "$(psnr twin.mkv stock.mkv)" 45
+    at_least 30 "$(psnr named.mkv stock.mkv)"
+}
+
 test_a_system_without_fonts_is_named() {
     need_ours subtitles_cuvf
     need_ours drawtext_cuvf
@@ -76,9 +111,9 @@ test_a_system_without_fonts_is_named() {
 
 test_a_build_without_them_says_why() {
     local name absent=0
-    for name in subtitles drawtext; do
+    for name in subtitles ass drawtext; do
         if ! is_built ${name}_cuvf; then
-            contains "$(ours "${PICTURE[@]}" -vf "${name}_cuvf=a" -f null - 2>&1 || true)" "-D$name=enabled"
+            contains "$(ours "${PICTURE[@]}" -vf "${name}_cuvf=a" -f null - 2>&1 || true)" "-D${name/ass/subtitles}=enabled"
             absent=1
         fi
     done

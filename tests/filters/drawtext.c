@@ -15,7 +15,7 @@ DRAWN_VALUES({"!drawtext.text", "Frame %{n}|AVfi gy|two\nlines||100%"}, {"drawte
              {"drawtext.fontsize", "12|20"}, {"drawtext.x", "5|(w-tw)/2|w-tw-3"}, {"drawtext.y", "4|h-th-4|h-2*lh"},
              {"drawtext.alpha", "0.6"}, {"drawtext.borderw", "1|2"}, {"drawtext.boxborderw", "3"})
 
-KNOWN_DIFFERENCES({"Text", "drawtext|subtitles"})
+KNOWN_DIFFERENCES({"Text", "drawtext|subtitles|\\bass="})
 
 #define WHITE ((const double[]){1, 1, 1, 1})
 
@@ -312,8 +312,9 @@ TEST(fonts_are_found_by_name)
     const AVFrame *regular = filtered("drawtext_cuvf=text=Name:fontcolor=white:font=dejavu sans", in);
     CHECK(component_mean(bold, 0) > component_mean(regular, 0) + 1 && component_mean(regular, 0) > 17);
 
-    run_frames(in_blocks("text=A\u65e5"), in, 3);
-    CHECK(logged("no character U+65E5") && logged_lines(AV_LOG_WARNING) == 1);
+    /* No font has this: it is not assigned. */
+    run_frames(in_blocks("text=A\U0003AAAA"), in, 3);
+    CHECK(logged("No font can draw the character U+3AAAA") && logged_lines(AV_LOG_WARNING) == 1);
 }
 
 TEST(mistakes_are_refused_at_set_up)
@@ -324,6 +325,7 @@ TEST(mistakes_are_refused_at_set_up)
         {"text=a:textfile=b", "not both"},
         {"textfile=/no/such.txt", "'/no/such.txt': No such file"},
         {text("textfile=%s", latin), "is not UTF-8"},
+        {"textfile=/dev/zero", "limit of 1 MiB"},
         {"text=caf\xe9", "is not UTF-8"},
         {"text=a:fontfile=/no/such.ttf", "'/no/such.ttf': No such file"},
         {text("text=a:fontfile=%s", latin), "is not a font"},

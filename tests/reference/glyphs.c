@@ -33,17 +33,27 @@ static double mean_coverage(const Plane *coverage, const Plane *plane, int colum
     return sum / (plane->block_x * plane->block_y);
 }
 
-void reference_ink(Planes *planes, const Plane *coverage, const double rgba[4])
+void reference_inks(Planes *planes, const Plane *coverages, const double (*colours)[4], int count)
 {
-    double ink[4] = {rgba[0], rgba[1], rgba[2], 1};
-    rgb_to_ycbcr(planes->matrix, ink);
     for (int c = 0; c < 4; c++) {
         const Plane *plane = &planes->at[c];
         for (int y = 0; y < plane->height; y++) {
             for (int x = 0; x < plane->width; x++) {
-                const double share = rgba[3] * mean_coverage(coverage, plane, x, y);
-                *value_at(plane, x, y) = share * ink[c] + (1 - share) * *value_at(plane, x, y);
+                double *value = value_at(plane, x, y), shown = 1, added = 0;
+                for (int i = 0; i < count; i++) {
+                    double ink[4] = {colours[i][0], colours[i][1], colours[i][2], 1};
+                    rgb_to_ycbcr(planes->matrix, ink);
+                    const double share = colours[i][3] * mean_coverage(&coverages[i], plane, x, y);
+                    shown -= share;
+                    added += share * ink[c];
+                }
+                *value = added + shown * *value;
             }
         }
     }
+}
+
+void reference_ink(Planes *planes, const Plane *coverage, const double rgba[4])
+{
+    reference_inks(planes, coverage, (const double[][4]){{rgba[0], rgba[1], rgba[2], rgba[3]}}, 1);
 }

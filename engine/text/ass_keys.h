@@ -1,0 +1,5 @@
+#pragma once
+
+/* libass takes section and field names in any letter case, but silently drops a line that starts with "dialogue:".
+ * This gives the key of each line the spelling that it knows, in place. */
+void respell_ass_keys(char *script);

@@ -1,0 +1,30 @@
+#include <stdio.h>
+#include <sys/mman.h>
+
+#include <libavutil/error.h>
+
+#include "tools/bench/bench.h"
+
+#define SCRIPT                                                                                       \
+    "[Script Info]\nScriptType: v4.00+\nPlayResX: 1920\nPlayResY: 1080\n[V4+ Styles]\n"              \
+    "Format: Name, Fontname, Fontsize, PrimaryColour, Outline, Shadow, Alignment, MarginV\n"         \
+    "Style: Default,Sans,60,&H00FFFFFF,3,0,2,40\n[Events]\nFormat: Layer, Start, End, Style, Text\n" \
+    "Dialogue: 0,0:00:00.00,99:00:00.00,Default,The quick brown fox jumps over the lazy dog.\n"
+
+static char ours[64], twin[64];
+
+/* A case's frames are made before its graphs, so this is in time. The ffmpeg commands inherit the descriptor. */
+static int write_script(AVFrame *frame)
+{
+    (void)frame;
+    if (*ours)
+        return 0;
+    const int file = memfd_create("script", 0);
+    if (file < 0 || dprintf(file, "%s", SCRIPT) < 0)
+        return AVERROR(EIO);
+    snprintf(ours, sizeof(ours), "ass_cuvf=/proc/self/fd/%d", file);
+    snprintf(twin, sizeof(twin), "ass=/proc/self/fd/%d", file);
+    return 0;
+}
+
+BENCH_CASES({"ass", "nv12", ours, .cpu_twin = twin, .must_floor = 0.5, .writable = true, .decorate = write_script})
