@@ -1,15 +1,31 @@
 #include "face.h"
 
 #include <errno.h>
-#include <math.h>
 
+#include FT_TRUETYPE_TABLES_H
 #include <hb-ft.h>
 #include <hb-ot.h>
 #include <libavutil/error.h>
+#include <libavutil/mem.h>
 
-static bool has_strikes(const Face *face)
+static int load_table(FT_Face freetype, FT_ULong tag, FontTable *table)
 {
-    return face->is_colour && FT_HAS_FIXED_SIZES(face->freetype);
+    FT_ULong size = 0;
+    if (FT_Load_Sfnt_Table(freetype, tag, 0, NULL, &size))
+        return 0;
+    if (!(table->bytes = av_malloc(size)))
+        return AVERROR(ENOMEM);
+    table->size = FT_Load_Sfnt_Table(freetype, tag, 0, table->bytes, &size) ? 0 : size;
+    return 0;
+}
+
+static int find_colour(Face *face)
+{
+    int status = load_table(face->freetype, FT_MAKE_TAG('C', 'P', 'A', 'L'), &face->tables.palettes);
+    if (face->tables.palettes.size)
+        status = load_table(face->freetype, FT_MAKE_TAG('C', 'O', 'L', 'R'), &face->tables.layers);
+    face->is_colour = FT_HAS_COLOR(face->freetype) || face->tables.layers.size;
+    return status;
 }
 
 int face_open(Face *face, FT_Library library, const char *path, int index, bool takes_colour)
@@ -19,11 +35,12 @@ int face_open(Face *face, FT_Library library, const char *path, int index, bool 
         face->freetype = NULL;
         return error == FT_Err_Out_Of_Memory ? AVERROR(ENOMEM) : AVERROR_INVALIDDATA;
     }
-    face->is_colour = takes_colour && FT_HAS_COLOR(face->freetype);
-    if (FT_IS_SCALABLE(face->freetype) || has_strikes(face))
-        return 0;
-    face_close(face);
-    return AVERROR_INVALIDDATA;
+    int status = takes_colour ? find_colour(face) : 0;
+    if (status >= 0 && !FT_IS_SCALABLE(face->freetype) && !face_has_strikes(face))
+        status = AVERROR_INVALIDDATA;
+    if (status < 0)
+        face_close(face);
+    return status;
 }
 
 /* Takes the smallest size that need not be enlarged, or else the largest. */
@@ -60,48 +77,15 @@ int face_set_size(Face *face, int pixels)
         return 0;
     face->pixels = 0;
     face->scale = 1;
-    if (has_strikes(face) ? !select_strike(face, pixels) : FT_Set_Pixel_Sizes(face->freetype, 0, pixels))
+    if (face_has_strikes(face) ? !select_strike(face, pixels) : FT_Set_Pixel_Sizes(face->freetype, 0, pixels))
         return AVERROR_INVALIDDATA;
     hb_font_destroy(face->shaper);
-    face->shaper =
-        has_strikes(face) ? new_scaled_shaper(face->freetype, pixels) : hb_ft_font_create_referenced(face->freetype);
+    face->shaper = face_has_strikes(face) ? new_scaled_shaper(face->freetype, pixels)
+                                          : hb_ft_font_create_referenced(face->freetype);
     if (face->shaper == hb_font_get_empty())
         return AVERROR(ENOMEM);
     face->pixels = pixels;
     return 0;
-}
-
-FT_Error face_load_glyph(const Face *face, uint32_t id, int load_flags, FT_Glyph *glyph)
-{
-    FT_GlyphSlot slot = face->freetype->glyph;
-    *glyph = NULL;
-    if (face->is_colour) {
-        /* FreeType decodes a PNG, or lays a COLR glyph's layers over each other. */
-        const int flags = FT_LOAD_COLOR | FT_LOAD_RENDER | FT_LOAD_NO_HINTING;
-        const FT_Error error = FT_Load_Glyph(face->freetype, id, flags);
-        if (!error && slot->format == FT_GLYPH_FORMAT_BITMAP && slot->bitmap.pixel_mode == FT_PIXEL_MODE_BGRA)
-            return FT_Get_Glyph(slot, glyph);
-        if (error == FT_Err_Out_Of_Memory)
-            return error;
-        if (!FT_IS_SCALABLE(face->freetype))
-            return 0;
-    }
-    FT_Error error = FT_Load_Glyph(face->freetype, id, load_flags | FT_LOAD_NO_BITMAP);
-    if (!error && !(error = FT_Get_Glyph(slot, glyph)) && face->scale != 1) {
-        const FT_Fixed scale = lrint(face->scale * 0x10000);
-        FT_Glyph_Transform(*glyph, &(FT_Matrix){.xx = scale, .yy = scale}, NULL);
-    }
-    return error;
-}
-
-FT_BBox face_glyph_box(const Face *face, FT_Glyph glyph)
-{
-    FT_BBox box = {0};
-    if (glyph)
-        FT_Glyph_Get_CBox(glyph, FT_GLYPH_BBOX_SUBPIXELS, &box);
-    const double scale = glyph && glyph->format == FT_GLYPH_FORMAT_BITMAP ? face->scale : 1;
-    return (FT_BBox){lrint((double)box.xMin * scale), lrint((double)box.yMin * scale), lrint((double)box.xMax * scale),
-                     lrint((double)box.yMax * scale)};
 }
 
 void face_close(Face *face)
@@ -110,5 +94,7 @@ void face_close(Face *face)
         hb_font_destroy(face->shaper);
         FT_Done_Face(face->freetype);
     }
+    av_free(face->tables.layers.bytes);
+    av_free(face->tables.palettes.bytes);
     *face = (Face){0};
 }

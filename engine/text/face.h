@@ -1,12 +1,13 @@
-/* One face of a font file, at one size at a time. Its glyphs are outlines, or pictures in colour. Nothing here logs. */
+/* One face of a font file, at one size at a time. Nothing here logs. */
 #pragma once
 
 #include <stdbool.h>
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
-#include FT_GLYPH_H
 #include <hb.h>
+
+#include "layer_tables.h"
 
 /* Starts zeroed. */
 typedef struct Face {
@@ -14,6 +15,7 @@ typedef struct Face {
     hb_font_t *shaper;
     int number; /* tells the faces of one Font apart */
     bool is_colour;
+    LayerTables tables;
     int pixels;
     double scale; /* from FreeType's size to that; not 1 only where the pictures come in fixed sizes */
 } Face;
@@ -22,11 +24,10 @@ typedef struct Face {
 int face_open(Face *face, FT_Library library, const char *path, int index, bool takes_colour);
 int face_set_size(Face *face, int pixels);
 
-/* Gives an outline at the face's size, a premultiplied BGRA bitmap that is still to be scaled, or NULL for a glyph that
- * has nothing to show. */
-FT_Error face_load_glyph(const Face *face, uint32_t id, int load_flags, FT_Glyph *glyph);
-
-/* The extent of such a glyph at the face's size, in 64ths of a pixel. */
-FT_BBox face_glyph_box(const Face *face, FT_Glyph glyph);
+/* Whether it has colour pictures in fixed sizes. */
+static inline bool face_has_strikes(const Face *face)
+{
+    return face->is_colour && FT_HAS_FIXED_SIZES(face->freetype);
+}
 
 void face_close(Face *face);

@@ -6,6 +6,8 @@
 #include <libavutil/common.h>
 #include <libavutil/mem.h>
 
+#include "glyph.h"
+
 /* The longest emoji has ten. Characters after these have no say in the choice. */
 #define DECIDING_CHARACTERS 16
 #define UNUSABLE (-1)
@@ -18,15 +20,13 @@ typedef struct Choice {
 /* The functions that judge a face return one of these, or an error. */
 enum { FITS_NOT, FITS_IN_PIECES, FITS };
 
-/* A colour font may hold its pictures in a form that FreeType does not draw, with empty outlines in their place. */
+/* A colour font may hold its pictures in a form that is not supported, with empty outlines in their place. */
 static int leaves_ink(const Face *face, uint32_t id)
 {
-    FT_Glyph glyph;
-    const FT_Error error = face_load_glyph(face, id, 0, &glyph);
-    const FT_BBox box = face_glyph_box(face, error ? NULL : glyph);
-    if (!error && glyph)
-        FT_Done_Glyph(glyph);
-    return error == FT_Err_Out_Of_Memory ? AVERROR(ENOMEM) : box.xMin < box.xMax;
+    Glyph glyph;
+    const FT_Error error = glyph_load(&glyph, face, id, 0, (const uint8_t[3]){0});
+    glyph_free(&glyph);
+    return error == FT_Err_Out_Of_Memory ? AVERROR(ENOMEM) : !error && glyph.box.xMin < glyph.box.xMax;
 }
 
 /* Shaping decides, since HarfBuzz composes and decomposes characters to suit the font. */

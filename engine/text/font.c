@@ -10,12 +10,12 @@
 #include "glyph_picture.h"
 
 #define DEFAULT_PIXELS_OF_FILE 16
-#define MAX_PICTURE_SIDE (2 * MAX_FONT_PIXELS)
-#define BOX_ONLY (-1)
+#define BOX_ONLY ((GlyphLook){.border_pixels = -1})
 
 typedef struct GlyphKey {
     uint32_t glyph;
-    int face, pixels, border_pixels, right, down;
+    int face, pixels;
+    GlyphLook look;
 } GlyphKey;
 
 typedef struct CachedGlyph {
@@ -110,61 +110,59 @@ static int refuse_glyph(const Font *font, const GlyphKey *key, FT_Error error)
 {
     if (error == FT_Err_Out_Of_Memory)
         return AVERROR(ENOMEM);
+    if (error == FT_Err_Raster_Overflow)
+        return FILTER_ERROR(font->filter, "Glyph %u is too large to draw at %d pixels: choose a smaller fontsize.",
+                            key->glyph, key->pixels);
     return FILTER_ERROR(font->filter, "FreeType cannot draw glyph %u at %d pixels (error %d): try another font.",
                         key->glyph, key->pixels, error);
 }
 
 static int draw_outline(Font *font, Canvas *canvas, FT_Glyph *glyph, CachedGlyph *made)
 {
-    const GlyphKey *key = &made->key;
+    const GlyphLook *look = &made->key.look;
     FT_Error error = 0;
-    if (key->border_pixels) {
-        FT_Stroker_Set(font->stroker, 64L * key->border_pixels, FT_STROKER_LINECAP_ROUND, FT_STROKER_LINEJOIN_ROUND, 0);
+    if (look->border_pixels) {
+        FT_Stroker_Set(font->stroker, 64L * look->border_pixels, FT_STROKER_LINECAP_ROUND, FT_STROKER_LINEJOIN_ROUND,
+                       0);
         error = FT_Glyph_StrokeBorder(glyph, font->stroker, false, true);
     }
-    if (error || (error = FT_Glyph_To_Bitmap(glyph, FT_RENDER_MODE_NORMAL, &(FT_Vector){key->right, -key->down}, true)))
-        return refuse_glyph(font, key, error);
+    if (error ||
+        (error = FT_Glyph_To_Bitmap(glyph, FT_RENDER_MODE_NORMAL, &(FT_Vector){look->right, -look->down}, true)))
+        return refuse_glyph(font, &made->key, error);
     const FT_BitmapGlyphRec *drawn = (FT_BitmapGlyph)*glyph;
     const FT_Bitmap *bitmap = &drawn->bitmap;
     made->image = (GlyphImage){{.width = (int)bitmap->width, .height = (int)bitmap->rows}, drawn->left, -drawn->top};
     return masks_add(&canvas->masks, bitmap->buffer, bitmap->pitch, &made->image.mask);
 }
 
-static int draw_picture(const Font *font, Canvas *canvas, const FT_BitmapGlyphRec *glyph, double scale,
-                        CachedGlyph *made)
+static int draw_picture(const Font *font, Canvas *canvas, const ColourBitmap *bitmap, CachedGlyph *made)
 {
-    const GlyphKey *key = &made->key;
-    if (FFMAX(glyph->bitmap.width, glyph->bitmap.rows) * scale > MAX_PICTURE_SIDE)
-        return FILTER_ERROR(font->filter,
-                            "A colour glyph is larger than the limit of %d pixels: choose a smaller fontsize.",
-                            MAX_PICTURE_SIDE);
+    const GlyphLook *look = &made->key.look;
     GlyphPicture picture;
-    int status = glyph_picture_scale(&picture, glyph, scale, key->right / 64.0, key->down / 64.0);
-    if (status >= 0 && key->border_pixels)
-        status = glyph_picture_grow(&picture, key->border_pixels);
+    int status = glyph_picture_scale(&picture, bitmap, look->right / 64.0, look->down / 64.0);
+    if (status >= 0 && look->border_pixels)
+        status = glyph_picture_grow(&picture, look->border_pixels);
     made->image = (GlyphImage){
-        {.width = picture.width, .height = picture.height}, picture.left, picture.top, !key->border_pixels};
+        {.width = picture.width, .height = picture.height}, picture.left, picture.top, !look->border_pixels};
     if (status >= 0)
-        status = key->border_pixels ? masks_add(&canvas->masks, picture.planes, picture.width, &made->image.mask)
-                                    : canvas_add_picture(canvas, picture.planes, &made->image.mask, font->filter->log);
+        status = look->border_pixels ? masks_add(&canvas->masks, picture.planes, picture.width, &made->image.mask)
+                                     : canvas_add_picture(canvas, picture.planes, &made->image.mask, font->filter->log);
     av_free(picture.planes);
     return status;
 }
 
 static int make_glyph(Font *font, Canvas *canvas, const Face *face, CachedGlyph *made)
 {
-    FT_Glyph glyph;
-    const FT_Error error = face_load_glyph(face, made->key.glyph, font->load_flags, &glyph);
-    if (error || !glyph)
-        return error ? refuse_glyph(font, &made->key, error) : 0;
-    made->box = face_glyph_box(face, glyph);
+    Glyph glyph;
+    const FT_Error error = glyph_load(&glyph, face, made->key.glyph, font->load_flags, made->key.look.text_rgb);
+    made->box = glyph.box;
     made->advance = (int32_t)face->freetype->glyph->advance.x & -64;
-    int status = 0;
-    if (canvas && glyph->format == FT_GLYPH_FORMAT_BITMAP)
-        status = draw_picture(font, canvas, (FT_BitmapGlyph)glyph, face->scale, made);
-    else if (canvas)
-        status = draw_outline(font, canvas, &glyph, made);
-    FT_Done_Glyph(glyph);
+    int status = error ? refuse_glyph(font, &made->key, error) : 0;
+    if (status >= 0 && canvas && glyph.bitmap.pixels)
+        status = draw_picture(font, canvas, &glyph.bitmap, made);
+    else if (status >= 0 && canvas && glyph.outline)
+        status = draw_outline(font, canvas, &glyph.outline, made);
+    glyph_free(&glyph);
     return status;
 }
 
@@ -174,10 +172,9 @@ static int compare_keys(const void *a, const void *b)
 }
 
 /* With no canvas, the glyph is only measured. */
-static int look_up(Font *font, Canvas *canvas, GlyphId glyph, int border_pixels, int right, int down,
-                   CachedGlyph *result)
+static int look_up(Font *font, Canvas *canvas, GlyphId glyph, GlyphLook look, CachedGlyph *result)
 {
-    const GlyphKey key = {glyph.index, glyph.face->number, font->pixels, border_pixels, right, down};
+    const GlyphKey key = {glyph.index, glyph.face->number, font->pixels, look};
     const CachedGlyph *found = av_tree_find(font->cache, (void *)&key, compare_keys, NULL);
     *result = found ? *found : (CachedGlyph){.key = key};
     const int status = found ? 0 : make_glyph(font, canvas, glyph.face, result);
@@ -187,7 +184,7 @@ static int look_up(Font *font, Canvas *canvas, GlyphId glyph, int border_pixels,
 int font_glyph_box(Font *font, GlyphId glyph, FT_BBox *box)
 {
     CachedGlyph cached;
-    const int status = look_up(font, NULL, glyph, BOX_ONLY, 0, 0, &cached);
+    const int status = look_up(font, NULL, glyph, BOX_ONLY, &cached);
     *box = cached.box;
     return status;
 }
@@ -195,17 +192,20 @@ int font_glyph_box(Font *font, GlyphId glyph, FT_BBox *box)
 int font_glyph_advance(Font *font, GlyphId glyph, int32_t *advance)
 {
     CachedGlyph cached;
-    const int status = look_up(font, NULL, glyph, BOX_ONLY, 0, 0, &cached);
+    const int status = look_up(font, NULL, glyph, BOX_ONLY, &cached);
     *advance = cached.advance;
     return status;
 }
 
-int font_glyph_image(Font *font, Canvas *canvas, GlyphId glyph, int border_pixels, int right, int down,
-                     GlyphImage *image)
+int font_glyph_image(Font *font, Canvas *canvas, GlyphId glyph, GlyphLook look, GlyphImage *image)
 {
+    look.right &= -GLYPH_PHASE_STEP;
+    look.down &= -GLYPH_PHASE_STEP;
+    /* Other glyphs serve for every colour. */
+    if (look.border_pixels || !glyph.face->tables.layers.size)
+        memset(look.text_rgb, 0, sizeof(look.text_rgb));
     CachedGlyph cached;
-    const int status =
-        look_up(font, canvas, glyph, border_pixels, right & -GLYPH_PHASE_STEP, down & -GLYPH_PHASE_STEP, &cached);
+    const int status = look_up(font, canvas, glyph, look, &cached);
     *image = cached.image;
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "canvas.h"
 #include "fallback.h"
+#include "glyph.h"
 #include FT_STROKER_H
 
 #define MAX_FONT_PIXELS 4096
@@ -29,6 +30,13 @@ typedef struct GlyphId {
     const Face *face;
     uint32_t index;
 } GlyphId;
+
+/* There is no padding. */
+typedef struct GlyphLook {
+    int border_pixels;   /* by which it is grown */
+    int right, down;     /* where the pen is in its pixel */
+    uint8_t text_rgb[4]; /* for a colour glyph's layers that have none of their own; the last is 0 */
+} GlyphLook;
 
 typedef struct GlyphImage {
     Mask mask;
@@ -58,9 +66,7 @@ int font_glyph_box(Font *font, GlyphId glyph, FT_BBox *box);
 /* Hinted, and cut to whole pixels. */
 int font_glyph_advance(Font *font, GlyphId glyph, int32_t *advance);
 
-/* The glyph, grown by a border, for a pen that is `right` and `down` of a pixel's corner. */
-int font_glyph_image(Font *font, Canvas *canvas, GlyphId glyph, int border_pixels, int right, int down,
-                     GlyphImage *image);
+int font_glyph_image(Font *font, Canvas *canvas, GlyphId glyph, GlyphLook look, GlyphImage *image);
 
 /* For when the masks are gone. */
 void font_forget_glyphs(Font *font);

@@ -30,12 +30,12 @@ static float weight_in(Span span, int index)
     return (FFMIN((float)index + 1, span.end) - FFMAX((float)index, span.start)) * span.gain;
 }
 
-static void average(const FT_Bitmap *bitmap, Span across, Span down, uint8_t *out, size_t plane_size)
+static void average(const ColourBitmap *bitmap, Span across, Span down, uint8_t *out, size_t plane_size)
 {
     float bgra[4] = {0};
     for (int y = (int)down.start; (float)y < down.end; y++) {
         for (int x = (int)across.start; (float)x < across.end; x++) {
-            const uint8_t *pixel = bitmap->buffer + (ptrdiff_t)y * bitmap->pitch + 4 * x;
+            const uint8_t *pixel = bitmap->pixels + 4 * ((size_t)y * bitmap->width + x);
             const float weight = weight_in(down, y) * weight_in(across, x);
             for (int c = 0; c < 4; c++)
                 bgra[c] += weight * (float)pixel[c];
@@ -46,20 +46,21 @@ static void average(const FT_Bitmap *bitmap, Span across, Span down, uint8_t *ou
         out[plane * plane_size] = av_clip_uint8((int)lrintf(FFMIN(bgra[3 - plane], bgra[3])));
 }
 
-int glyph_picture_scale(GlyphPicture *picture, const FT_BitmapGlyphRec *glyph, double scale, double right, double down)
+int glyph_picture_scale(GlyphPicture *picture, const ColourBitmap *bitmap, double right, double down)
 {
-    const FT_Bitmap *bitmap = &glyph->bitmap;
-    const double x = right + glyph->left * scale, y = down - glyph->top * scale;
+    const double scale = bitmap->scale;
+    const double x = right + bitmap->left * scale, y = down - bitmap->top * scale;
     const int left = (int)floor(x), top = (int)floor(y);
-    const int width = (int)ceil(x + bitmap->width * scale) - left, height = (int)ceil(y + bitmap->rows * scale) - top;
+    const int width = (int)ceil(x + bitmap->width * scale) - left, height = (int)ceil(y + bitmap->height * scale) - top;
     const size_t plane_size = (size_t)width * height;
-    *picture = (GlyphPicture){av_malloc_array(plane_size, PICTURE_PLANES), width, height, left, top};
+    *picture =
+        (GlyphPicture){av_malloc_array(plane_size, PICTURE_PLANES), width, height, (float)fmax(scale, 1), left, top};
     Span *columns = av_malloc_array(width, sizeof(*columns));
     const bool allocated = picture->planes && columns;
     for (int column = 0; allocated && column < width; column++)
-        columns[column] = span_for(left + column - x, scale, (int)bitmap->width);
+        columns[column] = span_for(left + column - x, scale, bitmap->width);
     for (int row = 0; allocated && row < height; row++) {
-        const Span rows = span_for(top + row - y, scale, (int)bitmap->rows);
+        const Span rows = span_for(top + row - y, scale, bitmap->height);
         for (int column = 0; column < width; column++)
             average(bitmap, columns[column], rows, picture->planes + (size_t)row * width + column, plane_size);
     }
@@ -121,7 +122,9 @@ int glyph_picture_grow(GlyphPicture *picture, int border)
         const int x = (int)(i % width) - border, y = (int)(i / width) - border;
         const bool inside = x >= 0 && x < picture->width && y >= 0 && y < picture->height;
         const int alpha = inside ? picture->planes[(size_t)y * picture->width + x] : 0;
-        map[i] = (Nearest){.gap = alpha >= LEAST_SOLID_ALPHA ? (float)-alpha / UINT8_MAX : INFINITY};
+        /* An enlarged edge is made sharp again, or its border would be jagged. */
+        const float sharp = LEAST_SOLID_ALPHA + (float)(alpha - LEAST_SOLID_ALPHA) * picture->softness;
+        map[i] = (Nearest){.gap = alpha >= LEAST_SOLID_ALPHA ? -fminf(sharp / UINT8_MAX, 1) : INFINITY};
     }
     sweep(map, width, height, 1);
     sweep(map, width, height, -1);
@@ -129,6 +132,6 @@ int glyph_picture_grow(GlyphPicture *picture, int border)
         grown[i] = (uint8_t)lrintf(UINT8_MAX * fminf(fmaxf((float)border - map[i].gap, 0), 1));
     av_free(map);
     av_free(picture->planes);
-    *picture = (GlyphPicture){grown, width, height, picture->left - border, picture->top - border};
+    *picture = (GlyphPicture){grown, width, height, 1, picture->left - border, picture->top - border};
     return 0;
 }

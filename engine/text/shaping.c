@@ -15,11 +15,6 @@ typedef struct Shaper {
     Line line; /* with room for the whole text */
 } Shaper;
 
-static FT_BBox box_union(FT_BBox a, FT_BBox b)
-{
-    return (FT_BBox){FFMIN(a.xMin, b.xMin), FFMIN(a.yMin, b.yMin), FFMAX(a.xMax, b.xMax), FFMAX(a.yMax, b.yMax)};
-}
-
 /* HarfBuzz names only the start of the cluster. */
 static uint32_t first_missing(const Shaper *shaper, const Face *face, int start)
 {

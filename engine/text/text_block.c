@@ -111,6 +111,7 @@ static bool may_show(const Canvas *canvas, const FT_BBox *box, int64_t x, int64_
 static int draw_layer(const TextBlock *block, const Placement *placement, Layer layer, Canvas *canvas)
 {
     const Ink ink = ink_of(layer.colour, block->opacity);
+    const uint8_t *text = block->style->colour;
     const Bounds clip = clip_of(block->style, placement->box);
     const ShapedGlyph *glyphs = block->shaped->glyphs.items;
     int status = 0;
@@ -120,10 +121,10 @@ static int draw_layer(const TextBlock *block, const Placement *placement, Layer 
         const int64_t indent = aligned(room, block->style->alignment, ALIGN_LEFT, ALIGN_RIGHT);
         const int64_t x = placement->pen_x + 64 * (layer.x + indent) + glyph->x;
         const int64_t y = placement->pen_y + 64 * layer.y + glyph->line * line_pitch(block) + glyph->y;
+        const GlyphLook look = {layer.border, (int)(x & 63), (int)(y & 63), {text[0], text[1], text[2]}};
         GlyphImage image;
         if (!may_show(canvas, &glyph->box, x, y, layer.border) ||
-            (status = font_glyph_image(block->font, canvas, glyph->id, layer.border, (int)(x & 63), (int)(y & 63),
-                                       &image)) < 0)
+            (status = font_glyph_image(block->font, canvas, glyph->id, look, &image)) < 0)
             continue;
         status = (image.is_picture && layer.shows_pictures ? canvas_stamp_picture : canvas_stamp)(
             canvas, &image.mask, (x >> 6) + image.left_pixels, (y >> 6) + image.top_pixels,

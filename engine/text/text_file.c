@@ -60,7 +60,9 @@ static int refuse_encoding(const Filter *filter, const char *path, const List *b
     int line = 1;
     for (const char *next = before_mistake; *next; next++)
         line += *next == '\n' || (*next == '\r' && next[1] != '\n');
-    return FILTER_ERROR(filter, "Line %d of '%s' is not UTF-8: convert the file, with iconv for example.", line, path);
+    return FILTER_ERROR(filter,
+                        "Line %d of '%s' is not UTF-8, or has a zero byte: convert the file, with iconv for example.",
+                        line, path);
 }
 
 static int read_bytes(const Filter *filter, const char *path, int limit_mib, List *bytes)

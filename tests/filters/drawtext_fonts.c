@@ -3,7 +3,7 @@
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
-EXAMPLES({"drawtext_cuvf", "fontfile=%s/tests/text/fallback/pictures.ttf:text=😀:fontsize=12:borderw=1",
+EXAMPLES({"drawtext_cuvf", "fontfile=%s/tests/text/fallback/layers.ttf:text=🟥B:fontsize=12:borderw=1",
           .changes_flat_pictures = true})
 
 #define MAX_AREAS 4
@@ -29,7 +29,7 @@ typedef struct Areas {
         }                                                             \
     }
 
-/* Only the tests' fonts are installed. The one that FreeType cannot draw is the nearest to every other. */
+/* Only the tests' fonts are installed. The one that cannot be drawn is the nearest to every other. */
 static void install_fonts(void)
 {
     const char *setup = text("<fontconfig><dir>%s</dir><cachedir prefix=\"xdg\">fontconfig</cachedir>"
@@ -185,6 +185,16 @@ TEST(pictures_blend_as_one_layer_over_their_box_and_shadow)
     CHECK_FRAMES(filtered(drawing("text=😀"), full), with_areas(full, &(Areas){{QUARTERS(0, 0, 8)}}), 1);
 }
 
+TEST(a_layer_may_take_the_texts_colour)
+{
+    install_fonts();
+    AVFrame *in = grey();
+    const Frames *out =
+        all_to_host(filtered_frames(drawing("text=T:fontcolor_expr='0x00%{eif\\:n*255\\:x\\:2}ff'"), &in, 0, 2));
+    for (int n = 0; n < 2; n++)
+        CHECK_FRAMES(out->at[n], with_areas(in, &(Areas){{{0, 0, 16, 8, {RED}}, {0, 8, 8, 8, {0, n, 1, 1}}}}), 0);
+}
+
 TEST(a_border_follows_the_silhouette)
 {
     install_fonts();
@@ -219,7 +229,7 @@ TEST(pictures_take_the_videos_transfer_and_primaries)
 
 TEST(what_no_font_draws_is_named_once)
 {
-    /* Only the font that FreeType cannot draw has the first; no font has the letter and the mark together. */
+    /* Only the font that cannot be drawn has the first; no font has the letter and the mark together. */
     static const char *const cases[][2] = {{"text=🟧%{n}", "U+1F7E7"}, {"text=B\u0302", "U+0302"}};
     install_fonts();
     AVFrame *in = grey();
