@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/gpu_filter.h"
+#include "ink.h"
 #include "masks.h"
 
 /* A rectangle that may reach far outside any picture. */
@@ -15,11 +16,13 @@ typedef struct Ink {
     float opacity; /* on top of the colour's own */
 } Ink;
 
-/* How inks become samples. There is no padding, so two compare as bytes. */
-typedef struct InkCoding {
-    Video video;
-    int covers_alpha; /* ink makes a picture with alpha more opaque */
-} InkCoding;
+/* A stamp that is not yet coded for a video. There is no padding. */
+typedef struct Mark {
+    Rect area;
+    uint32_t origin, pitch;
+    Ink ink;
+    int plane; /* a picture's colour plane adds its light, and takes only the ink's opacity; otherwise 0 */
+} Mark;
 
 /* Starts zeroed. */
 typedef struct Canvas {

@@ -14,12 +14,16 @@ static Image image_like(const Video *video)
     return image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
 }
 
-int ink_codes(const uint8_t rgba[4], const Video *video, float codes[3], void *log)
+int ink_codes(const uint8_t rgba[4], const InkCoding *coding, float codes[3], void *log)
 {
+    const Video *video = &coding->video;
     Paint paint;
     const int status = paint_of(rgba, video, &paint, log);
     const Image image = image_like(video);
     for (int c = 0; status >= 0 && c < 3; c++) {
+        if (coding->is_limited && video_is_full_range(video))
+            paint.values[c] =
+                (c && image.matrix != AVCOL_SPC_RGB ? 224 * paint.values[c] : 16 + 219 * paint.values[c]) / 255;
         const double stored = image.components[c].zero + paint.values[c] * image.components[c].scale;
         codes[c] = (float)av_clipd(ldexp(stored, -image.layout.shift), 0, (1 << image.layout.depth) - 1);
     }

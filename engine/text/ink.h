@@ -11,8 +11,15 @@
 /* In the order in which they are drawn. */
 enum { PLANE_ALPHA, PLANE_RED, PLANE_GREEN, PLANE_BLUE, PICTURE_PLANES };
 
+/* How inks become samples. There is no padding, so two compare as bytes. */
+typedef struct InkCoding {
+    Video video;
+    int covers_alpha; /* ink makes a picture with alpha more opaque */
+    int is_limited;   /* inks are coded in limited range even if the format has only the full one */
+} InkCoding;
+
 /* Codes are in an Image's order, without the format's shift, and not rounded. */
-int ink_codes(const uint8_t rgba[4], const Video *video, float codes[3], void *log);
+int ink_codes(const uint8_t rgba[4], const InkCoding *coding, float codes[3], void *log);
 
 /* What a colour plane adds to the codes where it is at its highest. */
 int light_codes(int plane, const Video *video, float codes[3], void *log);

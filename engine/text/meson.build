@@ -40,6 +40,6 @@ foreach name, packages : text_packages
 endforeach
 
 if text_modules.length() > 0
-  library_sources += files('canvas.c', 'ink.c', 'list.c', 'masks.c', 'system_fonts.c', 'text_file.c')
+  library_sources += files('canvas.c', 'canvas_draw.c', 'ink.c', 'list.c', 'masks.c', 'system_fonts.c', 'text_file.c')
   filter_tests += files(root / 'tests/reference/glyphs.c')
 endif

@@ -84,22 +84,30 @@ int subtitle_filter_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *
     return status;
 }
 
+static enum AVColorSpace matrix_of(ASS_YCbCrMatrix header)
+{
+    return header == YCBCR_BT709_TV || header == YCBCR_BT709_PC           ? AVCOL_SPC_BT709
+           : header == YCBCR_SMPTE240M_TV || header == YCBCR_SMPTE240M_PC ? AVCOL_SPC_SMPTE240M
+           : header == YCBCR_FCC_TV || header == YCBCR_FCC_PC             ? AVCOL_SPC_FCC
+                                                                          : AVCOL_SPC_SMPTE170M;
+}
+
 /* An ASS file's colours were matched to SDR video through the matrix that its header names, BT.601 by default. */
-static Video as_authored(const SubtitleFilter *s, Video video)
+static InkCoding as_authored(const SubtitleFilter *s, Video video)
 {
     const ASS_YCbCrMatrix header = s->scene.track->YCbCrMatrix;
-    if ((s->gpu.filter.as_stock && !STOCK_READS_ASS_MATRIX) || !s->is_ass || header == YCBCR_NONE ||
-        video_matrix(&video) == AVCOL_SPC_RGB || transfer_is_hdr(video.transfer) ||
-        graphics_primaries(&video) != AVCOL_PRI_BT709)
-        return video;
-    video.matrix = header == YCBCR_BT709_TV || header == YCBCR_BT709_PC           ? AVCOL_SPC_BT709
-                   : header == YCBCR_SMPTE240M_TV || header == YCBCR_SMPTE240M_PC ? AVCOL_SPC_SMPTE240M
-                   : header == YCBCR_FCC_TV || header == YCBCR_FCC_PC             ? AVCOL_SPC_FCC
-                                                                                  : AVCOL_SPC_SMPTE170M;
+    const bool as_stock = s->gpu.filter.as_stock;
+    if ((as_stock && !STOCK_READS_ASS_MATRIX) || !s->is_ass || header == YCBCR_NONE ||
+        transfer_is_hdr(video.transfer) || graphics_primaries(&video) != AVCOL_PRI_BT709)
+        return (InkCoding){video, s->covers_alpha};
     const bool full =
         header == YCBCR_BT601_PC || header == YCBCR_BT709_PC || header == YCBCR_SMPTE240M_PC || header == YCBCR_FCC_PC;
-    video.range = full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    return video;
+    if (video_matrix(&video) != AVCOL_SPC_RGB) {
+        video.matrix = matrix_of(header);
+        video.range = full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    }
+    /* Stock applies the header's range to RGB too, which makes white a light grey. */
+    return (InkCoding){video, s->covers_alpha, .is_limited = as_stock && !full};
 }
 
 static int64_t milliseconds_at(const SubtitleFilter *s, int64_t pts)
@@ -116,7 +124,7 @@ static int64_t milliseconds_at(const SubtitleFilter *s, int64_t pts)
 int subtitle_filter_process(Filter *filter, Turn *turn)
 {
     SubtitleFilter *s = (SubtitleFilter *)filter;
-    const InkCoding coding = {as_authored(s, video_of_frame(turn->inputs[0])), s->covers_alpha};
+    const InkCoding coding = as_authored(s, video_of_frame(turn->inputs[0]));
     const int64_t now = milliseconds_at(s, turn->disabled ? AV_NOPTS_VALUE : turn->pts);
     const int status = subtitle_drawing_update(&s->drawing, &s->scene, &coding.video, now);
     return status < 0 ? status : canvas_draw(&s->drawing.canvas, turn, &coding);

@@ -15,7 +15,7 @@ DRAWN_VALUES({"!drawtext.text", "Frame %{n}|AVfi gy|two\nlines||100%"}, {"drawte
              {"drawtext.fontsize", "12|20"}, {"drawtext.x", "5|(w-tw)/2|w-tw-3"}, {"drawtext.y", "4|h-th-4|h-2*lh"},
              {"drawtext.alpha", "0.6"}, {"drawtext.borderw", "1|2"}, {"drawtext.boxborderw", "3"})
 
-KNOWN_DIFFERENCES({"Text", "drawtext|subtitles|\\bass="})
+KNOWN_DIFFERENCES({"Text", "drawtext"})
 
 #define WHITE ((const double[]){1, 1, 1, 1})
 

@@ -3,7 +3,7 @@
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
-EXAMPLES({"drawtext_cuvf", "fontfile=%s/tests/text/fallback/layers.ttf:text=🟥B:fontsize=12:borderw=1",
+EXAMPLES({"drawtext_cuvf", "fontfile=%s/tests/text/fallback/layers.ttf:text=🟥:fontsize=12:borderw=1",
           .changes_flat_pictures = true})
 
 #define MAX_AREAS 4

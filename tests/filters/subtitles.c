@@ -9,7 +9,7 @@
 
 EXAMPLES({"subtitles_cuvf", "%s/tests/text/line.srt", .changes_flat_pictures = true})
 
-DRAWN_VALUES({"!subtitles.filename", "%s/tests/auto/line.srt"},
+DRAWN_VALUES({"!subtitles.filename", "%s/tests/auto/line.srt|%s/tests/text/line.ass"},
              {"subtitles.force_style", "FontSize=40,PrimaryColour=&H00FFFF|FontName=No Such Font,Bold=1"},
              {"subtitles.fontsdir", "absent"}, {"subtitles.stream_index", ""})
 
