@@ -65,24 +65,32 @@ static int refuse_encoding(const Filter *filter, const char *path, const List *b
                         line, path);
 }
 
+/* Stops soon after the limit. */
+static int read_chunks(FILE *file, size_t limit, List *bytes)
+{
+    for (size_t got = CHUNK_BYTES; got == CHUNK_BYTES && bytes->count <= limit; bytes->count -= CHUNK_BYTES - got) {
+        void *chunk = list_add(bytes, CHUNK_BYTES, 1);
+        if (!chunk)
+            return AVERROR(ENOMEM);
+        got = fread(chunk, 1, CHUNK_BYTES, file);
+    }
+    return ferror(file) ? AVERROR(errno) : 0;
+}
+
 static int read_bytes(const Filter *filter, const char *path, int limit_mib, List *bytes)
 {
     const size_t limit = (size_t)limit_mib << 20;
     FILE *file = fopen(path, "rbe");
-    int status = file ? 0 : AVERROR(errno);
-    while (file && status >= 0 && !feof(file) && bytes->count <= limit) {
-        void *chunk = list_add(bytes, CHUNK_BYTES, 1);
-        if (chunk)
-            bytes->count -= CHUNK_BYTES - fread(chunk, 1, CHUNK_BYTES, file);
-        status = !chunk ? AVERROR(ENOMEM) : ferror(file) ? AVERROR(errno) : 0;
-    }
+    const int status = file ? read_chunks(file, limit, bytes) : AVERROR(errno);
     if (file)
         fclose(file);
-    if (status < 0 && status != AVERROR(ENOMEM))
+    if (status == AVERROR(ENOMEM))
+        return AVERROR(ENOMEM);
+    if (status < 0 || !bytes->items)
         return FILTER_ERROR(filter, "Cannot read the file '%s': %s.", path, av_err2str(status));
-    if (status >= 0 && bytes->count > limit)
+    if (bytes->count > limit)
         return FILTER_ERROR(filter, "The file '%s' is larger than the limit of %d MiB.", path, limit_mib);
-    return status;
+    return 0;
 }
 
 static void drop_last(char *text, char character)
