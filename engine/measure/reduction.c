@@ -11,6 +11,10 @@ DECLARE_GPU_KERNEL(measure_sums_16);
 DECLARE_GPU_KERNEL(measure_lines);
 DECLARE_GPU_KERNEL(measure_ssim_8);
 DECLARE_GPU_KERNEL(measure_ssim_16);
+DECLARE_GPU_KERNEL(changed_blocks_8);
+DECLARE_GPU_KERNEL(changed_blocks_16);
+DECLARE_GPU_KERNEL(level_counts_8);
+DECLARE_GPU_KERNEL(level_counts_16);
 
 static const GpuKernel *kernel_for(const MeasureParams *params)
 {
@@ -18,6 +22,10 @@ static const GpuKernel *kernel_for(const MeasureParams *params)
         return &GPU_KERNEL(measure_lines);
     if (params->quantity == DISSIMILARITY)
         return params->bytes == 1 ? &GPU_KERNEL(measure_ssim_8) : &GPU_KERNEL(measure_ssim_16);
+    if (params->quantity == CHANGED_BLOCKS)
+        return params->bytes == 1 ? &GPU_KERNEL(changed_blocks_8) : &GPU_KERNEL(changed_blocks_16);
+    if (params->quantity == LEVEL_COUNTS)
+        return params->bytes == 1 ? &GPU_KERNEL(level_counts_8) : &GPU_KERNEL(level_counts_16);
     return params->bytes == 1 ? &GPU_KERNEL(measure_sums_8) : &GPU_KERNEL(measure_sums_16);
 }
 
@@ -36,6 +44,10 @@ static int blocks_of(const MeasureParams *params, const MeasuredPlane *plane)
     const int row_blocks = blocks_for(plane->rows, MEASURE_WARPS);
     if (params->quantity == BRIGHT_LINES)
         return plane == params->planes ? strips_of(plane) + row_blocks : 0;
+    if (params->quantity == CHANGED_BLOCKS)
+        return blocks_for(blocks_for(plane->row_bytes / params->bytes, CHANGE_TILE_SAMPLES) *
+                              blocks_for(FFMAX(windows_along(plane->rows), 1), CHANGE_TILE_ROWS),
+                          MEASURE_WARPS);
     if (params->quantity != DISSIMILARITY)
         return FFMIN(row_blocks, MAX_SUM_BLOCKS);
     return blocks_for(blocks_for(plane->row_bytes, SSIM_TILE_BYTES) *
@@ -67,14 +79,15 @@ static int list_planes(Reduction *reduction, const Image images[2])
                                  .row_bytes = component->x.count * component->grid.step,
                                  .rows = component->y.count,
                                  .lanes = lanes,
-                                 .first_block = blocks};
+                                 .first_block = blocks,
+                                 .first_lane = plane == params->planes ? 0 : plane[-1].first_lane + plane[-1].lanes};
         plane->blocks = blocks_of(params, plane);
         blocks += plane->blocks;
     }
     return blocks;
 }
 
-int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2])
+static GpuGrid describe(Reduction *reduction, const Image images[2])
 {
     const Layout *layout = &images[0].layout;
     const int highest_code = (1 << layout->depth) - 1;
@@ -83,8 +96,23 @@ int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2]
                               .bytes = layout->bytes,
                               .shift = layout->shift,
                               .highest_code = highest_code,
-                              .threshold = FFMIN(reduction->threshold, highest_code)};
-    const GpuGrid grid = {list_planes(reduction, images), 1, MEASURE_THREADS / MEASURE_WARPS, MEASURE_WARPS};
+                              .threshold = FFMIN(reduction->threshold, highest_code),
+                              .limits = {reduction->limits[0], reduction->limits[1]}};
+    return (GpuGrid){list_planes(reduction, images), 1, MEASURE_THREADS / MEASURE_WARPS, MEASURE_WARPS};
+}
+
+int count_levels(GpuStream *stream, const Image *image, DeviceAddress counts)
+{
+    Reduction reduction = {LEVEL_COUNTS, COLOUR_COMPONENTS};
+    const GpuGrid grid = describe(&reduction, (const Image[]){*image, *image});
+    reduction.params.results = counts;
+    return gpu_launch(stream, kernel_for(&reduction.params), grid, &reduction.params);
+}
+
+int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2])
+{
+    MeasureParams *params = &reduction->params;
+    const GpuGrid grid = describe(reduction, images);
     const int status =
         gpu_readback_map(stream, reduction->readback, grid.blocks_x * sizeof(BlockResult), &params->results);
     return status < 0 ? status : gpu_launch(stream, kernel_for(params), grid, params);

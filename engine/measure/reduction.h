@@ -13,6 +13,7 @@ typedef struct Reduction {
     Quantity quantity;
     unsigned components; /* a bit for each of an Image's; those that the picture lacks are left out */
     int threshold;       /* a code */
+    int limits[2];       /* for CHANGED_BLOCKS */
 
     MeasureParams params;
     int component_of[4][2]; /* for each plane and lane */
@@ -28,10 +29,13 @@ typedef struct Total {
  * the second is the first again where nothing is compared. */
 int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2]);
 
+/* Queues the adding of each colour component's histogram to `counts`, which are LEVELS 32-bit words for each. */
+int count_levels(GpuStream *stream, const Image *image, DeviceAddress counts);
+
 /* The rest read the results, once they are back. */
 Total reduction_total(const Reduction *reduction);
 
-/* For SQUARED_ERROR and DISSIMILARITY. */
+/* For SQUARED_ERROR, DISSIMILARITY and CHANGED_BLOCKS. */
 Total reduction_total_of(const Reduction *reduction, int component);
 
 /* For BRIGHT_LINES. */

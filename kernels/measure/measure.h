@@ -17,12 +17,23 @@
 #define SSIM_TILE_ROWS 4
 #define SSIM_UNIT 0x1p36F
 
+/* A warp of changed_blocks covers this many samples' and rows' worth of 8x8 blocks, which also start 4 apart. */
+#define CHANGE_TILE_SAMPLES (31 * 16)
+#define CHANGE_TILE_ROWS 4
+#define GREAT_CHANGE (1 << 21) /* more than a plane has squares of 16x16 */
+
+#define LEVELS 256
+
 typedef enum Quantity {
     BRIGHT_SAMPLES, /* how many are above the threshold */
     ABSOLUTE_ERROR,
     SQUARED_ERROR,
     DISSIMILARITY, /* 1 - SSIM of each window, times SSIM_UNIT */
     BRIGHT_LINES,  /* a bit for each column or row whose mean over all planes, rounded down, is above the threshold */
+    /* Blocks whose absolute error in the top 8 bits is above the first limit count 1, and above the second
+     * GREAT_CHANGE. Those that start in the first 8 columns are left out. */
+    CHANGED_BLOCKS,
+    LEVEL_COUNTS, /* a histogram of the top 8 bits for each lane, added up in GPU memory */
 } Quantity;
 
 /* A plane of one picture, or of two that are laid out alike. Addresses and pitches are multiples of 16. */
@@ -32,7 +43,7 @@ typedef struct MeasuredPlane {
     int32_t row_bytes, rows;
     int32_t lanes; /* 2 where two components are interleaved, else 1 */
     int32_t first_block, blocks;
-    int32_t unused;
+    int32_t first_lane; /* counted over all planes */
 } MeasuredPlane;
 KERNEL_SIZE(MeasuredPlane, 48)
 
@@ -48,6 +59,7 @@ typedef struct MeasureParams {
     int32_t quantity;
     int32_t bytes, shift;
     uint32_t highest_code, threshold;
+    int32_t limits[2];
 } MeasureParams;
-KERNEL_SIZE(MeasureParams, 224)
+KERNEL_SIZE(MeasureParams, 232)
 KERNEL_OFFSET(MeasureParams, results, 192)

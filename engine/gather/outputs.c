@@ -1,0 +1,62 @@
+#include "outputs.h"
+
+#include <string.h>
+
+#include "engine/pass/fill.h"
+
+int turn_pass_on_held(Turn *turn, const AVFrame *frame, AVFrame **output)
+{
+    GpuFilter *gpu = turn->gpu;
+    int status = 0;
+    if (frame->hw_frames_ctx->data != gpu->pool->data)
+        status = work_copy(gpu, gpu->pool, frame, output);
+    else if (!(*output = av_frame_clone(frame)))
+        status = AVERROR(ENOMEM);
+    turn_add_output(turn, *output);
+    if (status >= 0)
+        frame_set_timing(*output, frame->pts, frame_get_duration(frame));
+    return status;
+}
+
+int turn_new_bare_output(Turn *turn, AVFrame **output)
+{
+    const StockPlace *stock = turn->gpu->filter.as_stock;
+    Video video = video_of_frame(turn->inputs[0]);
+    if (!stock)
+        return turn_new_output(turn, turn->inputs[0], &video, output);
+    video.aspect = stock->output.aspect;
+    turn->tags = (Video){.matrix = stock->output.matrix,
+                         .range = stock->output.range,
+                         .primaries = AVCOL_PRI_UNSPECIFIED,
+                         .transfer = AVCOL_TRC_UNSPECIFIED};
+    AVFrame *nothing = av_frame_alloc();
+    const int status = nothing ? turn_new_output(turn, nothing, &video, output) : AVERROR(ENOMEM);
+    av_frame_free(&nothing);
+    return status;
+}
+
+int turn_prepare_to_write(Turn *turn)
+{
+    GpuFilter *gpu = turn->gpu;
+    const int status = gpu->work == STREAM_IDLE ? gpu_begin(&gpu->stream) : gpu_follow_device(&gpu->stream);
+    if (status >= 0)
+        gpu->work = STREAM_WRITING;
+    return status;
+}
+
+int paint_frame(GpuFilter *gpu, const AVFrame *frame, Rect rect, const uint8_t rgba[4])
+{
+    uint8_t colour[4];
+    memcpy(colour, rgba, sizeof(colour));
+    for (int i = 0; i < ALPHA && frame_is_premultiplied(frame); i++)
+        colour[i] = ROUNDED_DIV(rgba[i] * rgba[ALPHA], UINT8_MAX);
+    const Video video = video_of_frame(frame);
+    const GpuPicture picture = gpu_picture_of(frame);
+    Paint paint;
+    const int status = paint_of(colour, &video, &paint, gpu->filter.log);
+    if (status < 0)
+        return status;
+    if (gpu->filter.as_stock)
+        paint_round_as_stock(&paint, &video);
+    return fill_run(&gpu->stream, &picture, &video, paint.samples, &rect, 1);
+}
