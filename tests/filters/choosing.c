@@ -21,14 +21,15 @@ DRAWN_VALUES({"!thumbnail.n", "2|3|5|100"}, {"select.outputs", ""},
              {"mpdecimate.max", "1|2|-2"}, {"!mpdecimate.hi", "768|3000|20000"}, {"!mpdecimate.lo", "320|1000|3000"})
 
 KNOWN_DIFFERENCES({"`thumbnail`, `select` and `mpdecimate` after a twin that rounds", "thumbnail|select|mpdecimate",
-                   true})
+                   true},
+                  {"`scene` on narrow pictures", "(crop|scale|fields).*(select|framerate)"})
 
 TWIN_FACTS({"thumbnail,select,mpdecimate", .is_exact = true})
 
 /* A digit for each frame: that frame of a pan, which cuts at 6. */
 static Frames *story(const char *format, const char *digits)
 {
-    const Frames *film = new_film(format, 50, 34, 10, 6);
+    const Frames *film = new_film(format, 66, 26, 10, 6);
     Frames *frames = scratch(sizeof(*frames));
     for (; digits[frames->count]; frames->count++) {
         AVFrame *frame = frames->at[frames->count] = copy_frame(film->at[digits[frames->count] - '0']);

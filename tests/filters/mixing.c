@@ -156,10 +156,10 @@ TEST(framerate_equals_the_twin)
 {
     static const char *const graphs[] = {"framerate=60", "framerate=10", "framerate=30000/1001:0:255:100",
                                          "framerate=200:100:130", "framerate=40,tpad=0:1"};
-    const Frames *in = new_film("yuv420p", 35, 18, 7, 4);
+    const Frames *in = new_film("yuv420p", 67, 10, 7, 4);
     EACH(graph, graphs)
         CHECK(check_swapped("framerate", *graph, in, 0));
-    CHECK(check_swapped("framerate", "framerate=60", new_film("yuv420p10le", 35, 18, 7, 4), 1));
+    CHECK(check_swapped("framerate", "framerate=60", new_film("yuv420p10le", 67, 10, 7, 4), 1));
     CHECK_EQUAL(check_swapped("framerate", "framerate=60", new_film("yuv420p", 8, 4, 1, 1), 0), 1);
     check_like_twins("framerate=60", in, "nv12", 0);
 }
@@ -167,7 +167,7 @@ TEST(framerate_equals_the_twin)
 TEST(framerate_takes_bad_timestamps_as_the_twin_does)
 {
     static const int64_t times[] = {-2, 0, 0, AV_NOPTS_VALUE, 5, 1, 2, 4, 3};
-    Frames *in = new_film("yuv420p", 35, 8, FF_ARRAY_ELEMS(times), 4);
+    Frames *in = new_film("yuv420p", 67, 8, FF_ARRAY_ELEMS(times), 4);
     for (int n = 0; n < in->count; n++)
         frame_set_timing(in->at[n], times[n], 1);
     mark_interlaced(in->at[1]);

@@ -43,6 +43,7 @@ TEST(it_equals_the_twin)
     const Frames *in = new_film("yuv420p", 19, 7, 3, 1);
     EACH(graph, graphs)
         CHECK(check_swapped("tpad", *graph, in, 0) > in->count);
+    CHECK(check_swapped("tpad", "setparams=colorspace=bt709,tpad=1:color=red", new_film("yuv420p10le", 8, 4, 1, 1), 0));
     check_like_twins("tpad=2:2:clone:color=red", in, "nv12", 0);
 }
 
