@@ -261,6 +261,8 @@ int loop_request(Filter *filter)
 int loop_rescue(Filter *filter)
 {
     GpuFilter *gpu = (GpuFilter *)filter;
+    /* Such a filter may have outputs without end to give, and has to know that nobody asked. */
+    gpu->rescuing = type_of(gpu)->needs & WAITS_TO_BE_ASKED;
     if (!gpu->turns || run(gpu, false, &(Cue){0}) < 0)
         return 0;
     gpu->rescuing = true;

@@ -253,11 +253,14 @@ static bool ended_well(const Sweep *sweep, const Setting *settings, int count, i
 {
     if (status < 0)
         return logged_lines(AV_LOG_ERROR) && cause_is_named(sweep, settings, count);
-    /* This one passes only the frames at which a scene changes. */
-    bool drops_frames = false;
-    for (int i = 0; i < count; i++)
+    /* Some options may drop every frame, and one sets the level of a line in the log. */
+    bool drops_frames = !strcmp(sweep->type->name, "select_cuvf");
+    bool sets_level = false;
+    for (int i = 0; i < count; i++) {
         drops_frames |= !strcmp(settings[i].option->name, "sc_pass");
-    return (frames || drops_frames) && !logged_lines(AV_LOG_ERROR);
+        sets_level |= !strcmp(settings[i].option->name, "log");
+    }
+    return (frames || drops_frames) && (sets_level || !logged_lines(AV_LOG_ERROR));
 }
 
 static AVFrame *some_picture(Sweep *sweep)
@@ -308,6 +311,9 @@ static void run(Sweep *sweep, const Setting *settings, int count, bool as_comman
     for (int i = 0; !as_command && i < count; i++)
         description = text("%s%c%s=%s", description, strchr(description, '=') ? ':' : '=', settings[i].option->name,
                            escaped(escaped(settings[i].value, ":="), ",;[]"));
+    /* Padding and frame rates have no limit. */
+    if (av_match_name(sweep->type->name, "tpad_cuvf,framerate_cuvf"))
+        description = text("%s,trim=end_frame=8", description);
     AVFrame *picture = some_picture(sweep);
     const char *name =
         text("%dx%d %s, %.300s%s", picture->width, picture->height, av_get_pix_fmt_name(picture->format), description,
