@@ -25,7 +25,7 @@ static bool command_may_move(void)
     bool found = nvdec_is_asked_for() || tool_has_option("s,pix_fmt,filter_script,filter_complex_script");
     for (char *const *argument = tool_arguments(); *argument && argument[1]; argument++)
         found |= is_tool_option(*argument, "vf,filter,filter_complex,lavfi") &&
-                 ((*argument)[1] == '/' || mentions_twin(argument[1]));
+                 ((*argument)[1] == '/' || mentions_twin(argument[1], 0));
     return found;
 }
 

@@ -9,6 +9,7 @@
 #include "plugin/stock.h"
 #include "plugin/tool.h"
 #include "plugin/tool_inputs.h"
+#include "twins.h"
 
 #define FEW_FRAMES 10
 
@@ -49,6 +50,8 @@ bool outputs_are_short(void)
         } else if (!takes_value(*argument)) {
             is_short |= !strcmp(*argument, "-vn");
         } else if (argument[1]) {
+            all_short &=
+                !is_tool_option(*argument, "vf,filter,filter_complex,lavfi") || !mentions_twin(argument[1], GATHERS);
             is_short = strcmp(*argument, "-i") != 0 && (is_short || limits_video(*argument, argument[1]));
             argument++;
         }

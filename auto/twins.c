@@ -27,13 +27,14 @@ const Twin *twin_for(const AVFilterContext *stock)
     return our_filter(stock) ? NULL : twin_named(stock->filter->name);
 }
 
-bool mentions_twin(const char *text)
+bool mentions_twin(const char *text, unsigned traits)
 {
     Scan all;
     bool found = scan_every_filter(text, &all) < 0;
     for (int i = 0; i < all.count; i++) {
         all.mentions[i].name[strcspn(all.mentions[i].name, "@")] = '\0';
-        found |= twin_named(all.mentions[i].name) != NULL;
+        const Twin *twin = twin_named(all.mentions[i].name);
+        found |= twin && (twin->traits & traits) == traits;
     }
     scan_free(&all);
     return found;

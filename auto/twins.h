@@ -7,8 +7,8 @@
 /* The twin that claims a stock filter's name, or NULL. Supplied filters are not among these. */
 const Twin *twin_for(const AVFilterContext *stock);
 
-/* Whether a graph's text has the name of a filter with a twin. */
-bool mentions_twin(const char *text);
+/* Whether a graph's text has the name of a filter with a twin that has all these traits. */
+bool mentions_twin(const char *text, unsigned traits);
 
 /* Reads the options of the swap's stock filter, and has the twin adapt them. */
 int twin_adapt(const Twin *twin, Swap *swap);

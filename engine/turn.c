@@ -37,6 +37,11 @@ static int begin_writing(GpuFilter *gpu)
     return status;
 }
 
+int turn_prepare_to_write(Turn *turn)
+{
+    return begin_writing(turn->gpu);
+}
+
 int turn_measure(Turn *turn)
 {
     GpuFilter *gpu = turn->gpu;

@@ -72,6 +72,9 @@ void turn_add_output(Turn *turn, AVFrame *frame);
 /* Not while work that writes them is being queued. */
 void turn_drop_outputs(Turn *turn);
 
+/* Gets the stream ready to write to a frame that goes out in a later turn. */
+int turn_prepare_to_write(Turn *turn);
+
 /* Asks for work whose results come back to the host, in `results` or in a software output. The loop waits for them
  * before `collect`. */
 int turn_measure(Turn *turn);

@@ -1,6 +1,7 @@
 /* Facts about frames that FFmpeg versions keep in different places. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 #include <libavutil/avutil.h>
@@ -42,6 +43,49 @@ static inline bool frame_is_premultiplied(const AVFrame *frame)
 #else
     (void)frame;
     return false;
+#endif
+}
+
+/* Before FFmpeg 8.1, frames have no such tag. */
+static inline void frame_set_straight_alpha(AVFrame *frame)
+{
+#if FRAMES_HAVE_ALPHA_MODE
+    if (avutil_version() >= FRAME_ALPHA_MODE_VERSION)
+        frame->alpha_mode = AVALPHA_MODE_STRAIGHT;
+#else
+    (void)frame;
+#endif
+}
+
+static inline bool frame_is_key(const AVFrame *frame)
+{
+#if LIBAVUTIL_VERSION_MAJOR >= 59
+    return frame->flags & AV_FRAME_FLAG_KEY;
+#else
+    AV_NOWARN_DEPRECATED(return frame->key_frame;)
+#endif
+}
+
+/* Where its packet was in the file, or NaN, as always from FFmpeg 8.0 on. */
+static inline double frame_position(const AVFrame *frame)
+{
+#if LIBAVUTIL_VERSION_MAJOR >= 60
+    (void)frame;
+    return NAN;
+#else
+    AV_NOWARN_DEPRECATED(return frame->pkt_pos == -1 ? NAN : (double)frame->pkt_pos;)
+#endif
+}
+
+/* Its view of multi-view video, or NaN, as always before FFmpeg 7.1. */
+static inline double frame_view(const AVFrame *frame)
+{
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(59, 37, 100)
+    const AVFrameSideData *view = av_frame_get_side_data(frame, AV_FRAME_DATA_VIEW_ID);
+    return view && view->size >= sizeof(int) ? (double)*(const int *)view->data : NAN;
+#else
+    (void)frame;
+    return NAN;
 #endif
 }
 

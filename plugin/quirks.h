@@ -44,13 +44,37 @@
 /* Before FFmpeg 9.0, unsharp has a 256th of its strength on deep video. */
 #define STOCK_SHARPENS_DEEP_VIDEO (LIBAVFILTER_VERSION_MAJOR >= 12)
 
+/* Before FFmpeg 6.0, palettegen and paletteuse measure colours by their sRGB codes. */
+#define STOCK_PALETTES_USE_OKLAB (avfilter_version() >= AV_VERSION_INT(9, 0, 0))
+
+/* From FFmpeg 7.0, alphaextract tags its output as full range, and alphamerge warns of a mask that is not. */
+#define STOCK_KNOWS_MASKS_ARE_FULL_RANGE (avfilter_version() >= AV_VERSION_INT(10, 0, 0))
+
+/* From FFmpeg 6.1, tmix rounds a plain mean half up, and mpdecimate has `keep` and prints its count. */
+#define STOCK_ROUNDS_MEANS_UP (avfilter_version() >= AV_VERSION_INT(9, 12, 100))
+#define STOCK_PRINTS_KEEP_COUNT (avfilter_version() >= AV_VERSION_INT(9, 12, 100))
+
+/* Before FFmpeg 7.0, select's prev_selected_n starts at 0. */
+#define STOCK_STARTS_WITH_A_SELECTION (LIBAVFILTER_VERSION_MAJOR < 10)
+
+/* Before FFmpeg 9.0, mpdecimate does not look at a frame that its limits make it keep, and compares later ones with it.
+ */
+#define STOCK_KEEPS_FRAMES_UNSEEN (LIBAVFILTER_VERSION_MAJOR < 12)
+
 typedef struct BwdifEdges {
     bool counts_bytes; /* in deep video it keeps twice as far from the top and bottom */
     bool in_time;      /* it uses the other frames at the edges of the first and last field too */
 } BwdifEdges;
 
-/* Point releases changed this, so it is found by a trial. */
+typedef struct ConvolutionQuirks {
+    /* Past the right and the bottom it shows the last pixel again before the mirror image. */
+    bool repeats_edge_3x3, repeats_edge;
+    bool ignores_rdiv;
+} ConvolutionQuirks;
+
+/* Point releases changed these, so they are found by a trial. */
 BwdifEdges stock_bwdif_edges(void);
+ConvolutionQuirks stock_convolution_quirks(void);
 
 /* FFmpeg 9.1 agrees on chroma siting for each link, which changes what stock filters do. No twin has been held against
  * that. */

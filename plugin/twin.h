@@ -28,6 +28,8 @@ enum TwinTraits {
     READS_PALETTES = 32,
     /* It stays on the CPU for 4:1:1, 4:1:0 and 4:4:0. */
     NEEDS_USUAL_CHROMA = 64,
+    /* It makes one frame of many, so a job with few outputs may still be long. */
+    GATHERS = 128,
 };
 
 typedef struct Twin {

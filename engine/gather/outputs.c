@@ -35,15 +35,6 @@ int turn_new_bare_output(Turn *turn, AVFrame **output)
     return status;
 }
 
-int turn_prepare_to_write(Turn *turn)
-{
-    GpuFilter *gpu = turn->gpu;
-    const int status = gpu->work == STREAM_IDLE ? gpu_begin(&gpu->stream) : gpu_follow_device(&gpu->stream);
-    if (status >= 0)
-        gpu->work = STREAM_WRITING;
-    return status;
-}
-
 /* How the stock filter rounds depends on where its own format has the bits. */
 static void round_as_stock(Paint *paint, Video video, enum AVPixelFormat format)
 {

@@ -1,7 +1,7 @@
 #include "key_filter.h"
 
 #include "formats.h"
-#include "plugin/quirks_keys.h"
+#include "plugin/quirks.h"
 
 #define LEAST_BLEND 0.0001
 /* A power of two, so that the ramp stays exactly where it is. */

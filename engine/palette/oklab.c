@@ -3,7 +3,7 @@
 #include <math.h>
 #include <pthread.h>
 
-#include "plugin/quirks_gif.h"
+#include "plugin/quirks.h"
 
 #define ONE ((int64_t)OKLAB_ONE)
 #define ENCODING_STEPS 511

@@ -54,7 +54,7 @@ AVFrame *new_palette_frame(const GpuFilter *gpu, const uint32_t colours[PALETTE_
 int put_out_palette(GpuFilter *gpu, Turn *turn, AVFrame *frame)
 {
     if (!turn)
-        return filter_send(&gpu->filter, frame);
+        return filter_send(&gpu->filter, 0, frame);
     turn->tags = video_of_frame(frame);
     if (gpu->filter.as_stock)
         turn->duration = 0;

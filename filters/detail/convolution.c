@@ -2,7 +2,7 @@
 #include "engine/detail/convolution.h"
 #include "engine/detail/detail_filter.h"
 #include "engine/options.h"
-#include "plugin/quirks_detail.h"
+#include "plugin/quirks.h"
 
 #define PLANES 4
 #define QUOTED_LENGTH 20

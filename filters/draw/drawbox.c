@@ -230,5 +230,5 @@ static int process(Filter *filter, Turn *turn)
 const GpuFilterType drawbox_filter = DRAWING_FILTER("drawbox_cuvf", "Draw a box on the GPU.", box_options);
 const GpuFilterType drawgrid_filter = DRAWING_FILTER("drawgrid_cuvf", "Draw a grid on the GPU.", grid_options);
 
-const Twin drawbox_twin = {"drawbox", &drawbox_filter.type, FOLLOWS_SIZE};
-const Twin drawgrid_twin = {"drawgrid", &drawgrid_filter.type, FOLLOWS_SIZE};
+const Twin drawbox_twin = {"drawbox", &drawbox_filter.type, FOLLOWS_SIZE | NEEDS_USUAL_CHROMA};
+const Twin drawgrid_twin = {"drawgrid", &drawgrid_filter.type, FOLLOWS_SIZE | NEEDS_USUAL_CHROMA};

@@ -2,7 +2,7 @@
 #include <libavutil/timestamp.h>
 
 #include "engine/measure/meter.h"
-#include "plugin/quirks_gather.h"
+#include "plugin/quirks.h"
 
 #define NO_MORE (-1)
 

@@ -5,8 +5,9 @@
 #include "engine/expression.h"
 #include "engine/measure/meter.h"
 #include "engine/measure/report.h"
-#include "plugin/quirks_gather.h"
+#include "plugin/quirks.h"
 
+#define MAX_OUTPUTS 1024
 #define DROPPED (-1)
 enum { PROGRESSIVE, TOP_FIRST, BOTTOM_FIRST };
 
@@ -36,8 +37,8 @@ typedef struct Select {
 static const AVOption options[] = {
     OPTION_STRING("expr", text, "1", "expression that is 0 for a frame to drop"),
     OPTION_STRING("e", text, "1", "expression that is 0 for a frame to drop"),
-    OPTION_INT("outputs", output_count, 1, 1, INT_MAX, "number of outputs"),
-    OPTION_INT("n", output_count, 1, 1, INT_MAX, "number of outputs"),
+    OPTION_INT("outputs", output_count, 1, 1, MAX_OUTPUTS, "number of outputs"),
+    OPTION_INT("n", output_count, 1, 1, MAX_OUTPUTS, "number of outputs"),
     METER_OPTIONS,
 };
 
@@ -60,9 +61,6 @@ static const VariableName names[] = {
 static int init(Filter *filter)
 {
     Select *self = (Select *)filter;
-    if (self->output_count > 1)
-        return FILTER_ERROR(filter, "outputs=%d is not supported: use split, and a select_cuvf on each branch.",
-                            self->output_count);
     SelectVariables *values = &self->values;
     values->start = values->previous = values->selected = (Moment){NAN, NAN, NAN};
     values->scene = values->unknown = NAN;
@@ -74,7 +72,7 @@ static int init(Filter *filter)
         values->selected.n = 0;
     const int status = expression_parse(filter, &self->expression, "expr", self->text, names);
     self->scores = status >= 0 && expression_uses(&self->expression, "scene");
-    return status;
+    return status < 0 ? status : filter_add_outputs(filter, self->output_count);
 }
 
 static int plan(Meter *meter, Measurement *measurement)
@@ -151,6 +149,7 @@ static int report(Meter *meter, Measurement *measurement)
     measurement->unwanted = output == DROPPED;
     values->previous = now;
     if (output != DROPPED) {
+        measurement->turn->destination = output;
         values->selected = now;
         values->selected_count++;
     }
@@ -163,7 +162,7 @@ static void finish(Meter *meter)
 }
 
 const GpuFilterType select_filter = {
-    GPU_FILTER("select_cuvf", "Choose frames by an expression.", options, 0),
+    GPU_FILTER("select_cuvf", "Choose frames by an expression.", options, FILTER_DYNAMIC_OUTPUTS),
     METER(.plan = plan, .report = report, .finish = finish),
     .init = init,
 };

@@ -167,4 +167,4 @@ const GpuFilterType thumbnail_filter = {
     .collect = collect,
 };
 
-const Twin thumbnail_twin = {"thumbnail", &thumbnail_filter.type};
+const Twin thumbnail_twin = {"thumbnail", &thumbnail_filter.type, GATHERS};

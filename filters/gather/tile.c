@@ -92,4 +92,4 @@ const GpuFilterType tile_filter = {
     .collect = collect,
 };
 
-const Twin tile_twin = {"tile", &tile_filter.type, CHEAP_ON_CPU, .read_tags = read_tags_to_draw};
+const Twin tile_twin = {"tile", &tile_filter.type, CHEAP_ON_CPU | GATHERS, .read_tags = read_tags_to_draw};

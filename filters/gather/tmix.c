@@ -6,7 +6,7 @@
 #include "engine/gather/weighted_sum.h"
 #include "engine/held.h"
 #include "engine/options.h"
-#include "plugin/quirks_gather.h"
+#include "plugin/quirks.h"
 
 #define MAX_FRAMES 1024
 #define SEPARATORS " |"

@@ -6,7 +6,7 @@
 #include "engine/view.h"
 #include "hwctx/pool.h"
 #include "kernels/keys/keys.h"
-#include "plugin/quirks_keys.h"
+#include "plugin/quirks.h"
 
 DECLARE_GPU_KERNEL(alphaextract);
 

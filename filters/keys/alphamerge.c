@@ -1,7 +1,7 @@
 /* alphamerge_cuvf: makes the luma of one video the alpha of another. */
 #include "engine/keys/key_filter.h"
 #include "engine/options.h"
-#include "plugin/quirks_keys.h"
+#include "plugin/quirks.h"
 
 DECLARE_KEY_KERNELS(alphamerge);
 

@@ -5,7 +5,7 @@
 #include "engine/palette/histogram.h"
 #include "engine/palette/median_cut.h"
 #include "engine/palette/palette_frames.h"
-#include "plugin/quirks_gif.h"
+#include "plugin/quirks.h"
 
 typedef struct Generator {
     GpuFilter gpu;
@@ -124,4 +124,4 @@ const GpuFilterType palettegen_filter = {
     .end = end,
 };
 
-const Twin palettegen_twin = {"palettegen", &palettegen_filter.type, FOLLOWS_SIZE};
+const Twin palettegen_twin = {"palettegen", &palettegen_filter.type, FOLLOWS_SIZE | GATHERS};

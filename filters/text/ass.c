@@ -63,4 +63,4 @@ static int adapt(Swap *swap)
     return swap_check_file(swap, "filename");
 }
 
-const Twin ass_twin = {"ass", &ass_filter.type, FOLLOWS_SIZE, adapt, read_tags_to_draw};
+const Twin ass_twin = {"ass", &ass_filter.type, FOLLOWS_SIZE | NEEDS_USUAL_CHROMA, adapt, read_tags_to_draw};

@@ -188,4 +188,5 @@ static int adapt(Swap *swap)
     return swap_check_file(swap, "textfile");
 }
 
-const Twin drawtext_twin = {"drawtext", &drawtext_filter.type, FOLLOWS_SIZE, adapt, read_tags_to_draw};
+const Twin drawtext_twin = {"drawtext", &drawtext_filter.type, FOLLOWS_SIZE | NEEDS_USUAL_CHROMA, adapt,
+                            read_tags_to_draw};

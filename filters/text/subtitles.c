@@ -96,4 +96,5 @@ static int adapt(Swap *swap)
     return status < 0 ? status : swap_check_file(swap, "filename");
 }
 
-const Twin subtitles_twin = {"subtitles", &subtitles_filter.type, FOLLOWS_SIZE, adapt, read_tags_to_draw};
+const Twin subtitles_twin = {"subtitles", &subtitles_filter.type, FOLLOWS_SIZE | NEEDS_USUAL_CHROMA, adapt,
+                             read_tags_to_draw};

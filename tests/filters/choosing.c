@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "engine/measure/reduction.h"
-#include "plugin/quirks_gather.h"
+#include "plugin/quirks.h"
 #include "tests/auto/twin_cases.h"
 #include "tests/reference/gather.h"
 #include "tests/reference/measure.h"
@@ -228,7 +228,7 @@ TEST(select_refuses_bad_input)
 {
     AVFrame *frame = new_frame("nv12", 16, 16);
     check_refused_at_set_up("select_cuvf='gt(scenes,1)'", &frame, "Bad expression expr='gt(scenes,1)'");
-    check_refused_at_set_up("select_cuvf=1:2", &frame, "outputs=2");
+    check_refused_at_set_up("select_cuvf=1:2000", &frame, "out of range");
 }
 
 static bool drops(AVFrame *first, AVFrame *second, const char *options)

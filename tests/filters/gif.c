@@ -1,7 +1,7 @@
 /* Under --auto, a GIF is as close to its source as stock's, and about as small. */
 #include <libavcodec/avcodec.h>
 
-#include "plugin/quirks_gif.h"
+#include "plugin/quirks.h"
 #include "tests/reference/palette.h"
 #include "tests/support/graph.h"
 

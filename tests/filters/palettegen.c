@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "plugin/quirks_gif.h"
+#include "plugin/quirks.h"
 #include "tests/auto/twin_cases.h"
 #include "tests/reference/palette.h"
 #include "tests/support/example.h"

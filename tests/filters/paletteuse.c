@@ -2,7 +2,7 @@
 
 #include <libavfilter/buffersink.h>
 
-#include "plugin/quirks_gif.h"
+#include "plugin/quirks.h"
 #include "tests/auto/twin_cases.h"
 #include "tests/reference/palette.h"
 #include "tests/support/example.h"

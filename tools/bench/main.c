@@ -26,7 +26,7 @@ static const char usage[] = "usage: cuvf-bench [OPTIONS] [CASE_PATTERN...]\n"
                             "  --no-twins      leave out the CPU filters\n"
                             "  --list          print the cases\n";
 
-#define MAX_CASES 256
+#define MAX_CASES 512
 #define TARGETS_WIDTH 3840
 #define TARGETS_HEIGHT 2160
 
@@ -130,6 +130,7 @@ static double run_case(Setup setup, const Case *measured)
     print_peers(&setup, peers, FF_ARRAY_ELEMS(peers));
     print_verdict("floor", measured->must_floor, times.gpu / times.floor, true);
     print_verdict("microseconds", measured->must_microseconds, times.gpu, true);
+    print_verdict("twin", measured->must_twin, twin / times.gpu, false);
     print_verdict("peer", measured->must_peer, lead_over(measured->peer ? peers : closest), false);
     printf("\n");
     return times.gpu;

@@ -6,8 +6,6 @@
 #define GAUSSIAN_SIGMA 4
 #define GAUSSIAN_TAPS 25
 
-#define HQDN3D_ON_CPU 36700.0 /* microseconds at 4K, with 16 cores */
-
 #define SHARPEN "0|-1|0|-1|5|-1|0|-1|0"
 #define BINOMIAL_5X5 "1|4|6|4|1|4|16|24|16|4|6|24|36|24|6|4|16|24|16|4|1|4|6|4|1"
 #define THREE_PLANES(matrix) matrix ":" matrix ":" matrix
@@ -75,7 +73,7 @@ BENCH_CASES({"unsharp", "nv12", "unsharp_cuvf", .must_floor = 2.5, .must_peer = 
              .vulkan_peer = "nlmeans_vulkan"},
             {"atadenoise", "nv12", "atadenoise_cuvf", .must_floor = 2, .cpu_twin = "atadenoise", .frames_read = 9,
              .frames_written = 1},
-            {"hqdn3d", "nv12", "hqdn3d_cuvf", .must_microseconds = HQDN3D_ON_CPU / 30, .cpu_twin = "hqdn3d"},
+            {"hqdn3d", "nv12", "hqdn3d_cuvf", .must_twin = 30, .cpu_twin = "hqdn3d"},
             {"hqdn3d-p010", "p010", "hqdn3d_cuvf"}, {"hqdn3d-p016", "p016", "hqdn3d_cuvf"},
             {"smartblur", "nv12", "smartblur_cuvf=1.5:-0.35:-3", .cpu_twin = "smartblur=1.5:-0.35:-3"},
             {"smartblur-5", "nv12", "smartblur_cuvf=5:1:8"},
