@@ -1,1 +1,13 @@
-library_sources += files('blender.c', 'conform.c', 'mosaic.c', 'pieces.c', 'tiler.c', 'still.c', 'transition.c')
+library_sources += files(
+  'blender.c',
+  'conform.c',
+  'mosaic.c',
+  'pair.c',
+  'pieces.c',
+  'tiler.c',
+  'still.c',
+  'transition.c',
+  'transition_mixes.c',
+  'transition_pieces.c',
+  'transition_shapes.c',
+)

@@ -7,6 +7,7 @@ filter_tests += files(
   root / 'tests/filters/several_inputs.c',
   root / 'tests/filters/stack.c',
   root / 'tests/filters/sync.c',
+  root / 'tests/filters/transitions.c',
   root / 'tests/filters/xfade.c',
   root / 'tests/reference/overlay.c',
 )

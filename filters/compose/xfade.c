@@ -1,58 +1,60 @@
 /* xfade_cuvf: one video, a transition, then another video. */
 #include "engine/compose/conform.h"
+#include "engine/compose/pair.h"
 #include "engine/compose/transition.h"
+#include "engine/formula/runner.h"
 #include "engine/gpu_filter.h"
 #include "engine/options.h"
-#include "engine/view.h"
 #include "plugin/frames.h"
 
 #define MAX_DURATION (60.0 * AV_TIME_BASE)
+#define CUSTOM (-1)
 
 typedef struct Xfade {
     GpuFilter gpu;
     int transition;
+    char *text;
 
     Video video; /* of the first input's last frame, which the second input's are made like */
     Converter converter;
+    ShapeTables tables;
+    Formula formula;
+    FormulaRunner runner;
 } Xfade;
 
 #define STATE Xfade
+#define TRANSITION_CHOICE(number, name) CHOICE("transition", name, number)
 static const AVOption options[] = {
-    OPTION_CHOICE("transition", transition, "transition", FADE, FADE, DISSOLVE, "the kind of transition"),
-    CHOICE("transition", "fade", FADE),
-    CHOICE("transition", "wipeleft", WIPE_LEFT),
-    CHOICE("transition", "wiperight", WIPE_RIGHT),
-    CHOICE("transition", "wipeup", WIPE_UP),
-    CHOICE("transition", "wipedown", WIPE_DOWN),
-    CHOICE("transition", "slideleft", SLIDE_LEFT),
-    CHOICE("transition", "slideright", SLIDE_RIGHT),
-    CHOICE("transition", "slideup", SLIDE_UP),
-    CHOICE("transition", "slidedown", SLIDE_DOWN),
-    CHOICE("transition", "fadeblack", FADE_BLACK),
-    CHOICE("transition", "fadewhite", FADE_WHITE),
-    CHOICE("transition", "dissolve", DISSOLVE),
+    OPTION_CHOICE("transition", transition, "transition", FADE, CUSTOM, TRANSITION_COUNT - 1, "the kind of transition"),
+    CHOICE("transition", "custom", CUSTOM),
+    EACH_TRANSITION(TRANSITION_CHOICE),
     OPTION(DURATION, "duration", gpu.timeline.length, "how long it takes", .default_val.i64 = AV_TIME_BASE,
            .max = MAX_DURATION),
     OPTION(DURATION, "offset", gpu.timeline.offset, "when it starts, after the first frame", .min = (double)INT64_MIN,
            .max = (double)INT64_MAX),
+    OPTION_STRING("expr", text, NULL, "each sample of the custom transition"),
     COMMON_OPTIONS,
 };
 
 static int init(Filter *filter)
 {
-    const Xfade *self = (Xfade *)filter;
-    for (const AVOption *choice = options; choice->name; choice++) {
-        if (choice->type == AV_OPT_TYPE_CONST && choice->default_val.i64 == self->transition)
-            return 0;
-    }
-    return FILTER_ERROR(filter, "transition=%d is not supported: -h filter=xfade_cuvf lists those that are.",
-                        self->transition);
+    static const FormulaDialect dialect = {"X, Y, W, H, A, B, PLANE, P",
+                                           {"a0", "a1", "a2", "a3", "b0", "b1", "b2", "b3"}};
+    Xfade *self = (Xfade *)filter;
+    if (self->transition == CUSTOM && !self->text)
+        return FILTER_ERROR(filter, "transition=custom needs an expr.");
+    if (self->transition != CUSTOM && self->text)
+        return FILTER_ERROR(filter, "expr needs transition=custom.");
+    return formula_set(filter, &self->formula, "expr", self->text, dialect);
 }
 
 static void uninit(Filter *filter)
 {
     Xfade *self = (Xfade *)filter;
     converter_free(&self->converter, &self->gpu.stream);
+    gpu_buffer_free(&self->gpu.stream, &self->tables.buffer);
+    formula_free(&self->formula);
+    formula_runner_free(&self->runner, &self->gpu.stream);
 }
 
 static bool is_known(AVRational rate)
@@ -76,14 +78,6 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     return 0;
 }
 
-/* Describes the pass that makes the second input's frame like the first's. Returns 1 if that changes anything. */
-static int describe_conversion(Xfade *self, const AVFrame *frame, Pass *pass)
-{
-    const int status = pass_conforming(pass, frame, &self->video, &self->gpu);
-    return status < 0 ? status
-                      : !pass_keeps_places(pass, frame->width, frame->height) || !same_samples(&pass->in, &self->video);
-}
-
 static int show_second(Xfade *self, Turn *turn)
 {
     const AVFrame *frame = turn->inputs[1];
@@ -91,8 +85,9 @@ static int show_second(Xfade *self, Turn *turn)
     Pass pass;
     if (self->gpu.filter.as_stock)
         self->video.aspect = frame->sample_aspect_ratio;
-    int status = describe_conversion(self, frame, &pass);
-    if (!status && (status = turn_pass_on(turn, 1, &output)) >= 0) {
+    int status = pass_conforming(&pass, frame, &self->video, &self->gpu);
+    const bool fits = pass_keeps_places(&pass, frame->width, frame->height) && same_samples(&pass.in, &self->video);
+    if (status >= 0 && fits && (status = turn_pass_on(turn, 1, &output)) >= 0) {
         video_tag_frame(&self->video, output);
         return 0;
     }
@@ -107,15 +102,24 @@ static int show_second(Xfade *self, Turn *turn)
 
 static int show_both(Xfade *self, Turn *turn)
 {
-    GpuStream *stream = &self->gpu.stream;
-    Image sources[] = {image_of_frame(turn->inputs[0]), image_of_frame(turn->inputs[1])};
+    TransitionFrame frame = {
+        &self->gpu,           self->transition,       sequence_remaining(turn), {image_of_frame(turn->inputs[0])},
+        .video = self->video, .tables = &self->tables};
     AVFrame *output;
-    Pass pass;
     int status = turn_new_output(turn, turn->inputs[0], &self->video, &output);
-    if (status >= 0 && (status = describe_conversion(self, turn->inputs[1], &pass)) > 0)
-        status = convert_frame(&self->converter, stream, &pass, turn->inputs[1], &sources[1]);
-    return status < 0 ? status
-                      : transition_run(&self->gpu, self->transition, sequence_remaining(turn), sources, output);
+    if (status < 0 ||
+        (status = conformed_image(&self->converter, &self->gpu, turn->inputs[1], &self->video, &frame.sources[1])) < 0)
+        return status;
+    frame.target = image_of_frame(output);
+    if (self->transition != CUSTOM)
+        return transition_run(&frame);
+    const Formula *formula = &self->formula;
+    const FormulaWork work = {{formula, formula, formula, formula},
+                              {&frame.sources[0], &frame.sources[1]},
+                              &frame.target,
+                              .p = frame.remaining,
+                              .as_if_full_size = true};
+    return formula_run(&self->runner, &self->gpu.stream, &work);
 }
 
 static int process(Filter *filter, Turn *turn)
@@ -138,4 +142,11 @@ const GpuFilterType xfade_filter = {
     .process = process,
 };
 
-const Twin xfade_twin = {"xfade", &xfade_filter.type};
+static int adapt(Swap *swap)
+{
+    if (!setting_is(&swap->settings, "transition", "custom"))
+        settings_drop(&swap->settings, "expr");
+    return 0;
+}
+
+const Twin xfade_twin = {"xfade", &xfade_filter.type, .adapt = adapt};

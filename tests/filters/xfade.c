@@ -6,10 +6,15 @@
 EXAMPLES({"xfade_cuvf", "offset=0.04:duration=0.1", .inputs = 2, .held_frames = 1, .changes_frame_count = true},
          {"xfade_cuvf", "slideleft:duration=0.1", .inputs = 2})
 
-DRAWN_VALUES({"!xfade.duration", "0.08|0.12"}, {"!xfade.offset", "0|0.04|0.1"},
-             {"!xfade.transition", "fade|fadeblack|fadewhite|wipeleft|wipedown|slideright|slideup|dissolve|circleopen"})
+DRAWN_VALUES(
+    {"!xfade.duration", "0.08|0.12"}, {"!xfade.offset", "0|0.04|0.1"},
+    {"!xfade.transition",
+     "fade|fadeblack|fadewhite|wipeleft|wipedown|slideright|slideup|dissolve|circleopen|circlecrop|distance|radial|"
+     "smoothup|vertclose|pixelize|diagbr|hrslice|hblur|fadegrays|wipebl|squeezev|zoomin|fadeslow|custom"},
+    {"!xfade.expr", "A*P+B*(1-P)|st(0,X-W*P);if(lt(ld(0),PLANE),a0(X,H-Y),b3(ld(0),Y))"})
 
-KNOWN_DIFFERENCES({"`xfade=dissolve`", "dissolve"}, {"`xfade` slides", "'slide"},
+KNOWN_DIFFERENCES({"`xfade=fadegrays` on RGB", "fadegrays.*(rgb|bgr|gbr)"}, {"`xfade=dissolve`", "dissolve"},
+                  {"`xfade` slides, reveals and squeezes", "'(slide|reveal|squeeze)"},
                   {"`xfade` past the end of its first input", "(interlace|decimate|fps=10).*xfade"})
 
 /* The transition takes all but the first and the last. */
@@ -175,9 +180,9 @@ TEST(a_dissolve_changes_scattered_pixels_over_for_good)
 TEST(what_cannot_be_joined_is_refused)
 {
     AVFrame *frame = new_frame("nv12", 8, 8);
-    CHECK_REFUSED("xfade_cuvf=circleopen", frame, "circleopen");
-    CHECK_REFUSED("xfade_cuvf=9", frame, "transition=9 is not supported");
-    CHECK_REFUSED("xfade_cuvf=expr=A", frame, "expr");
+    CHECK_REFUSED("xfade_cuvf=custom", frame, "needs an expr");
+    CHECK_REFUSED("xfade_cuvf=expr=A", frame, "expr needs transition=custom");
+    CHECK_REFUSED("xfade_cuvf=custom:1:0:A*T", frame, "In expr, at character 3 ('T')");
     CHECK_REFUSED("fps=30[a];[a]xfade_cuvf", frame, "frame rates 30/1 and 25/1");
     CHECK_REFUSED("scale=8:6[a];[a]xfade_cuvf", frame, "The inputs are 8x6 and 8x8");
     CHECK_REFUSED("setpts=NAN[a];[a]xfade_cuvf", frame, "no timestamp");

@@ -41,24 +41,31 @@ static int fit_graphs(AVFrame *frame)
     scaled_grid, .decorate = fit_graphs, .must_floor = 4, .frames_read = 16, .frames_written = 4, .columns = 2, \
                  .rows = 2
 
-/* With frames a microsecond apart, the transition outlasts the run. */
+/* With frames a microsecond apart, the transition outlasts the run. MIDWAY stays at two fifths of it. */
 #define TRANSITION(filter, kind) "settb=1/1000000,setpts=N," TWO filter "=" kind ":duration=60,settb=1/25,setpts=N"
-#define XFADE(kind, read) TRANSITION("xfade_cuvf", kind), .frames_read = (read), .frames_written = 1
+#define XFADE(kind, read) TRANSITION("xfade_cuvf", kind), .frames_read = (read), .frames_written = 1, .must_floor = 1.8
+#define MIDWAY(kind, read)                                             \
+    {                                                                  \
+        "xfade-" kind "-nv12", "nv12", XFADE(kind ":offset=-24", read) \
+    }
 
-BENCH_CASES({"overlay-logo-nv12", "nv12", LOGO, .must_floor = 0.5, .writable = true},
-            {"overlay-logo-p010", "p010", LOGO, .must_floor = 0.5, .writable = true},
-            {"overlay-logo-yuv420p", "yuv420p", LOGO, STOCK_LOGO, .writable = true},
-            {"overlay-subtitle-nv12", "nv12", SUBTITLE, .must_floor = 0.5, .writable = true},
-            {"overlay-subtitle-p010", "p010", SUBTITLE, .must_floor = 0.5, .writable = true},
-            {"overlay-whole-nv12", "nv12", WHOLE, .writable = true},
-            {"overlay-whole-p010", "p010", WHOLE, .writable = true},
-            {"hstack-nv12", "nv12", TWO "hstack_cuvf", TILES(2, 1)},
-            {"hstack-p010", "p010", TWO "hstack_cuvf", TILES(2, 1)},
-            {"vstack-nv12", "nv12", TWO "vstack_cuvf", TILES(1, 2)},
-            {"vstack-p010", "p010", TWO "vstack_cuvf", TILES(1, 2)},
-            {"xstack-nv12", "nv12", FOUR "xstack_cuvf=grid=2x2", TILES(2, 2)},
-            {"xstack-p010", "p010", FOUR "xstack_cuvf=grid=2x2", TILES(2, 2)}, {"xstack-16-nv12", "nv12", SCALED_GRID},
-            {"xstack-16-p010", "p010", SCALED_GRID},
-            {"xfade-fade-nv12", "nv12", XFADE("fade", 2), .vulkan_peer = TRANSITION("xfade_vulkan", "fade")},
-            {"xfade-fade-p010", "p010", XFADE("fade", 2)}, {"xfade-dissolve-nv12", "nv12", XFADE("dissolve", 2)},
-            {"xfade-slideleft-nv12", "nv12", XFADE("slideleft", 1)})
+BENCH_CASES(
+    {"overlay-logo-nv12", "nv12", LOGO, .must_floor = 0.5, .writable = true},
+    {"overlay-logo-p010", "p010", LOGO, .must_floor = 0.5, .writable = true},
+    {"overlay-logo-yuv420p", "yuv420p", LOGO, STOCK_LOGO, .writable = true},
+    {"overlay-subtitle-nv12", "nv12", SUBTITLE, .must_floor = 0.5, .writable = true},
+    {"overlay-subtitle-p010", "p010", SUBTITLE, .must_floor = 0.5, .writable = true},
+    {"overlay-whole-nv12", "nv12", WHOLE, .writable = true}, {"overlay-whole-p010", "p010", WHOLE, .writable = true},
+    {"hstack-nv12", "nv12", TWO "hstack_cuvf", TILES(2, 1)}, {"hstack-p010", "p010", TWO "hstack_cuvf", TILES(2, 1)},
+    {"vstack-nv12", "nv12", TWO "vstack_cuvf", TILES(1, 2)}, {"vstack-p010", "p010", TWO "vstack_cuvf", TILES(1, 2)},
+    {"xstack-nv12", "nv12", FOUR "xstack_cuvf=grid=2x2", TILES(2, 2)},
+    {"xstack-p010", "p010", FOUR "xstack_cuvf=grid=2x2", TILES(2, 2)}, {"xstack-16-nv12", "nv12", SCALED_GRID},
+    {"xstack-16-p010", "p010", SCALED_GRID},
+    {"xfade-fade-nv12", "nv12", XFADE("fade", 2), .vulkan_peer = TRANSITION("xfade_vulkan", "fade")},
+    {"xfade-fade-p010", "p010", XFADE("fade", 2)}, MIDWAY("dissolve", 2), MIDWAY("slideleft", 1), MIDWAY("wipetl", 1),
+    MIDWAY("diagtl", 2), MIDWAY("circleopen", 2), MIDWAY("circlecrop", 1), MIDWAY("radial", 2), MIDWAY("fadefast", 2),
+    MIDWAY("distance", 2), MIDWAY("hblur", 2), MIDWAY("pixelize", 2), MIDWAY("squeezev", 1), MIDWAY("zoomin", 2),
+    {"xfade-circleopen-p010", "p010", XFADE("circleopen:offset=-24", 2)},
+    {"xfade-custom-nv12", "nv12",
+     TRANSITION("xfade_cuvf", "custom:offset=-24:expr='st(0,P*P*(3-2*P));if(gt(X/W,ld(0)),B,A)'"), .frames_read = 2,
+     .frames_written = 1})
