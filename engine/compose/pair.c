@@ -7,8 +7,10 @@
 static bool is_aligned(const Image *image)
 {
     bool aligned = true;
-    for (int plane = 0; plane < 4 && image_plane(image, plane); plane++)
-        aligned &= grid_is_aligned(&image_plane(image, plane)->grid);
+    for (int plane = 0; plane < 4 && image_plane(image, plane); plane++) {
+        const SampleGrid *grid = &image_plane(image, plane)->grid;
+        aligned &= grid->pitch > 0 && grid_is_aligned(grid);
+    }
     return aligned;
 }
 

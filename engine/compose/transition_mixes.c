@@ -82,29 +82,39 @@ static void lay_out_tile(MixPixelsParams *params)
     } while (params->tile_vectors > PIXELS_TILE_VECTORS);
 }
 
+static void set_reach(MixPixelsParams *params, float share)
+{
+    params->highest = (float)params->pair.highest;
+    params->to_share = 1 / params->highest;
+    params->furthest = powf(share * params->highest, 2);
+    params->doubt = 2e-6F * share * params->highest * params->highest;
+    params->furthest_share = share * share;
+    while (share > 0 && sqrtf(nextafterf(params->furthest_share, 2)) <= share)
+        params->furthest_share = nextafterf(params->furthest_share, 2);
+}
+
 int transition_by_pixels(const TransitionFrame *frame)
 {
     const float remaining = frame->remaining;
     const bool by_distance = frame->transition == DISTANCE;
     MixPixelsParams params = {both(frame)};
-    const float reach = remaining * (float)params.pair.highest;
-    params.furthest = by_distance ? reach * reach : -1;
+    params.furthest = -1;
+    if (by_distance)
+        set_reach(&params, remaining);
     lay_out_tile(&params);
     for (int i = 0; i < 4; i++) {
-        const Component *own = &frame->target.components[i];
+        const Component *own = &frame->target.components[component_for_plane(&frame->target, i)];
         if (!own->grid.address)
             continue;
         const TilePlane *tile = &params.planes[own->plane];
         const PlanePair *plane = &params.pair.planes[own->plane];
-        const bool counts = by_distance ? image_has(&frame->target, i) : i != ALPHA;
-        const MixLane shares = shares_at(remaining, counts && !by_distance);
+        const MixLane shares = shares_at(remaining, !by_distance && i != ALPHA);
         params.components[i] =
             (TileComponent){tile->first_vector * VECTOR_ALIGNMENT + (int)(own->grid.address - plane->target.address),
                             own->grid.step,
                             VECTOR_ALIGNMENT << tile->row_shift,
                             plane->shift_x,
-                            plane->shift_y,
-                            counts,
+                            image_has(&frame->target, i),
                             {shares.gains[0], shares.gains[1]},
                             {remaining - shares.gains[0], 1 - remaining - shares.gains[1]}};
     }
@@ -117,7 +127,7 @@ int transition_moving(const TransitionFrame *frame)
 {
     const float remaining = frame->remaining;
     const Video *video = &frame->video;
-    MixMovedParams params = {both(frame), .sizes = {video->width, video->height}, .amount = remaining, .share = 1};
+    MixMovedParams params = {both(frame), .sizes = {video->width, video->height}, .amount = remaining};
     if (frame->transition == PIXELIZE) {
         /* Blocks grow in steps, to a twentieth of the shorter side. */
         const float growth = ceilf(fminf(remaining, 1 - remaining) * PIXELIZE_STEPS) / PIXELIZE_STEPS;

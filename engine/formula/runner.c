@@ -5,6 +5,7 @@
 #include <libavutil/mem.h>
 #include <libavutil/time.h>
 
+#include "engine/compose/pair.h"
 #include "kernels/formula/formula.h"
 
 #define EXCERPT 24

@@ -38,9 +38,3 @@ int formula_run(FormulaRunner *runner, GpuStream *stream, const FormulaWork *wor
 
 /* Call it before the stream is closed. */
 void formula_runner_free(FormulaRunner *runner, GpuStream *stream);
-
-/* The component of an image that is the twins' plane. */
-static inline int component_for_plane(const Image *image, int plane)
-{
-    return image->matrix == AVCOL_SPC_RGB && plane != ALPHA ? (plane + 1) % 3 : plane;
-}

@@ -76,19 +76,22 @@ typedef struct TilePlane {
 
 typedef struct TileComponent {
     int32_t offset, step, pitch; /* in bytes; the step is 0 if it is absent */
-    int32_t shift_x, shift_y;
-    float weight; /* in the distance, or in the grey */
+    int32_t shift_x;
+    float weight; /* in the distance */
     float gains[2], grey_gains[2];
 } TileComponent;
 
 typedef struct MixPixelsParams {
     PicturePair pair;
     TilePlane planes[4];
-    TileComponent components[4];
+    TileComponent components[4]; /* in the order of the twin's planes */
     int32_t tile_rows, tile_vectors;
     /* If this is not negative, pixels whose squared distance is above it show the second picture. The rest are mixed by
      * the gains, and otherwise all are, together with their greys. */
     float furthest;
+    float doubt;          /* within this of it, */
+    float furthest_share; /* the distance in shares of the highest code is held against this */
+    float highest, to_share;
     int32_t unused;
 } MixPixelsParams;
 KERNEL_SIZE(MixPixelsParams, 512)

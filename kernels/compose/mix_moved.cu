@@ -38,7 +38,8 @@ DEVICE Origins origins_of(const MixMovedParams &params, int axis, int index, int
     return {first, params.movements[axis] == MOVE_BLOCKS ? first : index};
 }
 
-template <int Bytes>
+/* A squeeze only picks one picture or the other. */
+template <int Bytes, bool Squeezes>
 DEVICE void mix_rows(const MixMovedParams &params, const PlanePair &plane, const Origins (&columns)[4],
                      const Origins *rows, int first, int top)
 {
@@ -47,15 +48,15 @@ DEVICE void mix_rows(const MixMovedParams &params, const PlanePair &plane, const
     UNROLL
     for (int y = 0; y < ROWS_IN_FLIGHT; y++) {
         const Origins row = rows[y];
-        const DeviceAddress starts[] = {row_address(plane.sources[0], row.first),
-                                        row_address(plane.sources[1], row.second)};
+        const DeviceAddress from = indexed(plane.sources[0].address, row.first, plane.sources[0].pitch);
+        const DeviceAddress to = indexed(plane.sources[1].address, row.second, plane.sources[1].pitch);
         UNROLL
         for (int x = 0; x < 4; x++) {
-            const bool inside = (row.first | columns[x].first) >= 0;
-            if (inside && params.share > 0)
-                samples[y][x][0] = load_unsigned<Bytes>(indexed(starts[0], columns[x].first, Bytes));
-            if (!inside || params.share < 1)
-                samples[y][x][1] = load_unsigned<Bytes>(indexed(starts[1], columns[x].second, Bytes));
+            const bool outside = Squeezes && (row.first | columns[x].first) < 0;
+            samples[y][x][0] = load_unsigned<Bytes>(
+                indexed(outside ? to : from, either(outside, columns[x].first, columns[x].second), Bytes));
+            if (!Squeezes)
+                samples[y][x][1] = load_unsigned<Bytes>(indexed(to, columns[x].second, Bytes));
         }
     }
     const auto raised = [&](uint32_t sample) {
@@ -66,9 +67,9 @@ DEVICE void mix_rows(const MixMovedParams &params, const PlanePair &plane, const
         Words4 codes = {};
         UNROLL
         for (int x = 0; x < 4; x++) {
-            const float share = (rows[y].first | columns[x].first) >= 0 ? params.share : 0;
+            const float over = raised(samples[y][x][0]);
             const float under = raised(samples[y][x][1]);
-            push_code<Bytes>(codes, 0, as_bits((raised(samples[y][x][0]) - under) * share + under));
+            push_code<Bytes>(codes, 0, as_bits(Squeezes ? over : (over - under) * params.share + under));
         }
         codes = stored_codes<Bytes>(pair, codes);
         Run<Bytes, 4> run;
@@ -81,7 +82,7 @@ DEVICE void mix_rows(const MixMovedParams &params, const PlanePair &plane, const
     }
 }
 
-KERNEL(KERNEL_NAME, MixMovedParams, 32 * MOVED_THREADS_Y, 6)
+KERNEL(KERNEL_NAME, MixMovedParams, 32 * MOVED_THREADS_Y, 8)
 {
     SHARED(Origins, origins, MOVED_TILE_SAMPLES + MOVED_TILE_ROWS);
     const PlanePair &plane = params.pair.planes[block_z()];
@@ -98,6 +99,7 @@ KERNEL(KERNEL_NAME, MixMovedParams, 32 * MOVED_THREADS_Y, 6)
     barrier();
 
     const int first = left + 4 * thread_x();
+    const bool squeezes = params.movements[0] == MOVE_SQUEEZE || params.movements[1] == MOVE_SQUEEZE;
     Origins columns[4];
     UNROLL
     for (int i = 0; i < 4; i++)
@@ -105,9 +107,14 @@ KERNEL(KERNEL_NAME, MixMovedParams, 32 * MOVED_THREADS_Y, 6)
     UNROLL_BY(1)
     for (int y = thread_y() * ROWS; y < (thread_y() + 1) * ROWS && top + y < plane.rows && first < count;
          y += ROWS_IN_FLIGHT) {
-        if (params.pair.bytes == 1)
-            mix_rows<1>(params, plane, columns, origins + MOVED_TILE_SAMPLES + y, first, top + y);
+        const Origins *rows = origins + MOVED_TILE_SAMPLES + y;
+        if (params.pair.bytes == 1 && squeezes)
+            mix_rows<1, true>(params, plane, columns, rows, first, top + y);
+        else if (params.pair.bytes == 1)
+            mix_rows<1, false>(params, plane, columns, rows, first, top + y);
+        else if (squeezes)
+            mix_rows<2, true>(params, plane, columns, rows, first, top + y);
         else
-            mix_rows<2>(params, plane, columns, origins + MOVED_TILE_SAMPLES + y, first, top + y);
+            mix_rows<2, false>(params, plane, columns, rows, first, top + y);
     }
 }

@@ -1,4 +1,5 @@
 /* Planes go to and from shared memory as vectors. In between, a thread does a column of pixels in any layout. */
+#include "kernels/lib/ieee.cuh"
 #include "mix.h"
 #include "pairs.cuh"
 
@@ -24,48 +25,108 @@ DEVICE Place place_of(const MixPixelsParams &params, int vector)
     return {index, left, y, vector < params.tile_vectors && left < plane.row_bytes && y < plane.rows};
 }
 
-/* `tiles` has the first picture, the second and the result. A sample that pixels share goes with the first of them. */
-template <typename Sample, bool ByDistance>
-DEVICE void mix_column(const MixPixelsParams &params, uint8_t *tiles)
+/* One component of a pixel. The tiles of the first picture, the second and the result follow each other. */
+template <typename Sample>
+struct Cell {
+    Sample *place;
+    float first, second; /* plus WHOLE_NUMBERS */
+};
+
+template <typename Sample>
+DEVICE Cell<Sample> read_cell(uint8_t *place)
 {
-    UNROLL_BY(2)
-    for (int y = 0; y < params.tile_rows; y++) {
-        Sample *places[4];
-        float values[2][4];
-        float totals[2] = {};
+    Sample *samples = reinterpret_cast<Sample *>(place);
+    return {samples, as_float(samples[0] | as_bits(WHOLE_NUMBERS)),
+            as_float(samples[TILE_BYTES / sizeof(Sample)] | as_bits(WHOLE_NUMBERS))};
+}
+
+/* On the limit itself the twin's rounding decides, and in grey video many pixels are there. */
+template <typename Sample>
+DEVICE bool rounds_to_near(const MixPixelsParams &params, const Cell<Sample> (&cells)[4])
+{
+    const auto as_share = [&](float raised) {
+        const float guess = product(raised - WHOLE_NUMBERS, params.to_share);
+        return fused(fused(-guess, params.highest, raised - WHOLE_NUMBERS), params.to_share, guess);
+    };
+    float distance = 0;
+    UNROLL
+    for (int c = 0; c < 4; c++) {
+        const float gap = params.components[c].weight * (as_share(cells[c].first) - as_share(cells[c].second));
+        distance += product(gap, gap);
+    }
+    return distance <= params.furthest_share;
+}
+
+/* Gives each component's result, plus WHOLE_NUMBERS. */
+template <bool ByDistance, typename Sample>
+DEVICE void mix_pixel(const MixPixelsParams &params, const Cell<Sample> (&cells)[4], float (&results)[4])
+{
+    if constexpr (ByDistance) {
+        float distance = 0;
         UNROLL
         for (int c = 0; c < 4; c++) {
-            const TileComponent &own = params.components[c];
-            places[c] = reinterpret_cast<Sample *>(tiles + own.offset + (thread_x() >> own.shift_x) * own.step +
-                                                   (y >> own.shift_y) * own.pitch);
-            if (c == 3 && !own.step)
-                continue;
-            UNROLL
-            for (int i = 0; i < 2; i++)
-                values[i][c] = as_float(places[c][i * TILE_BYTES / sizeof(Sample)] | as_bits(WHOLE_NUMBERS));
-            if constexpr (ByDistance) {
-                values[0][c] -= values[1][c];
-                totals[0] += values[0][c] * own.weight * values[0][c];
-            } else {
-                UNROLL
-                for (int i = 0; i < 2; i++)
-                    totals[i] += own.weight * (values[i][c] -= WHOLE_NUMBERS);
-            }
+            results[c] = cells[c].first - cells[c].second;
+            distance += results[c] * params.components[c].weight * results[c];
         }
-        float greys[2];
+        bool is_near = distance <= params.furthest;
+        if (magnitude(distance - params.furthest) < params.doubt)
+            is_near = rounds_to_near(params, cells);
+        const float share = is_near ? params.components[0].gains[0] : 0;
+        UNROLL
+        for (int c = 0; c < 4; c++)
+            results[c] = results[c] * share + cells[c].second;
+    } else {
+        float greys[] = {0.5F, 0.5F};
+        UNROLL
+        for (int c = 0; c < 3; c++) {
+            greys[0] += cells[c].first - WHOLE_NUMBERS;
+            greys[1] += cells[c].second - WHOLE_NUMBERS;
+        }
         UNROLL
         for (int i = 0; i < 2; i++)
-            greys[i] = multiply_add_down(totals[i] + 0.5F, 1 / 3.0F, WHOLE_NUMBERS) - WHOLE_NUMBERS;
+            greys[i] = multiply_add_down(greys[i], 1 / 3.0F, WHOLE_NUMBERS) - WHOLE_NUMBERS;
         UNROLL
         for (int c = 0; c < 4; c++) {
             const TileComponent &own = params.components[c];
-            if (!own.step || thread_x() & own.shift_x || y & own.shift_y)
-                continue;
-            const float raised = ByDistance
-                                     ? values[0][c] * (totals[0] <= params.furthest ? own.gains[0] : 0) + values[1][c]
-                                     : values[0][c] * own.gains[0] + values[1][c] * own.gains[1] +
-                                           greys[0] * own.grey_gains[0] + greys[1] * own.grey_gains[1] + WHOLE_NUMBERS;
-            places[c][2 * TILE_BYTES / sizeof(Sample)] = static_cast<Sample>(as_bits(raised));
+            results[c] = (cells[c].first - WHOLE_NUMBERS) * own.gains[0] +
+                         (cells[c].second - WHOLE_NUMBERS) * own.gains[1] + greys[0] * own.grey_gains[0] +
+                         greys[1] * own.grey_gains[1] + WHOLE_NUMBERS;
+        }
+    }
+}
+
+/* A sample that pixels share goes with the first of them. */
+template <typename Sample, bool ByDistance, bool SharesRows>
+DEVICE void mix_column(const MixPixelsParams &params, uint8_t *tiles)
+{
+    int offsets[4];
+    bool writes[4];
+    UNROLL
+    for (int c = 0; c < 4; c++) {
+        const TileComponent &own = params.components[c];
+        offsets[c] = own.offset + (thread_x() >> own.shift_x) * own.step;
+        writes[c] = own.step && !(thread_x() & own.shift_x);
+    }
+    Cell<Sample> cells[4] = {};
+    cells[3].first = cells[3].second = WHOLE_NUMBERS;
+    UNROLL_BY(1)
+    for (int top = 0; top < params.tile_rows; top += 2) {
+        UNROLL
+        for (int row = 0; row < 2; row++) {
+            const auto is_new = [&](int c) { return !(SharesRows && row && (c == 1 || c == 2)); };
+            UNROLL
+            for (int c = 0; c < 4; c++) {
+                if (is_new(c) && (c < 3 || writes[c]))
+                    cells[c] = read_cell<Sample>(tiles + offsets[c]);
+                offsets[c] += is_new(c) ? params.components[c].pitch : 0;
+            }
+            float results[4];
+            mix_pixel<ByDistance>(params, cells, results);
+            UNROLL
+            for (int c = 0; c < 4; c++) {
+                if (is_new(c) && writes[c])
+                    cells[c].place[2 * TILE_BYTES / sizeof(Sample)] = static_cast<Sample>(as_bits(results[c]));
+            }
         }
     }
 }
@@ -73,10 +134,13 @@ DEVICE void mix_column(const MixPixelsParams &params, uint8_t *tiles)
 template <typename Sample>
 DEVICE void mix_column(const MixPixelsParams &params, Words4 *tiles)
 {
-    if (params.furthest >= 0)
-        mix_column<Sample, true>(params, reinterpret_cast<uint8_t *>(tiles));
+    uint8_t *bytes = reinterpret_cast<uint8_t *>(tiles);
+    if (params.furthest < 0)
+        mix_column<Sample, false, false>(params, bytes);
+    else if (params.pair.planes[1].shift_y)
+        mix_column<Sample, true, true>(params, bytes);
     else
-        mix_column<Sample, false>(params, reinterpret_cast<uint8_t *>(tiles));
+        mix_column<Sample, true, false>(params, bytes);
 }
 
 KERNEL(KERNEL_NAME, MixPixelsParams, PIXELS_TILE_WIDTH, 4)

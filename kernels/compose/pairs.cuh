@@ -96,13 +96,15 @@ DEVICE void combine_pair(const PicturePair &pair, Combine combine)
     Words4 results[PAIR_ROWS] = {};
     UNROLL_BY(1)
     for (int lane = 0; lane < 4; lane++) {
+        /* Adding 0 hides that it is uniform, or each sample would get its own copy of the selector. */
+        const int own_lane = lane + (left >> 30);
         float first[count];
         float second[count];
         uint32_t codes[count];
         UNROLL
         for (int i = 0; i < count; i++) {
-            first[i] = raised_sample<Bytes>(sources[0][i / columns], i % columns, lane) - WHOLE_NUMBERS;
-            second[i] = raised_sample<Bytes>(sources[1][i / columns], i % columns, lane) - WHOLE_NUMBERS;
+            first[i] = raised_sample<Bytes>(sources[0][i / columns], i % columns, own_lane) - WHOLE_NUMBERS;
+            second[i] = raised_sample<Bytes>(sources[1][i / columns], i % columns, own_lane) - WHOLE_NUMBERS;
         }
         combine(lane, first, second, codes);
         UNROLL

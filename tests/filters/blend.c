@@ -17,7 +17,12 @@ EXAMPLES({"blend_cuvf", "all_mode=overlay:c0_opacity=0.6", .inputs = 2, .held_fr
     }
 DRAWN_VALUES(DRAWN_FORMULAS("blend"), DRAWN_FORMULAS("tblend"))
 
-KNOWN_DIFFERENCES({"`blend` and `tblend` on deep video", "blend.*(bleach|stain).*(010le|p10le)|blend.*_mode.*48le"})
+/* Stock blends p010 and rgb48 at 16 bits. */
+#define PRODUCTS \
+    "(burn|dodge|divide|reflect|glow|heat|freeze|(vivid|soft|hard)light|softdiff|overlay|multiply\b|screen|exclusion)"
+KNOWN_DIFFERENCES({"`bleach` and `stain` at 9 to 14 bits", "blend.*((bleach|stain).*p10le|p10le.*(bleach|stain))"},
+                  {"Blend modes that multiply, at 16 bits",
+                   "blend.*(" PRODUCTS ".*(010|48)le|(010|48)le.*" PRODUCTS ")"})
 
 /* In terms of the top and bottom codes A and B, the highest code M and the middle one H. */
 static const struct {

@@ -243,7 +243,6 @@ TEST(functions_are_within_the_last_bit_of_the_c_library)
         /* The C library's hyperbolic functions are not correctly rounded themselves. */
         if (!strstr(*formula, "h("))
             CHECK_AT_MOST(unequal, WIDTH * HEIGHT / 25);
-        fprintf(stderr, "%s %d\n", *formula, unequal);
     }
 }
 
