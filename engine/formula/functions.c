@@ -69,13 +69,13 @@ static const Function functions[] = {
     {"isinf", 1, 1, .definition = "eq(abs($0),inf)"},
     {"isnan", 1, 1, .definition = "not(lte($0,inf))"},
     {"time", 1, 1, .definition = "$0;CLOCK"},
-    {"sgn", 1, 1, .definition = "set(x,$0);gt(x,0)-lt(x,0)", "x", FIRST_COMES_FIRST},
-    {"between", 3, 3, .definition = "if(gte(set(x,$0),$1),lte(x,$2))", "x", FIRST_COMES_FIRST},
+    {"sgn", 1, 1, .definition = "set(x,$0);gt(x,0)-lt(x,0)", "x", .traits = FIRST_COMES_FIRST},
+    {"between", 3, 3, .definition = "if(gte(set(x,$0),$1),lte(x,$2))", "x", .traits = FIRST_COMES_FIRST},
     {"squish", 1, 1, .definition = "1/(1+exp(4*$0))", .traits = MAY_LOSE_SIGN},
-    {"gauss", 1, 1, .definition = "exp(set(x,$0)*x*-0.5)/sqrt(2*PI)", "x", FIRST_COMES_FIRST | MAY_LOSE_SIGN},
-    {"lerp", 3, 3, .definition = "set(from,$0);from+($1-from)*$2", "from", FIRST_COMES_FIRST | MAY_LOSE_SIGN},
+    {"gauss", 1, 1, .definition = "exp(set(x,$0)*x*-0.5)/sqrt(2*PI)", "x", .traits = FIRST_COMES_FIRST | MAY_LOSE_SIGN},
+    {"lerp", 3, 3, .definition = "set(from,$0);from+($1-from)*$2", "from", .traits = FIRST_COMES_FIRST | MAY_LOSE_SIGN},
     {"clip", 3, 3, .definition = "set(x,$0);if(lte(set(low,$1),set(high,$2)),min(high,max(low,x)),nan)", "x, low, high",
-     FIRST_COMES_FIRST},
+     .traits = FIRST_COMES_FIRST},
     /* FFmpeg works the first argument out twice, which shows if anything is stored. */
     {CLIP_WITH_STORES, 3, 3, .definition = "if(lte($0,inf)*lte(set(low,$1),set(high,$2)),min(max($0,low),high),nan)",
      "low, high"},
@@ -83,10 +83,10 @@ static const Function functions[] = {
      .definition =
          "if(gte(set(i,$0),5),if(gte(i,7),if(gte(i,9),ld(9),if(gte(i,8),ld(8),ld(7))),if(gte(i,6),ld(6),ld(5))),"
          "if(gte(i,2),if(gte(i,4),ld(4),if(gte(i,3),ld(3),ld(2))),if(gte(i,1),ld(1),ld(0))))",
-     "i", FIRST_COMES_FIRST},
-    {"while", 2, 2, .definition = "set(last,nan);loop($0,set(last,$1));last", "last", MAY_LOSE_SIGN},
-    {"taylor", 2, 3, .definition = taylor, "x, term, sum, n, value, before", MAY_LOSE_SIGN},
-    {"root", 2, 2, .definition = root, "limit, low, high, below, above, n, value", MAY_LOSE_SIGN},
+     "i", .traits = FIRST_COMES_FIRST},
+    {"while", 2, 2, .definition = "set(last,nan);loop($0,set(last,$1));last", "last", .traits = MAY_LOSE_SIGN},
+    {"taylor", 2, 3, .definition = taylor, "x, term, sum, n, value, before", .traits = MAY_LOSE_SIGN},
+    {"root", 2, 2, .definition = root, "limit, low, high, below, above, n, value", .traits = MAY_LOSE_SIGN},
 
     {"random", .refusal = NEEDS_ORDER},
     {"randomi", .refusal = NEEDS_ORDER},

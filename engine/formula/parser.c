@@ -1,5 +1,6 @@
 #include "parser.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 

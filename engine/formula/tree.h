@@ -54,10 +54,10 @@ typedef struct Function {
     const char *name;
     int least, most; /* arguments */
     int kind;
+    unsigned traits;
     const char *definition; /* $0 to $2 are the arguments */
     const char *locals;     /* the names of its registers, with ", " between them */
-    unsigned traits;
-    const char *refusal; /* why it cannot be used */
+    const char *refusal;    /* why it cannot be used */
 } Function;
 
 enum FunctionTraits {

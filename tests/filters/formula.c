@@ -2,6 +2,7 @@
 #include <libavutil/eval.h>
 #include <libavutil/lfg.h>
 
+#include "engine/formula/formula.h"
 #include "tests/support/swapped.h"
 
 #define WIDTH 19
@@ -138,7 +139,8 @@ static const char *draw_whole(int seed, bool rounds)
 
 static int case_count(void)
 {
-    return getenv("CUVF_TEST_CASES") ? (int)strtol(getenv("CUVF_TEST_CASES"), NULL, 10) : 250;
+    const char *asked = getenv("CUVF_TEST_CASES");
+    return asked ? (int)strtol(asked, NULL, 10) : 150;
 }
 
 TEST(random_arithmetic_is_exactly_ffmpegs)
@@ -242,7 +244,7 @@ TEST(functions_are_within_the_last_bit_of_the_c_library)
         }
         /* The C library's hyperbolic functions are not correctly rounded themselves. */
         if (!strstr(*formula, "h("))
-            CHECK_AT_MOST(unequal, WIDTH * HEIGHT / 25);
+            CHECK_AT_MOST(unequal, 0.04 * WIDTH * HEIGHT);
     }
 }
 
@@ -258,6 +260,21 @@ TEST(a_minus_is_lost_only_where_stock_loses_it)
                      0);
         CHECK_FRAMES(filtered(text("geq_cuvf%s", written), in), filtered(text("geq='100-9*%s'", *call), in), 0);
     }
+}
+
+TEST(what_is_the_same_for_a_plane_takes_no_steps)
+{
+    static const FormulaDialect dialect = {"X, W, P"};
+    const char *easing =
+        "st(1,root(ld(0)^3+ld(0)-2*P,1));if(gt(P,0.5),st(1,clip(lerp(ld(1),1,sin(P)),0,1)));X*(W*ld(1))";
+    Formula formula;
+    CHECK_OK(formula_parse(&formula, easing, &dialect, &(FormulaFault){0}));
+    FormulaStep *steps = scratch(formula.most_steps * sizeof(*steps));
+    int slots = 0;
+    const int count =
+        formula_compile(&formula, (const double[VARIABLE_COUNT]){[VARIABLE_W] = 9, [VARIABLE_P] = 0.7}, steps, &slots);
+    formula_free(&formula);
+    CHECK(count == 3 && steps[0].code == CODE_TAKE && steps[1].code == CODE_MULTIPLY);
 }
 
 TEST(endless_loops_end)

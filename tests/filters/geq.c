@@ -75,7 +75,7 @@ TEST(sums_give_the_mean_of_a_box_with_mirrored_edges)
                 for (int i = 0; i < 25; i++)
                     sum += sample(in, c, mirrored(x + i % 5 - 2, component_width(in, c)),
                                   mirrored(y + i / 5 - 3, component_height(in, c)));
-                CHECK_EQUAL(sample(out, c, x, y), sum / 25);
+                CHECK_EQUAL(sample(out, c, x, y), floor(sum / 25.0));
             }
         }
     }
