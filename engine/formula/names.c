@@ -142,8 +142,8 @@ int resolve_call(Parser *parser, Word name, const int arguments[3], int count)
     const bool stores = nodes[arguments[0]].writes | nodes[arguments[1]].writes | nodes[arguments[2]].writes;
     if (stores && reader.kind && parser->dialect->as_stock)
         return parser_fail(parser, place, "FFmpeg may work out these arguments in either order, and one stores");
-    if (stores && is_word(name, "clip"))
-        function = find_function(CLIP_WITH_STORES, strlen(CLIP_WITH_STORES));
+    if (stores && function->traits & RUNS_TWICE)
+        function++;
     if (function->definition)
         return expand(parser, function, arguments, place);
     if (function->kind == NODE_LOAD || function->kind == NODE_STORE || function->kind == NODE_KEEP)

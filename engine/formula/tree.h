@@ -64,11 +64,11 @@ enum FunctionTraits {
     INTERNAL = 1,          /* only for definitions */
     FIRST_COMES_FIRST = 2, /* $0 is used once, before any local is */
     MAY_LOSE_SIGN = 4,
+    RUNS_TWICE = 8, /* FFmpeg works $0 out twice, which shows if an argument stores: the next entry is for that */
 };
 
-/* Names that users cannot write. */
+/* A name that users cannot write. */
 #define LOAD_BY_VALUE "ld()"
-#define CLIP_WITH_STORES "clip()"
 
 const Function *find_function(const char *name, size_t length);
 

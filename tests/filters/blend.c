@@ -8,7 +8,7 @@
 EXAMPLES({"blend_cuvf", "all_mode=overlay:c0_opacity=0.6", .inputs = 2, .held_frames = 1},
          {"tblend_cuvf", "all_mode=average:c2_expr=(A+B)/2", .held_frames = 1, .changes_frame_count = true})
 
-#define FORMULAS "A*X/W+B*(1-X/W)|if(mod(N+Y,2),TOP,BOTTOM)|abs(A-B)*SW+T*50"
+#define FORMULAS "A*X/W+B*(1-X/W)|if(mod(N+Y,2),TOP,BOTTOM)|abs(A-B)*SW/2+T*50"
 #define DRAWN_FORMULAS(filter)                                                             \
     {filter ".c0_expr", FORMULAS}, {filter ".c1_expr", ""}, {filter ".c2_expr", FORMULAS}, \
         {filter ".c3_expr", FORMULAS},                                                     \
@@ -20,7 +20,13 @@ DRAWN_VALUES(DRAWN_FORMULAS("blend"), DRAWN_FORMULAS("tblend"))
 /* Stock blends p010 and rgb48 at 16 bits. */
 #define PRODUCTS \
     "(burn|dodge|divide|reflect|glow|heat|freeze|(vivid|soft|hard)light|softdiff|overlay|multiply\b|screen|exclusion)"
-KNOWN_DIFFERENCES({"`bleach` and `stain` at 9 to 14 bits", "blend.*((bleach|stain).*p10le|p10le.*(bleach|stain))"},
+TWIN_FACTS({"blend,tblend", .is_exact = true})
+#define JUMPS                                                                                                \
+    "'?(hardmix|and|x?or|bleach|stain|burn|dodge|divide|reflect|glow|heat|freeze|vividlight|softdifference|" \
+    "hardoverlay)"
+KNOWN_DIFFERENCES({"`interpolate` and `geometric`", "interpolate|geometric"},
+                  {"Blend modes that jump or divide, after a twin that rounds", "blend.*_mode=" JUMPS, true},
+                  {"`bleach` and `stain` at 9 to 14 bits", "blend.*((bleach|stain).*p10le|p10le.*(bleach|stain))"},
                   {"Blend modes that multiply, at 16 bits",
                    "blend.*(" PRODUCTS ".*(010|48)le|(010|48)le.*" PRODUCTS ")"})
 

@@ -169,6 +169,7 @@ TEST(the_grammar_and_loops_are_ffmpegs)
 {
     static const char *const formulas[] = {"-2^2+X^2^2-3*-Y",
                                            "1--3+X",
+                                           "st(0,X-5);sgn(st(0,ld(0)+1))+clip(st(0,ld(0)*2),-9,9)+ld(0)",
                                            " s q r t ( X )\t+ 1 0",
                                            "0x1F+1k+1Ki+2KiB+3m+X",
                                            "X*-6dB-6dB",
