@@ -61,6 +61,9 @@
  */
 #define STOCK_KEEPS_FRAMES_UNSEEN (LIBAVFILTER_VERSION_MAJOR < 12)
 
+/* Before FFmpeg 7.1, geq's bilinear reads stop short of the last row and column. */
+#define STOCK_GEQ_STOPS_SHORT (avfilter_version() < AV_VERSION_INT(10, 4, 0))
+
 typedef struct BwdifEdges {
     bool counts_bytes; /* in deep video it keeps twice as far from the top and bottom */
     bool in_time;      /* it uses the other frames at the edges of the first and last field too */

@@ -68,3 +68,21 @@ int surfaces_held(const char *description, int count)
     }
     return most;
 }
+
+Frames *frames_under_auto(const char *description, AVFrame *const *inputs, int stride, int count)
+{
+    set_variable("CUVF_AUTO_ALWAYS", "1");
+    set_variable("CUVF_AUTO", "1");
+    clear_log();
+    Frames *frames = filtered_frames(description, inputs, stride, count);
+    setenv("CUVF_AUTO", "0", 1);
+    return frames;
+}
+
+Frames *frames_from_twins(const char *description, AVFrame *const *inputs, int stride, int count)
+{
+    Frames *frames = frames_under_auto(description, inputs, stride, count);
+    CHECK(logged("moved to the GPU: ") && !logged("GPU: nothing") &&
+          (!logged("Left on the CPU: ") || logged("CPU: nothing")));
+    return frames;
+}

@@ -1,7 +1,13 @@
-/* Stock filters against the twins that --auto swaps in, for filters that change the number of frames. */
+/* Stock filters against the twins that --auto swaps in. */
 #pragma once
 
 #include "footage.h"
+
+/* As filtered_frames(), under --auto. The log is cleared first, and then says what moved. */
+Frames *frames_under_auto(const char *description, AVFrame *const *inputs, int stride, int count);
+
+/* The same, where all must move. */
+Frames *frames_from_twins(const char *description, AVFrame *const *inputs, int stride, int count);
 
 /* With and without --auto, the graph gives the same times, durations, metadata and log, and samples within `tolerance`.
  * `name` is a filter that has to move. Frames are sent with the timestamps that they have. Returns how many came out.
