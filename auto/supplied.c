@@ -3,6 +3,7 @@
 #include "hwctx/driver.h"
 #include "plugin/hush.h"
 #include "plugin/registry.h"
+#include "plugin/relink.h"
 #include "plugin/stock.h"
 #include "plugin/tool.h"
 #include "twins.h"
@@ -25,7 +26,8 @@ void supplied_register(void)
     for (const Twin *const *twin = builtin_twins; *twin && next < placeholders + MAX_SUPPLIED; twin++) {
         if (!(*twin)->supplied_options)
             continue;
-        *next = (FilterType){(*twin)->names, "Becomes a cuvf filter.", (*twin)->supplied_options, sizeof(Placeholder),
+        /* Its options may be the twin's own. */
+        *next = (FilterType){(*twin)->names, "Becomes a cuvf filter.", (*twin)->supplied_options, FFMAX(sizeof(Placeholder), (*twin)->type->size),
                              .ops = &placeholder_ops};
         registry_add(next++);
     }
@@ -37,34 +39,55 @@ static bool is_supplied_by(const AVFilterContext *context, const Twin *twin)
     if (!twin->supplied_options)
         return false;
     if (filter)
-        return filter->type && filter->type->options == twin->supplied_options;
+        return filter->type && filter->type->ops == &placeholder_ops && filter->type->options == twin->supplied_options;
     return !twin->yields_to_stock && is_stock_filter(context, twin->names) && may_be_replaced(context);
 }
 
 static int replace(AVFilterContext *old, const Twin *twin)
 {
-    Swap swap = {.stock = old};
+    Swap swap = {old, twin->names};
     AVFilterContext *created = NULL;
     int status = twin_adapt(twin, &swap);
-    if (status >= 0)
+    if (status >= 0 && !swap.reason[0])
         status = twin_create(twin, &swap, old->graph, old->name, old->hw_device_ctx, &created);
     settings_clear(&swap.settings);
-    if (created)
-        discard_filter(old, created);
-    else if (status >= 0 && our_filter(old))
-        return FILTER_ERROR(old->priv, "%s cannot stand in for it: %s.", twin->type->name, swap.reason);
+    if (!created)
+        return status < 0 || !our_filter(old) ? status : FILTER_ERROR(old->priv, "%s cannot stand in for it: %s.", twin->type->name, swap.reason);
+    discard_filter(old, created);
+    for (int i = 0; i < swap.absorbed; i++)
+        remove_filter(created->outputs[0]->dst, KEEP_OUTPUT_LINK);
+    av_log(NULL, AV_LOG_INFO, "cuvf --auto: supplied on the GPU: %s.\n", swap.name);
+    return 1;
+}
+
+/* A twin may take in the filters after its own, so those furthest upstream go first. */
+static AVFilterContext *first_in_chain(AVFilterContext *context, const Twin *twin)
+{
+    AVFilterContext *first = context;
+    for (unsigned steps = context->graph->nb_filters; steps && context->nb_inputs == 1 && context->inputs[0]; steps--) {
+        context = context->inputs[0]->src;
+        first = our_filter(context) && is_supplied_by(context, twin) ? context : first;
+    }
+    return first;
+}
+
+/* Returns 1 if it has changed the graph's list. */
+static int replace_next(AVFilterGraph *graph)
+{
+    int status = 0;
+    for (unsigned i = 0; !status && i < graph->nb_filters; i++) {
+        for (const Twin *const *twin = builtin_twins; !status && *twin; twin++) {
+            if (is_supplied_by(graph->filters[i], *twin) && !driver_problem())
+                status = replace(first_in_chain(graph->filters[i], *twin), *twin);
+        }
+    }
     return status;
 }
 
-/* A replacement takes the old filter's place in the list. */
 int supplied_replace(AVFilterGraph *graph)
 {
-    int status = 0;
-    for (unsigned i = 0; i < graph->nb_filters; i++) {
-        for (const Twin *const *twin = builtin_twins; status >= 0 && *twin; twin++) {
-            if (is_supplied_by(graph->filters[i], *twin) && !driver_problem())
-                status = replace(graph->filters[i], *twin);
-        }
-    }
+    int status;
+    while ((status = replace_next(graph)) > 0)
+        continue;
     return status;
 }

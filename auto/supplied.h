@@ -1,4 +1,4 @@
-/* CUDA filters that existing scripts name and most FFmpeg builds lack. See Twin.supplied_options. */
+/* Filters that existing scripts name and many FFmpeg builds lack. See Twin.supplied_options. */
 #pragma once
 
 #include <libavfilter/avfilter.h>

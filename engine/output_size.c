@@ -7,11 +7,38 @@
 #include <libavutil/mem.h>
 #include <libavutil/parseutils.h>
 
-#include "expression.h"
 #include "hwctx/pool.h"
 #include "plugin/quirks.h"
 
-static const VariableName names[] = {GEOMETRY_VARIABLES, SIZE_VARIABLES("ohsub", "ovsub", out_chroma), {0}};
+/* Those of one input. */
+typedef struct InputVariables {
+    Variables common;
+    double pos;
+} InputVariables;
+
+typedef struct SizeVariables {
+    InputVariables plain, ref, main;
+} SizeVariables;
+
+#define OF_INPUT(input, name, field) OWN_VARIABLE(name, SizeVariables, input.field)
+#define PREFIXED_VARIABLES(input) \
+    OF_INPUT(input, #input "_w", common.in[0]), OF_INPUT(input, #input "_h", common.in[1]), \
+    OF_INPUT(input, #input "_a", common.a), OF_INPUT(input, #input "_sar", common.sar), OF_INPUT(input, #input "_dar", common.dar), \
+    OF_INPUT(input, #input "_hsub", common.chroma[0]), OF_INPUT(input, #input "_vsub", common.chroma[1]), \
+    OF_INPUT(input, #input "_n", common.n), OF_INPUT(input, #input "_t", common.t), OF_INPUT(input, #input "_pos", pos)
+#define ZSCALE_VARIABLES GEOMETRY_VARIABLES, SIZE_VARIABLES("ohsub", "ovsub", out_chroma)
+#define SCALE_VARIABLES ZSCALE_VARIABLES, TIME_VARIABLES, OF_INPUT(plain, "pos", pos), OF_INPUT(ref, "rw", common.in[0]), \
+    OF_INPUT(ref, "rh", common.in[1]), OF_INPUT(ref, "rdar", common.dar), PREFIXED_VARIABLES(ref)
+
+#define OF_REFERENCE "rw,rh,rdar,ref_w,ref_h,ref_a,ref_sar,ref_dar,ref_hsub,ref_vsub,ref_n,ref_t,ref_pos"
+#define OF_TIME "n,t,pos,ref_n,ref_t,ref_pos,main_n,main_t,main_pos"
+
+static const VariableName *const names[] = {
+    [SIZE_AS_SCALE] = (const VariableName[]){SCALE_VARIABLES, {0}},
+    [SIZE_AS_ZSCALE] = (const VariableName[]){ZSCALE_VARIABLES, {0}},
+    [SIZE_AS_SCALE2REF] = (const VariableName[]){SCALE_VARIABLES, PREFIXED_VARIABLES(main), OF_INPUT(main, "mdar", common.dar), {0}},
+};
+static const char *const side_names[] = {"w", "h"};
 
 static int set_expression(char **expression, int value)
 {
@@ -19,7 +46,14 @@ static int set_expression(char **expression, int value)
     return (*expression = av_asprintf("%d", value)) ? 0 : AVERROR(ENOMEM);
 }
 
-int size_options_check(const Filter *filter, SizeOptions *options)
+static const char *text_of(const SizeOptions *options, int side)
+{
+    const char *text = side ? options->height : options->width;
+    return text ? text : side ? "ih" : "iw";
+}
+
+/* Turns a size into the two expressions. */
+static int split_size(const Filter *filter, SizeOptions *options)
 {
     if (options->size && (options->width || options->height))
         return FILTER_ERROR(filter, "Give either size, or w and h.");
@@ -35,35 +69,60 @@ int size_options_check(const Filter *filter, SizeOptions *options)
     }
     if (options->size || (size && av_isdigit(*size) && strchr(size, 'x') && !strchr(size, '(')))
         return FILTER_ERROR(filter, "Bad size '%s': write WIDTHxHEIGHT, both above 0, or a name such as hd720.", size);
+    return 0;
+}
 
-    const Variables values = {0};
-    double ignored;
-    const int status = options->width ? expression_evaluate(filter, "w", options->width, names, &values, &ignored) : 0;
-    return status < 0 || !options->height ? status
-                                          : expression_evaluate(filter, "h", options->height, names, &values, &ignored);
+int size_options_check(const Filter *filter, SizeOptions *options)
+{
+    int status = split_size(filter, options);
+    options->uses_reference = options->rules == SIZE_AS_SCALE2REF;
+    options->uses_time = false;
+    for (int side = 0; status >= 0 && side < 2; side++) {
+        Expression *expression = &options->sides[side];
+        status = expression_parse(filter, expression, side_names[side], text_of(options, side), names[options->rules]);
+        options->uses_reference |= expression_uses(expression, OF_REFERENCE);
+        options->uses_time |= expression_uses(expression, OF_TIME);
+        if (status >= 0 && options->uses_time && !options->per_frame)
+            return FILTER_ERROR(filter, "%s='%s' changes from frame to frame: add eval=frame.", side_names[side], text_of(options, side));
+    }
+    return status;
+}
+
+void size_options_free(SizeOptions *options)
+{
+    expression_free(&options->sides[0]);
+    expression_free(&options->sides[1]);
+}
+
+static InputVariables variables_at(const Video *video, Moment moment)
+{
+    InputVariables variables = {variables_for(video), moment.pos};
+    variables.common.n = moment.n;
+    variables.common.t = moment.t;
+    return variables;
 }
 
 /* Each side may use the other's result, so the width is worked out again at the end. */
 int size_options_evaluate(const Filter *filter, const SizeOptions *options, const Video *in, const Video *out,
                           int64_t sides[2])
 {
-    Variables values = variables_for(in);
+    SizeVariables all = {.main = variables_at(in, options->moment)};
+    if (options->uses_reference)
+        all.ref = variables_at(&options->reference, options->reference_moment);
+    all.plain = options->rules == SIZE_AS_SCALE2REF ? all.ref : all.main;
+    Variables *values = &all.plain.common;
     const Variables of_output = variables_for(out);
-    memcpy(values.out_chroma, of_output.chroma, sizeof(values.out_chroma));
-    const char *const texts[] = {options->width ? options->width : "iw", options->height ? options->height : "ih"};
+    memcpy(values->out_chroma, of_output.chroma, sizeof(values->out_chroma));
     for (int turn = 0; turn < 3; turn++) {
         const int side = turn % 2;
-        double value;
-        const int status = expression_evaluate(filter, side ? "h" : "w", texts[side], names, &values, &value);
-        if (status < 0)
-            return status;
+        const double value = expression_value(&options->sides[side], (const Variables *)&all);
         if (turn && (!(fabs(value) < INT_MAX) || (value != 0 && fabs(value) < 1 && !filter->as_stock)))
             return FILTER_ERROR(filter, "%s='%s' comes to %g, which is no size: each side must be from 1 to %d.",
-                                side ? "h" : "w", texts[side], value, GPU_MAX_SIDE);
-        values.out[side] = fabs(value) < 1 ? values.in[side] : trunc(value);
+                                side_names[side], text_of(options, side), value, GPU_MAX_SIDE);
+        values->out[side] = fabs(value) < 1 ? values->in[side] : trunc(value);
     }
-    sides[0] = (int64_t)values.out[0];
-    sides[1] = (int64_t)values.out[1];
+    sides[0] = (int64_t)values->out[0];
+    sides[1] = (int64_t)values->out[1];
     return 0;
 }
 
@@ -92,12 +151,18 @@ static void fit_sides(const SizeOptions *options, bool rounds_twice, const int64
     }
 }
 
+AVRational resized_aspect(const Video *in, const Video *out)
+{
+    return in->aspect.num ? av_mul_q(in->aspect, (AVRational){in->width * out->height, in->height * out->width}) : in->aspect;
+}
+
 int size_options_fit(const Filter *filter, const SizeOptions *options, const int64_t asked[2], const Video *in,
                      Video *out)
 {
     int64_t sides[] = {asked[0], asked[1]};
     const double stretch = options->square_pixels && in->aspect.num ? av_q2d(in->aspect) : 1;
-    const int64_t shape[2] = {(int64_t)av_clipd(in->width * stretch, 1, INT_MAX), in->height};
+    const Video *model = options->rules == SIZE_AS_SCALE2REF ? &options->reference : in;
+    const int64_t shape[2] = {(int64_t)av_clipd(model->width * stretch, 1, INT_MAX), model->height};
     fit_sides(options, filter->as_stock && STOCK_ROUNDS_SIZES_TWICE, shape, sides);
     if (FFMIN(sides[0], sides[1]) < 1 || FFMAX(sides[0], sides[1]) > GPU_MAX_SIDE)
         return FILTER_ERROR(filter,
@@ -106,10 +171,7 @@ int size_options_fit(const Filter *filter, const SizeOptions *options, const int
 
     out->width = (int)sides[0];
     out->height = (int)sides[1];
-    if (options->square_pixels)
-        out->aspect = (AVRational){1, 1};
-    else if (in->aspect.num)
-        out->aspect = av_mul_q(in->aspect, (AVRational){in->width * out->height, in->height * out->width});
+    out->aspect = options->square_pixels ? (AVRational){1, 1} : resized_aspect(in, out);
     return 0;
 }
 

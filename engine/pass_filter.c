@@ -61,6 +61,7 @@ static int shape(PassFilter *self, const Video *input)
     video_choose_colours(&pass.out, &pass.in, pass.out.matrix, pass.out.range);
     self->shaped = pass;
     self->shaped_for = *input;
+    self->reshapes = false;
     return 0;
 }
 
@@ -87,7 +88,7 @@ int pass_filter_describe(PassFilter *self, Turn *turn, Pass *pass)
 {
     const AVFrame *frame = turn->inputs[0];
     const Video input = video_of_frame(frame);
-    int status = memcmp(&input, &self->shaped_for, sizeof(input)) ? shape(self, &input) : 0;
+    int status = self->reshapes || memcmp(&input, &self->shaped_for, sizeof(input)) ? shape(self, &input) : 0;
     if (status < 0 || (status = output_update(&self->gpu, &self->shaped.out, frame->hw_frames_ctx)) < 0)
         return status;
     pass_assign(pass, &self->shaped);

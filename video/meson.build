@@ -4,6 +4,7 @@ library_sources += files(
   'curve_table.c',
   'layout.c',
   'matrix.c',
+  'resampler.c',
   'tone_curve.c',
   'transfer.c',
   'video.c',

@@ -147,3 +147,10 @@ double tone_mapper_apply(const ToneMapper *mapper, double light)
         return fmin(curves[curve->kind].perceptual(curve, &mapper->pq, parameter, light), 1);
     return curve->black + (1 - curve->black) * fmin(curves[curve->kind].simple(curve, parameter, light), 1);
 }
+
+double tone_curve_unclipped(const ToneCurve *curve, double light)
+{
+    const double parameter = isnan(curve->parameter) ? curves[curve->kind].fallback : curve->parameter;
+    const double mapped = curves[curve->kind].simple(curve, parameter, light);
+    return curve->kind == TONE_CLIP ? fmin(mapped, 1) : mapped;
+}

@@ -40,3 +40,6 @@ typedef struct ToneMapper {
 
 ToneMapper tone_mapper(const ToneCurve *curve);
 double tone_mapper_apply(const ToneMapper *mapper, double light);
+
+/* One of the curves up to TONE_MOBIUS as the stock tonemap has it: past the peak it goes on rising. */
+double tone_curve_unclipped(const ToneCurve *curve, double light);

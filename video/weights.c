@@ -8,51 +8,6 @@
 #define NEGLIGIBLE 1e-9
 #define FIXED_ONE 4294967296.0
 
-static double triangle(double x)
-{
-    return 1 - x;
-}
-
-/* The interpolating cubic whose slope at the first neighbour is -c. */
-static double cardinal(double x, double c)
-{
-    return x < 1 ? ((2 - c) * x + c - 3) * x * x + 1 : c * (1 - x) * (2 - x) * (2 - x);
-}
-
-static double catmull_rom(double x)
-{
-    return cardinal(x, 0.5);
-}
-
-static double swscale_cubic(double x)
-{
-    return cardinal(x, 0.6);
-}
-
-static double lanczos3(double x)
-{
-    const double angle = M_PI * x;
-    return x < NEGLIGIBLE ? 1 : 3 * sin(angle) * sin(angle / 3) / (angle * angle);
-}
-
-/* The natural cubic spline through six samples. Past the first sample, each piece is the last one times -1/6. */
-static double spline36(double x)
-{
-    const double t = x - floor(x);
-    if (x < 1)
-        return (1 - t) * (1 + t * (206 - 247 * t) / 209);
-    return t * (1 - t) * (26 - 19 * t) * (x < 2 ? -6 : 1) / 209;
-}
-
-static const struct {
-    double (*shape)(double distance);
-    double radius;
-} kernels[RESAMPLE_KERNEL_COUNT] = {
-    [RESAMPLE_BILINEAR] = {triangle, 1},           [RESAMPLE_BICUBIC] = {catmull_rom, 2},
-    [RESAMPLE_BICUBIC_SHARP] = {swscale_cubic, 2}, [RESAMPLE_LANCZOS] = {lanczos3, 3},
-    [RESAMPLE_SPLINE36] = {spline36, 3},
-};
-
 /* The input pixels that an output pixel reads, before they are folded into the picture. */
 typedef struct Reach {
     int first, last;
@@ -63,27 +18,32 @@ static double centre_of(const WeightsSpec *spec, int pixel)
     return spec->start + pixel * spec->step;
 }
 
+/* An axis that stays as it is is copied, even by a kernel that would blur it. */
+static bool takes_one_input(const WeightsSpec *spec)
+{
+    return spec->resampler.kernel == RESAMPLE_NEAREST || (spec->step == 1 && spec->start == floor(spec->start));
+}
+
 static double weight_at(const WeightsSpec *spec, int pixel, int input)
 {
     const double distance = fabs(input - centre_of(spec, pixel));
-    if (spec->kernel == RESAMPLE_NEAREST)
+    if (takes_one_input(spec))
         return 1;
-    if (spec->kernel == RESAMPLE_AREA)
-        return fmax(fmin(0.5 * (spec->step + 1) - distance, fmin(spec->step, 1)), 0);
-    const double x = distance / fmax(spec->step, 1);
-    return x < kernels[spec->kernel].radius ? kernels[spec->kernel].shape(x) : 0;
+    const double radius = resampler_radius(&spec->resampler, spec->step);
+    if (spec->resampler.kernel == RESAMPLE_AREA)
+        return fmax(fmin(radius - distance, fmin(spec->step, 1)), 0);
+    return distance < radius ? resampler_shape(&spec->resampler, distance / fmax(spec->step, 1)) : 0;
 }
 
 static Reach reach_of(const WeightsSpec *spec, int pixel)
 {
     const double centre = centre_of(spec, pixel);
-    if (spec->kernel == RESAMPLE_NEAREST) {
+    if (takes_one_input(spec)) {
         /* A tie goes up when shrinking, as in other scalers, and down when growing, so that pixels repeat in pairs. */
         const int nearest = (int)floor(centre + 0.5 + (spec->step > 1 ? NEGLIGIBLE : -NEGLIGIBLE));
         return (Reach){nearest, nearest};
     }
-    const double radius =
-        spec->kernel == RESAMPLE_AREA ? 0.5 * (spec->step + 1) : kernels[spec->kernel].radius * fmax(spec->step, 1);
+    const double radius = resampler_radius(&spec->resampler, spec->step);
     Reach reach = {(int)ceil(centre - radius), (int)floor(centre + radius)};
     while (reach.first < reach.last && fabs(weight_at(spec, pixel, reach.first)) < NEGLIGIBLE)
         reach.first++;
@@ -93,11 +53,11 @@ static Reach reach_of(const WeightsSpec *spec, int pixel)
 }
 
 /* Shrinking reflects about the edge pixel, the only rule that does not turn fine stripes into a bright or dark border.
- * Growing repeats it, or the picture would visibly turn back on itself. */
+ * Growing repeats it, or the picture would visibly turn back on itself. So does sinc, which reaches too far. */
 static int fold(const WeightsSpec *spec, int input)
 {
     const int last = spec->in_pixels - 1;
-    if (spec->step <= 1 || !kernels[spec->kernel].shape || !last)
+    if (spec->step <= 1 || !resampler_has_shape(&spec->resampler) || spec->resampler.kernel == RESAMPLE_SINC || !last)
         return av_clip(input, 0, last);
     const int phase = abs(input) % (2 * last);
     return phase <= last ? phase : 2 * last - phase;
@@ -186,7 +146,10 @@ static bool keeps_samples_apart(const WeightsSpec *spec)
 int weights_for_halving(const WeightsSpec *spec, HalveWeights *weights)
 {
     if (spec->step != 2 || spec->start < 0 || spec->start > 1 || spec->in_pixels != 2 * spec->out_pixels ||
-        spec->in_pixels < HALVE_MIN_SIDE || !kernels[spec->kernel].shape || !keeps_samples_apart(spec))
+        spec->in_pixels < HALVE_MIN_SIDE || !resampler_has_shape(&spec->resampler) || !keeps_samples_apart(spec))
+        return 0;
+    const double taps = 2 * resampler_radius(&spec->resampler, spec->step);
+    if (taps > HALVE_MAX_TAPS)
         return 0;
     const int first = 1 - HALVE_MAX_TAPS / 2;
     double total = 0;
@@ -194,7 +157,7 @@ int weights_for_halving(const WeightsSpec *spec, HalveWeights *weights)
         total += weight_at(spec, 0, first + tap);
     for (int tap = 0; tap < HALVE_MAX_TAPS; tap++)
         weights->at[tap] = (float)(weight_at(spec, 0, first + tap) / total * spec->mix[0][0]);
-    return 4 * kernels[spec->kernel].radius <= HALVE_FEW_TAPS ? HALVE_FEW_TAPS : HALVE_MAX_TAPS;
+    return taps <= HALVE_FEW_TAPS ? HALVE_FEW_TAPS : HALVE_MAX_TAPS;
 }
 
 bool weights_for_doubling(const WeightsSpec *spec, DoublingWeights *weights)

@@ -4,24 +4,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "resampler.h"
 #include "weight_tables.h"
-
-typedef enum ResampleKernel {
-    RESAMPLE_NEAREST,
-    RESAMPLE_BILINEAR,
-    RESAMPLE_BICUBIC,
-    RESAMPLE_LANCZOS,
-    RESAMPLE_SPLINE36,
-    RESAMPLE_AREA,
-    RESAMPLE_BICUBIC_SHARP,
-    RESAMPLE_KERNEL_COUNT
-} ResampleKernel;
 
 /* One axis. It has no padding, so that two can be compared as bytes. */
 typedef struct WeightsSpec {
     double start, step; /* output pixel i is centred on input pixel start + i * step */
-    int32_t kernel;     /* a ResampleKernel */
-    int32_t unused;
+    Resampler resampler;
     int32_t in_pixels, out_pixels;
     int32_t in_period, out_period; /* interleaved samples in a pixel: 1, 2 or 4 */
     double mix[4][4];              /* how much of each input sample goes into each output sample */

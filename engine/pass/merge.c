@@ -162,8 +162,15 @@ static bool bar_slows_stores(const Pass *pass, const PassWork *work)
     return (plane_offset(&layout, 0, pass->bars.left) | plane_offset(&layout, 1, pass->bars.left)) % store;
 }
 
+static bool shifts_chroma(const Pass *pass)
+{
+    return pass->in_shift.x != 0 || pass->in_shift.y != 0 || pass->out_shift.x != 0 || pass->out_shift.y != 0;
+}
+
 bool pass_merge(const Pass *first, Pass *second)
 {
+    if (shifts_chroma(first) || shifts_chroma(second))
+        return false;
     Pair pair = {first, second, pass_work(first), pass_work(second),
                  .reinterprets = video_matrix(&first->out) != video_matrix(&second->in) ||
                                  video_is_full_range(&first->out) != video_is_full_range(&second->in)};

@@ -80,6 +80,19 @@ static Video written_video(const Pass *pass)
     return video;
 }
 
+static void shift_chroma(Image *image, ChromaShift shift)
+{
+    for (int i = 1; i < ALPHA; i++) {
+        image->components[i].x.origin += shift.x;
+        image->components[i].y.origin += shift.y;
+    }
+}
+
+static Resampler resampler_of(const Pass *pass)
+{
+    return (Resampler){pass->kernel, {pass->kernel_params[0], pass->kernel_params[1]}};
+}
+
 static Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *out)
 {
     const Video written = written_video(pass);
@@ -90,6 +103,8 @@ static Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *ou
             image_of(in, &pass->in, pass->left + pass->chroma_offset_x, pass->top + pass->chroma_offset_y);
         memcpy(&ends.stored.components[1], &offset.components[1], 2 * sizeof(Component));
     }
+    shift_chroma(&ends.stored, pass->in_shift);
+    shift_chroma(&ends.out, pass->out_shift);
     drop_needless_conversion(pass, &ends.stored, &ends.out);
     ends.in = pass->orientation ? image_turned(&ends.stored, pass->orientation, pass->in.siting) : ends.stored;
     ends.window = untrimmed(ends.out, &pass->trim);
@@ -202,6 +217,7 @@ static int assign_scratch(PassRunner *runner, GpuStream *stream, const Pass *pas
     GpuPicture picture = {.format = video.format, .width = video.width, .height = video.height};
     const int status = gpu_scratch_assign(stream, &runner->scratch, &picture);
     *scratch = image_of(&picture, &video, 0, 0);
+    shift_chroma(scratch, pass->out_shift);
     return status;
 }
 
@@ -259,9 +275,10 @@ static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, c
     const bool dither = pass->dither && work->dithers;
     const bool by_field =
         pass->by_field && FFMIN(ends->in.components[0].y.count, ends->out.components[0].y.count) >= MIN_INTERLACED_ROWS;
+    const Resampler resampler = resampler_of(pass);
 
     int status = 0;
-    if (!pass->steps.count && !border && !by_field && !stretches_chroma(pass, &ends->in, &ends->window) &&
+    if (!pass->steps.count && !border && pass->kernel < FIRST_TUNED_KERNEL && !by_field && !stretches_chroma(pass, &ends->in, &ends->window) &&
         margins_empty(&pass->trim) && (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
         return FFMIN(status, 0);
 
@@ -283,7 +300,7 @@ static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, c
             parts[WINDOW] = as_swscale_sees(parts[WINDOW], by_field, field);
         }
         if (planes)
-            status = plane_stage_plan(&runner->fields[field], plan, &parts[IN], &parts[WINDOW], pass->kernel,
+            status = plane_stage_plan(&runner->fields[field], plan, &parts[IN], &parts[WINDOW], &resampler,
                                       dither && !colours);
         if (status >= 0 && colours)
             status = colour_stage_plan(plan, &runner->program, &parts[planes ? SCRATCH : IN], &parts[OUT], dither,
@@ -298,9 +315,10 @@ static int resample_then_turn(PassRunner *runner, LaunchPlan *plan, const Pass *
     const Orientation back = orientation_inverse(pass->orientation);
     const Image in = image_turned_truly(&ends->in, back);
     Image small = image_turned_truly(&ends->window, back);
+    const Resampler resampler = resampler_of(pass);
     int status = assign_turned(runner, plan->stream, &pass->out, &small);
     if (status >= 0)
-        status = plane_stage_plan(&runner->fields[0], plan, &in, &small, pass->kernel, pass->dither && work->dithers);
+        status = plane_stage_plan(&runner->fields[0], plan, &in, &small, &resampler, pass->dither && work->dithers);
     return status < 0 ? status : move_stage_plan(plan, &small, &ends->out, pass->orientation, border);
 }
 

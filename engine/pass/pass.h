@@ -17,6 +17,11 @@ typedef struct Margins {
     int left, top, right, bottom;
 } Margins;
 
+/* How far chroma lies from where its tag puts it, in pixels. */
+typedef struct ChromaShift {
+    double x, y;
+} ChromaShift;
+
 typedef struct Pass {
     Video in, out;
     int left, top;                        /* where `in` starts in its picture */
@@ -27,6 +32,8 @@ typedef struct Pass {
     uint8_t bar_colour[4];
     bool bars_as_stock; /* see paint_round_as_stock() */
     ResampleKernel kernel;
+    double kernel_params[2];
+    ChromaShift in_shift, out_shift;
     bool by_field;
     bool as_swscale;   /* each field and each chroma plane is scaled as a picture of its own */
     bool dither;       /* allowed; it is used where depth falls or tones are mapped */
@@ -61,6 +68,13 @@ typedef struct PassRunner {
 static inline bool margins_empty(const Margins *margins)
 {
     return !(margins->left | margins->top | margins->right | margins->bottom);
+}
+
+static inline void pass_set_resampler(Pass *pass, const Resampler *resampler)
+{
+    pass->kernel = (ResampleKernel)resampler->kernel;
+    pass->kernel_params[0] = resampler->params[0];
+    pass->kernel_params[1] = resampler->params[1];
 }
 
 /* Makes it a pass that changes nothing yet. */

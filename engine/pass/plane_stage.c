@@ -139,7 +139,7 @@ WeightsSpec axis_spec(const Axis *in, const Axis *out, ResampleKernel kernel)
     const double ratio = (double)in->extent / out->extent;
     return (WeightsSpec){.start = (out->origin * ratio - in->origin) / in->spacing,
                          .step = out->spacing * ratio / in->spacing,
-                         .kernel = kernel,
+                         .resampler.kernel = kernel,
                          .in_pixels = in->count,
                          .out_pixels = out->count,
                          .in_period = 1,
@@ -176,8 +176,16 @@ static void widen_to_alignment(ResampleJob *job)
         source->lanes[i].address -= excess;
 }
 
+static WeightsSpec component_spec(const Axis *in, const Axis *out, const Resampler *resampler, bool is_chroma)
+{
+    WeightsSpec spec = axis_spec(in, out, RESAMPLE_BILINEAR);
+    if (!is_chroma || resampler->kernel != RESAMPLE_BICUBLIN)
+        spec.resampler = *resampler;
+    return spec;
+}
+
 static int add_resample_job(ResampleParams *params, WeightsTable tables[2], GpuStream *stream, const Image *in,
-                            const Image *out, const Recipe *recipe, ResampleKernel kernel)
+                            const Image *out, const Recipe *recipe, const Resampler *resampler)
 {
     const Interleaving lanes = inputs_of(in, recipe);
     const Component *from = &in->components[first_read(recipe)];
@@ -188,14 +196,15 @@ static int add_resample_job(ResampleParams *params, WeightsTable tables[2], GpuS
     /* The kernel stores a group at a time, which needs less alignment than a vector. */
     job->target.aligned = (job->target.address | job->target.pitch) % ((size_t)RESAMPLE_GROUP * out->layout.bytes) == 0;
 
-    WeightsSpec across = axis_spec(&from->x, &to->x, kernel);
+    const bool is_chroma = out->matrix != AVCOL_SPC_RGB && recipe->out.components[0] % ALPHA;
+    WeightsSpec across = component_spec(&from->x, &to->x, resampler, is_chroma);
     across.in_period = lanes.period;
     across.out_period = recipe->out.period;
     for (int place = 0; place < across.out_period; place++) {
         for (int lane = 0; lane < lanes.period; lane++)
             across.mix[place][lane] = ldexp(recipe->gains[place][lanes.components[lane]], RESAMPLE_EXPONENT_X);
     }
-    WeightsSpec down = axis_spec(&from->y, &to->y, kernel);
+    WeightsSpec down = component_spec(&from->y, &to->y, resampler, is_chroma);
     down.mix[0][0] = ldexp(1, RESAMPLE_EXPONENT_Y);
 
     const int status = update_table(&tables[0], stream, &across, &job->x);
@@ -234,7 +243,7 @@ static int plan_resample(LaunchPlan *plan, ResampleParams *params, ResampleParam
     return PLAN_LAUNCH(plan, wide ? &GPU_KERNEL(resample_wide) : narrow, grid, params);
 }
 
-int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const Image *out, ResampleKernel kernel,
+int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const Image *out, const Resampler *resampler,
                      bool dither)
 {
     const bool mixes = in->matrix != out->matrix;
@@ -256,7 +265,7 @@ int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const
             add_convert_job(&convert, &convert_grid, in, &recipe);
         } else {
             tables[resample.job_count] = stage->tables[plane];
-            status = add_resample_job(&resample, stage->tables[plane], plan->stream, in, out, &recipe, kernel);
+            status = add_resample_job(&resample, stage->tables[plane], plan->stream, in, out, &recipe, resampler);
         }
     }
     if (status >= 0 && convert.job_count)

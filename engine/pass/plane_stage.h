@@ -30,7 +30,7 @@ WeightsSpec axis_spec(const Axis *in, const Axis *out, ResampleKernel kernel);
 bool plane_stage_writes(const Layout *layout);
 
 /* The two images have the same matrix, or `in` is RGB. */
-int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const Image *out, ResampleKernel kernel,
+int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const Image *out, const Resampler *resampler,
                      bool dither);
 
 void plane_stage_free(PlaneStage *stage, GpuStream *stream);

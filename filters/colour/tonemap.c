@@ -117,10 +117,9 @@ static int init(void *state, PassOutput *output)
     if (output->format == AV_PIX_FMT_NONE)
         output->format = to_hdr ? AV_PIX_FMT_P010 : AV_PIX_FMT_NV12;
     output->matrix = tonemap->matrix;
-    /* zscale keeps the input's matrix, unless its link has another. */
-    const StockPlace *recipe = tonemap->base.gpu.filter.as_stock;
+    const StockPlace *place = tonemap->base.gpu.filter.as_stock;
     if (output->matrix == AVCOL_SPC_UNSPECIFIED)
-        output->matrix = recipe ? recipe->output.matrix : to_hdr ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
+        output->matrix = place ? place->output.matrix : to_hdr ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
     output->range = tonemap->range;
     return check_options(tonemap);
 }

@@ -1,6 +1,19 @@
-filters += ['scale']
-twins += ['scale', 'scale_npp']
-library_sources += files('scale.c')
-library_sources += files('scale_npp.c', 'scale_twin.c')
-filter_tests += files(root / 'tests/filters/scale.c', root / 'tests/filters/scale_options.c')
+filters += ['scale', 'zscale']
+twins += ['scale', 'scale_npp', 'zscale', 'supplied_zscale']
+library_sources += files('scale.c', 'scale_options.c', 'scale_reference.c')
+library_sources += files('scale_adapt.c', 'scale_npp.c', 'scale_twin.c')
+library_sources += files('zscale.c', 'zscale_options.c', 'zscale_route.c', 'zscale_twin.c')
+library_sources += files(
+  root / 'engine/convert/light_curves.c',
+  root / 'engine/convert/passes.c',
+  root / 'engine/convert/recoding.c',
+  root / 'engine/convert/stock_colours.c',
+  root / 'engine/convert/swscale_flags.c',
+  root / 'plugin/later_filters.c',
+  root / 'plugin/stock_graph.c',
+)
+filter_tests += files(
+  root / 'tests/filters/scale.c',
+  root / 'tests/filters/scale_options.c',
+)
 bench_cases += files(root / 'tools/bench/cases/convert.c')

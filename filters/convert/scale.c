@@ -1,119 +1,76 @@
-/* scale_cuvf: size, format, matrix and range. */
+/* scale_cuvf: size, format and colours. */
 #include "scale.h"
 
-#include <string.h>
+#include <libavutil/pixdesc.h>
 
-#include "engine/options.h"
+#include "engine/convert/recoding.h"
+#include "engine/convert/swscale_flags.h"
+#include "engine/pass/colour_light.h"
 #include "plugin/frames.h"
 
-#define STATE Scale
-const AVOption scale_options[] = {
-    OPTION_STRING("w", size.width, NULL, "output width", RUNTIME),
-    OPTION_STRING("width", size.width, NULL, "output width", RUNTIME),
-    OPTION_STRING("h", size.height, NULL, "output height", RUNTIME),
-    OPTION_STRING("height", size.height, NULL, "output height", RUNTIME),
-    OPTION_STRING("flags", flags, NULL, "resampling kernel, as swscale flags"),
-    OPTION(BOOL, "interl", interlaced, "scale by field; -1 for frames flagged as interlaced", .min = FROM_FRAME,
-           .max = 1),
-    OPTION_STRING("size", size.size, NULL, "output size"),
-    OPTION_STRING("s", size.size, NULL, "output size"),
-    OPTION_CHOICE("in_color_matrix", in_matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL,
-                  "input matrix"),
-    OPTION_CHOICE("out_color_matrix", out_matrix, "matrix", AVCOL_SPC_UNSPECIFIED, 1, AVCOL_SPC_BT2020_NCL,
-                  "output matrix"),
-    CHOICE("matrix", "auto", AVCOL_SPC_UNSPECIFIED),
-    MATRIX_CHOICES("matrix"),
-    OPTION_CHOICE("in_range", in_range, "range", AVCOL_RANGE_UNSPECIFIED, 0, AVCOL_RANGE_JPEG, "input range"),
-    OPTION_CHOICE("out_range", out_range, "range", AVCOL_RANGE_UNSPECIFIED, 0, AVCOL_RANGE_JPEG, "output range"),
-    CHOICE("range", "auto", AVCOL_RANGE_UNSPECIFIED),
-    CHOICE("range", "unknown", AVCOL_RANGE_UNSPECIFIED),
-    RANGE_CHOICES("range"),
-    OPTION_CHOICE("in_chroma_loc", in_siting, "siting", 0, 0, AVCHROMA_LOC_BOTTOM, "input chroma siting"),
-    OPTION_CHOICE("out_chroma_loc", out_siting, "siting", 0, 0, AVCHROMA_LOC_BOTTOM, "output chroma siting"),
-    CHOICE("siting", "auto", AVCHROMA_LOC_UNSPECIFIED),
-    CHOICE("siting", "unknown", AVCHROMA_LOC_UNSPECIFIED),
-    CHOICE("siting", "left", AVCHROMA_LOC_LEFT),
-    CHOICE("siting", "center", AVCHROMA_LOC_CENTER),
-    CHOICE("siting", "topleft", AVCHROMA_LOC_TOPLEFT),
-    CHOICE("siting", "top", AVCHROMA_LOC_TOP),
-    CHOICE("siting", "bottomleft", AVCHROMA_LOC_BOTTOMLEFT),
-    CHOICE("siting", "bottom", AVCHROMA_LOC_BOTTOM),
-    OPTION_CHOICE("force_original_aspect_ratio", size.fit, "fit", FIT_EXACT, 0, FIT_AROUND, "keep the input's shape"),
-    CHOICE("fit", "disable", FIT_EXACT),
-    CHOICE("fit", "decrease", FIT_INSIDE),
-    CHOICE("fit", "increase", FIT_AROUND),
-    OPTION_INT("force_divisible_by", size.divisor, 1, 1, 256, "with force_original_aspect_ratio, round to a multiple"),
-    OPTION_BOOL("reset_sar", size.square_pixels, 0, "make pixels square"),
-    OPTION_FORMAT("format", format, AV_PIX_FMT_NONE, "output format"),
-    OPTION_CHOICE("interp_algo", algorithm, "kernel", FROM_FLAGS, FROM_FLAGS, RESAMPLE_KERNEL_COUNT - 1,
-                  "resampling kernel"),
-    CHOICE("kernel", "nearest", RESAMPLE_NEAREST),
-    CHOICE("kernel", "bilinear", RESAMPLE_BILINEAR),
-    CHOICE("kernel", "bicubic", RESAMPLE_BICUBIC),
-    CHOICE("kernel", "bicubic_sharp", RESAMPLE_BICUBIC_SHARP),
-    CHOICE("kernel", "lanczos", RESAMPLE_LANCZOS),
-    CHOICE("kernel", "spline36", RESAMPLE_SPLINE36),
-    CHOICE("kernel", "area", RESAMPLE_AREA),
-    DITHER_OPTION(dither),
-    COMMON_OPTIONS,
-};
+#define POSITION_UNITS 256.0
 
-/* Those without a kernel ask for accuracy, which is always given. */
-static const struct {
-    const char *name;
-    int kernel;
-} known_flags[] = {
-    {"neighbor", RESAMPLE_NEAREST},  {"nearest", RESAMPLE_NEAREST},   {"fast_bilinear", RESAMPLE_BILINEAR},
-    {"bilinear", RESAMPLE_BILINEAR}, {"bicubic", RESAMPLE_BICUBIC},   {"lanczos", RESAMPLE_LANCZOS},
-    {"spline", RESAMPLE_SPLINE36},   {"spline36", RESAMPLE_SPLINE36}, {"area", RESAMPLE_AREA},
-    {"accurate_rnd", FROM_FLAGS},    {"full_chroma_int", FROM_FLAGS}, {"full_chroma_inp", FROM_FLAGS},
-    {"bitexact", FROM_FLAGS},
-};
-
-static int apply_flag(const Scale *scale, const char *name, size_t length, bool removed, int *kernel)
+static int choose_resampler(Scale *scale, ResampleKernel bicubic)
 {
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(known_flags); i++) {
-        const int named = known_flags[i].kernel;
-        if (strlen(known_flags[i].name) != length || strncmp(known_flags[i].name, name, length) != 0)
-            continue;
-        if (named == FROM_FLAGS || removed)
-            return 0;
-        if (named == RESAMPLE_BICUBIC && *kernel == RESAMPLE_BICUBIC_SHARP)
-            return 0;
-        if (*kernel != FROM_FLAGS && *kernel != named)
-            return FILTER_ERROR(scale, "More than one kernel is named in flags and interp_algo: keep one.");
-        *kernel = named;
-        return 0;
-    }
-    return FILTER_ERROR(scale,
-                        "The flag '%.*s' is not supported: use neighbor, bilinear, bicubic, lanczos, spline or area.",
-                        (int)length, name);
+    int kernel = scale->algorithm;
+    const int status = swscale_flags_read(&scale->base.gpu.filter, scale->flags, &kernel);
+    if (status < 0)
+        return status;
+    scale->resampler = (Resampler){kernel == NO_KERNEL || kernel == RESAMPLE_BICUBIC ? (int)bicubic : kernel};
+    const char *takes = resampler_tune(&scale->resampler, scale->params[0], scale->params[1]);
+    return takes ? FILTER_ERROR(scale, "param0 or param1 does not fit this kernel, which takes %s.", takes) : 0;
 }
 
-int scale_init(void *state, PassOutput *output)
+int scale_init(Scale *scale, ResampleKernel bicubic)
+{
+    Filter *filter = &scale->base.gpu.filter;
+    int status = choose_resampler(scale, bicubic);
+    if (status < 0 || (status = retagging_check(&scale->retagging, scale)) < 0 ||
+        (status = retagging_check(&(Retagging){scale->in_primaries}, scale)) < 0 ||
+        (status = size_options_check(filter, &scale->size)) < 0)
+        return status;
+    if (!filter->input_count)
+        return filter_add_inputs(filter, 1 + scale->size.uses_reference);
+    if (scale->size.uses_reference && filter->input_count == 1)
+        return FILTER_ERROR(scale, "A command cannot add a reference: use rw or the like from the start.");
+    return 0;
+}
+
+ChromaShift scale_place_chroma(const ChromaPlace *place, Video *video)
+{
+    static const enum AVChromaLocation sitings[3][2] = {{AVCHROMA_LOC_TOPLEFT, AVCHROMA_LOC_TOP},
+                                                        {AVCHROMA_LOC_LEFT, AVCHROMA_LOC_CENTER},
+                                                        {AVCHROMA_LOC_BOTTOMLEFT, AVCHROMA_LOC_BOTTOM}};
+    if (place->positions[0] == NO_POSITION && place->positions[1] == NO_POSITION)
+        return (ChromaShift){0};
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(video->format);
+    const int shifts[] = {format->log2_chroma_w, format->log2_chroma_h};
+    double sites[] = {site_across(video->siting), site_down(video->siting)};
+    for (int i = 0; i < 2; i++) {
+        /* To swscale, -1 is the middle. */
+        if (shifts[i] && place->positions[i] != NO_POSITION)
+            sites[i] = place->positions[i] == -1 ? 0.5 : place->positions[i] / POSITION_UNITS;
+    }
+    video->siting = sitings[av_clip((int)lrint(2 * sites[1]), 0, 2)][sites[0] > 0.25];
+    return (ChromaShift){sites[0] - site_across(video->siting), sites[1] - site_down(video->siting)};
+}
+
+static int init(void *state, PassOutput *output)
 {
     Scale *scale = state;
-    int kernel = scale->algorithm;
-    for (const char *rest = scale->flags; rest && *rest;) {
-        const bool removed = *rest == '-';
-        rest += removed || *rest == '+';
-        const size_t length = strcspn(rest, "+-");
-        const int status = apply_flag(scale, rest, length, removed, &kernel);
-        if (status < 0)
-            return status;
-        rest += length;
-    }
-    scale->kernel = kernel == FROM_FLAGS ? RESAMPLE_BICUBIC : (ResampleKernel)kernel;
-    output->format = scale->format;
-    output->matrix = scale->out_matrix;
-    output->range = scale->out_range;
-    return size_options_check(state, &scale->size);
+    *output = (PassOutput){scale->format, scale->out_matrix, scale->out_range};
+    return scale_init(scale, RESAMPLE_BICUBIC);
+}
+
+static void uninit(void *state)
+{
+    size_options_free(&((Scale *)state)->size);
 }
 
 static int shape(void *state, Pass *pass)
 {
-    const Scale *scale = state;
-    pass->kernel = scale->kernel;
+    Scale *scale = state;
+    pass_set_resampler(pass, &scale->resampler);
     pass->dither = scale->dither;
 
     /* An override says what the samples really are. By default they are converted to what they claim to be. */
@@ -128,20 +85,52 @@ static int shape(void *state, Pass *pass)
             pass->out.matrix = pass->in.matrix;
         pass->in.matrix = scale->in_matrix;
     }
-    if (scale->in_siting != AVCHROMA_LOC_UNSPECIFIED)
-        pass->in.siting = scale->in_siting;
-    if (scale->out_siting != AVCHROMA_LOC_UNSPECIFIED)
-        pass->out.siting = scale->out_siting;
+    if (scale->in_primaries != AVCOL_PRI_UNSPECIFIED)
+        pass->in.primaries = scale->in_primaries;
+    if (scale->in_transfer != AVCOL_TRC_UNSPECIFIED)
+        pass->in.transfer = scale->in_transfer;
+    if (scale->retagging.primaries != AVCOL_PRI_UNSPECIFIED || scale->retagging.transfer != AVCOL_TRC_UNSPECIFIED)
+        assume_bt2020_for_hdr(&pass->in);
+    retagging_shape(&scale->retagging, &scale->base);
+
+    if (scale->in_chroma.siting != AVCHROMA_LOC_UNSPECIFIED)
+        pass->in.siting = scale->in_chroma.siting;
+    if (scale->out_chroma.siting != AVCHROMA_LOC_UNSPECIFIED)
+        pass->out.siting = scale->out_chroma.siting;
+    pass->in_shift = scale_place_chroma(&scale->in_chroma, &pass->in);
+    pass->out_shift = scale_place_chroma(&scale->out_chroma, &pass->out);
     return size_options_apply(state, &scale->size, &pass->in, &pass->out);
 }
 
 static int describe(void *state, const AVFrame *frame, Pass *pass)
 {
-    const Scale *scale = state;
+    Scale *scale = state;
     pass->by_field = scale->interlaced == FROM_FRAME ? frame_is_interlaced(frame) : scale->interlaced;
+    retagging_describe(&scale->retagging, pass);
+    if (!scale->retagging.changed)
+        return 0;
+    Recoding recoding = {colours_of(&pass->in), {video_matrix(&pass->out), pass->out.transfer, pass->out.primaries}, REFERENCE_WHITE_NITS};
+    if (recoding.to.primaries == AVCOL_PRI_UNSPECIFIED)
+        pass->out.primaries = recoding.to.primaries = recoding.from.primaries;
+    void *log = scale->base.gpu.filter.log;
+    int status = colour_steps_decode(&pass->steps, &recoding, log);
+    if (status >= 0 && (status = colour_steps_encode(&pass->steps, &recoding, log)) >= 0 && pass->steps.count && pass->steps.last_codes == AVCOL_SPC_RGB)
+        colour_steps_clip(&pass->steps);
+    return status;
+}
+
+static int finish(void *state, AVFrame *output)
+{
+    retagging_finish(&((const Scale *)state)->retagging, output);
     return 0;
 }
 
-const GpuFilterType scale_filter =
-    PASS_FILTER("scale_cuvf", "Change size, format, matrix and range on the GPU.", scale_options, 0, .init = scale_init,
-                .shape = shape, .describe = describe, .chooses_fields = true);
+static int process(Filter *filter, Turn *turn)
+{
+    scale_follow_time((Scale *)filter, turn);
+    return pass_filter_process(filter, turn);
+}
+
+#define STATE Scale
+const GpuFilterType scale_filter = SCALE_FILTER(process, "scale_cuvf", "Change size, format and colours on the GPU.", .init = init,
+                .uninit = uninit, .shape = shape, .describe = describe, .finish = finish);

@@ -24,7 +24,8 @@ static int adapt(Swap *swap)
                                              {"super,8", "area"},
                                              {"lanczos,16", "lanczos"}};
     StockSettings *settings = &swap->settings;
-    settings_drop(settings, setting_is(settings, "format", "same") ? "eval,format" : "eval");
+    if (setting_is(settings, "format", "same"))
+        settings_drop(settings, "format");
     for (size_t i = 0; i < FF_ARRAY_ELEMS(kernels); i++) {
         if (setting_is(settings, "interp_algo", kernels[i][0]))
             return settings_put(settings, "interp_algo", kernels[i][1]);

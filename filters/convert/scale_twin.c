@@ -3,19 +3,9 @@
 
 #include <libavutil/pixdesc.h>
 
-#include "engine/view.h"
-#include "plugin/quirks.h"
+#include "engine/convert/passes.h"
+#include "plugin/quirks_scale.h"
 #include "scale.h"
-
-/* A stock scale changes the link that it shares with the next, which therefore never notices a change. */
-enum { KEEPS_SIZE = 1 };
-
-typedef struct ScaleTwin {
-    Scale scale;
-    int64_t sides[2];
-    bool keeps_sides; /* from the first input on, until a command */
-    Converter converter;
-} ScaleTwin;
 
 static const StockPlace *place_of(const Scale *scale)
 {
@@ -31,10 +21,17 @@ static int init(void *state, PassOutput *output)
 {
     ScaleTwin *self = state;
     self->keeps_sides = false;
-    const int status = scale_init(state, output);
-    if (self->scale.kernel == RESAMPLE_BICUBIC)
-        self->scale.kernel = RESAMPLE_BICUBIC_SHARP;
-    *output = (PassOutput){self->scale.format, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED};
+    if (place_of(state)->own & AS_SCALE2REF)
+        self->scale.size.rules = SIZE_AS_SCALE2REF;
+    for (int i = 0; STOCK_TRUNCATES_KERNEL_PARAMS && i < 2; i++)
+        self->scale.params[i] = trunc(self->scale.params[i]);
+    output->format = self->scale.format;
+    const int status = scale_init(state, RESAMPLE_BICUBIC_SHARP);
+    /* Stock's values for these depend on how far it has read ahead. */
+    for (int i = 0; status >= 0 && i < 2; i++) {
+        if (expression_uses(&self->scale.size.sides[i], "ref_n,ref_t,ref_pos"))
+            return FILTER_ERROR(self, "The reference's time is not supported.");
+    }
     return status;
 }
 
@@ -42,23 +39,26 @@ static void uninit(void *state)
 {
     ScaleTwin *self = state;
     converter_free(&self->converter, &self->scale.base.gpu.stream);
+    size_options_free(&self->scale.size);
+    av_buffer_unref(&self->colours.cube);
 }
 
 static int shape(void *state, Pass *pass)
 {
     ScaleTwin *self = state;
-    const Scale *scale = state;
+    Scale *scale = state;
     SizeOptions size = scale->size;
     int status = 0;
-    if (!self->keeps_sides) {
+    if (!self->keeps_sides || scale->has_new_reference) {
         status = size_options_evaluate(state, &size, &pass->in, &pass->out, self->sides);
-    } else if (place_of(scale)->own == KEEPS_SIZE) {
+    } else if (place_of(scale)->own & KEEPS_SIZE) {
         self->sides[0] = scale->base.shaped.out.width;
         self->sides[1] = scale->base.shaped.out.height;
         size.fit = FIT_EXACT;
     }
     self->keeps_sides = status >= 0 && !place_of(scale)->resizes;
-    pass->kernel = scale->kernel;
+    scale->has_new_reference = false;
+    pass_set_resampler(pass, &scale->resampler);
     pass->as_swscale = true;
     return status < 0 ? status : size_options_fit(state, &size, self->sides, &pass->in, &pass->out);
 }
@@ -113,6 +113,23 @@ static bool is_idle(const Pass *pass, enum AVPixelFormat stock, const Video *in,
            (!format->log2_chroma_w || in->siting == out->siting);
 }
 
+static bool is_planar(const Layout *layout)
+{
+    return layout->components[1].step == layout->bytes;
+}
+
+/* swscale only repacks planes that keep their size and meaning, wherever their chroma is said to lie. */
+static bool copies_chroma(const StockPlace *place, const Pass *pass)
+{
+    Layout in;
+    Layout out;
+    if (pass->in.width != pass->out.width || pass->in.height != pass->out.height || pass->in.range != pass->out.range ||
+        pass->in.matrix != pass->out.matrix || !layout_of(place->inputs->format, &in) || !layout_of(place->output.format, &out))
+        return false;
+    return in.chroma_shift_x == out.chroma_shift_x && in.chroma_shift_y == out.chroma_shift_y &&
+           (is_planar(&in) == is_planar(&out) || (in.depth == 8 && out.depth == 8) || (is_planar(&in) && out.depth > 8));
+}
+
 static int describe(void *state, const AVFrame *frame, Pass *pass)
 {
     const Scale *scale = state;
@@ -126,15 +143,21 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 
     const Video in = {.matrix = option_or(scale->in_matrix, AVCOL_SPC_UNSPECIFIED, tags->matrix),
                       .range = option_or(scale->in_range, AVCOL_RANGE_UNSPECIFIED, tags->range),
-                      .siting = scale->in_siting};
+                      .siting = scale->in_chroma.siting};
     Video out = {.matrix = STOCK_READS_COLOUR_TAGS ? (int)place->output.matrix : scale->out_matrix,
                  .range = STOCK_READS_COLOUR_TAGS ? (int)place->output.range : scale->out_range,
-                 .siting = option_or(scale->out_siting, AVCHROMA_LOC_UNSPECIFIED,
-                                     STOCK_SCALES_BY_FRAME_TAGS ? scale->in_siting : 0)};
+                 .siting = option_or(scale->out_chroma.siting, AVCHROMA_LOC_UNSPECIFIED,
+                                     STOCK_SCALES_BY_FRAME_TAGS ? scale->in_chroma.siting : 0)};
     if (!STOCK_SCALES_BY_FRAME_TAGS)
         out.matrix = option_or(out.matrix, AVCOL_SPC_UNSPECIFIED, in.matrix);
     take_colours(&pass->in, in, place->inputs->format);
     take_colours(&pass->out, out, place->output.format);
+    pass->in_shift = scale_place_chroma(&scale->in_chroma, &pass->in);
+    pass->out_shift = scale_place_chroma(&scale->out_chroma, &pass->out);
+    if (copies_chroma(place, pass)) {
+        pass->out.siting = pass->in.siting;
+        pass->in_shift = pass->out_shift = (ChromaShift){0};
+    }
 
     if (!STOCK_READS_COLOUR_TAGS) {
         retag_without_links(&pass->out, tags);
@@ -217,56 +240,63 @@ static int run_in_pairs(ScaleTwin *self, Turn *turn, Pass *first, AVFrame **outp
     return turn_run_two_passes(turn, first, &self->converter, &second, output);
 }
 
+/* swscale changes colours in RGB, at the input's size. */
+static int run_through_rgb(ScaleTwin *self, Turn *turn, const Pass *pass, const Video *given, AVFrame **output)
+{
+    Passes passes;
+    passes.count = 1;
+    pass_assign(passes.at, pass);
+    Video rgb = pass->in;
+    rgb.matrix = AVCOL_SPC_RGB;
+    rgb.range = AVCOL_RANGE_JPEG;
+    passes_split(&passes, rgb);
+    const int status = colour_steps_as_swscale(&passes.at[0].steps, &self->colours, turn->inputs[0], given, &turn->tags);
+    return status < 0 ? status : turn_run_passes(turn, &passes, &self->converter, output);
+}
+
+static int run_plainly(ScaleTwin *self, Turn *turn, Pass *pass, AVFrame **output)
+{
+    const bool repeats = repeats_chroma(&self->scale, pass);
+    if (repeats) {
+        pass->kernel = RESAMPLE_NEAREST;
+        pass->in.siting = AVCHROMA_LOC_CENTER;
+        pass->in_shift = (ChromaShift){0};
+        pass->by_field = pass->as_swscale = false;
+        darken_as_swscale(pass, av_pix_fmt_desc_get(pass->out.format)->comp[0].depth == 8);
+    }
+    return !repeats && pairs_pixels(&self->scale, pass) ? run_in_pairs(self, turn, pass, output)
+                                                        : turn_run_pass(turn, pass, output);
+}
+
 static int process(Filter *filter, Turn *turn)
 {
     ScaleTwin *self = (ScaleTwin *)filter;
+    Scale *scale = &self->scale;
+    Video given = turn->tags;
+    given.primaries = option_or(scale->in_primaries, AVCOL_PRI_UNSPECIFIED, given.primaries);
+    given.transfer = option_or(scale->in_transfer, AVCOL_TRC_UNSPECIFIED, given.transfer);
+    turn->tags.primaries = option_or(scale->retagging.primaries, AVCOL_PRI_UNSPECIFIED, given.primaries);
+    turn->tags.transfer = option_or(scale->retagging.transfer, AVCOL_TRC_UNSPECIFIED, given.transfer);
+    const bool retags = turn->tags.primaries != given.primaries || turn->tags.transfer != given.transfer;
+
     Pass pass;
-    int status = pass_filter_describe(&self->scale.base, turn, &pass);
+    scale_follow_time(scale, turn);
+    int status = pass_filter_describe(&scale->base, turn, &pass);
     if (status < 0)
         return status;
     const bool resizes = pass.in.width != pass.out.width || pass.in.height != pass.out.height;
-    const bool repeats = repeats_chroma(&self->scale, &pass);
-    if (repeats) {
-        pass.kernel = RESAMPLE_NEAREST;
-        pass.in.siting = AVCHROMA_LOC_CENTER;
-        pass.by_field = pass.as_swscale = false;
-        darken_as_swscale(&pass, av_pix_fmt_desc_get(pass.out.format)->comp[0].depth == 8);
-    }
     AVFrame *output;
-    status = !repeats && pairs_pixels(&self->scale, &pass) ? run_in_pairs(self, turn, &pass, &output)
-                                                           : turn_run_pass(turn, &pass, &output);
+    if (retags && stock_colours_differ(&given, &turn->tags) && !is_grey(pass.in.format) && !is_grey(pass.out.format))
+        status = run_through_rgb(self, turn, &pass, &given, &output);
+    else
+        status = run_plainly(self, turn, &pass, &output);
     if (status >= 0 && resizes && STOCK_DROPS_SIDE_DATA)
         frame_drop_side_data(output, side_data_depends_on_size);
+    if (status >= 0 && retags)
+        frame_drop_side_data(output, side_data_stock_drops_with_colour);
     return status;
 }
 
 #define STATE ScaleTwin
-static const GpuFilterType type =
-    PASS_FILTER_RUN_BY(process, "scale", "", scale_options, 0, .init = init, .uninit = uninit, .shape = shape,
-                       .describe = describe, .chooses_fields = true);
-
-/* Where swscale's own option counts, its flags replace the filter's unless they start with a sign. */
-static int merge_flags(StockSettings *settings)
-{
-    const char *flags = setting_given(settings, "sws_flags");
-    if (!flags || (STOCK_APPLIES_FLAGS_LAST && setting_given(settings, "flags")))
-        return 0;
-    return av_dict_set(&settings->given, "flags", flags, strspn(flags, "+-") ? AV_DICT_APPEND : 0);
-}
-
-static int adapt(Swap *swap)
-{
-    StockSettings *settings = &swap->settings;
-    swap->own = swap_follows(swap, "scale") ? KEEPS_SIZE : 0;
-    swap->resizes = setting_is(settings, "eval", "frame");
-    if (!STOCK_READS_COLOUR_TAGS && is_rgb(swap->inputs->format) && is_rgb(swap->output.format) &&
-        setting_given(settings, "out_color_matrix"))
-        return swap_refuse(swap, "out_color_matrix on RGB is not supported");
-    int status = merge_flags(settings);
-    settings_drop(settings, "eval,threads,sws_flags");
-    if (status >= 0 && swap->output.format != swap->inputs->format)
-        status = settings_put(settings, "format", av_get_pix_fmt_name(held_format(swap->output.format)));
-    return status;
-}
-
-const Twin scale_twin = {"scale", &type.type, FOLLOWS_SIZE, adapt};
+const GpuFilterType scale_twin_type =
+    SCALE_FILTER(process, "scale", "", .init = init, .uninit = uninit, .shape = shape, .describe = describe);
