@@ -27,8 +27,8 @@ void supplied_register(void)
         if (!(*twin)->supplied_options)
             continue;
         /* Its options may be the twin's own. */
-        *next = (FilterType){(*twin)->names, "Becomes a cuvf filter.", (*twin)->supplied_options, FFMAX(sizeof(Placeholder), (*twin)->type->size),
-                             .ops = &placeholder_ops};
+        *next = (FilterType){(*twin)->names, "Becomes a cuvf filter.", (*twin)->supplied_options,
+                             FFMAX(sizeof(Placeholder), (*twin)->type->size), .ops = &placeholder_ops};
         registry_add(next++);
     }
 }
@@ -52,7 +52,9 @@ static int replace(AVFilterContext *old, const Twin *twin)
         status = twin_create(twin, &swap, old->graph, old->name, old->hw_device_ctx, &created);
     settings_clear(&swap.settings);
     if (!created)
-        return status < 0 || !our_filter(old) ? status : FILTER_ERROR(old->priv, "%s cannot stand in for it: %s.", twin->type->name, swap.reason);
+        return status < 0 || !our_filter(old)
+                   ? status
+                   : FILTER_ERROR(old->priv, "%s cannot stand in for it: %s.", twin->type->name, swap.reason);
     discard_filter(old, created);
     for (int i = 0; i < swap.absorbed; i++)
         remove_filter(created->outputs[0]->dst, KEEP_OUTPUT_LINK);

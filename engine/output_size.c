@@ -21,14 +21,16 @@ typedef struct SizeVariables {
 } SizeVariables;
 
 #define OF_INPUT(input, name, field) OWN_VARIABLE(name, SizeVariables, input.field)
-#define PREFIXED_VARIABLES(input) \
-    OF_INPUT(input, #input "_w", common.in[0]), OF_INPUT(input, #input "_h", common.in[1]), \
-    OF_INPUT(input, #input "_a", common.a), OF_INPUT(input, #input "_sar", common.sar), OF_INPUT(input, #input "_dar", common.dar), \
-    OF_INPUT(input, #input "_hsub", common.chroma[0]), OF_INPUT(input, #input "_vsub", common.chroma[1]), \
-    OF_INPUT(input, #input "_n", common.n), OF_INPUT(input, #input "_t", common.t), OF_INPUT(input, #input "_pos", pos)
+#define PREFIXED_VARIABLES(input)                                                                      \
+    OF_INPUT(input, #input "_w", common.in[0]), OF_INPUT(input, #input "_h", common.in[1]),            \
+        OF_INPUT(input, #input "_a", common.a), OF_INPUT(input, #input "_sar", common.sar),            \
+        OF_INPUT(input, #input "_dar", common.dar), OF_INPUT(input, #input "_hsub", common.chroma[0]), \
+        OF_INPUT(input, #input "_vsub", common.chroma[1]), OF_INPUT(input, #input "_n", common.n),     \
+        OF_INPUT(input, #input "_t", common.t), OF_INPUT(input, #input "_pos", pos)
 #define ZSCALE_VARIABLES GEOMETRY_VARIABLES, SIZE_VARIABLES("ohsub", "ovsub", out_chroma)
-#define SCALE_VARIABLES ZSCALE_VARIABLES, TIME_VARIABLES, OF_INPUT(plain, "pos", pos), OF_INPUT(ref, "rw", common.in[0]), \
-    OF_INPUT(ref, "rh", common.in[1]), OF_INPUT(ref, "rdar", common.dar), PREFIXED_VARIABLES(ref)
+#define SCALE_VARIABLES                                                                               \
+    ZSCALE_VARIABLES, TIME_VARIABLES, OF_INPUT(plain, "pos", pos), OF_INPUT(ref, "rw", common.in[0]), \
+        OF_INPUT(ref, "rh", common.in[1]), OF_INPUT(ref, "rdar", common.dar), PREFIXED_VARIABLES(ref)
 
 #define OF_REFERENCE "rw,rh,rdar,ref_w,ref_h,ref_a,ref_sar,ref_dar,ref_hsub,ref_vsub,ref_n,ref_t,ref_pos"
 #define OF_TIME "n,t,pos,ref_n,ref_t,ref_pos,main_n,main_t,main_pos"
@@ -36,7 +38,8 @@ typedef struct SizeVariables {
 static const VariableName *const names[] = {
     [SIZE_AS_SCALE] = (const VariableName[]){SCALE_VARIABLES, {0}},
     [SIZE_AS_ZSCALE] = (const VariableName[]){ZSCALE_VARIABLES, {0}},
-    [SIZE_AS_SCALE2REF] = (const VariableName[]){SCALE_VARIABLES, PREFIXED_VARIABLES(main), OF_INPUT(main, "mdar", common.dar), {0}},
+    [SIZE_AS_SCALE2REF] =
+        (const VariableName[]){SCALE_VARIABLES, PREFIXED_VARIABLES(main), OF_INPUT(main, "mdar", common.dar), {0}},
 };
 static const char *const side_names[] = {"w", "h"};
 
@@ -83,7 +86,8 @@ int size_options_check(const Filter *filter, SizeOptions *options)
         options->uses_reference |= expression_uses(expression, OF_REFERENCE);
         options->uses_time |= expression_uses(expression, OF_TIME);
         if (status >= 0 && options->uses_time && !options->per_frame)
-            return FILTER_ERROR(filter, "%s='%s' changes from frame to frame: add eval=frame.", side_names[side], text_of(options, side));
+            return FILTER_ERROR(filter, "%s='%s' changes from frame to frame: add eval=frame.", side_names[side],
+                                text_of(options, side));
     }
     return status;
 }
@@ -153,7 +157,8 @@ static void fit_sides(const SizeOptions *options, bool rounds_twice, const int64
 
 AVRational resized_aspect(const Video *in, const Video *out)
 {
-    return in->aspect.num ? av_mul_q(in->aspect, (AVRational){in->width * out->height, in->height * out->width}) : in->aspect;
+    return in->aspect.num ? av_mul_q(in->aspect, (AVRational){in->width * out->height, in->height * out->width})
+                          : in->aspect;
 }
 
 int size_options_fit(const Filter *filter, const SizeOptions *options, const int64_t asked[2], const Video *in,

@@ -53,10 +53,13 @@ int pass_filter_describe(PassFilter *self, Turn *turn, Pass *pass);
  * skipped while disabled. */
 #define PASS_FILTER(name_, description_, options_, flags_, ...) \
     PASS_FILTER_RUN_BY(pass_filter_process, name_, description_, options_, flags_, __VA_ARGS__)
-#define PASS_FILTER_RUN_BY(process_, ...) {PASS_FILTER_ENTRIES(process_, __VA_ARGS__)}
+#define PASS_FILTER_RUN_BY(process_, ...)          \
+    {                                              \
+        PASS_FILTER_ENTRIES(process_, __VA_ARGS__) \
+    }
 /* The same without its braces, for a type that goes on to add or replace entries. */
-#define PASS_FILTER_ENTRIES(process_, name_, description_, options_, flags_, ...) \
-        GPU_FILTER(name_, description_, options_, (flags_) | FILTER_TAKES_DEFERRED),                                  \
-            .base = &(const PassOps){__VA_ARGS__}, .init = pass_filter_init, .uninit = pass_filter_uninit,            \
-            .offer = pass_filter_offer, .predict_format = pass_filter_predict_format,                                 \
-            .configure = pass_filter_configure, .options_changed = pass_filter_options_changed, .process = (process_)
+#define PASS_FILTER_ENTRIES(process_, name_, description_, options_, flags_, ...)                                     \
+    GPU_FILTER(name_, description_, options_, (flags_) | FILTER_TAKES_DEFERRED),                                      \
+        .base = &(const PassOps){__VA_ARGS__}, .init = pass_filter_init, .uninit = pass_filter_uninit,                \
+        .offer = pass_filter_offer, .predict_format = pass_filter_predict_format, .configure = pass_filter_configure, \
+        .options_changed = pass_filter_options_changed, .process = (process_)

@@ -11,8 +11,8 @@ int stock_filter_rgb_frame(const char *name, const char *arguments, AVFrame *fra
 {
     const char *format = av_get_pix_fmt_name(frame->format);
     char picture[128];
-    snprintf(picture, sizeof(picture), "video_size=%dx%d:pix_fmt=%s:time_base=1/1:colorspace=gbr:range=pc", frame->width,
-             frame->height, format);
+    snprintf(picture, sizeof(picture), "video_size=%dx%d:pix_fmt=%s:time_base=1/1:colorspace=gbr:range=pc",
+             frame->width, frame->height, format);
     frame->colorspace = AVCOL_SPC_RGB;
     frame->color_range = AVCOL_RANGE_JPEG;
 

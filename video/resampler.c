@@ -137,7 +137,7 @@ double resampler_radius(const Resampler *resampler, double step)
         return fmin(fmax(sqrt(GAUSS_HALVINGS / fmax(resampler->params[0], 0.1)), 1), MAX_GAUSS_RADIUS) * widening;
     case RESAMPLE_SINC:
         /* It never dies away, so its last taps count. There are as many as swscale takes. */
-        return (1 + ceil(2 * radius - 1e-9)) / 2;
+        return (1 + ceil(2 * radius - 1e-9)) / 2 - 1e-9;
     default:
         return radius;
     }

@@ -87,7 +87,8 @@ static double top_light(LightCurve curve)
 
 static ColourTable table_of(void (*fill)(const ColourTable *, const void *, void *), int pieces, LightCurve curve)
 {
-    return (ColourTable){fill, pieces * sizeof(CurvePiece), .variant = 2 * (int64_t)curve.transfer + curve.gamma_per_channel};
+    return (ColourTable){fill, pieces * sizeof(CurvePiece),
+                         .variant = 2 * (int64_t)curve.transfer + curve.gamma_per_channel};
 }
 
 static LightCurve curve_of(const ColourTable *table)

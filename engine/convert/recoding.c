@@ -55,7 +55,8 @@ static int check(Colours colours, void *log)
     const bool knows_transfer = light_curve_is_known(colours.transfer);
     if (knows_transfer && av_csp_primaries_desc_from_id(colours.primaries))
         return 0;
-    const char *name = knows_transfer ? av_color_primaries_name(colours.primaries) : av_color_transfer_name(colours.transfer);
+    const char *name =
+        knows_transfer ? av_color_primaries_name(colours.primaries) : av_color_transfer_name(colours.transfer);
     av_log(log, AV_LOG_ERROR, "Cannot convert the %s '%s'. If the tag is wrong, correct it with setparams.\n",
            knows_transfer ? "primaries" : "transfer", name ? name : "invalid");
     return AVERROR(EINVAL);
@@ -180,13 +181,14 @@ int colour_steps_decode(ColourSteps *steps, const Recoding *recoding, void *log)
     if (!recoding_needs_light(recoding))
         return 0;
     light_curve_decode(steps, curve_of(recoding, from), recoding->is_coarse);
-    if (mixes_light(from.matrix))
-        colour_steps_map(steps, affine_of(matrix_inverse(light_mix(from))));
     if (has_gamma_on_luminance(recoding, from))
         colour_steps_add(steps, luma_step(COLOUR_OP_LUMA_GAIN, from.primaries, HLG_SYSTEM_GAMMA - 1));
+    if (mixes_light(from.matrix))
+        colour_steps_map(steps, affine_of(matrix_inverse(light_mix(from))));
     colour_steps_map(steps, affine_scaling(peak_of(recoding, from.transfer), 0));
     if (from.primaries != recoding->to.primaries)
-        colour_steps_map(steps, affine_of(matrix_product(matrix_inverse(to_xyz(recoding->to.primaries)), to_xyz(from.primaries))));
+        colour_steps_map(
+            steps, affine_of(matrix_product(matrix_inverse(to_xyz(recoding->to.primaries)), to_xyz(from.primaries))));
     return 0;
 }
 
@@ -197,11 +199,12 @@ int colour_steps_encode(ColourSteps *steps, const Recoding *recoding, void *log)
     const int status = is_special ? check(to, log) : 0;
     if (status >= 0 && recoding_needs_light(recoding)) {
         colour_steps_map(steps, affine_scaling(1 / peak_of(recoding, to.transfer), 0));
-        if (has_gamma_on_luminance(recoding, to))
-            colour_steps_add(steps, luma_step(COLOUR_OP_LUMA_GAIN, to.primaries, 1 / HLG_SYSTEM_GAMMA - 1));
         if (mixes_light(to.matrix))
             colour_steps_map(steps, affine_of(light_mix(to)));
-        if (recoding->top_light > 0 && !mixes_light(to.matrix) && (transfer_is_bt1886(to.transfer) || to.transfer == AVCOL_TRC_IEC61966_2_1)) {
+        if (has_gamma_on_luminance(recoding, to))
+            colour_steps_add(steps, luma_step(COLOUR_OP_LUMA_GAIN, to.primaries, 1 / HLG_SYSTEM_GAMMA - 1));
+        if (recoding->top_light > 0 && !mixes_light(to.matrix) &&
+            (transfer_is_bt1886(to.transfer) || to.transfer == AVCOL_TRC_IEC61966_2_1)) {
             colour_steps_map(steps, affine_scaling(1 / recoding->top_light, 0));
             colour_steps_clip(steps);
             colour_steps_map(steps, affine_scaling(recoding->top_light, 0));

@@ -17,19 +17,22 @@ static int primaries_beside(const Video *video, const Video *other)
 {
     if (video->primaries != AVCOL_PRI_UNSPECIFIED)
         return video->primaries;
-    return other->primaries > AVCOL_PRI_RESERVED && other->primaries <= AVCOL_PRI_SMPTE240M ? other->primaries : AVCOL_PRI_BT709;
+    return other->primaries > AVCOL_PRI_RESERVED && other->primaries <= AVCOL_PRI_SMPTE240M ? other->primaries
+                                                                                            : AVCOL_PRI_BT709;
 }
 
 static int transfer_beside(const Video *video, const Video *other)
 {
     if (video->transfer != AVCOL_TRC_UNSPECIFIED)
         return video->transfer;
-    return other->transfer == AVCOL_TRC_UNSPECIFIED || transfer_is_hdr(other->transfer) ? AVCOL_TRC_BT709 : other->transfer;
+    return other->transfer == AVCOL_TRC_UNSPECIFIED || transfer_is_hdr(other->transfer) ? AVCOL_TRC_BT709
+                                                                                        : other->transfer;
 }
 
 bool stock_colours_differ(const Video *from, const Video *to)
 {
-    return primaries_beside(from, to) != primaries_beside(to, from) || transfer_beside(from, to) != transfer_beside(to, from);
+    return primaries_beside(from, to) != primaries_beside(to, from) ||
+           transfer_beside(from, to) != transfer_beside(to, from);
 }
 
 /* A row of the lattice is a plane of the cube. */
@@ -84,7 +87,8 @@ static int make_cube(StockColours *kept)
         !(kept->cube = av_buffer_alloc(POINTS * sizeof(Point))))
         status = AVERROR(ENOMEM);
     for (int blue = 0; status >= 0 && blue < SIDE; blue++)
-        memcpy((Point *)kept->cube->data + (ptrdiff_t)blue * SIDE * SIDE, plane_in(lattice, blue), sizeof(Point[SIDE * SIDE]));
+        memcpy((Point *)kept->cube->data + (ptrdiff_t)blue * SIDE * SIDE, plane_in(lattice, blue),
+               sizeof(Point[SIDE * SIDE]));
     kept->serial = ++made;
     av_frame_free(&lattice);
     return status;
@@ -94,8 +98,9 @@ int colour_steps_as_swscale(ColourSteps *steps, StockColours *kept, const AVFram
                             const Video *to)
 {
     StockColours wanted = {0};
-    snprintf(wanted.arguments, sizeof(wanted.arguments), "in_primaries=%d:in_transfer=%d:out_primaries=%d:out_transfer=%d",
-             from->primaries, from->transfer, to->primaries, to->transfer);
+    snprintf(wanted.arguments, sizeof(wanted.arguments),
+             "in_primaries=%d:in_transfer=%d:out_primaries=%d:out_transfer=%d", from->primaries, from->transfer,
+             to->primaries, to->transfer);
     const AVFrameSideData *display = av_frame_get_side_data(frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
     if (display)
         wanted.display = *(const AVMasteringDisplayMetadata *)display->data;
@@ -108,7 +113,8 @@ int colour_steps_as_swscale(ColourSteps *steps, StockColours *kept, const AVFram
     }
     const ColourTable table = {fill_cube, (POINTS + SIDE * (SIDE + 1) + 1) * sizeof(uint32_t[2]), kept->serial};
     colour_steps_clip(steps);
-    colour_steps_add(steps, (ColourStep){COLOUR_OP_TETRAHEDRAL, SIDE, .values = {SIDE - 1}, .table = table, .source = kept->cube});
+    colour_steps_add(
+        steps, (ColourStep){COLOUR_OP_TETRAHEDRAL, SIDE, .values = {SIDE - 1}, .table = table, .source = kept->cube});
     colour_steps_map(steps, affine_scaling(1 / (CUBE_HIGH - CUBE_LOW), CUBE_LOW / (CUBE_LOW - CUBE_HIGH)));
     return 0;
 }

@@ -1,5 +1,6 @@
 /* swscale's change of primaries and transfer, for the twin of scale. swscale does that with a cube, which it fills by a
- * search for the nearest colour that fits. So the running one is shown a lattice of colours, and its answers are used. */
+ * search for the nearest colour that fits. So the running one is shown a lattice of colours, and its answers are used.
+ */
 #pragma once
 
 #include <libavutil/mastering_display_metadata.h>

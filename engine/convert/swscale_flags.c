@@ -7,12 +7,12 @@ static const struct {
     const char *name;
     int kernel;
 } known_flags[] = {
-    {"neighbor", RESAMPLE_NEAREST},  {"nearest", RESAMPLE_NEAREST},   {"fast_bilinear", RESAMPLE_BILINEAR},
-    {"bilinear", RESAMPLE_BILINEAR}, {"bicubic", RESAMPLE_BICUBIC},   {"lanczos", RESAMPLE_LANCZOS},
-    {"spline", RESAMPLE_SPLINE36},   {"spline36", RESAMPLE_SPLINE36}, {"area", RESAMPLE_AREA},
-    {"bicublin", RESAMPLE_BICUBLIN}, {"gauss", RESAMPLE_GAUSS}, {"sinc", RESAMPLE_SINC}, {"experimental", RESAMPLE_COSINE},
-    {"accurate_rnd", NO_KERNEL},    {"full_chroma_int", NO_KERNEL}, {"full_chroma_inp", NO_KERNEL},
-    {"bitexact", NO_KERNEL},
+    {"neighbor", RESAMPLE_NEAREST},    {"nearest", RESAMPLE_NEAREST},   {"fast_bilinear", RESAMPLE_BILINEAR},
+    {"bilinear", RESAMPLE_BILINEAR},   {"bicubic", RESAMPLE_BICUBIC},   {"lanczos", RESAMPLE_LANCZOS},
+    {"spline", RESAMPLE_SPLINE36},     {"spline36", RESAMPLE_SPLINE36}, {"area", RESAMPLE_AREA},
+    {"bicublin", RESAMPLE_BICUBLIN},   {"gauss", RESAMPLE_GAUSS},       {"sinc", RESAMPLE_SINC},
+    {"experimental", RESAMPLE_COSINE}, {"accurate_rnd", NO_KERNEL},     {"full_chroma_int", NO_KERNEL},
+    {"full_chroma_inp", NO_KERNEL},    {"bitexact", NO_KERNEL},
 };
 
 static int apply_flag(const Filter *filter, const char *name, size_t length, bool removed, int *kernel)
@@ -30,7 +30,8 @@ static int apply_flag(const Filter *filter, const char *name, size_t length, boo
         *kernel = named;
         return 0;
     }
-    return FILTER_ERROR(filter, "The flag '%.*s' is not supported: name a kernel, such as bilinear, bicubic or lanczos.",
+    return FILTER_ERROR(filter,
+                        "The flag '%.*s' is not supported: name a kernel, such as bilinear, bicubic or lanczos.",
                         (int)length, name);
 }
 

@@ -278,8 +278,9 @@ static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, c
     const Resampler resampler = resampler_of(pass);
 
     int status = 0;
-    if (!pass->steps.count && !border && pass->kernel < FIRST_TUNED_KERNEL && !by_field && !stretches_chroma(pass, &ends->in, &ends->window) &&
-        margins_empty(&pass->trim) && (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
+    if (!pass->steps.count && !border && pass->kernel < FIRST_TUNED_KERNEL && !by_field &&
+        !stretches_chroma(pass, &ends->in, &ends->window) && margins_empty(&pass->trim) &&
+        (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
         return FFMIN(status, 0);
 
     if (colours)

@@ -42,7 +42,9 @@ void colour_steps_as_tonemap(ColourSteps *steps, ToneCurve curve, double desatur
 {
     const AVLumaCoefficients *luma = av_csp_luma_coeffs_from_avcsp(tags->matrix);
     if (desaturation > 0 && luma)
-        colour_steps_add(steps, (ColourStep){COLOUR_OP_DESATURATE, .values = {av_q2d(luma->cr), av_q2d(luma->cg), av_q2d(luma->cb), fmin(desaturation, FLT_MAX)}});
+        colour_steps_add(steps,
+                         (ColourStep){COLOUR_OP_DESATURATE, .values = {av_q2d(luma->cr), av_q2d(luma->cg),
+                                                                       av_q2d(luma->cb), fmin(desaturation, FLT_MAX)}});
     if (curve.peak == 0)
         curve.peak = stated_peak(levels, tags->transfer);
     /* Below white, this curve would have a pole. */

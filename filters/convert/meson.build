@@ -15,5 +15,8 @@ library_sources += files(
 filter_tests += files(
   root / 'tests/filters/scale.c',
   root / 'tests/filters/scale_options.c',
+  root / 'tests/filters/scale_sizes.c',
+  root / 'tests/filters/scale_twins.c',
+  root / 'tests/filters/zscale.c',
 )
 bench_cases += files(root / 'tools/bench/cases/convert.c')

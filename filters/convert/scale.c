@@ -109,12 +109,15 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     retagging_describe(&scale->retagging, pass);
     if (!scale->retagging.changed)
         return 0;
-    Recoding recoding = {colours_of(&pass->in), {video_matrix(&pass->out), pass->out.transfer, pass->out.primaries}, REFERENCE_WHITE_NITS};
+    Recoding recoding = {colours_of(&pass->in),
+                         {video_matrix(&pass->out), pass->out.transfer, pass->out.primaries},
+                         REFERENCE_WHITE_NITS};
     if (recoding.to.primaries == AVCOL_PRI_UNSPECIFIED)
         pass->out.primaries = recoding.to.primaries = recoding.from.primaries;
     void *log = scale->base.gpu.filter.log;
     int status = colour_steps_decode(&pass->steps, &recoding, log);
-    if (status >= 0 && (status = colour_steps_encode(&pass->steps, &recoding, log)) >= 0 && pass->steps.count && pass->steps.last_codes == AVCOL_SPC_RGB)
+    if (status >= 0 && (status = colour_steps_encode(&pass->steps, &recoding, log)) >= 0 && pass->steps.count &&
+        pass->steps.last_codes == AVCOL_SPC_RGB)
         colour_steps_clip(&pass->steps);
     return status;
 }
@@ -132,5 +135,6 @@ static int process(Filter *filter, Turn *turn)
 }
 
 #define STATE Scale
-const GpuFilterType scale_filter = SCALE_FILTER(process, "scale_cuvf", "Change size, format and colours on the GPU.", .init = init,
-                .uninit = uninit, .shape = shape, .describe = describe, .finish = finish);
+const GpuFilterType scale_filter =
+    SCALE_FILTER(process, "scale_cuvf", "Change size, format and colours on the GPU.", .init = init, .uninit = uninit,
+                 .shape = shape, .describe = describe, .finish = finish);

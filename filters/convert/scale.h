@@ -53,9 +53,12 @@ void scale_follow_time(Scale *scale, const Turn *turn);
 void scale_follow_reference(Scale *scale, const AVFrame *frame, int64_t number);
 
 /* A whole GpuFilterType. The PassOps come last. */
-#define SCALE_FILTER(process_, name_, description_, ...) \
-    {PASS_FILTER_ENTRIES(process_, name_, description_, scale_options, FILTER_DYNAMIC_INPUTS, .chooses_fields = true, __VA_ARGS__), \
-        .pairing = &scale_pairing, .configure = scale_configure}
+#define SCALE_FILTER(process_, name_, description_, ...)                                         \
+    {                                                                                            \
+        PASS_FILTER_ENTRIES(process_, name_, description_, scale_options, FILTER_DYNAMIC_INPUTS, \
+                            .chooses_fields = true, __VA_ARGS__),                                \
+            .pairing = &scale_pairing, .configure = scale_configure                              \
+    }
 
 /* The twin's `own`. */
 enum ScaleQuirks {

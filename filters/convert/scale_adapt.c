@@ -34,7 +34,9 @@ int scale_twin_adapt(Swap *swap)
     StockSettings *settings = &swap->settings;
     swap->own = swap_follows(swap, "scale") ? KEEPS_SIZE : 0;
     swap->resizes = setting_is(settings, "eval", "frame");
-    if (!STOCK_READS_COLOUR_TAGS && av_pix_fmt_desc_get(swap->inputs->format)->flags & av_pix_fmt_desc_get(swap->output.format)->flags & AV_PIX_FMT_FLAG_RGB &&
+    if (!STOCK_READS_COLOUR_TAGS &&
+        av_pix_fmt_desc_get(swap->inputs->format)->flags & av_pix_fmt_desc_get(swap->output.format)->flags &
+            AV_PIX_FMT_FLAG_RGB &&
         setting_given(settings, "out_color_matrix"))
         return swap_refuse(swap, "out_color_matrix on RGB is not supported");
     int status = merge_flags(settings);

@@ -2,9 +2,12 @@
 #include "engine/convert/swscale_flags.h"
 #include "scale.h"
 
-#define POSITION_OPTION(name, field, help) OPTION_INT(name, field, NO_POSITION, NO_POSITION, 512, help ", in 256ths of a pixel")
-#define PRIMARIES_OPTION(name, field, help) OPTION_CHOICE(name, field, "primaries", AVCOL_PRI_UNSPECIFIED, 1, AVCOL_PRI_EBU3213, help)
-#define TRANSFER_OPTION(name, field, help) OPTION_CHOICE(name, field, "transfer", AVCOL_TRC_UNSPECIFIED, 1, AVCOL_TRC_ARIB_STD_B67, help)
+#define POSITION_OPTION(name, field, help) \
+    OPTION_INT(name, field, NO_POSITION, NO_POSITION, 512, help ", in 256ths of a pixel")
+#define PRIMARIES_OPTION(name, field, help) \
+    OPTION_CHOICE(name, field, "primaries", AVCOL_PRI_UNSPECIFIED, 1, AVCOL_PRI_EBU3213, help)
+#define TRANSFER_OPTION(name, field, help) \
+    OPTION_CHOICE(name, field, "transfer", AVCOL_TRC_UNSPECIFIED, 1, AVCOL_TRC_ARIB_STD_B67, help)
 
 #define STATE Scale
 const AVOption scale_options[] = {
@@ -45,8 +48,7 @@ const AVOption scale_options[] = {
     OPTION_INT("force_divisible_by", size.divisor, 1, 1, 256, "with force_original_aspect_ratio, round to a multiple"),
     OPTION_BOOL("reset_sar", size.square_pixels, 0, "make pixels square"),
     OPTION_FORMAT("format", format, AV_PIX_FMT_NONE, "output format"),
-    OPTION_CHOICE("interp_algo", algorithm, "kernel", NO_KERNEL, NO_KERNEL, RESAMPLE_BICUBLIN,
-                  "resampling kernel"),
+    OPTION_CHOICE("interp_algo", algorithm, "kernel", NO_KERNEL, NO_KERNEL, RESAMPLE_BICUBLIN, "resampling kernel"),
     CHOICE("kernel", "nearest", RESAMPLE_NEAREST),
     CHOICE("kernel", "bilinear", RESAMPLE_BILINEAR),
     CHOICE("kernel", "bicubic", RESAMPLE_BICUBIC),

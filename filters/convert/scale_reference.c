@@ -6,7 +6,8 @@ enum { PICTURE, REFERENCE };
 
 static Moment moment_of(const GpuFilter *gpu, int input, const AVFrame *frame, int64_t number)
 {
-    return (Moment){(double)number, expression_time(frame->pts, gpu->inputs[input].time_base), frame_file_position(frame)};
+    return (Moment){(double)number, expression_time(frame->pts, gpu->inputs[input].time_base),
+                    frame_file_position(frame)};
 }
 
 void scale_follow_time(Scale *scale, const Turn *turn)
@@ -14,7 +15,8 @@ void scale_follow_time(Scale *scale, const Turn *turn)
     const GpuFilter *gpu = &scale->base.gpu;
     if (!scale->size.uses_time)
         return;
-    const bool counts_from_one = gpu->filter.as_stock && STOCK_SCALE_COUNTS_FROM_ONE && scale->size.rules == SIZE_AS_SCALE;
+    const bool counts_from_one =
+        gpu->filter.as_stock && STOCK_SCALE_COUNTS_FROM_ONE && scale->size.rules == SIZE_AS_SCALE;
     scale->size.moment = moment_of(gpu, PICTURE, turn->inputs[PICTURE], turn->number + counts_from_one);
     scale->base.reshapes = true;
 }

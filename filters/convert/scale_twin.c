@@ -124,10 +124,12 @@ static bool copies_chroma(const StockPlace *place, const Pass *pass)
     Layout in;
     Layout out;
     if (pass->in.width != pass->out.width || pass->in.height != pass->out.height || pass->in.range != pass->out.range ||
-        pass->in.matrix != pass->out.matrix || !layout_of(place->inputs->format, &in) || !layout_of(place->output.format, &out))
+        pass->in.matrix != pass->out.matrix || !layout_of(place->inputs->format, &in) ||
+        !layout_of(place->output.format, &out))
         return false;
     return in.chroma_shift_x == out.chroma_shift_x && in.chroma_shift_y == out.chroma_shift_y &&
-           (is_planar(&in) == is_planar(&out) || (in.depth == 8 && out.depth == 8) || (is_planar(&in) && out.depth > 8));
+           (is_planar(&in) == is_planar(&out) || (in.depth == 8 && out.depth == 8) ||
+            (is_planar(&in) && out.depth > 8));
 }
 
 static int describe(void *state, const AVFrame *frame, Pass *pass)
@@ -250,7 +252,8 @@ static int run_through_rgb(ScaleTwin *self, Turn *turn, const Pass *pass, const 
     rgb.matrix = AVCOL_SPC_RGB;
     rgb.range = AVCOL_RANGE_JPEG;
     passes_split(&passes, rgb);
-    const int status = colour_steps_as_swscale(&passes.at[0].steps, &self->colours, turn->inputs[0], given, &turn->tags);
+    const int status =
+        colour_steps_as_swscale(&passes.at[0].steps, &self->colours, turn->inputs[0], given, &turn->tags);
     return status < 0 ? status : turn_run_passes(turn, &passes, &self->converter, output);
 }
 

@@ -2,6 +2,7 @@
 #include "zscale.h"
 
 #include <libavutil/mem.h>
+#include <libavutil/pixdesc.h>
 
 #include "engine/convert/swscale_flags.h"
 #include "plugin/quirks.h"
@@ -19,8 +20,14 @@ static int choose_resampler(const Filter *filter, Stage *stage)
         kernel = RESAMPLE_BICUBIC_SHARP;
     stage->resampler = (Resampler){kernel};
     const double first = stage->params[0];
-    const char *takes = resampler_tune(&stage->resampler, kernel != RESAMPLE_LANCZOS ? first : first < 1 ? 1 : floor(first), stage->params[1]);
-    return status < 0 || !takes ? status : FILTER_ERROR(filter, "param_a or param_b does not fit this filter, which takes %s.", takes);
+    const char *takes = resampler_tune(&stage->resampler,
+                                       kernel != RESAMPLE_LANCZOS ? first
+                                       : first < 1                ? 1
+                                                                  : floor(first),
+                                       stage->params[1]);
+    return status < 0 || !takes
+               ? status
+               : FILTER_ERROR(filter, "param_a or param_b does not fit this filter, which takes %s.", takes);
 }
 
 static int check_tags(const Filter *filter, const StatedTags *tags)
@@ -35,7 +42,8 @@ static int check_stage(const Filter *filter, Stage *stage)
     if (isnan(stage->white_nits))
         stage->white_nits = DEFAULT_WHITE_NITS;
     if (stage->white_nits < 1 || stage->white_nits > MAX_LEVEL)
-        return FILTER_ERROR(filter, "npl=%g is out of range: it is in nits, from 1 to %g.", stage->white_nits, MAX_LEVEL);
+        return FILTER_ERROR(filter, "npl=%g is out of range: it is in nits, from 1 to %g.", stage->white_nits,
+                            MAX_LEVEL);
     if (stage->peak > MAX_LEVEL || (stage->peak > 0 && stage->peak < 1 / MAX_LEVEL))
         return FILTER_ERROR(filter, "peak=%g is out of range: it is in units of npl.", stage->peak);
     if (stage->curve == TONE_NONE || stage->curve == TONE_HABLE)
@@ -71,8 +79,10 @@ static int init(void *state, PassOutput *output)
     Zscale *self = state;
     const Filter *filter = state;
     int status = 0;
-    for (self->stage_count = FFMAX(self->stage_count, 1); status >= 0 && self->stage_count < MAX_STAGES && self->later[self->stage_count - 1]; self->stage_count++)
-        status = read_stage(self->later[self->stage_count - 1], &self->stages[self->stage_count]);
+    /* After a command, they have been read already. */
+    self->stage_count = FFMAX(self->stage_count, 1);
+    for (int i = self->stage_count; status >= 0 && i < MAX_STAGES && self->later[i - 1]; i = ++self->stage_count)
+        status = read_stage(self->later[i - 1], &self->stages[i]);
     self->retagging = (Retagging){AVCOL_PRI_UNSPECIFIED, AVCOL_TRC_UNSPECIFIED};
     output->format = self->format;
     for (Stage *stage = self->stages; status >= 0 && stage < self->stages + self->stage_count; stage++) {
@@ -107,8 +117,10 @@ static int apply_overrides(Zscale *self, Pass *pass)
 {
     const StatedTags *stated = &self->stages[0].in;
     Video *in = &pass->in;
-    if (self->base.gpu.filter.type != &zscale_twin_type.type && self->stages[0].out.matrix == AVCOL_SPC_RGB &&
-        video_matrix(&(Video){pass->out.format, .matrix = self->format == AV_PIX_FMT_NONE ? in->matrix : AVCOL_SPC_BT709}) != AVCOL_SPC_RGB)
+    const bool gives_rgb = self->format == AV_PIX_FMT_NONE
+                               ? video_matrix(in) == AVCOL_SPC_RGB
+                               : av_pix_fmt_desc_get(self->format)->flags & AV_PIX_FMT_FLAG_RGB;
+    if (!zscale_is_twin(self) && self->stages[0].out.matrix == AVCOL_SPC_RGB && !gives_rgb)
         return FILTER_ERROR(self, "matrix=gbr needs an RGB format: add format=rgb0.");
     if (video_matrix(in) != AVCOL_SPC_RGB) {
         if (stated->range != AS_INPUT && pass->out.range == AVCOL_RANGE_UNSPECIFIED)
@@ -168,7 +180,8 @@ static int process(Filter *filter, Turn *turn)
         pass_keep_fields_apart(&passes.at[i]);
     const Video *out = &passes_last(&passes)->out;
     const bool resizes = out->width != given.width || out->height != given.height;
-    const bool recolours = tags.primaries != given.primaries || tags.transfer != given.transfer;
+    const bool recolours = (tags.primaries != given.primaries || tags.transfer != given.transfer) &&
+                           (filter->as_stock || passes.at[0].steps.count);
     turn->tags = tags;
 
     AVFrame *output;
@@ -178,12 +191,15 @@ static int process(Filter *filter, Turn *turn)
         frame_drop_side_data(output, side_data_depends_on_size);
     /* After a tonemap, whatever still said HDR would be untrue. */
     if (recolours)
-        frame_drop_side_data(output, filter->as_stock && !zscale_maps_tones(self) ? side_data_stock_drops_with_colour : side_data_depends_on_colour);
+        frame_drop_side_data(output, filter->as_stock && !zscale_maps_tones(self) ? side_data_stock_drops_with_colour
+                                                                                  : side_data_depends_on_colour);
     return 0;
 }
 
 #define STATE Zscale
-#define ZSCALE_FILTER(name, description, options) \
-    PASS_FILTER_RUN_BY(process, name, description, options, 0, .init = init, .uninit = uninit, .shape = shape, .chooses_fields = true)
-const GpuFilterType zscale_filter = ZSCALE_FILTER("zscale_cuvf", "Change size, format and colours on the GPU, as zscale does.", ZSCALE_OPTIONS);
+#define ZSCALE_FILTER(name, description, options)                                                              \
+    PASS_FILTER_RUN_BY(process, name, description, options, 0, .init = init, .uninit = uninit, .shape = shape, \
+                       .chooses_fields = true)
+const GpuFilterType zscale_filter =
+    ZSCALE_FILTER("zscale_cuvf", "Change size, format and colours on the GPU, as zscale does.", ZSCALE_OPTIONS);
 const GpuFilterType zscale_twin_type = ZSCALE_FILTER("zscale_cuvf", "", zscale_stage_options);

@@ -27,8 +27,8 @@ typedef struct Stage {
     StatedTags in, out;
     int filter, dither, approximates;
     double white_nits, params[2];
-    char *flags;                                 /* of a scale */
-    int curve;                                   /* this and the next are a tonemap's */
+    char *flags; /* of a scale */
+    int curve;   /* this and the next are a tonemap's */
     double curve_parameter, desaturation, peak;
 
     Resampler resampler;
@@ -52,6 +52,12 @@ extern const AVOption zscale_stage_options[];
 #define ZSCALE_OPTIONS (zscale_stage_options + TWINS_OWN_OPTIONS)
 
 extern const GpuFilterType zscale_twin_type;
+
+/* It is swapped in, or supplied where FFmpeg has no zscale. */
+static inline bool zscale_is_twin(const Zscale *self)
+{
+    return self->base.gpu.filter.type == &zscale_twin_type.type;
+}
 
 /* A tag under an option. `offset` is what the option's number lacks of FFmpeg's. */
 static inline int stated_or(int option, int offset, int tag)

@@ -4,10 +4,13 @@
 #define STATE Zscale
 #define FIRST stages[0]
 #define LATER_OPTION(index) OPTION_STRING("later" #index, later[index], NULL, "a later stage")
-#define TAG_OPTION(name, field, group, highest, help) OPTION_CHOICE(name, FIRST.field, group, AS_INPUT, AS_INPUT, highest, help)
+#define TAG_OPTION(name, field, group, highest, help) \
+    OPTION_CHOICE(name, FIRST.field, group, AS_INPUT, AS_INPUT, highest, help)
 #define RANGE_OPTION(name, side) TAG_OPTION(name, side.range, "range", 1, #side "put range")
-#define PRIMARIES_OPTION(name, side) TAG_OPTION(name, side.primaries, "primaries", AVCOL_PRI_EBU3213, #side "put primaries")
-#define TRANSFER_OPTION(name, side) TAG_OPTION(name, side.transfer, "transfer", AVCOL_TRC_ARIB_STD_B67, #side "put transfer")
+#define PRIMARIES_OPTION(name, side) \
+    TAG_OPTION(name, side.primaries, "primaries", AVCOL_PRI_EBU3213, #side "put primaries")
+#define TRANSFER_OPTION(name, side) \
+    TAG_OPTION(name, side.transfer, "transfer", AVCOL_TRC_ARIB_STD_B67, #side "put transfer")
 #define MATRIX_OPTION(name, side) TAG_OPTION(name, side.matrix, "matrix", AVCOL_SPC_ICTCP, #side "put matrix")
 #define SITING_OPTION(name, side) TAG_OPTION(name, side.siting, "siting", 5, #side "put chroma siting")
 

@@ -1,6 +1,5 @@
 /* From zscale's stages to passes. It follows two things: the tags that the stock frame would have, which is all that a
  * stock filter goes by, and what the samples are. */
-#include <libavutil/csp.h>
 #include <libavutil/pixdesc.h>
 
 #include "engine/convert/recoding.h"
@@ -76,7 +75,8 @@ static void retag(const Route *route, const Stage *stage)
         tags->range = link ? link->range : AVCOL_RANGE_JPEG;
     } else if (stage->kind == STAGE_SCALE) {
         tags->matrix = gives_rgb ? AVCOL_SPC_RGB : tags->matrix == AVCOL_SPC_RGB ? AVCOL_SPC_UNSPECIFIED : tags->matrix;
-        tags->range = stated_or(stage->out.range, 1, link && implies_full_range(link->format) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
+        tags->range = stated_or(stage->out.range, 1,
+                                link && implies_full_range(link->format) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
     } else {
         if (stage->out.matrix != AS_INPUT)
             tags->matrix = gives_rgb ? AVCOL_SPC_RGB : stage->out.matrix;
@@ -148,8 +148,10 @@ static int convert(Route *route, const Stage *stage)
     }
     const Video before = *tags;
     retag(route, stage);
-    route->hides_peak |= route->place && STOCK_DROPS_SIDE_DATA && (tags->transfer != before.transfer || tags->primaries != before.primaries);
-    recoding.to = (Colours){AVCOL_SPC_RGB, known_or(tags->transfer, from->transfer), known_or(tags->primaries, from->primaries)};
+    route->hides_peak |= route->place && STOCK_DROPS_SIDE_DATA &&
+                         (tags->transfer != before.transfer || tags->primaries != before.primaries);
+    recoding.to =
+        (Colours){AVCOL_SPC_RGB, known_or(tags->transfer, from->transfer), known_or(tags->primaries, from->primaries)};
     if (is_last(route, stage)) {
         Video *out = &passes_last(route->passes)->out;
         /* Untagged HDR would be read as BT.2020. */
@@ -170,7 +172,7 @@ static int convert(Route *route, const Stage *stage)
     return status < 0 ? status : colour_steps_encode(&passes_last(route->passes)->steps, &recoding, log);
 }
 
-static int map_tones(Route *route, const Stage *stage)
+static void map_tones(Route *route, const Stage *stage)
 {
     /* Stock would darken SDR. */
     if (route->was_hdr || route->was_linear) {
@@ -180,7 +182,6 @@ static int map_tones(Route *route, const Stage *stage)
     }
     if (is_last(route, stage))
         choose_output(route, stage, &passes_last(route->passes)->out);
-    return 0;
 }
 
 /* zscale converts colours at the smaller size, with chroma for every pixel, and subsamples afterwards. A twin does too.
@@ -197,14 +198,15 @@ static void finish_route(Route *route)
     }
     const bool resizes = route->width != out->width || route->height != out->height;
     const bool subsamples = av_pix_fmt_desc_get(out->format)->log2_chroma_w;
-    const bool is_exact = route->passes->count > 1 || (route->place && !route->maps_tones);
+    const bool is_exact = route->passes->count > 1 || (zscale_is_twin(route->self) && !route->maps_tones);
     if (!recolours || !((resizes && (has_chain || is_exact)) || (subsamples && is_exact)))
         return;
     Video between = *out;
     between.matrix = video_matrix(out);
     between.range = video_is_full_range(out) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     const bool overflows = route->was_hdr && !route->maps_tones && !transfer_is_hdr(route->colours.transfer) &&
-                           pass->steps.last_codes == AVCOL_SPC_RGB && av_pix_fmt_desc_get(out->format)->comp[0].depth <= 10;
+                           pass->steps.last_codes == AVCOL_SPC_RGB &&
+                           av_pix_fmt_desc_get(out->format)->comp[0].depth <= 10;
     Pass *next = split(route, between, resizes ? route->resizer : &route->self->stages[route->self->stage_count - 1]);
     /* Highlights far above white are resampled before they are clipped. */
     if (overflows) {
@@ -221,27 +223,41 @@ static bool is_idle(const Route *route, const Pass *pass)
     const LinkInfo *links[] = {route->place->inputs, &route->place->output};
     return route->self->stage_count == 1 && route->self->base.frame_index && links[0]->format == links[1]->format &&
            links[0]->matrix == links[1]->matrix && links[0]->range == links[1]->range && in->width == out->width &&
-           in->height == out->height && in->matrix == out->matrix && in->range == out->range && in->transfer == out->transfer &&
-           in->primaries == out->primaries && FFMAX(in->siting, AVCHROMA_LOC_LEFT) == FFMAX(out->siting, AVCHROMA_LOC_LEFT);
+           in->height == out->height && in->matrix == out->matrix && in->range == out->range &&
+           in->transfer == out->transfer && in->primaries == out->primaries &&
+           FFMAX(in->siting, AVCHROMA_LOC_LEFT) == FFMAX(out->siting, AVCHROMA_LOC_LEFT);
 }
 
 int zscale_route(Zscale *self, const AVFrame *frame, Video *tags, Passes *passes)
 {
     const Stage *first = self->stages;
     const Video given = *tags;
-    Route route = {self, self->base.gpu.filter.as_stock, passes, tags, .width = first->width, .height = first->height,
-                   .resizer = first, .white_nits = first->white_nits, .maps_tones = zscale_maps_tones(self)};
+    Route route = {self,
+                   self->base.gpu.filter.as_stock,
+                   passes,
+                   tags,
+                   .width = first->width,
+                   .height = first->height,
+                   .resizer = first,
+                   .white_nits = first->white_nits,
+                   .maps_tones = zscale_maps_tones(self)};
     if (route.maps_tones)
         light_levels_follow(&self->levels, frame);
     pass_set_resampler(passes->at, &first->resampler);
     read_input(&route, passes->at);
-    if (!route.place)
+    if (!route.place) {
         tags->matrix = route.colours.matrix;
+        tags->transfer = known_or(tags->transfer, passes->at[0].in.transfer);
+        tags->primaries = known_or(tags->primaries, passes->at[0].in.primaries);
+    }
     int status = 0;
     for (const Stage *stage = first; status >= 0 && stage < first + self->stage_count; stage++) {
         if (stage > first && (stage->width != stage[-1].width || stage->height != stage[-1].height))
             route.resizer = stage;
-        status = stage->kind == STAGE_TONEMAP ? map_tones(&route, stage) : convert(&route, stage);
+        if (stage->kind == STAGE_TONEMAP)
+            map_tones(&route, stage);
+        else
+            status = convert(&route, stage);
     }
     if (route.place && is_idle(&route, passes->at))
         *tags = given;

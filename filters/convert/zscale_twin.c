@@ -31,7 +31,9 @@ static bool is_float(enum AVPixelFormat format)
 static int rename_setting(StockSettings *settings, const char *name, const char *new_name)
 {
     const char *value = setting_given(settings, name);
-    const int status = value && !setting_is(settings, name, "auto") ? av_dict_set(&settings->given, new_name, value, AV_DICT_DONT_OVERWRITE) : 0;
+    const int status = value && !setting_is(settings, name, "auto")
+                           ? av_dict_set(&settings->given, new_name, value, AV_DICT_DONT_OVERWRITE)
+                           : 0;
     settings_drop(settings, name);
     return status;
 }
@@ -41,13 +43,15 @@ static int adapt_scale(Swap *swap, StockSettings *settings)
     settings_drop(settings, "threads");
     for (const AVDictionaryEntry *at = NULL; (at = av_dict_get(settings->given, "", at, AV_DICT_IGNORE_SUFFIX));) {
         const bool is_colour = av_match_name(at->key, "out_color_matrix,out_range");
-        if (is_colour ? !av_match_name(at->value, "bt709,bt601,bt470,smpte170m,bt2020,fcc,smpte240m,full,limited")
-                      : !av_match_name(at->key, "w,h,size,flags,sws_flags,force_original_aspect_ratio,force_divisible_by"))
+        if (is_colour
+                ? !av_match_name(at->value, "bt709,bt601,bt470,smpte170m,bt2020,fcc,smpte240m,full,limited")
+                : !av_match_name(at->key, "w,h,size,flags,sws_flags,force_original_aspect_ratio,force_divisible_by"))
             return swap_refuse(swap, "the %s of the scale after it is not supported", at->key);
     }
     int status = 0;
     if (setting_given(settings, "force_original_aspect_ratio"))
-        status = settings_put(settings, "force_original_aspect_ratio", setting_is(settings, "force_original_aspect_ratio", "decrease") ? "1" : "2");
+        status = settings_put(settings, "force_original_aspect_ratio",
+                              setting_is(settings, "force_original_aspect_ratio", "decrease") ? "1" : "2");
     if (status < 0 || (status = rename_setting(settings, "sws_flags", "flags")) < 0 ||
         (status = rename_setting(settings, "out_color_matrix", "matrix")) < 0)
         return status;
@@ -74,7 +78,8 @@ static int add_stage(Chain *chain, LaterFilter *later)
         swap->name = "zscale+tonemap";
         status = av_dict_set_int(&later->settings.given, "kind", STAGE_TONEMAP, 0);
     } else if (!strcmp(later->name, "scale")) {
-        status = is_float(later->format) ? swap_refuse(swap, "a scale in floating point is not supported") : adapt_scale(swap, &later->settings);
+        status = is_float(later->format) ? swap_refuse(swap, "a scale in floating point is not supported")
+                                         : adapt_scale(swap, &later->settings);
     } else if (++chain->zscales > MAX_ZSCALES) {
         return swap_refuse(swap, "more than %d zscale filters in a row are not supported", MAX_ZSCALES);
     } else {
@@ -104,7 +109,8 @@ static void check_first(Swap *swap)
         swap_refuse(swap, "it takes no odd size with subsampled chroma");
     if (!has_flags(out->format, AV_PIX_FMT_FLAG_RGB) &&
         (setting_is(&swap->settings, "matrix", "gbr") ||
-         (!STOCK_READS_COLOUR_TAGS && has_flags(in->format, AV_PIX_FMT_FLAG_RGB) && !setting_given(&swap->settings, "matrix"))))
+         (!STOCK_READS_COLOUR_TAGS && has_flags(in->format, AV_PIX_FMT_FLAG_RGB) &&
+          !setting_given(&swap->settings, "matrix"))))
         swap_refuse(swap, "it needs a matrix for %s", av_get_pix_fmt_name(out->format));
     if (STOCK_ZSCALE_PREMULTIPLIES && has_flags(in->format, AV_PIX_FMT_FLAG_ALPHA))
         swap_refuse(swap, "alpha is not supported");
@@ -132,14 +138,16 @@ static int adapt(Swap *swap)
     return settings_put(&swap->settings, "format", av_get_pix_fmt_name(held_format(format)));
 }
 
-/* Nothing is negotiated yet. The chain is taken to be floating point, and to end where a format of integers is named. */
+/* Nothing is negotiated yet. The chain is taken to be floating point, and to end where a format of integers is named.
+ */
 static int adapt_supplied(Swap *swap)
 {
     Chain chain = {swap, 1, 1};
     enum AVPixelFormat format = AV_PIX_FMT_NONE;
     int status = 0;
     note_transfer(&chain, &swap->settings);
-    for (int distance = 1; status >= 0 && !swap->reason[0] && distance == swap->absorbed + 1 && distance < MAX_CHAIN; distance++) {
+    for (int distance = 1; status >= 0 && !swap->reason[0] && distance == swap->absorbed + 1 && distance < MAX_CHAIN;
+         distance++) {
         LaterFilter later;
         if ((status = later_filter_read(swap, distance, &later)) >= 0 && later.name) {
             const char *list = strcmp(later.name, "format") ? NULL : setting_given(&later.settings, "pix_fmts");

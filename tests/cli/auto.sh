@@ -6,15 +6,28 @@
 # shellcheck source=tests/support/auto.sh
 . "$CUVF_SOURCE/tests/support/auto.sh"
 
+has_zscale() { ffmpeg -v quiet -filters | grep " zscale " >/dev/null; }
+
+# Stock cannot run the recipe, so tonemap_cuvf, which has steps of its own, is asked for the same picture.
+expect_without_zscale() {
+    local curve=hable:white_nits=100
+    [[ $* != *reinhard* ]] || curve=reinhard:param=0.3:desat=2:white_nits=250:peak_nits=2000
+    ours "${@/zscale=*/tonemap_cuvf=$curve:gamut=clip:dither=none:format=yuv420p,hwdownload_cuvf}"
+}
+
 check_command() {
     local name=$1 moves=$2 output arguments said
     expand_outputs "$3"
     rm -rf out?.* expected
     mkdir expected
-    stock "${arguments[@]}"
+    if [[ $3 == *zscale=* ]] && ! has_zscale; then
+        expect_without_zscale "${arguments[@]}"
+    else
+        stock "${arguments[@]}"
+    fi
     mv out?.* expected
     said=$(auto "${arguments[@]}" 2>&1) || fail "$name: $said"
-    contains "$name $(sed -n 's/^cuvf --auto: \(.*\)Left on.*/\1/p' <<<"$said")" "$moves"
+    contains "$name $(sed -n 's/Left on.*//; s/^cuvf --auto: //p' <<<"$said")" "$moves"
     lacks "$said" "cuvf emulator:"
     for output in out?.*; do
         equal "$name $(describe "$output")" "$name $(describe "expected/$output")"
@@ -27,7 +40,7 @@ check_commands() {
     local name moves command filter footage=("${CUVF_TEST_FOOTAGE:-$CLIPS}"/hdr10*.mp4)
     make_inputs "${footage[-1]}" 320x180 6
     while IFS='|' read -r -u 3 name moves command; do
-        for filter in zscale subtitles drawtext; do
+        for filter in subtitles drawtext; do
             if [[ $command == *$filter=* ]] && ! ffmpeg -v quiet -filters | grep " $filter " >/dev/null; then
                 echo "skip cli_auto.${name// /}: this FFmpeg has no $filter filter" >>"$SKIPPED_PARTS"
                 continue 2
@@ -42,9 +55,9 @@ test_ordinary_commands_2() { check_commands '2~3p'; }
 test_ordinary_commands_3() { check_commands '3~3p'; }
 
 test_the_log_says_what_stayed_and_why() {
-    equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,kerndeint,scale=16:16:flags=gauss,scale=8:8:param0=1,hflip -f null -)" \
+    equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,kerndeint,scale=16:16:flags=print_info,scale=8:8:flags=lanczos:param0=0,hflip -f null -)" \
         "moved to the GPU: crop, hflip. Left on the CPU: kerndeint (no cuvf twin), \
-scale (the flag 'gauss' is not supported), scale (param0=1 is not supported)."
+scale (the flag 'print_info' is not supported), scale (param0 or param1 does not fit this kernel, which takes from 1 to 25 lobes)."
 }
 
 test_packed_rgb_has_stocks_chroma_at_odd_and_even_widths() {
@@ -98,6 +111,32 @@ test_the_recipe_keeps_zscales_hlg_and_tags() {
     local filters as_hlg=setparams=color_trc=arib-std-b67:color_primaries=bt2020:colorspace=bt2020nc:range=tv
     for filters in "$RECIPE" "${RECIPE/t=linear/t=linear:agamma=0}" zscale=t=linear,tonemap=hable,zscale=t=bt709,format=yuv420p; do
         job_like_stock "GPU: zscale+tonemap" -f lavfi -i color=0xb06048:64x48:d=0.04,format=yuv420p10 -vf "$as_hlg,$filters"
+    done
+}
+
+# With or without a stock zscale, a chain is one filter, and frames stay on the GPU for the twins after it.
+test_zscale_moves_on_any_ffmpeg() {
+    local said clip=(-i "$CLIPS/hdr10.mp4" -frames:v 1 -c:v ffv1) small=scale=96:54
+    said=$(verdict "${clip[@]}" -vf "$small,zscale=t=linear:npl=1000,format=yuv420p,hflip" ours.mkv)
+    contains "$said" zscale
+    contains "$said" "Left on the CPU: nothing."
+    ours "${clip[@]}" -vf "$small,zscale_cuvf=t=linear:npl=1000:format=yuv420p,hflip_cuvf,hwdownload_cuvf" stock.mkv
+    same_look
+
+    said=$(verdict "${clip[@]}" -vf "$small,${RECIPE/r=tv,format=yuv420p/r=tv:w=iw/2:h=-2,format=nv12}" ours.mkv)
+    contains "$said" zscale+tonemap
+    contains "$said" "Left on the CPU: nothing."
+    equal "$(probe ours.mkv width,height,color_transfer,color_primaries)" 48,28,bt709,bt709
+}
+
+test_linear_light_is_never_clipped_on_its_way_to_tonemap() {
+    local filters clip=(-i "$CLIPS/hdr10.mp4" -frames:v 1)
+    for filters in "${RECIPE/tonemap=/crop=64:64,tonemap=}" "${RECIPE/,zscale=p/,crop=64:64,zscale=p}"; do
+        if has_zscale; then
+            contains "$(verdict "${clip[@]}" -vf "$filters" -f null -)" "(it hands on gbrpf32le frames)"
+        else
+            refused "only format, zscale and tonemap may come between" auto "${clip[@]}" -vf "$filters" -f null -
+        fi
     done
 }
 

@@ -1,5 +1,6 @@
 #include "hwctx/pool.h"
 #include "tests/auto/twin_cases.h"
+#include "tests/reference/colour.h"
 #include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
@@ -8,12 +9,14 @@ EXAMPLES({"scale_cuvf", "ceil(iw*0.6):ceil(ih*0.7)"},
          {"scale_cuvf", "iw:ih:out_color_matrix=bt709:out_range=pc:format=nv12"})
 
 DRAWN_VALUES({"!scale.w", "iw|iw|iw/2|iw*2/3|96|-2|75|iw*1.5"}, {"!scale.h", "ih|ih|-2|-1|ih/2|64|51"},
-             {"scale.flags",
-              "bicubic|bilinear|lanczos|area|neighbor|spline|fast_bilinear|bicubic+accurate_rnd+full_chroma_int"},
+             {"scale.flags", "bicubic|bilinear|lanczos|area|neighbor|spline|fast_bilinear|bicubic+accurate_rnd+full_"
+                             "chroma_int|gauss|sinc|bicublin|experimental"},
              {"scale.in_color_matrix", "auto|bt709|bt601|bt2020"}, {"scale.out_color_matrix", "bt709|bt601|bt2020"},
              /* Before FFmpeg 8.0, scale writes past its buffers unless each field has whole chroma. */
-             {"scale.interl", LIBAVFILTER_VERSION_MAJOR < 11 ? "" : "0|1|-1"}, {"scale.param0", ""},
-             {"scale.param1", ""}, {"scale.force_divisible_by", "2|4"})
+             {"scale.interl", LIBAVFILTER_VERSION_MAJOR < 11 ? "" : "0|1|-1"}, {"scale.param0", "1|1.5|2"},
+             {"scale.param1", "0|0.75"}, {"scale.in_h_chr_pos", "0|128|64"}, {"scale.out_v_chr_pos", "0|128|256"},
+             /* Stock takes a second to set up each of these. */
+             {"scale.out_primaries", ""}, {"scale.out_transfer", ""}, {"scale.force_divisible_by", "2|4"})
 
 KNOWN_DIFFERENCES(
     {"`scale=flags=fast_bilinear`", "fast_bilinear"}, {"`scale=flags=neighbor`", "neighbor"},
@@ -53,6 +56,76 @@ TEST(every_kernel_at_every_ratio)
             EACH(size, sizes)
                 check_against_reference(in, (*size)[0], (*size)[1], *kernel, "");
         }
+    }
+}
+
+TEST(rarer_kernels_and_their_parameters)
+{
+    static const char *const cases[][2] = {{"spline16", "interp_algo=spline16"},
+                                           {"spline64", "interp_algo=spline64"},
+                                           {"sinc", "flags=sinc"},
+                                           {"gauss", "flags=gauss"},
+                                           {"cosine", "flags=experimental"},
+                                           {"bicublin", "flags=bicublin"},
+                                           {"mitchell", "param0=1/3:param1=1/3"},
+                                           {"bicubic_sharp", "param1=0.6"},
+                                           {"lanczos5", "flags=lanczos:param0=5"},
+                                           {"wide_gauss", "flags=gauss:param0=1"},
+                                           {"bilinear", "flags=bilinear:param0=7"}};
+    /* An exact half, one axis alone, growth, and next to nothing. */
+    static const char *const sizes[] = {"32x32", "37x64", "90x23", "1x1"};
+    AVFrame *in = noise_frame("nv12", 64, 64, 1);
+    EACH(c, cases) {
+        EACH(size, sizes) {
+            trying("%s to %s", (*c)[1], *size);
+            const AVFrame *out = filtered(text("scale_cuvf=s=%s:%s", *size, (*c)[1]), in);
+            const AVFrame *target = promised_target(out, in, text("size=%s", *size));
+            CHECK_FRAMES(out, reference_pass(in, target, (*c)[0], false, NULL, NULL), 1);
+        }
+    }
+}
+
+/* The ramp is 4 a pixel, and is 40 where the first sample lies. */
+TEST(chroma_positions_move_it_by_fractions_of_a_pixel)
+{
+    AVFrame *in = flat_frame("yuv420p", 32, 32, 100, 0, 0);
+    EACH_SAMPLE(in, 1, x, y) {
+        set_sample(in, 1, x, y, 40 + 8 * x);
+        set_sample(in, 2, x, y, 40 + 8 * y);
+    }
+    const AVFrame *full = filtered("scale_cuvf=in_h_chr_pos=64:in_v_chr_pos=-128:format=yuv444p", in);
+    const AVFrame *moved =
+        filtered("hflip_cuvf,hflip_cuvf,scale_cuvf=out_h_chr_pos=192:out_v_chr_pos=0,vflip_cuvf,vflip_cuvf", in);
+    for (int i = 4; i < 12; i++) {
+        CHECK_EQUAL(sample(full, 1, i, 5), 40 + 4 * (i - 0.25));
+        CHECK_EQUAL(sample(full, 2, 5, i), 40 + 4 * (i + 0.5));
+        CHECK_EQUAL(sample(moved, 1, i, 5), 40 + 4 * (2 * i + 0.75));
+        CHECK_EQUAL(sample(moved, 2, 5, i), 40 + 4 * (2 * i - 0.5));
+    }
+    CHECK_EQUAL(filtered("scale_cuvf=out_h_chr_pos=0:out_v_chr_pos=0", in)->chroma_location, AVCHROMA_LOC_TOPLEFT);
+}
+
+TEST(primaries_and_transfers_are_converted)
+{
+    static const Space spaces[][2] = {
+        {{AVCOL_PRI_BT709, AVCOL_TRC_BT709}, {AVCOL_PRI_BT2020, AVCOL_TRC_SMPTE2084}},
+        {{AVCOL_PRI_BT709, AVCOL_TRC_IEC61966_2_1}, {AVCOL_PRI_BT2020, AVCOL_TRC_ARIB_STD_B67}},
+        {{AVCOL_PRI_BT2020, AVCOL_TRC_BT709}, {AVCOL_PRI_BT709, AVCOL_TRC_GAMMA22}}};
+    AVFrame *in = scene_frame("rgb0", 37, 23, 1);
+    CHECK(av_frame_new_side_data(in, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, 8));
+    EACH(pair, spaces) {
+        const char *stated =
+            text("scale_cuvf=in_primaries=%d:in_transfer=%d", (*pair)[0].primaries, (*pair)[0].transfer);
+        trying("%s", stated);
+        const AVFrame *out = filtered(
+            text("%s:out_primaries=%d:out_transfer=%d", stated, (*pair)[1].primaries, (*pair)[1].transfer), in);
+        CHECK_FRAMES(out, promised_pass(out, in, "", reference_convert, *pair), 1);
+        CHECK(out->color_primaries == (*pair)[1].primaries && out->color_trc == (*pair)[1].transfer &&
+              !out->nb_side_data);
+        out = filtered(stated, in);
+        CHECK_FRAMES(out, in, 0);
+        CHECK(out->color_primaries == (*pair)[0].primaries && out->color_trc == (*pair)[0].transfer &&
+              out->nb_side_data);
     }
 }
 

@@ -138,7 +138,8 @@ TEST(bad_options_are_named)
 {
     static const char *const cases[][2] = {
         {"iw+:10", "Bad expression w='iw+'"},
-        {"10:t", "Bad expression h='t'"},
+        {"10:t", "h='t' changes from frame to frame: add eval=frame"},
+        {"main_w:10", "Bad expression w='main_w'"},
         {"oh:ow", "no size"},
         {"iw/1000:10", "no size"},
         {"1/0:10", "no size"},
@@ -147,11 +148,14 @@ TEST(bad_options_are_named)
         {"16385:10", "16385x10 is out of range"},
         {"1:-2", "1x0 is out of range"},
         {"w=10:s=vga", "either size"},
-        {"flags=gauss", "'gauss' is not supported"},
+        {"flags=print_info", "'print_info' is not supported"},
+        {"flags=lanczos:param0=26", "from 1 to 25 lobes"},
+        {"param1=1e9", "B and C from"},
+        {"flags=gauss:param0=-1", "from 0 to 100"},
+        {"in_primaries=15", "no primaries numbered 15"},
         {"flags=area+lanczos", "More than one kernel"},
         {"format=pal8", "pal8 is not supported"},
         {"format=rgb24", "cannot hold rgb24"},
-        {"eval=frame", "eval"},
     };
     AVFrame *in = scene_frame("nv12", 64, 48, 1);
     EACH(c, cases)

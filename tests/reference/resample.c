@@ -1,4 +1,6 @@
 /* Resampling, straight from the kernels' definitions. */
+#include <libavutil/avstring.h>
+
 #include "planes.h"
 
 static double sinc(double x)
@@ -15,20 +17,44 @@ static double cubic(double x, double b, double c)
                  : 0;
 }
 
-/* Solves for the natural spline through six samples, one of which is 1, and reads it between the middle two. */
-static double spline36(double x)
+/* Solves for the natural spline through so many samples, one of which is 1, and reads it between the middle two. */
+static double spline(double x, int count)
 {
-    if (x >= 3)
+    const int middle = count / 2 - 1;
+    if (x >= middle + 1)
         return 0;
-    double values[6] = {0};
-    double bends[6] = {0};
-    values[2 - (int)x] = 1;
+    double values[8] = {0};
+    double bends[8] = {0};
+    values[middle - (int)x] = 1;
     for (int sweep = 0; sweep < 40; sweep++) {
-        for (int i = 1; i < 5; i++)
+        for (int i = 1; i < count - 1; i++)
             bends[i] = (6 * (values[i - 1] - 2 * values[i] + values[i + 1]) - bends[i - 1] - bends[i + 1]) / 4;
     }
     const double t = x - floor(x);
-    return values[2] * (1 - t) + (bends[2] * (pow(1 - t, 3) - (1 - t)) + bends[3] * (pow(t, 3) - t)) / 6;
+    return values[middle] * (1 - t) +
+           (bends[middle] * (pow(1 - t, 3) - (1 - t)) + bends[middle + 1] * (pow(t, 3) - t)) / 6;
+}
+
+/* The last three stand for kernels with parameters. */
+static double rare_weight(const char *kernel, double offset, double step)
+{
+    const double x = fabs(offset) / fmax(step, 1);
+    if (!strcmp(kernel, "spline16"))
+        return spline(x, 4);
+    if (!strcmp(kernel, "spline64"))
+        return spline(x, 8);
+    if (!strcmp(kernel, "sinc"))
+        return 2 * fabs(offset) < 1 + ceil(20 * fmax(step, 1) - 1e-7) - 1e-7 ? sinc(x) : 0;
+    if (!strcmp(kernel, "gauss"))
+        return pow(2, -3 * x * x);
+    if (!strcmp(kernel, "cosine"))
+        return x < 1 ? pow(cos(M_PI * x / 2), 2) : 0;
+    if (!strcmp(kernel, "mitchell"))
+        return cubic(x, 1.0 / 3, 1.0 / 3);
+    if (!strcmp(kernel, "lanczos5"))
+        return x < 5 ? sinc(x) * sinc(x / 5) : 0;
+    CHECK(!strcmp(kernel, "wide_gauss"));
+    return pow(2, -x * x);
 }
 
 static double weight(const char *kernel, double offset, double step)
@@ -46,8 +72,12 @@ static double weight(const char *kernel, double offset, double step)
         return cubic(x, 0, 0.6);
     if (!strcmp(kernel, "lanczos"))
         return x < 3 ? sinc(x) * sinc(x / 3) : 0;
-    CHECK(!strcmp(kernel, "spline36"));
-    return spline36(x);
+    return strcmp(kernel, "spline36") ? rare_weight(kernel, offset, step) : spline(x, 6);
+}
+
+static int radius_of(const char *kernel)
+{
+    return !strcmp(kernel, "sinc") ? 11 : av_match_name(kernel, "spline64,lanczos5,wide_gauss") ? 5 : 3;
 }
 
 /* Samples along one direction of a plane. */
@@ -61,11 +91,13 @@ typedef struct Line {
 static void resample_lines(Line in, Line out, int lines, const char *kernel)
 {
     const double step = out.spacing / in.spacing;
-    const bool reflects =
-        step > 1 + 1e-12 && in.count > 1 && strcmp(kernel, "nearest") != 0 && strcmp(kernel, "area") != 0;
+    const bool reflects = step > 1 + 1e-12 && in.count > 1 && !av_match_name(kernel, "nearest,area,sinc");
+    const int radius = radius_of(kernel);
+    if (fabs(step - 1) < 1e-12 && fabs(out.first - in.first) < 1e-12)
+        kernel = "nearest";
     for (int i = 0; i < out.count; i++) {
         const double centre = (out.first + i * out.spacing - in.first) / in.spacing;
-        const int reach = (int)(3 * fmax(step, 1)) + 2;
+        const int reach = (int)(radius * fmax(step, 1)) + 2;
         double total = 0;
         for (int tap = (int)centre - reach; tap <= (int)centre + reach; tap++) {
             const double w = weight(kernel, tap - centre, step);
@@ -106,14 +138,15 @@ static Line along_columns(const Plane *plane, int picture_height, int field, int
 void planes_resample(const Planes *in, Planes *out, const char *kernel, bool by_field)
 {
     for (int c = 0; c < 4; c++) {
+        const char *own = strcmp(kernel, "bicublin") ? kernel : c % 3 ? "bilinear" : "bicubic_sharp";
         Plane narrowed = out->at[c];
         narrowed.height = in->at[c].height;
         narrowed.block_y = in->at[c].block_y;
         narrowed.first_y = in->at[c].first_y;
         narrowed.values = scratch(sizeof(double) * narrowed.width * narrowed.height);
-        resample_lines(along_rows(&in->at[c], in->width), along_rows(&narrowed, out->width), narrowed.height, kernel);
+        resample_lines(along_rows(&in->at[c], in->width), along_rows(&narrowed, out->width), narrowed.height, own);
         for (int field = 0; field <= by_field; field++)
             resample_lines(along_columns(&narrowed, in->height, field, 1 + by_field),
-                           along_columns(&out->at[c], out->height, field, 1 + by_field), narrowed.width, kernel);
+                           along_columns(&out->at[c], out->height, field, 1 + by_field), narrowed.width, own);
     }
 }
