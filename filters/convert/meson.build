@@ -1,7 +1,7 @@
 filters += ['scale', 'zscale']
 twins += ['scale', 'scale_npp', 'zscale', 'supplied_zscale']
 library_sources += files('scale.c', 'scale_options.c', 'scale_reference.c')
-library_sources += files('scale_adapt.c', 'scale_npp.c', 'scale_twin.c')
+library_sources += files('scale_adapt.c', 'scale_npp.c', 'scale_twin.c', 'scale_twin_rgb.c')
 library_sources += files('zscale.c', 'zscale_options.c', 'zscale_route.c', 'zscale_twin.c')
 library_sources += files(
   root / 'engine/convert/light_curves.c',

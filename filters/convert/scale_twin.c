@@ -1,21 +1,6 @@
 /* The twin of scale, and so of every conversion that FFmpeg inserts: swscale's kernels, chroma and tags. */
-#include <string.h>
-
-#include <libavutil/pixdesc.h>
-
-#include "engine/convert/passes.h"
+#include "scale_twin.h"
 #include "plugin/quirks_scale.h"
-#include "scale.h"
-
-static const StockPlace *place_of(const Scale *scale)
-{
-    return scale->base.gpu.filter.as_stock;
-}
-
-static bool has_flag(const char *flags, const char *name)
-{
-    return flags && strstr(flags, name);
-}
 
 static int init(void *state, PassOutput *output)
 {
@@ -66,16 +51,6 @@ static int shape(void *state, Pass *pass)
 static int option_or(int option, int unset, int fallback)
 {
     return option == unset ? fallback : option;
-}
-
-static bool is_rgb(enum AVPixelFormat format)
-{
-    return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB;
-}
-
-static bool is_grey(enum AVPixelFormat format)
-{
-    return av_pix_fmt_desc_get(format)->nb_components == 1;
 }
 
 static void take_colours(Video *video, Video tags, enum AVPixelFormat format)
@@ -156,7 +131,10 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     take_colours(&pass->out, out, place->output.format);
     pass->in_shift = scale_place_chroma(&scale->in_chroma, &pass->in);
     pass->out_shift = scale_place_chroma(&scale->out_chroma, &pass->out);
-    if (copies_chroma(place, pass)) {
+    if (scale_twin_changes_matrix(pass)) {
+        pass->in.siting = pass->out.siting = AVCHROMA_LOC_CENTER;
+        pass->in_shift = pass->out_shift = (ChromaShift){0};
+    } else if (copies_chroma(place, pass)) {
         pass->out.siting = pass->in.siting;
         pass->in_shift = pass->out_shift = (ChromaShift){0};
     }
@@ -181,96 +159,6 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-/* On its way to packed RGB of an even width, swscale gives each pair of pixels one colour. */
-static bool pairs_pixels(const Scale *scale, const Pass *pass)
-{
-    Layout in;
-    Layout out;
-    layout_of(place_of(scale)->inputs->format, &in);
-    layout_of(place_of(scale)->output.format, &out);
-    return in.chroma_shift_x && out.rgb && out.components[0].step > out.bytes && pass->out.width % 2 == 0 &&
-           !has_flag(scale->flags, "full_chroma_int");
-}
-
-/* At an unchanged size it has a shortcut for some formats, which repeats chroma rather than filter it. */
-static bool repeats_chroma(const Scale *scale, const Pass *pass)
-{
-    const enum AVPixelFormat format = without_implied_range(place_of(scale)->inputs->format);
-    const enum AVPixelFormat rgb = place_of(scale)->output.format;
-    const AVPixFmtDescriptor *out = av_pix_fmt_desc_get(rgb);
-    return is_rgb(rgb) &&
-           (!(out->flags & AV_PIX_FMT_FLAG_PLANAR) || (rgb == AV_PIX_FMT_GBRP && STOCK_READS_COLOUR_TAGS)) &&
-           pass->in.width == pass->out.width && pass->in.height == pass->out.height && pass->out.height % 2 == 0 &&
-           !has_flag(scale->flags, "accurate_rnd") &&
-           (format == AV_PIX_FMT_YUV420P || format == AV_PIX_FMT_YUVA420P || format == AV_PIX_FMT_YUV422P);
-}
-
-/* Those two ways to RGB cut fractions off, which darkens the picture. These are the measured means, in 8-bit codes. */
-static void darken_as_swscale(Pass *pass, bool is_shortcut)
-{
-    static const double shortcut[2][3] = {{0.96, 1.45, 0.95}, {0.8, 0.7, 0.85}};
-    static const double bt601[] = {1.77, 1.11, 1.45}, bt709[] = {2.18, 1.79, 2.05}, bt2020[] = {1.7, 1.85, 1.8};
-    const bool is_full = video_is_full_range(&pass->in);
-    const double *codes = is_shortcut                               ? shortcut[is_full]
-                          : pass->in.matrix == AVCOL_SPC_BT709      ? bt709
-                          : pass->in.matrix == AVCOL_SPC_BT2020_NCL ? bt2020
-                                                                    : bt601;
-    Affine map = affine_scaling(1, 0);
-    for (int c = 0; c < 3; c++)
-        map.at[c][3] = -codes[c] / UINT8_MAX;
-    if (is_shortcut || !is_full)
-        colour_steps_map(&pass->steps, map);
-}
-
-/* The first pass stops at 4:2:2, and the second repeats its chroma. */
-static int run_in_pairs(ScaleTwin *self, Turn *turn, Pass *first, AVFrame **output)
-{
-    Layout layout;
-    layout_of(first->out.format, &layout);
-    const Video rgb = first->out;
-    first->out.format = deep_format(&(Layout){.chroma_shift_x = 1}, layout.has_alpha);
-    first->out.matrix = first->in.matrix;
-    first->out.range = first->in.range;
-    first->out.siting = AVCHROMA_LOC_CENTER;
-    Pass second;
-    pass_start(&second, &first->out);
-    second.out = rgb;
-    second.kernel = RESAMPLE_NEAREST;
-    second.dither = false;
-    if (layout.depth == 8)
-        darken_as_swscale(&second, false);
-    return turn_run_two_passes(turn, first, &self->converter, &second, output);
-}
-
-/* swscale changes colours in RGB, at the input's size. */
-static int run_through_rgb(ScaleTwin *self, Turn *turn, const Pass *pass, const Video *given, AVFrame **output)
-{
-    Passes passes;
-    passes.count = 1;
-    pass_assign(passes.at, pass);
-    Video rgb = pass->in;
-    rgb.matrix = AVCOL_SPC_RGB;
-    rgb.range = AVCOL_RANGE_JPEG;
-    passes_split(&passes, rgb);
-    const int status =
-        colour_steps_as_swscale(&passes.at[0].steps, &self->colours, turn->inputs[0], given, &turn->tags);
-    return status < 0 ? status : turn_run_passes(turn, &passes, &self->converter, output);
-}
-
-static int run_plainly(ScaleTwin *self, Turn *turn, Pass *pass, AVFrame **output)
-{
-    const bool repeats = repeats_chroma(&self->scale, pass);
-    if (repeats) {
-        pass->kernel = RESAMPLE_NEAREST;
-        pass->in.siting = AVCHROMA_LOC_CENTER;
-        pass->in_shift = (ChromaShift){0};
-        pass->by_field = pass->as_swscale = false;
-        darken_as_swscale(pass, av_pix_fmt_desc_get(pass->out.format)->comp[0].depth == 8);
-    }
-    return !repeats && pairs_pixels(&self->scale, pass) ? run_in_pairs(self, turn, pass, output)
-                                                        : turn_run_pass(turn, pass, output);
-}
-
 static int process(Filter *filter, Turn *turn)
 {
     ScaleTwin *self = (ScaleTwin *)filter;
@@ -289,10 +177,7 @@ static int process(Filter *filter, Turn *turn)
         return status;
     const bool resizes = pass.in.width != pass.out.width || pass.in.height != pass.out.height;
     AVFrame *output;
-    if (retags && stock_colours_differ(&given, &turn->tags) && !is_grey(pass.in.format) && !is_grey(pass.out.format))
-        status = run_through_rgb(self, turn, &pass, &given, &output);
-    else
-        status = run_plainly(self, turn, &pass, &output);
+    status = scale_twin_run(self, turn, &pass, &given, &output);
     if (status >= 0 && resizes && STOCK_DROPS_SIDE_DATA)
         frame_drop_side_data(output, side_data_depends_on_size);
     if (status >= 0 && retags)

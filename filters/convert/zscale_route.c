@@ -8,7 +8,9 @@
 #include "video/transfer.h"
 #include "zscale.h"
 
-/* Leaves 12 bits of a scratch picture's 16. */
+/* How far above white a scratch picture of 16 bits reaches: for light, whose shadows need the rest, and for HDR's
+ * highlights in an output of up to 10 bits. */
+#define LIGHT_ROOM 2.0
 #define HIGHLIGHT_ROOM 16.0
 
 typedef struct Route {
@@ -109,13 +111,17 @@ static void choose_output(const Route *route, const Stage *stage, Video *out)
         out->matrix = AVCOL_SPC_SMPTE170M;
 }
 
-static Pass *split(Route *route, Video between, const Stage *resizer)
+static void split(Route *route, Video between, const Stage *resizer, double room)
 {
     between.width = route->width;
     between.height = route->height;
+    Pass *last = passes_last(route->passes);
     Pass *next = passes_split(route->passes, between);
     pass_set_resampler(next, &resizer->resampler);
-    return next;
+    if (room > 1) {
+        colour_steps_map(&last->steps, affine_scaling(1 / room, 0));
+        colour_steps_map(&next->steps, affine_scaling(room, 0));
+    }
 }
 
 /* Light is resized as such only on its way to SDR, since HDR's does not fit a picture of 16 bits. */
@@ -128,7 +134,7 @@ static void resize_light(Route *route, const Stage *stage, const Recoding *recod
         transfer_is_hdr(recoding->to.transfer) || stage == route->self->stages || route->passes->count > 1 ||
         (width == route->width && height == route->height))
         return;
-    split(route, (Video){.matrix = AVCOL_SPC_RGB, .range = AVCOL_RANGE_JPEG}, route->resizer);
+    split(route, (Video){.matrix = AVCOL_SPC_RGB, .range = AVCOL_RANGE_JPEG}, route->resizer, LIGHT_ROOM);
     route->width = width;
     route->height = height;
 }
@@ -199,20 +205,18 @@ static void finish_route(Route *route)
     const bool resizes = route->width != out->width || route->height != out->height;
     const bool subsamples = av_pix_fmt_desc_get(out->format)->log2_chroma_w;
     const bool is_exact = route->passes->count > 1 || (zscale_is_twin(route->self) && !route->maps_tones);
+    if (!recolours)
+        pass_set_resampler(pass, &route->resizer->resampler);
     if (!recolours || !((resizes && (has_chain || is_exact)) || (subsamples && is_exact)))
         return;
     Video between = *out;
     between.matrix = video_matrix(out);
-    between.range = video_is_full_range(out) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    between.range = between.matrix == AVCOL_SPC_RGB ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     const bool overflows = route->was_hdr && !route->maps_tones && !transfer_is_hdr(route->colours.transfer) &&
                            pass->steps.last_codes == AVCOL_SPC_RGB &&
                            av_pix_fmt_desc_get(out->format)->comp[0].depth <= 10;
-    Pass *next = split(route, between, resizes ? route->resizer : &route->self->stages[route->self->stage_count - 1]);
-    /* Highlights far above white are resampled before they are clipped. */
-    if (overflows) {
-        colour_steps_map(&pass->steps, affine_scaling(1 / HIGHLIGHT_ROOM, 0));
-        colour_steps_map(&next->steps, affine_scaling(HIGHLIGHT_ROOM, 0));
-    }
+    const Stage *last = &route->self->stages[route->self->stage_count - 1];
+    split(route, between, resizes ? route->resizer : last, overflows ? HIGHLIGHT_ROOM : 1);
 }
 
 /* After its first frame, a stock zscale with nothing to do hands frames on as they are. */

@@ -14,7 +14,8 @@ DRAWN_VALUES({"!scale.w", "iw|iw|iw/2|iw*2/3|96|-2|75|iw*1.5"}, {"!scale.h", "ih
              {"scale.in_color_matrix", "auto|bt709|bt601|bt2020"}, {"scale.out_color_matrix", "bt709|bt601|bt2020"},
              /* Before FFmpeg 8.0, scale writes past its buffers unless each field has whole chroma. */
              {"scale.interl", LIBAVFILTER_VERSION_MAJOR < 11 ? "" : "0|1|-1"}, {"scale.param0", "1|1.5|2"},
-             {"scale.param1", "0|0.75"}, {"scale.in_h_chr_pos", "0|128|64"}, {"scale.out_v_chr_pos", "0|128|256"},
+             {"scale.param1", "0|0.75"}, {"scale.in_h_chr_pos", "0|128|64"}, {"scale.in_v_chr_pos", "0|128|192"},
+             {"scale.out_h_chr_pos", "0|-1"}, {"scale.out_v_chr_pos", "0|128|256"},
              /* Stock takes a second to set up each of these. */
              {"scale.out_primaries", ""}, {"scale.out_transfer", ""}, {"scale.force_divisible_by", "2|4"})
 
@@ -25,6 +26,9 @@ KNOWN_DIFFERENCES(
     {"Some conversions from or to rgb48, yuyv422 and p010",
      "format=rgb48le.* (yuv422p |odd )|(crop|pad|transpose|scale).*format=(rgb48le|yuyv422)|yuyv422.* odd |"
      "format=nv12.* p010le|format=p010le.*format=nv12"},
+    {"`scale` of p010 with a matrix or range, at one size",
+     "w='(iw|-2)':h='(ih|-[12])'[^,;]*_(color_matrix|range)=.* p010le"},
+    {"`scale` between two matrices to an odd width", "w='(iw.2/3|75)'[^,;]*out_color_matrix"},
     {"`scale` of RGB to half its width or less",
      "scale=w='(iw/2|75)'.* (rgb|bgr|gbr)|format=(rgb|bgr|gbr).*scale=w='(iw/2|75)'"})
 

@@ -6,8 +6,9 @@
 #include "tests/support/graph.h"
 #include "video/video.h"
 
-/* Stock refuses to convert from or to a tag that is unspecified, so both sides are always named. */
-DRAWN_VALUES({"zscale.w", ""}, {"zscale.h", ""}, {"zscale.size", "96x64|64x44|200x120"},
+/* Stock refuses to convert from or to a tag that is unspecified, so both sides are always named. With AVX-512,
+ * zimg 3.0.4 garbles some columns when it shrinks by a little over 2. */
+DRAWN_VALUES({"zscale.w", ""}, {"zscale.h", ""}, {"zscale.size", "96x64|48x44|200x120"},
              {"!zscale.matrixin", "709|470bg|2020_ncl"}, {"!zscale.matrix", "709|709|170m|2020_ncl|ycgco"},
              {"!zscale.transferin", "709|709|iec61966-2-1"},
              {"!zscale.transfer", "709|709|601|bt470m|smpte2084|arib-std-b67"}, {"!zscale.primariesin", "709"},
@@ -105,25 +106,32 @@ TEST(scale_converts_colours_as_stock_does)
 
 TEST(zscale_on_footage)
 {
-    static const char *const sdr[] = {"zscale=64:48",
-                                      "zscale=w=200:h=-2:f=lanczos:param_a=4.5",
-                                      "zscale=90:60:f=spline16:m=470bg",
-                                      "zscale=f=point:r=pc",
-                                      "zscale=c=topleft:m=chroma-derived-nc",
-                                      "zscale=200:60:p=2020:m=2020_cl",
-                                      "zscale=p=2020:t=arib-std-b67:m=ictcp:agamma=0",
-                                      "zscale=t=log316:d=error_diffusion",
-                                      "zscale=p=smpte428,format=gbrp12",
-                                      "zscale=t=linear,format=gbrpf32le,zscale=64:48:t=709:m=709,format=yuv420p",
-                                      NULL};
+    static const char *const sdr[] = {
+        "zscale=64:48",
+        "zscale=w=200:h=-2:f=lanczos:param_a=4.5",
+        "zscale=90:60:f=spline16:m=470bg",
+        "zscale=f=point:r=pc",
+        "zscale=c=topleft:m=chroma-derived-nc",
+        "zscale=200:60:p=2020:m=2020_cl",
+        "zscale=p=2020:t=arib-std-b67:m=ictcp:agamma=0",
+        "zscale=t=log316:d=error_diffusion",
+        "zscale=p=smpte428,format=gbrp12",
+        "zscale=t=linear:agamma=0,format=gbrpf32le,zscale=64:48:t=709:m=709:agamma=0,format=yuv420p",
+        NULL};
     static const char *const hdr[] = {"zscale=t=linear:npl=100,format=yuv420p",
                                       "zscale=t=709:p=709:m=709:agamma=0,format=yuv420p",
                                       "zscale=tin=arib-std-b67:t=smpte2084", NULL};
     require_filter("zscale");
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 2; i++)
         check_on(as_sdr(piece_of_footage(i, "yuv420p")), footage(i), sdr, 48);
-        check_on(tag_hdr(piece_of_footage(i, "yuv420p10"), AVCOL_TRC_SMPTE2084), footage(i), hdr, 48);
+    int hdr_clips = 0;
+    for (int i = 0; footage(i) && hdr_clips < 2; i++) {
+        AVFrame *in = strstr(footage(i), "/hdr10") ? piece_of_footage(i, "yuv420p10") : NULL;
+        if (in)
+            check_on(tag_hdr(in, AVCOL_TRC_SMPTE2084), footage(i), hdr, 48);
+        hdr_clips += in != NULL;
     }
+    CHECK(hdr_clips);
 }
 
 TEST(the_recipe_in_its_usual_forms)
