@@ -39,12 +39,20 @@ int scale_twin_adapt(Swap *swap)
             AV_PIX_FMT_FLAG_RGB &&
         setting_given(settings, "out_color_matrix"))
         return swap_refuse(swap, "out_color_matrix on RGB is not supported");
+    if (STOCK_READS_COLOUR_TAGS && !STOCK_SCALES_BY_FRAME_TAGS && implies_full_range(swap->inputs->format) &&
+        setting_is(settings, "in_range", "limited,mpeg,tv"))
+        return swap_refuse(swap, "a limited in_range on %s is not supported",
+                           av_get_pix_fmt_name(swap->inputs->format));
     int status = merge_flags(settings);
     settings_drop(settings, "threads,sws_flags");
     /* Stock's defaults for these are numbers that stand for none. */
     av_dict_set(&settings->defaults, "param0", NULL, 0);
     av_dict_set(&settings->defaults, "param1", NULL, 0);
     check_positions(swap);
+    /* Each version has its own idea of what these mean within a field. */
+    if (setting_given(settings, "interl") &&
+        (setting_given(settings, "in_v_chr_pos") || setting_given(settings, "out_v_chr_pos")))
+        swap_refuse(swap, "interl with in_v_chr_pos or out_v_chr_pos is not supported");
     if (status >= 0 && swap->output.format != swap->inputs->format)
         status = settings_put(settings, "format", av_get_pix_fmt_name(held_format(swap->output.format)));
     return status;

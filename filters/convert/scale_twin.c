@@ -144,7 +144,11 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
         tags->range = option_or(scale->out_range, AVCOL_RANGE_UNSPECIFIED, tags->range);
         return 0;
     }
-    /* A frame with nothing to do goes on with the tags that the options gave it. */
+    /* A frame with nothing to do goes on as it came or, from FFmpeg 8.0, with the tags that the options gave it. */
+    if (!STOCK_SCALES_BY_FRAME_TAGS && place->inputs->format == place->output.format &&
+        in.matrix == place->output.matrix && in.range == place->output.range && in.siting == out.siting &&
+        is_idle(pass, place->output.format, &in, &out))
+        return 0;
     if (STOCK_SCALES_BY_FRAME_TAGS && place->inputs->format == place->output.format &&
         is_idle(pass, place->output.format, &in, &out)) {
         tags->matrix = in.matrix;

@@ -97,19 +97,24 @@ bool scale_twin_changes_matrix(const Pass *pass)
     return in != out && in != AVCOL_SPC_RGB && out != AVCOL_SPC_RGB && !(is_bt601(in) && is_bt601(out));
 }
 
-/* swscale changes primaries and transfers in RGB, at the input's size. */
+/* swscale changes primaries and transfers in RGB at the input's size, and matrices at the smaller one. The second is
+ * worth two passes only for the kernels with parameters, which may blur chroma on both ways. */
 int scale_twin_run(ScaleTwin *self, Turn *turn, Pass *pass, const Video *given, AVFrame **output)
 {
-    if (!stock_colours_differ(given, &turn->tags) || is_grey(pass->in.format) || is_grey(pass->out.format))
+    const Video *in = &pass->in;
+    const Video *out = &pass->out;
+    const bool recolours = stock_colours_differ(given, &turn->tags) && !is_grey(in->format) && !is_grey(out->format);
+    if (!recolours && (pass->kernel < FIRST_TUNED_KERNEL || !scale_twin_changes_matrix(pass)))
         return run_plainly(self, turn, pass, output);
+    const Video *size = recolours || in->width * in->height <= out->width * out->height ? in : out;
     Passes passes;
     passes.count = 1;
     pass_assign(passes.at, pass);
-    passes_split(&passes, (Video){.width = pass->in.width,
-                                  .height = pass->in.height,
-                                  .matrix = AVCOL_SPC_RGB,
-                                  .range = AVCOL_RANGE_JPEG});
+    passes_split(
+        &passes,
+        (Video){.width = size->width, .height = size->height, .matrix = AVCOL_SPC_RGB, .range = AVCOL_RANGE_JPEG});
     const int status =
-        colour_steps_as_swscale(&passes.at[0].steps, &self->colours, turn->inputs[0], given, &turn->tags);
+        recolours ? colour_steps_as_swscale(&passes.at[0].steps, &self->colours, turn->inputs[0], given, &turn->tags)
+                  : 0;
     return status < 0 ? status : turn_run_passes(turn, &passes, &self->converter, output);
 }

@@ -55,9 +55,9 @@ test_ordinary_commands_2() { check_commands '2~3p'; }
 test_ordinary_commands_3() { check_commands '3~3p'; }
 
 test_the_log_says_what_stayed_and_why() {
-    equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,kerndeint,scale=16:16:flags=print_info,scale=8:8:flags=lanczos:param0=0,hflip -f null -)" \
+    equal "$(verdict "${PATTERN[@]}" -vf crop=32:32,kerndeint,scale=16:16:flags=print_info,scale=8:8:param0=11,hflip -f null -)" \
         "moved to the GPU: crop, hflip. Left on the CPU: kerndeint (no cuvf twin), \
-scale (the flag 'print_info' is not supported), scale (param0 or param1 does not fit this kernel, which takes from 1 to 25 lobes)."
+scale (the flag 'print_info' is not supported), scale (param0 or param1 does not fit this kernel, which takes B and C from -10 to 10)."
 }
 
 test_packed_rgb_has_stocks_chroma_at_odd_and_even_widths() {
