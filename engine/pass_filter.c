@@ -88,7 +88,7 @@ int pass_filter_describe(PassFilter *self, Turn *turn, Pass *pass)
 {
     const AVFrame *frame = turn->inputs[0];
     const Video input = video_of_frame(frame);
-    int status = self->reshapes || memcmp(&input, &self->shaped_for, sizeof(input)) ? shape(self, &input) : 0;
+    int status = self->reshapes || memcmp(&input, &self->shaped_for, sizeof(input)) != 0 ? shape(self, &input) : 0;
     if (status < 0 || (status = output_update(&self->gpu, &self->shaped.out, frame->hw_frames_ctx)) < 0)
         return status;
     pass_assign(pass, &self->shaped);

@@ -152,10 +152,10 @@ static int convert(Route *route, const Stage *stage)
         from->transfer = known_or(stated_or(stage->in.transfer, 0, tags->transfer), from->transfer);
         from->primaries = known_or(stated_or(stage->in.primaries, 0, tags->primaries), from->primaries);
     }
-    const Video before = *tags;
+    const Colours before = {.transfer = tags->transfer, .primaries = tags->primaries};
     retag(route, stage);
-    route->hides_peak |= route->place && STOCK_DROPS_SIDE_DATA &&
-                         (tags->transfer != before.transfer || tags->primaries != before.primaries);
+    const bool retags = tags->transfer != before.transfer || tags->primaries != before.primaries;
+    route->hides_peak |= retags && route->place && STOCK_DROPS_SIDE_DATA;
     recoding.to =
         (Colours){AVCOL_SPC_RGB, known_or(tags->transfer, from->transfer), known_or(tags->primaries, from->primaries)};
     if (is_last(route, stage)) {
