@@ -42,8 +42,6 @@ bool mentions_twin(const char *text, unsigned traits)
 
 int twin_adapt(const Twin *twin, Swap *swap)
 {
-    swap->stated =
-        (Video){.matrix = AVCOL_SPC_UNSPECIFIED, .primaries = AVCOL_PRI_UNSPECIFIED, .transfer = AVCOL_TRC_UNSPECIFIED};
     const int status = written_options_read(swap->stock, twin->type, &swap->settings);
     return status < 0 || !twin->adapt ? status : twin->adapt(swap);
 }
@@ -122,7 +120,6 @@ static int take_place(Filter *filter, const Twin *twin, const Swap *swap, unsign
                           .follows_size = twin->traits & FOLLOWS_SIZE,
                           .own = swap->own,
                           .resizes = swap->resizes,
-                          .stated = swap->stated,
                           .output = swap->output};
     memcpy(place->inputs, swap->inputs, input_count * sizeof(LinkInfo));
     for (unsigned i = 0; i < input_count; i++)
@@ -164,7 +161,7 @@ static int set_up(AVFilterContext *context, const Twin *twin, Swap *swap, AVBuff
     const unsigned passed = !!(twin->traits & PASSES_SECOND_INPUT);
     const unsigned input_count = stock ? stock->nb_inputs - passed : 1;
     Filter *filter = context->priv;
-    int status = swap->inputs ? take_place(filter, twin, swap, input_count) : 0;
+    int status = swap->inputs ? take_place(filter, twin, swap, input_count + passed) : 0;
     if (status < 0 || (device && (status = av_buffer_replace(&context->hw_device_ctx, device)) < 0) ||
         (status = set_options(context, twin->type, swap->settings.defaults, NULL)) < 0 ||
         (status = set_options(context, twin->type, swap->settings.given, swap)) < 0 || swap->reason[0] ||

@@ -21,6 +21,7 @@ library_sources += files(
 )
 subdir('pass')
 subdir('colour')
+subdir('convert')
 subdir('compose')
 subdir('detail')
 subdir('measure')

@@ -4,6 +4,13 @@
 #include <stdbool.h>
 
 #include <libavfilter/avfilter.h>
+#include <libavutil/cpu.h>
+
+#ifdef __x86_64__
+#define ARCH_IS_X86 1
+#else
+#define ARCH_IS_X86 0
+#endif
 
 /* Before FFmpeg 6.0, decimate keeps its input's time base, and fieldmatch a match that is still combed. */
 #define STOCK_HAS_OLD_INVERSE_TELECINE (LIBAVFILTER_VERSION_MAJOR < 9)
@@ -63,6 +70,19 @@
 
 /* Before FFmpeg 7.1, geq's bilinear reads stop short of the last row and column. */
 #define STOCK_GEQ_STOPS_SHORT (avfilter_version() < AV_VERSION_INT(10, 4, 0))
+
+/* Before FFmpeg 6.0, scale cuts param0 and param1 to whole numbers. */
+#define STOCK_TRUNCATES_KERNEL_PARAMS (LIBAVFILTER_VERSION_MAJOR < 9)
+
+/* From FFmpeg 7.1, scale's n starts at 1, and a chroma position counts only along an axis that is subsampled. */
+#define STOCK_SCALE_COUNTS_FROM_ONE (avfilter_version() >= AV_VERSION_INT(10, 4, 0))
+#define STOCK_PLACES_ONLY_SUBSAMPLED_CHROMA (avfilter_version() >= AV_VERSION_INT(10, 4, 0))
+
+/* From FFmpeg 8.1, zscale multiplies colours by alpha while it works. */
+#define STOCK_ZSCALE_PREMULTIPLIES (avfilter_version() >= AV_VERSION_INT(11, 14, 0))
+
+/* On a CPU with AVX-512, zscale's approximate SDR curves end at twice white. Elsewhere they go on. */
+#define STOCK_ZSCALE_TOP_LIGHT (av_get_cpu_flags() & AV_CPU_FLAG_AVX512 && ARCH_IS_X86 ? 2 : 0)
 
 typedef struct BwdifEdges {
     bool counts_bytes; /* in deep video it keeps twice as far from the top and bottom */

@@ -51,24 +51,6 @@ int swap_check_file(Swap *swap, const char *option)
     return !stat(path, &about) && S_ISREG(about.st_mode) ? 0 : swap_refuse(swap, "%s is not a regular file", option);
 }
 
-static const AVFilterContext *later_filter(const Swap *swap, int distance)
-{
-    const AVFilterContext *context = swap->stock;
-    while (distance--) {
-        context = context->outputs[0]->dst;
-        if (context->nb_inputs != 1 || context->nb_outputs != 1 || our_filter(context) || !may_be_replaced(context))
-            return NULL;
-    }
-    return context;
-}
-
-int swap_read_later(const Swap *swap, int distance, const char **name, StockSettings *settings)
-{
-    const AVFilterContext *context = later_filter(swap, distance);
-    *name = context ? context->filter->name : NULL;
-    return context ? written_options_read(context, NULL, settings) : 0;
-}
-
 const char *swap_producer_name(const Swap *swap)
 {
     const AVFilterContext *context = swap->stock;
@@ -91,11 +73,6 @@ int swap_guess_input_format(const Swap *swap, enum AVPixelFormat *format)
     *format = status < 0 ? AV_PIX_FMT_NONE : filter_guess_input_format(&guesser);
     link_operations_free(&guesser.link_operations);
     return status;
-}
-
-enum AVPixelFormat swap_output_format(const Swap *swap, int distance)
-{
-    return later_filter(swap, distance)->outputs[0]->format;
 }
 
 bool swap_is_premultiplied(const Swap *swap, int input)

@@ -67,8 +67,7 @@ struct StockPlace {
     int own;                   /* see Swap */
     bool resizes;              /* see Swap */
     char refusal[REASON_SIZE]; /* its first error */
-    Video stated;              /* tags that the options put in place of the frames'; unspecified where they do not */
-    LinkInfo output, inputs[];
+    LinkInfo output, inputs[]; /* all the stock filter's */
 };
 
 /* Options as text, with choices by name. */
@@ -83,7 +82,6 @@ struct Swap {
     StockSettings settings;
     const LinkInfo *inputs; /* NULL for a supplied filter */
     LinkInfo output;
-    Video stated;
     bool resizes; /* the stock filter is meant to change its output's size in mid-stream */
     int own;      /* whatever else `adapt` has to tell the instance */
     int absorbed; /* filters after this one whose work the twin does too */
@@ -99,10 +97,6 @@ __attribute__((format(printf, 2, 3))) int swap_refuse(Swap *swap, const char *fo
 /* Refuses unless the file that an option names, if any, can be read a second time, as a pipe cannot. Returns 0. */
 int swap_check_file(Swap *swap, const char *option);
 
-/* Reads the settings of the filter so many places downstream, and gives its name. That is NULL if the chain has ended,
- * forked or met a filter that cannot be replaced. */
-int swap_read_later(const Swap *swap, int distance, const char **name, StockSettings *settings);
-
 /* The name of the filter that makes the first input's buffers, or asks this one for them. */
 const char *swap_producer_name(const Swap *swap);
 
@@ -111,9 +105,6 @@ bool swap_follows(const Swap *swap, const char *name);
 
 /* For a supplied filter: see filter_guess_input_format(). */
 int swap_guess_input_format(const Swap *swap, enum AVPixelFormat *format);
-
-/* Of the filter so many places downstream. */
-enum AVPixelFormat swap_output_format(const Swap *swap, int distance);
 
 /* Whether an input's link says that its colours are multiplied by alpha. */
 bool swap_is_premultiplied(const Swap *swap, int input);

@@ -1,17 +1,8 @@
 filters += ['scale', 'zscale']
-twins += ['scale', 'scale_npp', 'zscale', 'supplied_zscale']
+twins += ['scale', 'scale2ref', 'scale_npp', 'zscale', 'supplied_zscale']
 library_sources += files('scale.c', 'scale_options.c', 'scale_reference.c')
 library_sources += files('scale_adapt.c', 'scale_npp.c', 'scale_twin.c', 'scale_twin_rgb.c')
 library_sources += files('zscale.c', 'zscale_options.c', 'zscale_route.c', 'zscale_twin.c')
-library_sources += files(
-  root / 'engine/convert/light_curves.c',
-  root / 'engine/convert/passes.c',
-  root / 'engine/convert/recoding.c',
-  root / 'engine/convert/stock_colours.c',
-  root / 'engine/convert/swscale_flags.c',
-  root / 'plugin/later_filters.c',
-  root / 'plugin/stock_graph.c',
-)
 filter_tests += files(
   root / 'tests/filters/scale.c',
   root / 'tests/filters/scale_options.c',

@@ -29,9 +29,10 @@ int scale_init(Scale *scale, ResampleKernel bicubic)
         (status = retagging_check(&(Retagging){scale->in_primaries}, scale)) < 0 ||
         (status = size_options_check(filter, &scale->size)) < 0)
         return status;
+    const bool needs_reference = scale->size.uses_reference && scale->size.rules != SIZE_AS_SCALE2REF;
     if (!filter->input_count)
-        return filter_add_inputs(filter, 1 + scale->size.uses_reference);
-    if (scale->size.uses_reference && filter->input_count == 1)
+        return filter_add_inputs(filter, 1 + needs_reference);
+    if (needs_reference && filter->input_count == 1)
         return FILTER_ERROR(scale, "A command cannot add a reference: use rw or the like from the start.");
     return 0;
 }

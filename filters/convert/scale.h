@@ -49,9 +49,6 @@ int scale_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
 /* Before pass_filter_describe(): has the size worked out again if this frame may change it. */
 void scale_follow_time(Scale *scale, const Turn *turn);
 
-/* A pairing other than scale_pairing calls this with each frame of the reference, numbered from 0. */
-void scale_follow_reference(Scale *scale, const AVFrame *frame, int64_t number);
-
 /* A whole GpuFilterType. The PassOps come last. */
 #define SCALE_FILTER(process_, name_, description_, ...)                                         \
     {                                                                                            \
@@ -64,8 +61,7 @@ void scale_follow_reference(Scale *scale, const AVFrame *frame, int64_t number);
 enum ScaleQuirks {
     /* A stock scale changes the link that it shares with the next, which therefore never notices a change. */
     KEEPS_SIZE = 1,
-    /* There is always a reference, and the expressions follow SIZE_AS_SCALE2REF: iw and ih are the reference's, as is
-     * the default size, and main_w, main_h and so on are the picture's. Set it after scale_twin_adapt(). */
+    /* The expressions follow SIZE_AS_SCALE2REF, and the reference is the stock filter's second link. */
     AS_SCALE2REF = 2,
 };
 
@@ -78,4 +74,3 @@ typedef struct ScaleTwin {
 } ScaleTwin;
 
 extern const GpuFilterType scale_twin_type;
-int scale_twin_adapt(Swap *swap);

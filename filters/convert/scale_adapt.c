@@ -3,7 +3,7 @@
 
 #include <libavutil/pixdesc.h>
 
-#include "plugin/quirks_scale.h"
+#include "plugin/quirks.h"
 #include "scale.h"
 
 /* Where swscale's own option counts, its flags replace the filter's unless they start with a sign. */
@@ -29,10 +29,10 @@ static void check_positions(Swap *swap)
     }
 }
 
-int scale_twin_adapt(Swap *swap)
+static int adapt(Swap *swap)
 {
     StockSettings *settings = &swap->settings;
-    swap->own = swap_follows(swap, "scale") ? KEEPS_SIZE : 0;
+    swap->own = swap_follows(swap, "scale") || swap_follows(swap, "scale2ref") ? KEEPS_SIZE : 0;
     swap->resizes = setting_is(settings, "eval", "frame");
     if (!STOCK_READS_COLOUR_TAGS &&
         av_pix_fmt_desc_get(swap->inputs->format)->flags & av_pix_fmt_desc_get(swap->output.format)->flags &
@@ -58,4 +58,15 @@ int scale_twin_adapt(Swap *swap)
     return status;
 }
 
-const Twin scale_twin = {"scale", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES, scale_twin_adapt};
+/* Unless it is told to for each frame, the stock filter looks only at its reference's link. */
+static int adapt_scale2ref(Swap *swap)
+{
+    if (setting_is(&swap->settings, "eval", "frame"))
+        return swap_refuse(swap, "eval=frame is not supported");
+    const int status = adapt(swap);
+    swap->own |= AS_SCALE2REF;
+    return status;
+}
+
+const Twin scale_twin = {"scale", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES, adapt};
+const Twin scale2ref_twin = {"scale2ref", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES | PASSES_SECOND_INPUT, adapt_scale2ref};

@@ -1,5 +1,5 @@
 /* What scale_cuvf's size may follow besides its input: time, and a reference. */
-#include "plugin/quirks_scale.h"
+#include "plugin/quirks.h"
 #include "scale.h"
 
 enum { PICTURE, REFERENCE };
@@ -7,7 +7,7 @@ enum { PICTURE, REFERENCE };
 static Moment moment_of(const GpuFilter *gpu, int input, const AVFrame *frame, int64_t number)
 {
     return (Moment){(double)number, expression_time(frame->pts, gpu->inputs[input].time_base),
-                    frame_file_position(frame)};
+                    frame_position(frame)};
 }
 
 void scale_follow_time(Scale *scale, const Turn *turn)
@@ -21,7 +21,7 @@ void scale_follow_time(Scale *scale, const Turn *turn)
     scale->base.reshapes = true;
 }
 
-void scale_follow_reference(Scale *scale, const AVFrame *frame, int64_t number)
+static void follow_reference(Scale *scale, const AVFrame *frame, int64_t number)
 {
     const Video video = video_of_frame(frame);
     const Video *known = &scale->size.reference;
@@ -64,7 +64,7 @@ static int next(GpuFilter *gpu, Cue *cue)
     const int status = pairing_to_first.next(gpu, cue);
     scale->references_taken += (int64_t)(waiting - input_waiting(reference));
     if (reference->current)
-        scale_follow_reference(scale, reference->current, scale->references_taken - 1);
+        follow_reference(scale, reference->current, scale->references_taken - 1);
     cue->used &= 1 << PICTURE;
     return status;
 }

@@ -1,13 +1,16 @@
 /* The twin of scale, and so of every conversion that FFmpeg inserts: swscale's kernels, chroma and tags. */
 #include "scale_twin.h"
-#include "plugin/quirks_scale.h"
+#include "plugin/quirks.h"
 
 static int init(void *state, PassOutput *output)
 {
     ScaleTwin *self = state;
     self->keeps_sides = false;
-    if (place_of(state)->own & AS_SCALE2REF)
+    if (place_of(state)->own & AS_SCALE2REF) {
+        const LinkInfo *link = &place_of(state)->inputs[1];
         self->scale.size.rules = SIZE_AS_SCALE2REF;
+        self->scale.size.reference = (Video){link_sample_format(link), link->width, link->height, link->aspect};
+    }
     for (int i = 0; STOCK_TRUNCATES_KERNEL_PARAMS && i < 2; i++)
         self->scale.params[i] = trunc(self->scale.params[i]);
     output->format = self->scale.format;

@@ -4,7 +4,7 @@
 
 #include "engine/convert/recoding.h"
 #include "filters/colour/tonemap.h"
-#include "plugin/quirks_scale.h"
+#include "plugin/quirks.h"
 #include "video/transfer.h"
 #include "zscale.h"
 

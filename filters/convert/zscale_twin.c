@@ -6,7 +6,7 @@
 #include <libavutil/pixdesc.h>
 
 #include "plugin/later_filters.h"
-#include "plugin/quirks_scale.h"
+#include "plugin/quirks.h"
 #include "zscale.h"
 
 #define MAX_CHAIN 32

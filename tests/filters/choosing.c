@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "engine/measure/reduction.h"
+#include "plugin/frames.h"
 #include "plugin/quirks.h"
 #include "tests/auto/twin_cases.h"
 #include "tests/reference/gather.h"

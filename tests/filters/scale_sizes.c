@@ -2,6 +2,7 @@
 #include <libavfilter/buffersink.h>
 
 #include "engine/output_size.h"
+#include "tests/auto/twin_cases.h"
 #include "tests/support/graph.h"
 
 static const char *sizes_of(const Frames *frames)
@@ -87,6 +88,9 @@ TEST(a_command_cannot_add_a_reference)
     CHECK(logged("cannot add a reference"));
     CHECK_EQUAL(next_output(graph, in)->width, 8);
 }
+
+/* It has two outputs; cli_auto_runs has its jobs. */
+TWIN_FACTS({"scale2ref", .is_left_out = true})
 
 TEST(the_rules_of_scale2ref_give_its_sizes)
 {

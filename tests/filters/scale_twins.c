@@ -1,7 +1,7 @@
 /* The twins of scale and zscale against the stock filters, on footage and in what random jobs do not reach. */
 #include <libavutil/mastering_display_metadata.h>
 
-#include "plugin/quirks_scale.h"
+#include "plugin/quirks.h"
 #include "tests/auto/twin_cases.h"
 #include "tests/support/graph.h"
 #include "video/video.h"
