@@ -5,6 +5,7 @@
 #include "kernels/pass/colour_planes.h"
 
 DECLARE_GPU_KERNEL(colour_planes);
+DECLARE_GPU_KERNEL(colour_planes_graded);
 DECLARE_GPU_KERNEL(colour_planes_remix);
 
 /* Weights apply to stored samples of up to 65535, so this is far below a code. */
@@ -62,15 +63,64 @@ static bool is_identity(const float *map)
     return true;
 }
 
-static bool add_stages(PlanesParams *params, const ColourParams *colour, bool may_remix)
+/* Gives a job a last stage that does not end with an operation yet. */
+static bool open_stage(GradedPlanesParams *graded, int index)
 {
+    LaneJob *job = &graded->planes.jobs[index];
+    if (graded->ops[index][job->stage_count - 1].kind < FIRST_GRADING_OP)
+        return true;
+    if (job->stage_count == PLANES_MAX_STAGES)
+        return false;
+    job->stages[job->stage_count++] = straight_stage(1, 0);
+    return true;
+}
+
+static bool end_stage(GradedPlanesParams *graded, int index, const ColourOp *op)
+{
+    if (!open_stage(graded, index))
+        return false;
+    graded->ops[index][graded->planes.jobs[index].stage_count - 1] = *op;
+    return true;
+}
+
+static bool add_op(GradedPlanesParams *graded, const ColourOp *op)
+{
+    switch (op->kind) {
+    case COLOUR_OP_CLIP:
+        return add_map(&graded->planes, op->values, false);
+    case COLOUR_OP_GAMMA:
+        return open_stage(graded, LUMA_JOB) && open_stage(graded, CHROMA_JOB) && add_gamma(&graded->planes, op->values);
+    case COLOUR_OP_TABLE:
+    case COLOUR_OP_VIGNETTE:
+    case COLOUR_OP_GRAIN:
+        return end_stage(graded, LUMA_JOB, op) && end_stage(graded, CHROMA_JOB, op);
+    case COLOUR_OP_ALPHA_TABLE:
+    case COLOUR_OP_ALPHA_GRAIN:
+        return end_stage(graded, ALPHA_JOB, op);
+    default:
+        return false;
+    }
+}
+
+static bool add_stages(GradedPlanesParams *graded, const ColourParams *colour, bool may_remix)
+{
+    PlanesParams *params = &graded->planes;
+    params->jobs[ALPHA_JOB].stages[0] = straight_stage(colour->alpha_gain, colour->alpha_bias);
+    params->jobs[ALPHA_JOB].stage_count = 1;
     if (colour->op_count < 0)
         return add_map(params, colour->leave, may_remix);
     bool fits = add_map(params, colour->enter, may_remix);
-    for (const ColourOp *op = colour->ops; fits && op < colour->ops + colour->op_count; op++)
-        fits = op->kind == COLOUR_OP_CLIP ? add_map(params, op->values, false)
-                                          : op->kind == COLOUR_OP_GAMMA && add_gamma(params, op->values);
+    for (int i = 0; fits && i < colour->op_count; i++)
+        fits = add_op(graded, &colour->ops[i]);
     return fits && (is_identity(colour->leave) || add_map(params, colour->leave, false));
+}
+
+static bool has_grading_op(const ColourParams *colour)
+{
+    bool found = false;
+    for (int i = 0; i < colour->op_count; i++)
+        found |= colour->ops[i].kind >= FIRST_GRADING_OP;
+    return found;
 }
 
 static bool has_planes(const Image *image)
@@ -123,45 +173,53 @@ static int skew_for(const Image *out, int index)
     return 0;
 }
 
-int colour_planes_plan(LaunchPlan *plan, const ColourParams *colour, const Image *in, const Image *out)
+static GpuGrid lay_out_jobs(PlanesParams *params, const Image *in, const Image *out, bool may_skew)
 {
-    const bool by_rows = !in->layout.chroma_shift_y;
-    PlanesParams params = {.bytes = in->layout.bytes,
-                           .mask = colour->in_mask,
-                           .quantiser = colour->quantiser,
-                           .chroma_shift_y = !by_rows,
-                           .before_x = 0.5F * colour->site_x,
-                           .after_x = 0.5F - 0.5F * colour->site_x,
-                           .before_y = by_rows ? 0 : 0.5F * colour->site_y,
-                           .after_y = by_rows ? 1 : 0.5F - 0.5F * colour->site_y};
-    if (!has_planes(in) || !has_planes(out) || (out->layout.has_alpha && !in->layout.has_alpha) ||
-        !add_stages(&params, colour, in->layout.chroma_shift_x))
-        return 0;
-    params.jobs[ALPHA_JOB].stages[0] = straight_stage(colour->alpha_gain, colour->alpha_bias);
-    params.jobs[ALPHA_JOB].stage_count = 1;
-
-    const bool remixes = params.remix[0] != 0 || params.remix[1] != 0;
-    for (int lane = 0; remixes && lane < 2; lane++)
-        params.jobs[LUMA_JOB].stages[0].gain[lane] /= PLANES_REMIX_SCALE;
-    GpuGrid grid = {blocks_for(colour->width, PLANES_THREADS_X * PLANES_SAMPLES), 0, PLANES_THREADS_X,
-                    PLANES_THREADS_Y};
+    GpuGrid grid = {0, 0, PLANES_THREADS_X, PLANES_THREADS_Y};
     for (int i = 0; i < PLANES_MAX_JOBS; i++) {
-        LaneJob *job = &params.jobs[i];
+        LaneJob *job = &params->jobs[i];
         const int component = i == ALPHA_JOB ? ALPHA : i;
         job->first_block_row = grid.blocks_y;
         if (!image_has(out, component))
             continue;
-        job->skew = remixes ? 0 : skew_for(out, component);
+        job->skew = may_skew ? skew_for(out, component) : 0;
         job->source = rows_of(in, component, job->skew);
         job->target = rows_of(out, component, job->skew);
         grid.blocks_x =
             FFMAX(grid.blocks_x, blocks_for(job->source.count + job->skew, PLANES_THREADS_X * PLANES_SAMPLES));
         grid.blocks_y += blocks_for(job->source.rows, PLANES_THREADS_Y * PLANES_ROWS);
     }
-    params.picture_block_rows = grid.blocks_y;
-    params.border = colour->border;
-    grid.blocks_y += blocks_for(params.border.block_count, grid.blocks_x);
-    const int status =
-        PLAN_LAUNCH(plan, remixes ? &GPU_KERNEL(colour_planes_remix) : &GPU_KERNEL(colour_planes), grid, &params);
+    params->picture_block_rows = grid.blocks_y;
+    grid.blocks_y += blocks_for(params->border.block_count, grid.blocks_x);
+    return grid;
+}
+
+int colour_planes_plan(LaunchPlan *plan, const ColourParams *colour, const Image *in, const Image *out)
+{
+    const bool by_rows = !in->layout.chroma_shift_y;
+    const bool grades = has_grading_op(colour);
+    GradedPlanesParams graded = {{.bytes = in->layout.bytes,
+                                  .mask = colour->in_mask,
+                                  .quantiser = colour->quantiser,
+                                  .chroma_shift_y = !by_rows,
+                                  .before_x = colour->neighbour_x[0],
+                                  .after_x = colour->neighbour_x[1],
+                                  .before_y = by_rows ? 0 : colour->neighbour_y[0],
+                                  .after_y = by_rows ? 1 : colour->neighbour_y[1],
+                                  .border = colour->border},
+                                 .rows = colour->rows,
+                                 .chroma_shift_x = in->layout.chroma_shift_x};
+    if (!has_planes(in) || !has_planes(out) || (out->layout.has_alpha && !in->layout.has_alpha) ||
+        !add_stages(&graded, colour, in->layout.chroma_shift_x && !grades))
+        return 0;
+
+    PlanesParams *params = &graded.planes;
+    const bool remixes = params->remix[0] != 0 || params->remix[1] != 0;
+    for (int lane = 0; remixes && lane < 2; lane++)
+        params->jobs[LUMA_JOB].stages[0].gain[lane] /= PLANES_REMIX_SCALE;
+    const GpuGrid grid = lay_out_jobs(params, in, out, !remixes && !grades);
+    const GpuKernel *kernel = remixes ? &GPU_KERNEL(colour_planes_remix) : &GPU_KERNEL(colour_planes);
+    const int status = grades ? PLAN_LAUNCH(plan, &GPU_KERNEL(colour_planes_graded), grid, &graded)
+                              : PLAN_LAUNCH(plan, kernel, grid, params);
     return status < 0 ? status : 1;
 }

@@ -89,6 +89,10 @@ typedef struct Linker {
     ColourParams *params;
     Affine pending;
     double low[3], high[3]; /* what the values that `pending` takes can be */
+    enum ColourOpKind pending_kind;
+    bool needs_alpha;
+    bool alpha_is_settled; /* later changes need operations of their own */
+    double opaque;         /* the stored sample */
 } Linker;
 
 static bool can_clip(const Linker *linker)
@@ -129,6 +133,34 @@ static void emit(Linker *linker, const ColourStep *step, DeviceAddress table)
     linker->pending = affine_scaling(1, 0);
 }
 
+static void start_alpha(Linker *linker, const ColourSteps *steps, const Image *in, const Image *out)
+{
+    linker->needs_alpha = out->layout.has_alpha || colour_steps_any(steps, STEP_MIXES_ALPHA);
+    linker->opaque = in->components[ALPHA].scale;
+    const bool is_read = linker->needs_alpha && in->layout.has_alpha;
+    linker->params->in[ALPHA] = is_read ? in->components[ALPHA].grid : (SampleGrid){0};
+    linker->params->alpha_gain = is_read ? (float)(1 / linker->opaque) : 0;
+    linker->params->alpha_bias = is_read ? 0 : 1;
+}
+
+/* Every kernel levels alpha as it reads it. Returns whether that leaves nothing of the step to do. */
+static bool absorb_alpha(Linker *linker, const ColourStep *step)
+{
+    ColourParams *params = linker->params;
+    const unsigned traits = colour_traits(step->kind) | step->traits;
+    if (traits & STEP_ON_ALPHA && !linker->needs_alpha)
+        return true;
+    if (step->kind != COLOUR_OP_ALPHA_LEVELS || linker->alpha_is_settled) {
+        linker->alpha_is_settled |= !!(traits & (STEP_ON_ALPHA | STEP_MIXES_ALPHA));
+        return false;
+    }
+    params->alpha_gain = (float)(params->alpha_gain * step->values[0]);
+    params->alpha_bias = (float)(params->alpha_bias * step->values[0] + step->values[1]);
+    const double top = params->alpha_gain * linker->opaque + params->alpha_bias;
+    linker->alpha_is_settled = fmin(top, params->alpha_bias) < -1e-6 || fmax(top, params->alpha_bias) > 1 + 1e-6;
+    return true;
+}
+
 void colour_program_link(const ColourProgram *program, const Image *in, const Image *out, ColourParams *params)
 {
     Linker linker = {params, affine_then(affine_of(image_gains(in)), affine_inverse(matrix_or_bt2020(in->matrix)))};
@@ -142,16 +174,20 @@ void colour_program_link(const ColourProgram *program, const Image *in, const Im
     params->op_count = -1;
     const Affine identity = affine_scaling(1, 0);
     const ColourSteps *steps = program->steps;
+    start_alpha(&linker, steps, in, out);
     for (int i = 0; i < steps->count; i++) {
         const ColourStep *step = &steps->at[i];
+        if (absorb_alpha(&linker, step))
+            continue;
         if (colour_traits(step->kind) & STEP_IS_MAP) {
             linker.pending = affine_then(linker.pending, step->map);
+            linker.pending_kind = step->kind;
             if (step->kind == COLOUR_OP_CLIP && can_clip(&linker))
                 emit(&linker, &(ColourStep){COLOUR_OP_CLIP, .map = linker.pending}, 0);
             continue;
         }
         if (!affine_same(linker.pending, identity))
-            emit(&linker, &(ColourStep){steps->at[i - 1].kind, .map = linker.pending}, 0);
+            emit(&linker, &(ColourStep){linker.pending_kind, .map = linker.pending}, 0);
         emit(&linker, step, program->addresses[i]);
     }
 

@@ -22,5 +22,5 @@ typedef struct ColourProgram {
 int colour_program_update(ColourProgram *program, GpuStream *stream, const ColourSteps *steps);
 void colour_program_free(ColourProgram *program, GpuStream *stream);
 
-/* Fills in the operations and `zero`, `enter` and `leave`. */
+/* Fills in the operations and `zero`, `enter`, `leave` and what concerns alpha. */
 void colour_program_link(const ColourProgram *program, const Image *in, const Image *out, ColourParams *params);

@@ -16,6 +16,9 @@ DECLARE_GPU_KERNEL(colour_420);
 DECLARE_GPU_KERNEL(colour_444_every_op);
 DECLARE_GPU_KERNEL(colour_422_every_op);
 DECLARE_GPU_KERNEL(colour_420_every_op);
+DECLARE_GPU_KERNEL(colour_444_graded);
+DECLARE_GPU_KERNEL(colour_422_graded);
+DECLARE_GPU_KERNEL(colour_420_graded);
 DECLARE_GPU_KERNEL(colour_peak);
 
 bool colour_stage_connects(const Image *in, const Image *out)
@@ -59,10 +62,12 @@ static uint32_t byte_order(const Image *image)
     return selector;
 }
 
-/* From 0 at the first of the two pixels that share a chroma sample to 1 at the second. */
-static float site_of(const Axis *chroma, const Axis *luma)
+static void weigh_neighbours(const Axis *chroma, const Axis *luma, float weights[2])
 {
-    return (float)av_clipd((chroma->origin - luma->origin) / luma->spacing, 0, 1);
+    /* From 0 at the first of the two pixels that share a chroma sample to 1 at the second. */
+    const float site = (float)av_clipd((chroma->origin - luma->origin) / luma->spacing, 0, 1);
+    weights[0] = 0.5F * site;
+    weights[1] = 0.5F - 0.5F * site;
 }
 
 static int check_matrices(const ColourSteps *steps, const Image *in, const Image *out, void *log)
@@ -93,10 +98,11 @@ static int measure(LaunchPlan *plan, const ColourParams *colour, int op, const L
 
 static int plan_kernels(LaunchPlan *plan, ColourParams *params, const Layout *layout)
 {
-    bool has_rare_op = false;
+    int rarest = 0;
     for (int i = 0; i < params->op_count;) {
         if (params->ops[i].kind != COLOUR_OP_MEASURE) {
-            has_rare_op |= params->ops[i++].kind >= FIRST_RARE_COLOUR_OP;
+            rarest = FFMAX(rarest, params->ops[i].kind);
+            i++;
             continue;
         }
         const int status = measure(plan, params, i, layout);
@@ -104,14 +110,16 @@ static int plan_kernels(LaunchPlan *plan, ColourParams *params, const Layout *la
             return status;
         memmove(params->ops + i, params->ops + i + 1, (--params->op_count - i) * sizeof(*params->ops));
     }
-    static const GpuKernel *const kernels[][2] = {{&GPU_KERNEL(colour_444), &GPU_KERNEL(colour_444_every_op)},
-                                                  {&GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_every_op)},
-                                                  {&GPU_KERNEL(colour_420), &GPU_KERNEL(colour_420_every_op)}};
+    static const GpuKernel *const kernels[][3] = {
+        {&GPU_KERNEL(colour_444), &GPU_KERNEL(colour_444_every_op), &GPU_KERNEL(colour_444_graded)},
+        {&GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_graded)},
+        {&GPU_KERNEL(colour_420), &GPU_KERNEL(colour_420_every_op), &GPU_KERNEL(colour_420_graded)}};
+    const int variant = (rarest >= FIRST_RARE_COLOUR_OP) + (rarest >= FIRST_GRADING_OP);
     params->picture_block_rows = blocks_for(params->height, COLOUR_THREADS_Y * COLOUR_ROWS);
     const int across = blocks_for(params->width, COLOUR_THREADS_X * COLOUR_COLUMNS);
     const GpuGrid grid = {across, params->picture_block_rows + blocks_for(params->border.block_count, across),
                           COLOUR_THREADS_X, COLOUR_THREADS_Y};
-    return PLAN_LAUNCH(plan, kernels[layout->chroma_shift_x + layout->chroma_shift_y][has_rare_op], grid, params);
+    return PLAN_LAUNCH(plan, kernels[layout->chroma_shift_x + layout->chroma_shift_y][variant], grid, params);
 }
 
 int colour_stage_plan(LaunchPlan *plan, const ColourProgram *program, const Image *in, const Image *out, bool dither,
@@ -119,8 +127,6 @@ int colour_stage_plan(LaunchPlan *plan, const ColourProgram *program, const Imag
 {
     const Component *luma = &out->components[0];
     const Component *chroma = &out->components[1];
-    const bool keeps_alpha = in->layout.has_alpha && out->layout.has_alpha;
-    const double opacity = 1 - program->steps->transparency;
     ColourParams params = {.in_packing = packing_of(in),
                            .out_packing = packing_of(out),
                            .in_bytes = in->layout.bytes,
@@ -130,14 +136,14 @@ int colour_stage_plan(LaunchPlan *plan, const ColourProgram *program, const Imag
                            .height = luma->y.count,
                            .chroma_height = chroma->y.count,
                            .quantiser = image_quantiser(out, dither),
-                           .site_x = site_of(&chroma->x, &luma->x),
-                           .site_y = site_of(&chroma->y, &luma->y),
-                           .alpha_gain = keeps_alpha ? (float)(opacity / in->components[ALPHA].scale) : 0,
-                           .alpha_bias = keeps_alpha ? 0 : 1};
+                           .rows = {(int)luma->y.origin, luma->y.spacing}};
     for (int i = 0; i < 4; i++) {
-        if (i != ALPHA || keeps_alpha)
-            params.in[i] = in->components[i].grid;
+        params.in[i] = in->components[i].grid;
         params.out[i] = out->components[i].grid;
+    }
+    if (!program->steps->repeats_chroma) {
+        weigh_neighbours(&chroma->x, &luma->x, params.neighbour_x);
+        weigh_neighbours(&chroma->y, &luma->y, params.neighbour_y);
     }
     if (border)
         params.border = *border;

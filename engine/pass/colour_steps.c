@@ -1,5 +1,8 @@
 #include "colour_steps.h"
 
+#include <stdatomic.h>
+#include <string.h>
+
 #include <libavutil/avassert.h>
 
 #include "image.h"
@@ -20,7 +23,18 @@ unsigned colour_traits(enum ColourOpKind kind)
         [COLOUR_OP_NEAREST] = STEP_READS_CUBE,
         [COLOUR_OP_TRILINEAR] = STEP_READS_CUBE,
         [COLOUR_OP_TETRAHEDRAL] = STEP_READS_CUBE,
+        [COLOUR_OP_RESHAPE] = STEP_RESHAPES,
         [COLOUR_OP_MEASURE] = STEP_MEASURES | STEP_UNBOUNDED,
+        [COLOUR_OP_BALANCE] = STEP_GRADES,
+        [COLOUR_OP_VIBRANCE] = STEP_GRADES,
+        [COLOUR_OP_MIX] = STEP_GRADES,
+        [COLOUR_OP_MORE_VALUES] = STEP_GRADES,
+        [COLOUR_OP_TABLE] = STEP_GRADES | STEP_ADJUSTS_LEVELS,
+        [COLOUR_OP_VIGNETTE] = STEP_GRADES | STEP_ADJUSTS_LEVELS,
+        [COLOUR_OP_GRAIN] = STEP_GRADES | STEP_ADJUSTS_LEVELS,
+        [COLOUR_OP_ALPHA_LEVELS] = STEP_GRADES | STEP_ADJUSTS_LEVELS | STEP_ON_ALPHA,
+        [COLOUR_OP_ALPHA_TABLE] = STEP_GRADES | STEP_ADJUSTS_LEVELS | STEP_ON_ALPHA,
+        [COLOUR_OP_ALPHA_GRAIN] = STEP_GRADES | STEP_ADJUSTS_LEVELS | STEP_ON_ALPHA,
     };
     return kind < FF_ARRAY_ELEMS(traits) ? traits[kind] : 0;
 }
@@ -29,7 +43,7 @@ static int count_with(const ColourSteps *steps, enum ColourTraits trait)
 {
     int count = 0;
     for (int i = 0; i < steps->count; i++)
-        count += !!(colour_traits(steps->at[i].kind) & trait);
+        count += !!((colour_traits(steps->at[i].kind) | steps->at[i].traits) & trait);
     return count;
 }
 
@@ -64,7 +78,7 @@ Affine matrix_or_bt2020(enum AVColorSpace tag)
     return affine_of(matrix);
 }
 
-static Affine codes_of(const Video *video)
+Affine colour_codes_of(const Video *video)
 {
     const Image image = image_of(&(GpuPicture){.format = video->format}, video, 0, 0);
     return affine_then(matrix_or_bt2020(image.matrix), image_encoding(&image));
@@ -74,13 +88,56 @@ void colour_steps_to_codes(ColourSteps *steps, const Video *video)
 {
     if (!steps->count)
         steps->first_codes = video_matrix(video);
-    colour_steps_map(steps, codes_of(video));
+    colour_steps_map(steps, colour_codes_of(video));
 }
 
 void colour_steps_from_codes(ColourSteps *steps, const Video *video)
 {
-    colour_steps_map(steps, affine_inverse(codes_of(video)));
+    colour_steps_map(steps, affine_inverse(colour_codes_of(video)));
     steps->last_codes = video_matrix(video);
+}
+
+void colour_steps_on_codes(ColourSteps *steps, const Video *video, ColourStep step)
+{
+    colour_steps_to_codes(steps, video);
+    colour_steps_clip(steps);
+    colour_steps_add(steps, step);
+    colour_steps_from_codes(steps, video);
+}
+
+void colour_steps_level_alpha(ColourSteps *steps, const Video *video, double gain, double bias)
+{
+    Layout layout;
+    if (layout_of(video->format, &layout) && layout.has_alpha && (gain != 1 || bias != 0))
+        colour_steps_on_codes(steps, video, (ColourStep){COLOUR_OP_ALPHA_LEVELS, .values = {gain, bias}});
+}
+
+AVBufferRef *ready_table_alloc(size_t size)
+{
+    /* An address would not do, since a command may put a new table where the old one was. */
+    static atomic_llong serial;
+    AVBufferRef *buffer = av_buffer_allocz(sizeof(ReadyTable) + size);
+    if (buffer)
+        *(ReadyTable *)buffer->data = (ReadyTable){++serial, size};
+    return buffer;
+}
+
+static void copy_ready_table(const ColourTable *table, const void *source, void *data)
+{
+    memcpy(data, ((const ReadyTable *)source)->data, table->size);
+}
+
+ColourStep ready_table_step(enum ColourOpKind kind, int count, AVBufferRef *table)
+{
+    const ReadyTable *ready = (const ReadyTable *)table->data;
+    return (ColourStep){kind, count, .table = {copy_ready_table, ready->size, ready->serial}, .source = table};
+}
+
+/* No kernel both reshapes and grades, and the one that measures does not grade what it reads. */
+static bool fit_one_kernel(const ColourSteps *steps, const ColourSteps *next)
+{
+    return !(count_with(steps, STEP_GRADES) && count_with(next, STEP_RESHAPES) + count_with(next, STEP_MEASURES)) &&
+           !(count_with(steps, STEP_RESHAPES) && count_with(next, STEP_GRADES));
 }
 
 static bool understands(enum AVColorSpace tag, const ColourSteps *steps, enum AVColorSpace codes)
@@ -92,7 +149,7 @@ static bool understands(enum AVColorSpace tag, const ColourSteps *steps, enum AV
 int colour_steps_join(ColourSteps *steps, const Video *written, const Video *read, const ColourSteps *next)
 {
     /* If a matrix cannot be converted, the passes stay apart, so that the error comes from the right filter. */
-    if (steps->count + 2 + next->count > PASS_MAX_STEPS ||
+    if (steps->count + 2 + next->count > PASS_MAX_STEPS || !fit_one_kernel(steps, next) ||
         !understands(video_matrix(written), steps, steps->last_codes) ||
         !understands(video_matrix(read), next, next->first_codes))
         return AVERROR(ENOSPC);
@@ -103,7 +160,7 @@ int colour_steps_join(ColourSteps *steps, const Video *written, const Video *rea
         colour_steps_add(steps, next->at[i]);
     if (next->count)
         steps->last_codes = next->last_codes;
-    steps->transparency += next->transparency * (1 - steps->transparency);
+    steps->repeats_chroma |= next->repeats_chroma;
     return 0;
 }
 

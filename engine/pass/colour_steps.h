@@ -27,6 +27,7 @@ typedef struct ColourStep {
     };
     ColourTable table;
     AVBufferRef *source; /* borrowed, or NULL; its data goes to table.fill() */
+    unsigned traits;     /* beyond those of its kind */
 } ColourStep;
 
 /* What the planner knows about each kind of step. */
@@ -37,6 +38,10 @@ enum ColourTraits {
     STEP_UNBOUNDED = 8,      /* its results may leave 0..1 */
     STEP_READS_CUBE = 16,    /* its results run from CUBE_LOW to CUBE_HIGH */
     STEP_MEASURES = 32,      /* it keeps state from frame to frame, and has a launch of its own */
+    STEP_GRADES = 64,        /* it needs a kernel with COLOUR_GRADES */
+    STEP_RESHAPES = 128,     /* those kernels lack it */
+    STEP_ON_ALPHA = 256,     /* it changes alpha and nothing else */
+    STEP_MIXES_ALPHA = 512,  /* colours and alpha may depend on each other */
 };
 unsigned colour_traits(enum ColourOpKind kind);
 
@@ -45,7 +50,7 @@ typedef struct ColourSteps {
     int count;
     /* Steps that start or end with the stored codes of this matrix work even if cuvf cannot convert it. */
     enum AVColorSpace first_codes, last_codes;
-    double transparency; /* alpha is multiplied by 1 - this; it needs a step, if only one that does nothing */
+    bool repeats_chroma; /* each pixel takes its block's chroma, which is otherwise interpolated */
     ColourStep at[PASS_MAX_STEPS];
 } ColourSteps;
 
@@ -56,8 +61,26 @@ void colour_steps_map(ColourSteps *steps, Affine map);
 void colour_steps_clip(ColourSteps *steps);
 
 /* From R'G'B' to the codes that a video stores, as fractions of the highest, and back. Nothing is rounded. */
+Affine colour_codes_of(const Video *video);
 void colour_steps_to_codes(ColourSteps *steps, const Video *video);
 void colour_steps_from_codes(ColourSteps *steps, const Video *video);
+
+/* Adds a step that works on those codes. Steps on alpha are added so too, which leaves any colour as it is. */
+void colour_steps_on_codes(ColourSteps *steps, const Video *video, ColourStep step);
+
+/* Alpha becomes alpha * gain + bias, clipped. */
+void colour_steps_level_alpha(ColourSteps *steps, const Video *video, double gain, double bias);
+
+/* A table that its filter fills in beforehand, and then leaves alone. */
+typedef struct ReadyTable {
+    int64_t serial;
+    size_t size;
+    float data[];
+} ReadyTable;
+
+/* A buffer that holds one of `size` zeroed bytes, or NULL. */
+AVBufferRef *ready_table_alloc(size_t size);
+ColourStep ready_table_step(enum ColourOpKind kind, int count, AVBufferRef *table);
 
 /* Appends `next`, as if a `written` frame lay between, which `next` takes for a `read` one. Returns AVERROR(ENOSPC)
  * and changes nothing if the two cannot be one list. */

@@ -104,7 +104,8 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
         blend.at[i][3] = faded * paint.values[i];
     colour_steps_map(&pass->steps, affine_then(affine_then(to_yuv, blend), affine_inverse(to_yuv)));
     pass->steps.first_codes = pass->steps.last_codes = video_matrix(&pass->in);
-    pass->steps.transparency = fade->alpha || dims_alpha_too(fade, &pass->in) ? faded : 0;
+    if (fade->alpha || dims_alpha_too(fade, &pass->in))
+        colour_steps_level_alpha(&pass->steps, &pass->in, 1 - faded, 0);
     return 0;
 }
 

@@ -22,3 +22,20 @@ bench_cases += files(
   root / 'tools/bench/cases/colour.c',
   root / 'tools/bench/cases/cube.c',
 )
+
+grading_filters = ['colorbalance', 'colorchannelmixer', 'colorlevels', 'colormatrix', 'colortemperature', 'curves']
+grading_filters += ['lut', 'lut1d', 'negate', 'noise', 'vibrance', 'vignette']
+foreach name : grading_filters
+  library_sources += files(name + '.c')
+endforeach
+filters += grading_filters + ['lutrgb', 'lutyuv']
+twins += grading_filters + ['lutrgb', 'lutyuv']
+filter_tests += files(
+  root / 'tests/filters/grade.c',
+  root / 'tests/filters/grade_curves.c',
+  root / 'tests/filters/grade_fusion.c',
+  root / 'tests/filters/grade_lens.c',
+  root / 'tests/filters/grade_tables.c',
+  root / 'tests/support/grading.c',
+)
+bench_cases += files(root / 'tools/bench/cases/grade.c')

@@ -1,19 +1,9 @@
-/* Variants: CHROMA_SHIFT_X and CHROMA_SHIFT_Y give the subsampling. COLOUR_EVERY_OP adds the rare operations. */
+/* Variants: CHROMA_SHIFT_X and CHROMA_SHIFT_Y give the subsampling. COLOUR_EVERY_OP adds the rare operations, and
+ * COLOUR_GRADES those for grading. */
 #include "colour.h"
-#include "colour_ops.cuh"
+#include "colour_grade.cuh"
 #include "fill.cuh"
 #include "kernels/lib/samples.cuh"
-
-static constexpr int columns = COLOUR_COLUMNS;
-static constexpr int rows = COLOUR_ROWS;
-static constexpr bool subsampled = CHROMA_SHIFT_X != 0;
-static constexpr int chroma_columns = columns >> CHROMA_SHIFT_X;
-static constexpr int chroma_rows = rows >> CHROMA_SHIFT_Y;
-
-/* A thread's pixels: its luma sites, then its chroma sites if they are elsewhere. */
-static constexpr int first_chroma_site = subsampled ? columns * rows : 0;
-static constexpr int site_count = first_chroma_site + chroma_columns * chroma_rows;
-typedef Pixel Sites[site_count];
 
 DEVICE bool is_planar(int packing)
 {
@@ -80,12 +70,6 @@ DEVICE void read_chroma_patch(const ColourParams &params, int x, int y, ChromaPa
     }
 }
 
-/* The neighbour's share of the first or second pixel of those that have one sample. */
-DEVICE float neighbour_weight(float site, int pixel)
-{
-    return pixel == 0 ? 0.5F * site : 0.5F - 0.5F * site;
-}
-
 DEVICE void spread_chroma(const ColourParams &params, const float (&patch)[patch_rows][patch_columns], int component,
                           Sites &sites)
 {
@@ -99,14 +83,14 @@ DEVICE void spread_chroma(const ColourParams &params, const float (&patch)[patch
             const float own = patch[own_row][i];
             line[i] = own - zero;
             if (CHROMA_SHIFT_Y)
-                line[i] += (patch[row * 2 * CHROMA_SHIFT_Y][i] - own) * neighbour_weight(params.site_y, row);
+                line[i] += (patch[row * 2 * CHROMA_SHIFT_Y][i] - own) * params.neighbour_y[row];
         }
         UNROLL
         for (int i = 0; i < columns; i++) {
             const int own = i / 2 + 1;
             const float rise = line[own + i % 2] - line[own + i % 2 - 1];
             sites[row * columns + i].value[component] =
-                line[own] + (i % 2 ? rise : -rise) * neighbour_weight(params.site_x, i % 2);
+                line[own] + (i % 2 ? rise : -rise) * params.neighbour_x[i % 2];
             sites[first_chroma_site + (row >> CHROMA_SHIFT_Y) * chroma_columns + i / 2].value[component] =
                 patch[own_row][own] - zero;
         }
@@ -150,12 +134,8 @@ DEVICE void read_sites(const ColourParams &params, int x, int y, Sites &sites)
         spread_chroma(params, patch[1], 2, sites);
 
         UNROLL
-        for (int i = 0; i < chroma_rows * chroma_columns; i++) {
-            const Pixel *top = sites + (i / chroma_columns << CHROMA_SHIFT_Y) * columns + i % chroma_columns * 2;
-            const Pixel *bottom = top + CHROMA_SHIFT_Y * columns;
-            sites[first_chroma_site + i].value[0] =
-                0.25F * ((top[0].value[0] + top[1].value[0]) + (bottom[0].value[0] + bottom[1].value[0]));
-        }
+        for (int i = 0; i < chroma_rows * chroma_columns; i++)
+            sites[first_chroma_site + i].value[0] = block_mean(i, [&](int site) { return sites[site].value[0]; });
     }
 }
 
@@ -172,10 +152,8 @@ DEVICE void leave(const ColourParams &params, int component, const Pixel *sites,
     }
 }
 
-template <int Bytes>
-DEVICE void alpha_codes(const ColourParams &params, int x, int y, Rounded (&codes)[columns])
+DEVICE void read_alpha(const ColourParams &params, int x, int y, float *values)
 {
-    const Quantiser &quantiser = params.quantiser;
     const SampleGrid &grid = params.in[3];
     uint32_t alpha[columns] = {};
     if (grid.address) {
@@ -187,8 +165,20 @@ DEVICE void alpha_codes(const ColourParams &params, int x, int y, Rounded (&code
     }
     UNROLL
     for (int i = 0; i < columns; i++)
-        codes[i] = quantise(quantiser, float_from(alpha[i], 0) * params.alpha_gain + params.alpha_bias,
-                            column_term<Bytes>(quantiser, x + i), row_term<Bytes>(quantiser, y));
+        values[i] = saturate(float_from(alpha[i], 0) * params.alpha_gain + params.alpha_bias);
+}
+
+template <int Bytes>
+DEVICE void alpha_codes(const ColourParams &params, const Tile &tile, int row, Rounded (&codes)[columns])
+{
+    const Quantiser &quantiser = params.quantiser;
+    float values[columns];
+    if constexpr (!COLOUR_GRADES)
+        read_alpha(params, tile.x, tile.y + row, values);
+    UNROLL
+    for (int i = 0; i < columns; i++)
+        codes[i] = quantise(quantiser, COLOUR_GRADES ? tile.alpha[row * columns + i] : values[i],
+                            column_term<Bytes>(quantiser, tile.x + i), row_term<Bytes>(quantiser, tile.y + row));
 }
 
 template <int Bytes, int Count>
@@ -200,13 +190,15 @@ DEVICE void write_component(const ColourParams &params, int component, bool vect
                   pack_codes<Bytes>(codes, params.quantiser.shift));
 }
 
-DEVICE void write_packed_row(const ColourParams &params, const Pixel *sites, int x, int y)
+DEVICE void write_packed_row(const ColourParams &params, const Pixel *sites, const Tile &tile, int row)
 {
+    const int x = tile.x;
+    const int y = tile.y + row;
     Rounded codes[4][columns];
     UNROLL
     for (int component = 0; component < 3; component++)
         leave<1>(params, component, sites, x, y, codes[component]);
-    alpha_codes<1>(params, x, y, codes[3]);
+    alpha_codes<1>(params, tile, row, codes[3]);
 
     uint32_t pixels[columns];
     UNROLL
@@ -249,8 +241,10 @@ DEVICE void write_chroma_row(const ColourParams &params, int packing, const Pixe
 
 /* `Whole` is the usual case, which needs no tests: all of the block is in a semi-planar picture with no alpha. */
 template <int Bytes, bool Whole>
-DEVICE void write_sites(const ColourParams &params, int x, int y, const Sites &sites)
+DEVICE void write_sites(const ColourParams &params, const Tile &tile, const Sites &sites)
 {
+    const int x = tile.x;
+    const int y = tile.y;
     const int available = Whole ? columns : params.width - x;
     const int packing = Whole ? PACKING_SEMI_PLANAR : available < columns ? PACKING_ANY : params.out_packing;
     const bool packed = !subsampled && Bytes == 1 && packing >= PACKING_3_BYTES;
@@ -259,14 +253,14 @@ DEVICE void write_sites(const ColourParams &params, int x, int y, const Sites &s
         if (!Whole && y + row >= params.height)
             break;
         if (packed) {
-            write_packed_row(params, sites + row * columns, x, y + row);
+            write_packed_row(params, sites + row * columns, tile, row);
             continue;
         }
         Rounded codes[columns];
         leave<Bytes>(params, 0, sites + row * columns, x, y + row, codes);
         write_component<Bytes>(params, 0, is_planar(packing), x, y + row, available, codes);
         if (!Whole && params.out[3].address) {
-            alpha_codes<Bytes>(params, x, y + row, codes);
+            alpha_codes<Bytes>(params, tile, row, codes);
             write_component<Bytes>(params, 3, is_planar(packing), x, y + row, available, codes);
         }
     }
@@ -280,31 +274,45 @@ DEVICE void write_sites(const ColourParams &params, int x, int y, const Sites &s
 }
 
 template <int Bytes>
-DEVICE void write_output(const ColourParams &params, int x, int y, const Sites &sites)
+DEVICE void write_output(const ColourParams &params, const Tile &tile, const Sites &sites)
 {
-    if (subsampled && params.out_packing == PACKING_SEMI_PLANAR && x + columns <= params.width &&
-        y + rows <= params.height && (y + rows) >> CHROMA_SHIFT_Y <= params.chroma_height)
-        write_sites<Bytes, true>(params, x, y, sites);
+    if (subsampled && params.out_packing == PACKING_SEMI_PLANAR && tile.x + columns <= params.width &&
+        tile.y + rows <= params.height && (tile.y + rows) >> CHROMA_SHIFT_Y <= params.chroma_height)
+        write_sites<Bytes, true>(params, tile, sites);
     else
-        write_sites<Bytes, false>(params, x, y, sites);
+        write_sites<Bytes, false>(params, tile, sites);
 }
 
-KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, COLOUR_EVERY_OP ? 6 : 8)
+/* With the sites of 4:2:2, grading needs more registers. */
+#define BLOCKS (COLOUR_GRADES && CHROMA_SHIFT_X > CHROMA_SHIFT_Y ? 4 : COLOUR_EVERY_OP ? 6 : 8)
+
+KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, BLOCKS)
 {
     if (block_y() >= params.picture_block_rows) {
         fill_block(params.border, (block_y() - params.picture_block_rows) * grid_width() + block_x());
         return;
     }
-    const int x = (block_x() * COLOUR_THREADS_X + thread_x()) * columns;
-    const int y = (block_y() * COLOUR_THREADS_Y + thread_y()) * rows;
-    if (x >= params.width || y >= params.height)
+    Tile tile = {(block_x() * COLOUR_THREADS_X + thread_x()) * columns,
+                 (block_y() * COLOUR_THREADS_Y + thread_y()) * rows, {}};
+    if (tile.x >= params.width || tile.y >= params.height)
         return;
 
     Sites sites = {};
-    read_sites(params, x, y, sites);
-    apply_ops(params, sites);
+    read_sites(params, tile.x, tile.y, sites);
+    if constexpr (COLOUR_GRADES) {
+        if (params.in[3].address) {
+            UNROLL
+            for (int row = 0; row < rows; row++)
+                read_alpha(params, tile.x, smaller(tile.y + row, params.height - 1), tile.alpha + row * columns);
+        } else {
+            map_alpha(tile, [&](int) { return saturate(params.alpha_bias); });
+        }
+        apply_ops_and_grades(params, tile, sites);
+    } else {
+        apply_ops(params, sites);
+    }
     if (params.quantiser.bytes == 1)
-        write_output<1>(params, x, y, sites);
+        write_output<1>(params, tile, sites);
     else
-        write_output<2>(params, x, y, sites);
+        write_output<2>(params, tile, sites);
 }

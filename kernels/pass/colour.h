@@ -34,6 +34,47 @@ KERNEL_SIZE(MmrPiece, 144)
 /* A reshaping table is its MMR pieces, and then an even curve for luma, and for chroma unless MMR does all that. */
 #define RESHAPE_INTERVALS 1023
 
+/* Grain is a ring of bytes for each of the four components. Each row starts at a random multiple of GRAIN_ALIGNMENT.
+ * Averaged grain is the sum of three such rows, which still fits a byte. */
+#define GRAIN_BITS 14
+#define GRAIN_LENGTH (1 << GRAIN_BITS)
+#define GRAIN_ALIGNMENT 16
+#define GRAIN_ZERO 128
+#define GRAIN_TERMS 3
+#define GRAIN_TERM_ZERO 42
+#define HAS_GRAIN(component) (1 << (component))
+#define GRAIN_IS_AVERAGED(component) (16 << (component))
+
+/* The values of COLOUR_OP_GRAIN. Alpha has an operation of its own, and the first component's seeds. */
+enum { GRAIN_SEEDS = 0, GRAIN_UNIT = 3 * GRAIN_TERMS, GRAIN_AVERAGED_BIAS };
+
+/* Those of COLOUR_OP_VIGNETTE. Lengths are in pixels, and pairs are across and down. */
+enum {
+    VIGNETTE_CENTRE = 0,
+    VIGNETTE_STRETCH = 2,
+    VIGNETTE_CHROMA_SITE = 4,
+    VIGNETTE_PIVOTS = 6, /* what the first component, and the other two, fade to */
+    VIGNETTE_RADIANS = 8, /* for each pixel of distance */
+    VIGNETTE_REACH,       /* squared; no light gets further */
+    VIGNETTE_ORIGIN,      /* 2^23 cuts distances along each axis to whole pixels, and 0 leaves them */
+    VIGNETTE_BIAS,
+};
+#define VIGNETTE_MOST_GAIN 256
+
+/* The measure of a colour that COLOUR_OP_MIX restores. */
+enum MixMeasure { MIX_KEEPS_NOTHING, MIX_KEEPS_EXTREMES, MIX_KEEPS_SUM, MIX_KEEPS_SQUARES, MIX_KEEPS_CUBES };
+
+/* Its further values. Their `count` says whether the first two are in use. */
+enum {
+    MIX_FROM_ALPHA = 0, /* its share of each colour */
+    MIX_TO_ALPHA = 3,   /* the share of each colour, and its own */
+    MIX_AMOUNT = 7,     /* of the restoring */
+    MIX_CEILING,        /* of the components that are scaled to restore it */
+    MIX_DARK_RATIO,     /* the scale where the new measure is not positive */
+    MIX_TERM,           /* the lowest component's weight among the extremes, or what is added to the sum */
+    MIX_BIAS,
+};
+
 /* Those marked "unit" rely on an input from 0 to 1. Luma is weighed by values[0..2]. */
 enum ColourOpKind {
     COLOUR_OP_AFFINE,     /* values[0..11], by rows */
@@ -58,7 +99,20 @@ enum ColourOpKind {
     COLOUR_OP_TETRAHEDRAL,
     COLOUR_OP_RESHAPE, /* unit; with `count` MMR pieces and values[0] curves */
     COLOUR_OP_MEASURE, /* see colour_peak.h; no kernel runs it */
+
+    /* Only the variants with COLOUR_GRADES have the rest, and they lack RESHAPE. All of these are "unit". */
+    COLOUR_OP_BALANCE,  /* adds values[i], and values[3 + i] in shadows and [6 + i] in highlights; see colour_grade.cuh */
+    COLOUR_OP_VIBRANCE, /* distance from luma times values[3 + i] + values[6 + i] * saturation, plus values[9] */
+    COLOUR_OP_MIX,      /* as CLIP, with alpha, and then restores the MixMeasure `count` */
+    COLOUR_OP_MORE_VALUES, /* of the operation before */
+    COLOUR_OP_TABLE,       /* the float for the nearest of the codes 0 to `count`; each component has its own */
+    COLOUR_OP_VIGNETTE,    /* undoes one if `count` is set */
+    COLOUR_OP_GRAIN,       /* `count` has HAS_GRAIN() and GRAIN_IS_AVERAGED() */
+    COLOUR_OP_ALPHA_LEVELS, /* alpha * values[0] + values[1], clipped */
+    COLOUR_OP_ALPHA_TABLE,  /* these two are as above, for the fourth component */
+    COLOUR_OP_ALPHA_GRAIN,
 };
+#define FIRST_GRADING_OP COLOUR_OP_BALANCE
 #define FIRST_RARE_COLOUR_OP COLOUR_OP_GAMMA
 
 typedef struct ColourOp {
@@ -73,6 +127,11 @@ KERNEL_OFFSET(ColourOp, values, 16)
 /* The aligned layouts that have a faster route than one sample at a time. */
 enum Packing { PACKING_ANY, PACKING_PLANAR, PACKING_SEMI_PLANAR, PACKING_3_BYTES, PACKING_4_BYTES };
 
+/* Row y of a launch is row first + y * step of the picture, which differs where it works on one field. */
+typedef struct PictureRows {
+    int32_t first, step;
+} PictureRows;
+
 typedef struct ColourParams {
     SampleGrid in[4], out[4]; /* a component that is absent has address 0 */
     int32_t in_packing, out_packing;
@@ -81,8 +140,8 @@ typedef struct ColourParams {
     uint32_t out_order; /* for packed bytes: pick_bytes() selector from component order to memory order */
     int32_t width, height, chroma_height;
     Quantiser quantiser;
-    float site_x, site_y; /* where chroma sits between the two pixels that share it, from 0 to 1 */
-    float alpha_gain, alpha_bias;
+    float neighbour_x[2], neighbour_y[2]; /* the next chroma sample's weight at each of the two pixels that share one */
+    float alpha_gain, alpha_bias;         /* from the stored sample; then clipped */
     float zero[3];   /* the stored values of black */
     float enter[12]; /* by rows; then clipped */
     float leave[12];
@@ -90,9 +149,10 @@ typedef struct ColourParams {
     ColourOp ops[COLOUR_MAX_OPS];
     int32_t picture_block_rows; /* those below paint the border */
     int32_t unused;
+    PictureRows rows;
     FillParams border;
 } ColourParams;
-KERNEL_SIZE(ColourParams, 3008)
+KERNEL_SIZE(ColourParams, 3024)
 KERNEL_OFFSET(ColourParams, quantiser, 160)
-KERNEL_OFFSET(ColourParams, zero, 192)
-KERNEL_OFFSET(ColourParams, ops, 304)
+KERNEL_OFFSET(ColourParams, zero, 200)
+KERNEL_OFFSET(ColourParams, ops, 312)

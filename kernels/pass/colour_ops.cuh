@@ -51,7 +51,8 @@ DEVICE void apply_rare_op(const ColourOp &op, Pixel (&pixels)[Count])
         map_pixels(pixels, [&](Pixel p) { return cube_tetrahedral(op, p); });
         break;
     default:
-        reshape(op, pixels);
+        if constexpr (!COLOUR_GRADES)
+            reshape(op, pixels);
         break;
     }
 }

@@ -1,4 +1,5 @@
 #define COLOUR_EVERY_OP 1
+#define COLOUR_GRADES 0
 #include "colour_ops.cuh"
 #include "colour_peak.h"
 #include "kernels/lib/samples.cuh"

@@ -30,5 +30,5 @@ typedef struct PeakParams {
     int32_t columns, sites;
     int32_t chroma_shift_x, chroma_shift_y;
 } PeakParams;
-KERNEL_SIZE(PeakParams, 3040)
-KERNEL_OFFSET(PeakParams, table, 3008)
+KERNEL_SIZE(PeakParams, 3056)
+KERNEL_OFFSET(PeakParams, table, 3024)

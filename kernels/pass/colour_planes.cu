@@ -1,13 +1,8 @@
-/* Variants: REMIXES is for a change of matrix. */
-#include "colour_pixel.cuh"
-#include "colour_planes.h"
+/* Variants: REMIXES is for a change of matrix, and GRADES for tables, vignettes and grain. */
+#include "colour_planes_grade.cuh"
 #include "fill.cuh"
 
-static constexpr int samples = PLANES_SAMPLES;
-static constexpr int pairs = samples / 2;
-static constexpr int rows = PLANES_ROWS;
 static constexpr float raw_unit = 0x1p100F; /* a raw sample with this weight is PLANES_REMIX_SCALE times its value */
-typedef float Block[rows][samples];
 
 DEVICE int packing_at(const LaneRows &lanes, int first)
 {
@@ -259,7 +254,9 @@ DEVICE void write_rows(const PlanesParams &params, int index, int first, int top
     }
 }
 
-KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, REMIXES ? 8 : 10)
+/* `finish_stage(index, stage, first, top, block)` follows each stage. */
+template <typename Function>
+DEVICE void run_job(const PlanesParams &params, Function finish_stage)
 {
     if (block_y() >= params.picture_block_rows) {
         fill_block(params.border, (block_y() - params.picture_block_rows) * grid_width() + block_x());
@@ -268,7 +265,7 @@ KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, REMIXES ? 
     const int index =
         (block_y() >= params.jobs[CHROMA_JOB].first_block_row) + (block_y() >= params.jobs[ALPHA_JOB].first_block_row);
     const LaneJob &job = params.jobs[index];
-    const int first = (block_x() * PLANES_THREADS_X + thread_x()) * samples - (REMIXES ? 0 : job.skew);
+    const int first = (block_x() * PLANES_THREADS_X + thread_x()) * samples - (REMIXES || GRADES ? 0 : job.skew);
     const int top = ((block_y() - job.first_block_row) * PLANES_THREADS_Y + thread_y()) * rows;
     if (first >= job.source.count || top >= job.source.rows)
         return;
@@ -281,12 +278,27 @@ KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, REMIXES ? 
 
     int stage = 0;
     UNROLL_BY(1)
-    do
+    do {
         apply_stage(job.stages[stage], block);
-    while (++stage < job.stage_count);
+        finish_stage(index, stage, first, top, block);
+    } while (++stage < job.stage_count);
 
     if (params.quantiser.bytes == 1)
         write_rows<1>(params, index, first, top, block);
     else
         write_rows<2>(params, index, first, top, block);
 }
+
+#if GRADES
+KERNEL(KERNEL_NAME, GradedPlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, 8)
+{
+    run_job(params.planes, [&](int index, int stage, int first, int top, Block &block) {
+        grade_block(params, params.ops[index][stage], index, first, top, block);
+    });
+}
+#else
+KERNEL(KERNEL_NAME, PlanesParams, PLANES_THREADS_X *PLANES_THREADS_Y, REMIXES ? 8 : 10)
+{
+    run_job(params, [](int, int, int, int, Block &) {});
+}
+#endif

@@ -2,7 +2,7 @@
  * Luma, chroma and alpha are jobs of their own. It gives what the colour kernel would. */
 #pragma once
 
-#include "fill.h"
+#include "colour.h"
 
 #define PLANES_MAX_JOBS 3
 #define PLANES_MAX_STAGES 4
@@ -36,7 +36,7 @@ typedef struct LaneJob {
     LaneRows source, target;
     int32_t first_block_row;
     int32_t stage_count;
-    int32_t skew; /* threads start this many samples early, which aligns their writes; even, and 0 with REMIXES */
+    int32_t skew; /* threads start this many samples early, which aligns their writes; even, and 0 in the variants */
     int32_t unused;
     LaneStage stages[PLANES_MAX_STAGES];
 } LaneJob;
@@ -59,3 +59,13 @@ typedef struct PlanesParams {
 } PlanesParams;
 KERNEL_SIZE(PlanesParams, 1616)
 KERNEL_OFFSET(PlanesParams, bytes, 912)
+
+/* In the variant with GRADES, each stage may end with a table, a vignette or grain. Any other kind does nothing. */
+typedef struct GradedPlanesParams {
+    PlanesParams planes;
+    ColourOp ops[PLANES_MAX_JOBS][PLANES_MAX_STAGES];
+    PictureRows rows;
+    int32_t chroma_shift_x;
+    int32_t unused;
+} GradedPlanesParams;
+KERNEL_SIZE(GradedPlanesParams, 2400)

@@ -257,7 +257,7 @@ TEST(a_bad_file_gives_its_line_and_the_cause)
         {"a.3dl", "Mesh 4 12\n0 1023\n", ":2: the grid has 2 positions, but Mesh calls for 17"},
         {"a.3dl", "Mesh 0 10\n0 0 0\n", ":2: the file ends after 1 of its 8 entries"},
         {"a.3dl", "Mesh 0 10\n0 0 4095\n", ":2: 4095 is not a whole number from 0 to 1024"},
-        {"a.png", "", ": a LUT file's name must end in .cube or .3dl"},
+        {"a.png", "", ": a LUT file's name must end in .cube, .3dl, .1dlut or .csp"},
     };
     EACH(file, files)
         check_refused((*file)[0], (*file)[1], strlen((*file)[1]), (*file)[2]);

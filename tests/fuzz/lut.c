@@ -1,5 +1,5 @@
 /* Reads the input as each LUT format, and checks what video/lut/lut.h promises. */
-// sources: video/byte_order_mark.c video/lut/3dl.c video/lut/cube.c video/lut/lut.c video/lut/reader.c
+// sources: video/byte_order_mark.c video/lut/3dl.c video/lut/csp.c video/lut/cube.c video/lut/lut.c video/lut/reader.c
 // packages: libavutil
 #include <math.h>
 #include <stdint.h>
@@ -55,5 +55,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     av_log_set_callback(count_errors);
     read_as("input.cube", data, size);
     read_as("input.3dl", data, size);
+    read_as("input.csp", data, size);
     return 0;
 }

@@ -30,6 +30,12 @@ static int take_size(CubeFile *file, LutTable *table, int limit)
     return 0;
 }
 
+/* Stock lut1d looks for a domain only between the size and the last entry. */
+static void note_domain(CubeFile *file, bool is_usual)
+{
+    file->lut->misleads_stock |= !is_usual && file->entries >= file->lut->curves.size;
+}
+
 static int take_input_range(CubeFile *file, LutTable *table)
 {
     float range[2];
@@ -38,6 +44,7 @@ static int take_input_range(CubeFile *file, LutTable *table)
         return status;
     if (!is_usable_range(range[0], range[1]))
         return lut_refuse(file->reader, "the input range must rise, but goes from %g to %g", range[0], range[1]);
+    note_domain(file, range[0] == 0 && range[1] == 1);
     for (int c = 0; c < 3; c++) {
         table->min[c] = range[0];
         table->max[c] = range[1];
@@ -45,10 +52,12 @@ static int take_input_range(CubeFile *file, LutTable *table)
     return 0;
 }
 
-static int take_domain(CubeFile *file, float bound[3])
+static int take_domain(CubeFile *file, float bound[3], float usual)
 {
     file->domain_line = file->reader->line_number;
-    return lut_take_numbers(file->reader, bound, 3, 3);
+    const int status = lut_take_numbers(file->reader, bound, 3, 3);
+    note_domain(file, bound[0] == usual && bound[1] == usual && bound[2] == usual);
+    return status;
 }
 
 static int entry_count(const Lut *lut)
@@ -84,9 +93,9 @@ static int take_line(void *context)
     if (lut_take_keyword(reader, "LUT_3D_INPUT_RANGE"))
         return take_input_range(file, &file->lut->cube);
     if (lut_take_keyword(reader, "DOMAIN_MIN"))
-        return take_domain(file, file->domain.min);
+        return take_domain(file, file->domain.min, 0);
     if (lut_take_keyword(reader, "DOMAIN_MAX"))
-        return take_domain(file, file->domain.max);
+        return take_domain(file, file->domain.max, 1);
     if (lut_take_keyword(reader, "TITLE"))
         return 0;
     if (file->entries && file->entries < entry_count(file->lut))

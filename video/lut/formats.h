@@ -6,3 +6,4 @@
 
 int read_cube(LutReader *reader, Lut *lut);
 int read_3dl(LutReader *reader, Lut *lut);
+int read_csp(LutReader *reader, Lut *lut);

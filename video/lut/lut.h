@@ -1,6 +1,7 @@
-/* Colour look-up tables, as .cube and .3dl files hold them. See docs/lut-files.md. */
+/* Colour look-up tables, as .cube, .3dl and .csp files hold them. See docs/lut-files.md. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #define MAX_LUT_CUBE_SIZE 256
@@ -17,6 +18,7 @@ typedef struct Lut {
     LutTable curves; /* entries[point] */
     LutTable cube;   /* entries[(blue * size + green) * size + red], whatever the file's order */
     int bits;        /* of the whole numbers in a .3dl file; otherwise 0 */
+    bool misleads_stock; /* stock lut1d would miss the domain of the curves, or take it for a gain */
 } Lut;
 
 /* The extension decides the format. A failure logs one line with the file, line and cause, and leaves `lut` empty. */

@@ -1,0 +1,241 @@
+/* The grading operations of the colour kernel. Unlike the rest, they may know where a pixel is, and its alpha. */
+#pragma once
+
+#include "colour_ops.cuh"
+#include "colour_samples.cuh"
+#include "colour_sites.cuh"
+
+static constexpr int luma_sites = columns * rows;
+
+/* Alpha becomes value(luma site). */
+template <typename Value>
+DEVICE void map_alpha(Tile &tile, Value value)
+{
+    UNROLL
+    for (int i = 0; i < luma_sites; i++)
+        tile.alpha[i] = value(i);
+}
+
+/* Shadows end, and highlights begin, on ramps of twice the lightness. What is neither is a midtone. */
+DEVICE Pixel balanced(const float *values, const Pixel &pixel, float lightness)
+{
+    constexpr float slope = 4;
+    constexpr float third = 0.333F;
+    const float shadow = saturate(lightness * -slope + (0.5F + slope * third));
+    const float highlight = saturate(lightness * slope + (0.5F - slope * (1 - third)));
+    Pixel result;
+    UNROLL
+    for (int i = 0; i < 3; i++)
+        result.value[i] = saturate((pixel.value[i] + values[i]) + values[3 + i] * shadow + values[6 + i] * highlight);
+    return result;
+}
+
+/* With `count` set, the lightness is restored, and a colour that was clipped keeps values[9] of its saturation. */
+DEVICE void balance(const ColourOp &op, Sites &sites)
+{
+    if (!op.count) {
+        map_pixels(sites, [&](Pixel p) { return balanced(op.values, p, highest(p) + lowest(p)); });
+        return;
+    }
+    map_pixels(sites, [&](Pixel p) {
+        const float lightness = highest(p) + lowest(p);
+        p = balanced(op.values, p, lightness);
+        const float kept = smaller(1 - highest(p), lowest(p)) > 0 ? 1 : op.values[9];
+        return saturated(scaled(p, kept, 0.5F * (lightness - kept * (highest(p) + lowest(p)))));
+    });
+}
+
+DEVICE Pixel vibrant(const float *values, const Pixel &pixel)
+{
+    const float saturation = highest(pixel) - lowest(pixel);
+    const float luma = dot(values, pixel);
+    Pixel result;
+    UNROLL
+    for (int i = 0; i < 3; i++)
+        result.value[i] =
+            saturate((pixel.value[i] - luma) * (values[3 + i] + values[6 + i] * saturation) + (luma + values[9]));
+    return result;
+}
+
+/* Calls take(site, its measure). */
+template <typename Take>
+DEVICE void measure_sites(int measure, float term, const Sites &sites, Take take)
+{
+    const auto by = [&](auto measure_of) {
+        UNROLL
+        for (int i = 0; i < site_count; i++)
+            take(i, measure_of(sites[i], sites[i].value[0], sites[i].value[1], sites[i].value[2]));
+    };
+    if (measure == MIX_KEEPS_EXTREMES)
+        by([&](const Pixel &p, float, float, float) { return highest(p) + term * lowest(p); });
+    else if (measure == MIX_KEEPS_SUM)
+        by([&](const Pixel &, float r, float g, float b) { return r + g + b + term; });
+    else if (measure == MIX_KEEPS_SQUARES)
+        by([](const Pixel &, float r, float g, float b) { return fast_sqrt(r * r + g * g + b * b); });
+    else
+        by([](const Pixel &, float r, float g, float b) {
+            return fast_power(larger(r * r * r + g * g * g + b * b * b, 0.0F), 1.0F / 3);
+        });
+}
+
+DEVICE void mix_with_alpha(const float *map, const float *more, Tile &tile, Sites &sites)
+{
+    const auto mixed = [&](const Pixel &pixel, float alpha) {
+        Pixel result = transformed(map, pixel);
+        UNROLL
+        for (int i = 0; i < 3; i++)
+            result.value[i] += more[MIX_FROM_ALPHA + i] * alpha;
+        return result;
+    };
+    UNROLL
+    for (int i = luma_sites; i < site_count; i++)
+        sites[i] = mixed(sites[i], block_mean(i - luma_sites, [&](int site) { return tile.alpha[site]; }));
+    map_alpha(tile, [&](int i) {
+        const float alpha = saturate(dot(more + MIX_TO_ALPHA, sites[i]) + more[MIX_TO_ALPHA + 3] * tile.alpha[i]);
+        sites[i] = mixed(sites[i], tile.alpha[i]);
+        return alpha;
+    });
+}
+
+DEVICE void mix(const ColourOp &op, const ColourOp &further, Tile &tile, Sites &sites)
+{
+    const float *more = further.values;
+    float ratios[site_count] = {};
+    if (op.count)
+        measure_sites(op.count, more[MIX_TERM], sites, [&](int i, float measure) { ratios[i] = measure; });
+    if (further.count)
+        mix_with_alpha(op.values, more, tile, sites);
+    else
+        map_pixels(sites, [&](Pixel p) { return transformed(op.values, p); });
+    if (op.count)
+        measure_sites(op.count, more[MIX_TERM], sites, [&](int i, float measure) {
+            const float ratio = ratios[i] * fast_reciprocal(measure);
+            ratios[i] = measure > tiny ? ratio : more[MIX_DARK_RATIO];
+        });
+    UNROLL
+    for (int i = 0; i < site_count; i++) {
+        UNROLL
+        for (int component = 0; component < 3; component++) {
+            float &x = sites[i].value[component];
+            x = saturate(smaller(x, more[MIX_CEILING]) * (ratios[i] * more[MIX_AMOUNT]) +
+                         (x * (1 - more[MIX_AMOUNT]) + more[MIX_BIAS]));
+        }
+    }
+}
+
+template <bool Undoes>
+DEVICE void vignette(const ColourParams &params, const ColourOp &op, const Tile &tile, Sites &sites)
+{
+    const float left = float_from(tile.x, 0);
+    UNROLL
+    for (int i = 0; i < site_count; i++) {
+        const bool is_luma = i < luma_sites;
+        const int column = is_luma ? i % columns : (i - luma_sites) % chroma_columns * 2;
+        const int row = is_luma ? i / columns : (i - luma_sites) / chroma_columns;
+        const int shift = is_luma ? 0 : CHROMA_SHIFT_Y;
+        float x = left + static_cast<float>(column);
+        float y = float_from(picture_row(params.rows, (tile.y >> shift) + row) << shift, 0);
+        if (!is_luma)
+            x += op.values[VIGNETTE_CHROMA_SITE];
+        if (shift)
+            y += op.values[VIGNETTE_CHROMA_SITE + 1];
+        const float gain = vignette_gain<Undoes>(op, vignette_term(op, 0, x) + vignette_term(op, 1, y));
+        UNROLL
+        for (int component = 0; component < 3; component++)
+            sites[i].value[component] = vignetted(op, !component, sites[i].value[component], gain);
+    }
+}
+
+/* The grain that a component has at each luma site. */
+template <int Component>
+DEVICE void read_grain(const ColourParams &params, const ColourOp &op, const Tile &tile, float (&grain)[luma_sites])
+{
+    constexpr int shift_x = Component % alpha_component ? CHROMA_SHIFT_X : 0;
+    constexpr int shift_y = Component % alpha_component ? CHROMA_SHIFT_Y : 0;
+    const Graining graining = graining_of(op, Component);
+    UNROLL
+    for (int row = 0; row < rows >> shift_y; row++) {
+        const auto run = grain_run<(columns >> shift_x)>(op, Component, tile.x >> shift_x,
+                                                         picture_row(params.rows, (tile.y >> shift_y) + row));
+        UNROLL
+        for (int i = 0; i < columns << shift_y; i++)
+            grain[row * columns + i] = grain_at(graining, run, i % columns >> shift_x);
+    }
+}
+
+template <int Component>
+DEVICE void add_grain(const ColourParams &params, const ColourOp &op, Tile &tile, Sites &sites)
+{
+    if (!(op.count & HAS_GRAIN(Component)))
+        return;
+    float grain[luma_sites];
+    read_grain<Component>(params, op, tile, grain);
+    const Graining graining = graining_of(op, Component);
+    if constexpr (Component == alpha_component) {
+        map_alpha(tile, [&](int i) { return grainy(graining, tile.alpha[i], grain[i]); });
+    } else {
+        UNROLL
+        for (int i = 0; i < site_count; i++) {
+            const float own = i < luma_sites ? grain[i % luma_sites]
+                                             : block_mean(i - luma_sites, [&](int site) { return grain[site]; });
+            sites[i].value[Component] = grainy(graining, sites[i].value[Component], own);
+        }
+    }
+}
+
+DEVICE void apply_grading_op(const ColourParams &params, int index, Tile &tile, Sites &sites)
+{
+    const ColourOp &op = params.ops[index];
+    switch (op.kind) {
+    case COLOUR_OP_BALANCE:
+        balance(op, sites);
+        break;
+    case COLOUR_OP_VIBRANCE:
+        map_pixels(sites, [&](Pixel p) { return vibrant(op.values, p); });
+        break;
+    case COLOUR_OP_MIX:
+        mix(op, params.ops[index + 1], tile, sites);
+        break;
+    case COLOUR_OP_TABLE:
+        map_pixels(sites, [&](Pixel p) {
+            const auto entry = [&](int i) { return looked_up(op, table_of(op, i), p.value[i]); };
+            return Pixel{{entry(0), entry(1), entry(2)}};
+        });
+        break;
+    case COLOUR_OP_VIGNETTE:
+        if (op.count)
+            vignette<true>(params, op, tile, sites);
+        else
+            vignette<false>(params, op, tile, sites);
+        break;
+    case COLOUR_OP_GRAIN:
+        add_grain<0>(params, op, tile, sites);
+        add_grain<1>(params, op, tile, sites);
+        add_grain<2>(params, op, tile, sites);
+        break;
+    case COLOUR_OP_ALPHA_LEVELS:
+        map_alpha(tile, [&](int i) { return saturate(tile.alpha[i] * op.values[0] + op.values[1]); });
+        break;
+    case COLOUR_OP_ALPHA_TABLE:
+        map_alpha(tile, [&](int i) { return looked_up(op, table_of(op, alpha_component), tile.alpha[i]); });
+        break;
+    case COLOUR_OP_ALPHA_GRAIN:
+        add_grain<alpha_component>(params, op, tile, sites);
+        break;
+    default:
+        break;
+    }
+}
+
+/* As apply_ops(), for a list that has at least one operation. */
+DEVICE void apply_ops_and_grades(const ColourParams &params, Tile &tile, Sites &sites)
+{
+    map_pixels(sites, [&](Pixel p) { return saturated(transformed(params.enter, p)); });
+    UNROLL_BY(1)
+    for (int i = 0; i < params.op_count; i++) {
+        if (params.ops[i].kind >= FIRST_GRADING_OP)
+            apply_grading_op(params, i, tile, sites);
+        else
+            apply_op(params.ops[i], sites);
+    }
+}
