@@ -64,8 +64,7 @@ static int update(TableFilter *self, const Video *in)
         for (int code = 0; code <= codes.highest; code++)
             results[code] = (float)code;
         status = i < codes.components ? self->fill(self, &codes, i, results) : 0;
-        changes[i] =
-            store_results(self, results, codes.highest, (char *)((ReadyTable *)table->data)->data + i * bytes);
+        changes[i] = store_results(self, results, codes.highest, (char *)((ReadyTable *)table->data)->data + i * bytes);
     }
     if (status >= 0) {
         FFSWAP(AVBufferRef *, self->table, table);

@@ -42,11 +42,11 @@ static void add_full_mix(Pass *pass, const Mix *mix, Affine colours, bool with_a
     static const enum MixMeasure measures[] = {MIX_KEEPS_NOTHING, MIX_KEEPS_EXTREMES, MIX_KEEPS_EXTREMES, MIX_KEEPS_SUM,
                                                MIX_KEEPS_SUM,     MIX_KEEPS_SQUARES,  MIX_KEEPS_CUBES};
     ColourStep more = {COLOUR_OP_MORE_VALUES, with_alpha};
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; with_alpha && i < 3; i++) {
         more.values[MIX_FROM_ALPHA + i] = mix->from_alpha[i];
         more.values[MIX_TO_ALPHA + i] = mix->to_alpha[i];
     }
-    more.values[MIX_TO_ALPHA + ALPHA] = mix->alpha_gain;
+    more.values[MIX_TO_ALPHA + ALPHA] = with_alpha ? mix->alpha_gain : 1;
     more.values[MIX_AMOUNT] = mix->preserved ? mix->amount : 0;
     more.values[MIX_CEILING] = mix->scales_clipped ? 1 : FLT_MAX;
     more.values[MIX_DARK_RATIO] = mix->scales_clipped ? SATURATING_RATIO : 1;

@@ -9,11 +9,11 @@
 /* What may be given back to each colour after a mix. */
 enum Preserved { PRESERVE_NONE, PRESERVE_LUM, PRESERVE_MAX, PRESERVE_AVG, PRESERVE_SUM, PRESERVE_NRM, PRESERVE_PWR };
 
-#define PRESERVE_OPTION(name, field)                                                                          \
+#define PRESERVE_OPTION(name, field)                                                                           \
     OPTION_CHOICE(name, field, "preserve", PRESERVE_NONE, 0, PRESERVE_PWR, "what each colour keeps", RUNTIME), \
-        CHOICE("preserve", "none", PRESERVE_NONE), CHOICE("preserve", "lum", PRESERVE_LUM),                   \
-        CHOICE("preserve", "max", PRESERVE_MAX), CHOICE("preserve", "avg", PRESERVE_AVG),                     \
-        CHOICE("preserve", "sum", PRESERVE_SUM), CHOICE("preserve", "nrm", PRESERVE_NRM),                     \
+        CHOICE("preserve", "none", PRESERVE_NONE), CHOICE("preserve", "lum", PRESERVE_LUM),                    \
+        CHOICE("preserve", "max", PRESERVE_MAX), CHOICE("preserve", "avg", PRESERVE_AVG),                      \
+        CHOICE("preserve", "sum", PRESERVE_SUM), CHOICE("preserve", "nrm", PRESERVE_NRM),                      \
         CHOICE("preserve", "pwr", PRESERVE_PWR)
 
 typedef struct Mix {

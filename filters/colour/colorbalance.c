@@ -11,7 +11,7 @@ typedef struct Balance {
     int keeps_lightness;
 } Balance;
 
-#define SHIFTS(letter, tones, help)                                         \
+#define SHIFTS(letter, tones, help)                                             \
     OPTION_GRADE("r" letter, shifts[tones][0], 0, -1, 1, "red in " help),       \
         OPTION_GRADE("g" letter, shifts[tones][1], 0, -1, 1, "green in " help), \
         OPTION_GRADE("b" letter, shifts[tones][2], 0, -1, 1, "blue in " help)

@@ -9,7 +9,7 @@ typedef struct Mixer {
 } Mixer;
 
 #define WEIGHT(name, to, from, help) OPTION_GRADE(name, weights[to][from], (to) == (from), -2, 2, help)
-#define WEIGHTS(letter, to, channel)                                                                       \
+#define WEIGHTS(letter, to, channel)                                                                              \
     WEIGHT(letter "r", to, 0, "red's share of " channel), WEIGHT(letter "g", to, 1, "green's share of " channel), \
         WEIGHT(letter "b", to, 2, "blue's share of " channel), WEIGHT(letter "a", to, 3, "alpha's share of " channel)
 

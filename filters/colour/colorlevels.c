@@ -9,7 +9,7 @@ typedef struct Levels {
     int preserved;
 } Levels;
 
-#define POINTS(suffix, point, value, low, help)                             \
+#define POINTS(suffix, point, value, low, help)                                     \
     OPTION_GRADE("r" suffix, points[point][0], value, low, 1, "red's " help),       \
         OPTION_GRADE("g" suffix, points[point][1], value, low, 1, "green's " help), \
         OPTION_GRADE("b" suffix, points[point][2], value, low, 1, "blue's " help),  \

@@ -42,7 +42,8 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const GpuFilterType colortemperature_filter = PASS_FILTER(
-    "colortemperature_cuvf", "Adjust the colour temperature on the GPU.", options, FILTER_TIMELINE, .describe = describe);
+const GpuFilterType colortemperature_filter =
+    PASS_FILTER("colortemperature_cuvf", "Adjust the colour temperature on the GPU.", options, FILTER_TIMELINE,
+                .describe = describe);
 
 const Twin colortemperature_twin = {"colortemperature", &colortemperature_filter.type, FOLLOWS_SIZE};

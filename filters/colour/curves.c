@@ -75,8 +75,9 @@ static int fill(void *state, const TableCodes *codes, int channel, float *result
     const int highest = codes->highest;
     for (int code = 0; channel != ALPHA && code <= highest; code++) {
         if (self->base.base.gpu.filter.as_stock)
-            results[code] = (float)stock_result(&curves[MASTER_CURVE], self->is_monotone,
-                                                stock_result(&curves[channel], self->is_monotone, code, highest), highest);
+            results[code] =
+                (float)stock_result(&curves[MASTER_CURVE], self->is_monotone,
+                                    stock_result(&curves[channel], self->is_monotone, code, highest), highest);
         else
             results[code] = (float)(curve_set_value(&self->set, channel, (double)code / highest) * highest);
     }

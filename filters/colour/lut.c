@@ -139,9 +139,9 @@ static int finish(void *state, AVFrame *output)
     return 0;
 }
 
-#define LUT_FILTER(name, components)                                                                               \
-    PASS_FILTER(name, "Apply an expression to each of " components " on the GPU.", options, FILTER_TIMELINE,      \
-                .init = init, .uninit = table_filter_uninit, .shape = table_filter_shape,                          \
+#define LUT_FILTER(name, components)                                                                         \
+    PASS_FILTER(name, "Apply an expression to each of " components " on the GPU.", options, FILTER_TIMELINE, \
+                .init = init, .uninit = table_filter_uninit, .shape = table_filter_shape,                    \
                 .describe = table_filter_describe, .finish = finish)
 
 const GpuFilterType lut_filter = LUT_FILTER("lut_cuvf", "the components");

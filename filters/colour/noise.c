@@ -25,17 +25,17 @@ typedef struct Noise {
 
 #define STRENGTH(name, field) OPTION_INT(name, field.strength, 0, 0, 100, "strength")
 #define KIND(name, field) OPTION(FLAGS, name, field.flags, "the kind of noise", .max = 31, .unit = "flags")
-#define SETTINGS(prefix, field)                                                                                    \
+#define SETTINGS(prefix, field)                                                                                  \
     OPTION_INT(prefix "_seed", field.seed, -1, -1, INT_MAX, "random seed"), STRENGTH(prefix "_strength", field), \
         STRENGTH(prefix "s", field), KIND(prefix "_flags", field), KIND(prefix "f", field)
 
 #define STATE Noise
 static const AVOption options[] = {
-    SETTINGS("all", all),           SETTINGS("c0", own[0]),
-    SETTINGS("c1", own[1]),         SETTINGS("c2", own[2]),
-    SETTINGS("c3", own[3]),         CHOICE("flags", "a", AVERAGED),
-    CHOICE("flags", "p", PATTERN),  CHOICE("flags", "t", TEMPORAL),
-    CHOICE("flags", "u", UNIFORM),  COMMON_OPTIONS,
+    SETTINGS("all", all),          SETTINGS("c0", own[0]),
+    SETTINGS("c1", own[1]),        SETTINGS("c2", own[2]),
+    SETTINGS("c3", own[3]),        CHOICE("flags", "a", AVERAGED),
+    CHOICE("flags", "p", PATTERN), CHOICE("flags", "t", TEMPORAL),
+    CHOICE("flags", "u", UNIFORM), COMMON_OPTIONS,
 };
 
 /* In 8-bit codes. Fractions are cut off where the twin does so, since that weakens faint noise. */
@@ -121,8 +121,8 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     if (status < 0)
         return status;
     ColourStep colours = ready_table_step(COLOUR_OP_GRAIN, 0, self->table);
-    colours.values[GRAIN_UNIT] = video_is_full_range(&pass->in) ? 1.0 / UINT8_MAX
-                                                                : codes_to_adjust(&pass->in).full_scale / UINT8_MAX;
+    colours.values[GRAIN_UNIT] =
+        video_is_full_range(&pass->in) ? 1.0 / UINT8_MAX : codes_to_adjust(&pass->in).full_scale / UINT8_MAX;
     colours.values[GRAIN_AVERAGED_BIAS] = truncating_bias(&self->base, &pass->in);
     ColourStep alpha = colours;
     alpha.kind = COLOUR_OP_ALPHA_GRAIN;
@@ -138,7 +138,7 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const GpuFilterType noise_filter =
-    PASS_FILTER("noise_cuvf", "Add noise on the GPU.", options, FILTER_TIMELINE, .uninit = uninit, .describe = describe);
+const GpuFilterType noise_filter = PASS_FILTER("noise_cuvf", "Add noise on the GPU.", options, FILTER_TIMELINE,
+                                               .uninit = uninit, .describe = describe);
 
 const Twin noise_twin = {"noise", &noise_filter.type, FOLLOWS_SIZE};

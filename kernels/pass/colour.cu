@@ -89,8 +89,7 @@ DEVICE void spread_chroma(const ColourParams &params, const float (&patch)[patch
         for (int i = 0; i < columns; i++) {
             const int own = i / 2 + 1;
             const float rise = line[own + i % 2] - line[own + i % 2 - 1];
-            sites[row * columns + i].value[component] =
-                line[own] + (i % 2 ? rise : -rise) * params.neighbour_x[i % 2];
+            sites[row * columns + i].value[component] = line[own] + (i % 2 ? rise : -rise) * params.neighbour_x[i % 2];
             sites[first_chroma_site + (row >> CHROMA_SHIFT_Y) * chroma_columns + i / 2].value[component] =
                 patch[own_row][own] - zero;
         }
@@ -168,6 +167,19 @@ DEVICE void read_alpha(const ColourParams &params, int x, int y, float *values)
         values[i] = saturate(float_from(alpha[i], 0) * params.alpha_gain + params.alpha_bias);
 }
 
+DEVICE void hold_alpha(const ColourParams &params, const Tile &tile)
+{
+    if (!params.in[3].address) {
+        map_alpha(tile, [&](int) { return saturate(params.alpha_bias); });
+        return;
+    }
+    float values[luma_sites];
+    UNROLL
+    for (int row = 0; row < rows; row++)
+        read_alpha(params, tile.x, smaller(tile.y + row, params.height - 1), values + row * columns);
+    map_alpha(tile, [&](int site) { return values[site]; });
+}
+
 template <int Bytes>
 DEVICE void alpha_codes(const ColourParams &params, const Tile &tile, int row, Rounded (&codes)[columns])
 {
@@ -177,7 +189,7 @@ DEVICE void alpha_codes(const ColourParams &params, const Tile &tile, int row, R
         read_alpha(params, tile.x, tile.y + row, values);
     UNROLL
     for (int i = 0; i < columns; i++)
-        codes[i] = quantise(quantiser, COLOUR_GRADES ? tile.alpha[row * columns + i] : values[i],
+        codes[i] = quantise(quantiser, COLOUR_GRADES ? alpha_at(tile, row * columns + i) : values[i],
                             column_term<Bytes>(quantiser, tile.x + i), row_term<Bytes>(quantiser, tile.y + row));
 }
 
@@ -286,27 +298,23 @@ DEVICE void write_output(const ColourParams &params, const Tile &tile, const Sit
 /* With the sites of 4:2:2, grading needs more registers. */
 #define BLOCKS (COLOUR_GRADES && CHROMA_SHIFT_X > CHROMA_SHIFT_Y ? 4 : COLOUR_EVERY_OP ? 6 : 8)
 
-KERNEL(KERNEL_NAME, ColourParams, COLOUR_THREADS_X *COLOUR_THREADS_Y, BLOCKS)
+KERNEL(KERNEL_NAME, ColourParams, block_threads, BLOCKS)
 {
     if (block_y() >= params.picture_block_rows) {
         fill_block(params.border, (block_y() - params.picture_block_rows) * grid_width() + block_x());
         return;
     }
     Tile tile = {(block_x() * COLOUR_THREADS_X + thread_x()) * columns,
-                 (block_y() * COLOUR_THREADS_Y + thread_y()) * rows, {}};
+                 (block_y() * COLOUR_THREADS_Y + thread_y()) * rows, nullptr};
     if (tile.x >= params.width || tile.y >= params.height)
         return;
 
     Sites sites = {};
     read_sites(params, tile.x, tile.y, sites);
     if constexpr (COLOUR_GRADES) {
-        if (params.in[3].address) {
-            UNROLL
-            for (int row = 0; row < rows; row++)
-                read_alpha(params, tile.x, smaller(tile.y + row, params.height - 1), tile.alpha + row * columns);
-        } else {
-            map_alpha(tile, [&](int) { return saturate(params.alpha_bias); });
-        }
+        SHARED(float, alphas, luma_sites *block_threads);
+        tile.alpha = alphas + thread_y() * COLOUR_THREADS_X + thread_x();
+        hold_alpha(params, tile);
         apply_ops_and_grades(params, tile, sites);
     } else {
         apply_ops(params, sites);

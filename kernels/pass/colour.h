@@ -53,7 +53,7 @@ enum {
     VIGNETTE_CENTRE = 0,
     VIGNETTE_STRETCH = 2,
     VIGNETTE_CHROMA_SITE = 4,
-    VIGNETTE_PIVOTS = 6, /* what the first component, and the other two, fade to */
+    VIGNETTE_PIVOTS = 6,  /* what the first component, and the other two, fade to */
     VIGNETTE_RADIANS = 8, /* for each pixel of distance */
     VIGNETTE_REACH,       /* squared; no light gets further */
     VIGNETTE_ORIGIN,      /* 2^23 cuts distances along each axis to whole pixels, and 0 leaves them */
@@ -101,13 +101,14 @@ enum ColourOpKind {
     COLOUR_OP_MEASURE, /* see colour_peak.h; no kernel runs it */
 
     /* Only the variants with COLOUR_GRADES have the rest, and they lack RESHAPE. All of these are "unit". */
-    COLOUR_OP_BALANCE,  /* adds values[i], and values[3 + i] in shadows and [6 + i] in highlights; see colour_grade.cuh */
+    COLOUR_OP_BALANCE,  /* adds values[i], and values[3 + i] in shadows and [6 + i] in highlights; see colour_grade.cuh
+                         */
     COLOUR_OP_VIBRANCE, /* distance from luma times values[3 + i] + values[6 + i] * saturation, plus values[9] */
     COLOUR_OP_MIX,      /* as CLIP, with alpha, and then restores the MixMeasure `count` */
-    COLOUR_OP_MORE_VALUES, /* of the operation before */
-    COLOUR_OP_TABLE,       /* the float for the nearest of the codes 0 to `count`; each component has its own */
-    COLOUR_OP_VIGNETTE,    /* undoes one if `count` is set */
-    COLOUR_OP_GRAIN,       /* `count` has HAS_GRAIN() and GRAIN_IS_AVERAGED() */
+    COLOUR_OP_MORE_VALUES,  /* of the operation before */
+    COLOUR_OP_TABLE,        /* the float for the nearest of the codes 0 to `count`; each component has its own */
+    COLOUR_OP_VIGNETTE,     /* undoes one if `count` is set */
+    COLOUR_OP_GRAIN,        /* `count` has HAS_GRAIN() and GRAIN_IS_AVERAGED() */
     COLOUR_OP_ALPHA_LEVELS, /* alpha * values[0] + values[1], clipped */
     COLOUR_OP_ALPHA_TABLE,  /* these two are as above, for the fourth component */
     COLOUR_OP_ALPHA_GRAIN,
@@ -142,8 +143,8 @@ typedef struct ColourParams {
     Quantiser quantiser;
     float neighbour_x[2], neighbour_y[2]; /* the next chroma sample's weight at each of the two pixels that share one */
     float alpha_gain, alpha_bias;         /* from the stored sample; then clipped */
-    float zero[3];   /* the stored values of black */
-    float enter[12]; /* by rows; then clipped */
+    float zero[3];                        /* the stored values of black */
+    float enter[12];                      /* by rows; then clipped */
     float leave[12];
     int32_t op_count; /* -1 skips `enter` too */
     ColourOp ops[COLOUR_MAX_OPS];

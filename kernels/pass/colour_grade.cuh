@@ -5,15 +5,13 @@
 #include "colour_samples.cuh"
 #include "colour_sites.cuh"
 
-static constexpr int luma_sites = columns * rows;
-
 /* Alpha becomes value(luma site). */
 template <typename Value>
-DEVICE void map_alpha(Tile &tile, Value value)
+DEVICE void map_alpha(const Tile &tile, Value value)
 {
     UNROLL
     for (int i = 0; i < luma_sites; i++)
-        tile.alpha[i] = value(i);
+        alpha_at(tile, i) = value(i);
 }
 
 /* Shadows end, and highlights begin, on ramps of twice the lightness. What is neither is a midtone. */
@@ -57,69 +55,59 @@ DEVICE Pixel vibrant(const float *values, const Pixel &pixel)
     return result;
 }
 
-/* Calls take(site, its measure). */
-template <typename Take>
-DEVICE void measure_sites(int measure, float term, const Sites &sites, Take take)
+DEVICE float extremes(const float *more, const Pixel &pixel)
 {
-    const auto by = [&](auto measure_of) {
-        UNROLL
-        for (int i = 0; i < site_count; i++)
-            take(i, measure_of(sites[i], sites[i].value[0], sites[i].value[1], sites[i].value[2]));
-    };
-    if (measure == MIX_KEEPS_EXTREMES)
-        by([&](const Pixel &p, float, float, float) { return highest(p) + term * lowest(p); });
-    else if (measure == MIX_KEEPS_SUM)
-        by([&](const Pixel &, float r, float g, float b) { return r + g + b + term; });
-    else if (measure == MIX_KEEPS_SQUARES)
-        by([](const Pixel &, float r, float g, float b) { return fast_sqrt(r * r + g * g + b * b); });
-    else
-        by([](const Pixel &, float r, float g, float b) {
-            return fast_power(larger(r * r * r + g * g * g + b * b * b, 0.0F), 1.0F / 3);
-        });
+    return highest(pixel) + more[MIX_TERM] * lowest(pixel);
 }
 
-DEVICE void mix_with_alpha(const float *map, const float *more, Tile &tile, Sites &sites)
+DEVICE float any_measure(int measure, const float *more, const Pixel &pixel)
 {
-    const auto mixed = [&](const Pixel &pixel, float alpha) {
-        Pixel result = transformed(map, pixel);
-        UNROLL
-        for (int i = 0; i < 3; i++)
-            result.value[i] += more[MIX_FROM_ALPHA + i] * alpha;
-        return result;
-    };
+    float sum = more[MIX_TERM];
     UNROLL
-    for (int i = luma_sites; i < site_count; i++)
-        sites[i] = mixed(sites[i], block_mean(i - luma_sites, [&](int site) { return tile.alpha[site]; }));
-    map_alpha(tile, [&](int i) {
-        const float alpha = saturate(dot(more + MIX_TO_ALPHA, sites[i]) + more[MIX_TO_ALPHA + 3] * tile.alpha[i]);
-        sites[i] = mixed(sites[i], tile.alpha[i]);
-        return alpha;
-    });
+    for (int i = 0; i < 3; i++) {
+        const float x = pixel.value[i];
+        sum += x * (measure >= MIX_KEEPS_SQUARES ? x : 1) * (measure == MIX_KEEPS_CUBES ? x : 1);
+    }
+    const float root = measure == MIX_KEEPS_CUBES ? 1.0F / 3 : measure == MIX_KEEPS_SQUARES ? 0.5F : 1;
+    const float norm = fast_power(larger(sum, 0.0F), root);
+    return measure == MIX_KEEPS_EXTREMES ? extremes(more, pixel) : norm;
 }
 
-DEVICE void mix(const ColourOp &op, const ColourOp &further, Tile &tile, Sites &sites)
+/* Scales a mixed colour from the measure that it has towards the one that it had. */
+DEVICE Pixel restored(const float *more, Pixel pixel, float has, float had)
+{
+    const float ratio = had * fast_reciprocal(has);
+    const float gain = (has > tiny ? ratio : more[MIX_DARK_RATIO]) * more[MIX_AMOUNT];
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        float &x = pixel.value[i];
+        x = saturate(smaller(x, more[MIX_CEILING]) * gain + (x * (1 - more[MIX_AMOUNT]) + more[MIX_BIAS]));
+    }
+    return pixel;
+}
+
+DEVICE void mix(const ColourOp &op, const ColourOp &further, const Tile &tile, Sites &sites)
 {
     const float *more = further.values;
-    float ratios[site_count] = {};
-    if (op.count)
-        measure_sites(op.count, more[MIX_TERM], sites, [&](int i, float measure) { ratios[i] = measure; });
-    if (further.count)
-        mix_with_alpha(op.values, more, tile, sites);
-    else
-        map_pixels(sites, [&](Pixel p) { return transformed(op.values, p); });
-    if (op.count)
-        measure_sites(op.count, more[MIX_TERM], sites, [&](int i, float measure) {
-            const float ratio = ratios[i] * fast_reciprocal(measure);
-            ratios[i] = measure > tiny ? ratio : more[MIX_DARK_RATIO];
+    if (op.count == MIX_KEEPS_EXTREMES && !further.count) {
+        map_pixels(sites, [&](Pixel p) {
+            const Pixel mixed = transformed(op.values, p);
+            return restored(more, mixed, extremes(more, mixed), extremes(more, p));
         });
+        return;
+    }
+    /* The chroma sites come first, while alpha is still as it was. */
     UNROLL
-    for (int i = 0; i < site_count; i++) {
+    for (int i = site_count - 1; i >= 0; i--) {
+        const float alpha = i < luma_sites ? alpha_at(tile, i)
+                                           : block_mean(i - luma_sites, [&](int site) { return alpha_at(tile, site); });
+        if (i < luma_sites)
+            alpha_at(tile, i) = saturate(dot(more + MIX_TO_ALPHA, sites[i]) + more[MIX_TO_ALPHA + 3] * alpha);
+        Pixel mixed = transformed(op.values, sites[i]);
         UNROLL
-        for (int component = 0; component < 3; component++) {
-            float &x = sites[i].value[component];
-            x = saturate(smaller(x, more[MIX_CEILING]) * (ratios[i] * more[MIX_AMOUNT]) +
-                         (x * (1 - more[MIX_AMOUNT]) + more[MIX_BIAS]));
-        }
+        for (int component = 0; component < 3; component++)
+            mixed.value[component] += more[MIX_FROM_ALPHA + component] * alpha;
+        sites[i] = restored(more, mixed, any_measure(op.count, more, mixed), any_measure(op.count, more, sites[i]));
     }
 }
 
@@ -164,7 +152,7 @@ DEVICE void read_grain(const ColourParams &params, const ColourOp &op, const Til
 }
 
 template <int Component>
-DEVICE void add_grain(const ColourParams &params, const ColourOp &op, Tile &tile, Sites &sites)
+DEVICE void add_grain(const ColourParams &params, const ColourOp &op, const Tile &tile, Sites &sites)
 {
     if (!(op.count & HAS_GRAIN(Component)))
         return;
@@ -172,7 +160,7 @@ DEVICE void add_grain(const ColourParams &params, const ColourOp &op, Tile &tile
     read_grain<Component>(params, op, tile, grain);
     const Graining graining = graining_of(op, Component);
     if constexpr (Component == alpha_component) {
-        map_alpha(tile, [&](int i) { return grainy(graining, tile.alpha[i], grain[i]); });
+        map_alpha(tile, [&](int i) { return grainy(graining, alpha_at(tile, i), grain[i]); });
     } else {
         UNROLL
         for (int i = 0; i < site_count; i++) {
@@ -183,7 +171,7 @@ DEVICE void add_grain(const ColourParams &params, const ColourOp &op, Tile &tile
     }
 }
 
-DEVICE void apply_grading_op(const ColourParams &params, int index, Tile &tile, Sites &sites)
+DEVICE void apply_grading_op(const ColourParams &params, int index, const Tile &tile, Sites &sites)
 {
     const ColourOp &op = params.ops[index];
     switch (op.kind) {
@@ -214,10 +202,10 @@ DEVICE void apply_grading_op(const ColourParams &params, int index, Tile &tile, 
         add_grain<2>(params, op, tile, sites);
         break;
     case COLOUR_OP_ALPHA_LEVELS:
-        map_alpha(tile, [&](int i) { return saturate(tile.alpha[i] * op.values[0] + op.values[1]); });
+        map_alpha(tile, [&](int i) { return saturate(alpha_at(tile, i) * op.values[0] + op.values[1]); });
         break;
     case COLOUR_OP_ALPHA_TABLE:
-        map_alpha(tile, [&](int i) { return looked_up(op, table_of(op, alpha_component), tile.alpha[i]); });
+        map_alpha(tile, [&](int i) { return looked_up(op, table_of(op, alpha_component), alpha_at(tile, i)); });
         break;
     case COLOUR_OP_ALPHA_GRAIN:
         add_grain<alpha_component>(params, op, tile, sites);
@@ -228,7 +216,7 @@ DEVICE void apply_grading_op(const ColourParams &params, int index, Tile &tile, 
 }
 
 /* As apply_ops(), for a list that has at least one operation. */
-DEVICE void apply_ops_and_grades(const ColourParams &params, Tile &tile, Sites &sites)
+DEVICE void apply_ops_and_grades(const ColourParams &params, const Tile &tile, Sites &sites)
 {
     map_pixels(sites, [&](Pixel p) { return saturated(transformed(params.enter, p)); });
     UNROLL_BY(1)

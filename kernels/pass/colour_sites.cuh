@@ -14,11 +14,20 @@ static constexpr int first_chroma_site = subsampled ? columns * rows : 0;
 static constexpr int site_count = first_chroma_site + chroma_columns * chroma_rows;
 typedef Pixel Sites[site_count];
 
-/* Where they start, and their alpha. Only the variants with COLOUR_GRADES hold that while the operations run. */
+static constexpr int luma_sites = columns * rows;
+static constexpr int block_threads = COLOUR_THREADS_X * COLOUR_THREADS_Y;
+
+/* Where they start. The variants with COLOUR_GRADES hold their alpha too, in shared memory, since it would take
+ * registers from pictures that have none. */
 struct Tile {
     int x, y;
-    float alpha[rows * columns];
+    float *alpha;
 };
+
+DEVICE float &alpha_at(const Tile &tile, int site)
+{
+    return tile.alpha[site * block_threads];
+}
 
 /* The mean of value(luma site) over the block of a chroma site. */
 template <typename Value>

@@ -167,7 +167,7 @@ TEST(alpha_and_colours_mix)
 
 TEST(the_twins_agree_on_footage)
 {
-    static const char *const plain[] = {"colorchannelmixer=" MIXER,
+    static const char *const plain[] = {"colorchannelmixer=.393:.769:.189:0:.349:.686:.168:0:.272:.534:.131",
                                         "colorchannelmixer=aa=0.6",
                                         "colorchannelmixer=ra=0.1:ag=-0.3",
                                         "colorlevels=" LEVELS ":aomax=0.7",
@@ -195,14 +195,14 @@ TEST(whole_grades_move)
     check_twin_decibels("eq=saturation=1.4,curves=m='0/0 0.5/0.4 1/1'", "yuv420p", 48);
 }
 
-TEST(neutral_settings_pass_the_frame_on)
+TEST(neutral_settings_do_not_even_clip)
 {
-    static const char *const filters[] = {"colorchannelmixer", "colorlevels", "colorbalance", "vibrance", "curves",
-                                          "lut1d",             "noise"};
-    AVFrame *in = to_gpu(noise_frame("nv12", 16, 16, 1));
+    static const char *const filters[] = {
+        "colorchannelmixer", "colorlevels", "colorbalance", "vibrance", "curves", "lut1d", "noise"};
+    AVFrame *in = noise_frame("nv12", 16, 16, 1);
     EACH(filter, filters) {
         trying("%s", *filter);
-        CHECK(filtered_frames(text("%s_cuvf", *filter), &in, 0, 1)->at[0]->data[0] == in->data[0]);
+        CHECK_FRAMES(filtered(text("%s_cuvf", *filter), in), in, 0);
     }
 }
 

@@ -135,11 +135,11 @@ static void looked_up(const void *context, double rgb[3])
         const double t = rgb[c] * 4 - cell;
         const double s = 1 - t;
         const double eased = pow(sin(t * M_PI / 2), 2);
-        const double weights[][4] = {{0, s, t},
-                                     {0, 1 - eased, eased},
-                                     {-t * s * s, 1 - 2 * t * t + t * t * t, 1 - 2 * s * s + s * s * s, -t * t * s},
-                                     {-t * s * s / 2, 1 - 2.5 * t * t + 1.5 * t * t * t,
-                                      1 - 2.5 * s * s + 1.5 * s * s * s, -t * t * s / 2}};
+        const double weights[][4] = {
+            {0, s, t},
+            {0, 1 - eased, eased},
+            {-t * s * s, 1 - 2 * t * t + t * t * t, 1 - 2 * s * s + s * s * s, -t * t * s},
+            {-t * s * s / 2, 1 - 2.5 * t * t + 1.5 * t * t * t, 1 - 2.5 * s * s + 1.5 * s * s * s, -t * t * s / 2}};
         rgb[c] = 0;
         for (int i = 0; i < 4; i++)
             rgb[c] += weights[*(const int *)context][i] * entries[c][av_clip(cell + i - 1, 0, 4)];
@@ -166,11 +166,12 @@ TEST(every_kind_of_file_reads_alike)
     const AVFrame *expected = through("a.cube", "LUT_1D_SIZE 5\n" ENTRIES, in);
     CHECK_FRAMES(through("a.1DLUT", "LUT_1D_SIZE 5\n" ENTRIES, in), expected, 0);
     CHECK_FRAMES(through("a.csp", CSP, in), expected, 0);
-    CHECK_FRAMES(through("a.CSP",
-                         "\xef\xbb\xbf\r\ncsplutv100\r\n1d\r\nbegin metadata\r\nend of day\r\nEnd Metadata\r\n" PRE_LUT
-                             PRE_LUT PRE_LUT "5\r\n\r\n" ENTRIES,
-                         in),
-                 expected, 0);
+    CHECK_FRAMES(
+        through("a.CSP",
+                "\xef\xbb\xbf\r\ncsplutv100\r\n1d\r\nbegin metadata\r\nend of day\r\nEnd Metadata\r\n" PRE_LUT PRE_LUT
+                    PRE_LUT "5\r\n\r\n" ENTRIES,
+                in),
+        expected, 0);
     CHECK_FRAMES(through("b.csp", "CSPLUTV100\n1D\n2\n0.5 1\n0.25 0.75\n" PRE_LUT PRE_LUT "5\n" ENTRIES, in),
                  through("b.cube", "LUT_1D_SIZE 5\nDOMAIN_MIN 0.25 0 0\nDOMAIN_MAX 1.25 1 1\n" ENTRIES, in), 0);
 }
@@ -193,8 +194,8 @@ TEST(bad_files_name_the_place)
 
 TEST(the_twins_agree_on_footage)
 {
-    const bool has_pchip = av_opt_find((void *)&avfilter_get_by_name("curves")->priv_class, "interp", NULL, 0,
-                                       AV_OPT_SEARCH_FAKE_OBJ);
+    const bool has_pchip =
+        av_opt_find((void *)&avfilter_get_by_name("curves")->priv_class, "interp", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
     for (int preset = 1; preset <= 10; preset++) {
         check_twin(text("curves=%d", preset), preset % 2 ? "rgb24" : "gbrp10le", 1);
         if (has_pchip)
@@ -212,6 +213,7 @@ TEST(a_domain_that_stock_misses_stays_on_the_cpu)
 {
     set_variable("CUVF_AUTO_ALWAYS", "1");
     set_variable("CUVF_AUTO", "1");
-    filtered(text("lut1d=%s", file_with("a.cube", "DOMAIN_MAX 2 2 2\nLUT_1D_SIZE 5\n" ENTRIES)), new_frame("rgb24", 8, 8));
+    filtered(text("lut1d=%s", file_with("a.cube", "DOMAIN_MAX 2 2 2\nLUT_1D_SIZE 5\n" ENTRIES)),
+             new_frame("rgb24", 8, 8));
     CHECK(logged("lut1d (its file would be read differently)"));
 }

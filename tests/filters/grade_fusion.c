@@ -48,14 +48,16 @@ TEST(alpha_is_changed_in_order_and_clipped_between)
         "colorchannelmixer_cuvf=aa=2,colorchannelmixer_cuvf=aa=0.4,negate_cuvf=a",
         "negate_cuvf=a,lut_cuvf=val:val:val:'mod(val*7,256)',colorlevels_cuvf=aomin=0.2,noise_cuvf=c3s=20",
         "negate_cuvf=a,colorchannelmixer_cuvf=0:0:0:1:0:0:0:1:0:0:0:1,colorchannelmixer_cuvf=aa=0.4",
-        "colorchannelmixer_cuvf=0:0:0:1:0:0:0:1:0:0:0:1,scale_cuvf=format=rgb0",
-        "scale_cuvf=20:8,colorchannelmixer_cuvf=0:0:0:1:0:0:0:1:0:0:0:1,scale_cuvf=format=rgb0"};
-    static const char *const formats[] = {"rgba", "yuva420p"};
+        "colorchannelmixer_cuvf=0:0:0:1:0:0:0:1:0:0:0:1",
+        "scale_cuvf=20:8,colorchannelmixer_cuvf=0:0:0:1:0:0:0:1:0:0:0:1"};
+    static const char *const formats[][2] = {{"rgba", "rgb0"}, {"yuva420p", "yuv420p"}};
     EACH(format, formats) {
-        AVFrame *in = noise_frame(*format, 37, 11, 1);
+        AVFrame *in = noise_frame((*format)[0], 37, 11, 1);
         EACH(chain, chains) {
-            trying("%s on %s", *chain, *format);
+            trying("%s on %s", *chain, (*format)[0]);
             CHECK_FRAMES(fused(*chain, in, true), fused(*chain, in, false), 1);
+            const char *opaque = text("%s,scale_cuvf=format=%s", *chain, (*format)[1]);
+            CHECK_FRAMES(fused(opaque, in, true), fused(opaque, in, false), 1);
         }
     }
 }
@@ -68,11 +70,11 @@ TEST(the_lean_kernel_gives_what_the_general_one_does)
     static const char *const formats[] = {"nv12", "p010", "yuva420p", "yuv444p", "nv16"};
     const char *flip = ",lut_cuvf=maxval-val:maxval-val:maxval-val:val";
     EACH(format, formats) {
-            AVFrame *in = tag_sdr(scene_frame(*format, 67, 36, 1), AVCOL_SPC_BT709, AVCOL_RANGE_JPEG);
-            EACH(filter, filters) {
-                trying("%s on %s", *filter, *format);
-                CHECK_FRAMES(fused(text("%s%s%s%s%s", *filter, flip, flip, flip, flip), in, true),
-                             fused(*filter, in, true), *filter[0] == 'v');
+        AVFrame *in = tag_sdr(scene_frame(*format, 67, 36, 1), AVCOL_SPC_BT709, AVCOL_RANGE_JPEG);
+        EACH(filter, filters) {
+            trying("%s on %s", *filter, *format);
+            CHECK_FRAMES(fused(text("%s%s%s%s%s", *filter, flip, flip, flip, flip), in, true), fused(*filter, in, true),
+                         *filter[0] == 'v');
         }
     }
 }

@@ -1,6 +1,8 @@
 /* vignette_cuvf and noise_cuvf. */
 #include <math.h>
 
+#include <libavutil/cpu.h>
+
 #include "tests/auto/twin_cases.h"
 #include "tests/support/example.h"
 #include "tests/support/grading.h"
@@ -59,7 +61,8 @@ TEST(expressions_follow_eval_and_the_time)
     CHECK_FRAMES(to_host(filtered_frames("vignette_cuvf=0.25+n/4", &in, 0, 3)->at[2]), expected, 0);
     const Frames *once = all_to_host(filtered_frames("vignette_cuvf='st(0,ld(0)+0.25)'", &in, 0, 3));
     CHECK_FRAMES(once->at[2], once->at[0], 0);
-    CHECK_FRAMES(to_host(filtered_frames("vignette_cuvf='st(0,ld(0)+0.25)':eval=frame", &in, 0, 3)->at[2]), expected, 0);
+    CHECK_FRAMES(to_host(filtered_frames("vignette_cuvf='st(0,ld(0)+0.25)':eval=frame", &in, 0, 3)->at[2]), expected,
+                 0);
     CHECK_REFUSED("vignette_cuvf=y0=q", in, "y0='q'");
 }
 
@@ -69,7 +72,7 @@ TEST(the_vignette_twin_agrees_on_footage)
     EACH(format, formats) {
         check_twin("vignette", *format, 1);
         check_twin("vignette=PI/4:x0=w/3.3:aspect=4/3:dither=0", *format, 1);
-        check_twin("vignette=0.5:mode=backward", *format, 1);
+        check_twin("setsar=1,vignette=0.5:mode=backward", *format, 1);
     }
 }
 
@@ -105,15 +108,24 @@ static void describe_noise(const Frames *frames, int component, int level, doubl
         statistics[i] = (sums[i] / count - mean * mean) / variance;
 }
 
+static void restore_cpu_flags(void *unused)
+{
+    (void)unused;
+    av_force_cpu_flags(-1);
+}
+
 /* Stock's rows are cut from 1300 samples, which bounds how well two runs can agree. */
 TEST(noise_has_the_twins_statistics)
 {
     static const char *const kinds[] = {"0", "u", "t", "t+u", "p", "p+u+t", "a", "a+t", "a+u", "a+p", "a+p+u"};
-    static const int levels[] = {100, 128, 200};
+    static const int levels[] = {100, 120, 200};
     AVFrame *in = flat_frame("yuv420p", 256, 64, levels[0], levels[1], levels[2]);
+    /* Older versions' MMX code rounds averaged noise otherwise than their own C code. */
+    av_force_cpu_flags(0);
+    at_test_end(restore_cpu_flags, NULL);
     EACH(kind, kinds) {
         const size_t mark = resource_mark();
-        const char *filter = text("noise=alls=40:allf=%s", *kind);
+        const char *filter = text("noise=alls=41:allf=%s", *kind);
         const Frames *twin = twin_outputs(filter, in, NOISY_FRAMES);
         const Frames *stock = filtered_frames(filter, &in, 0, NOISY_FRAMES);
         for (int c = 0; c < 3; c++) {

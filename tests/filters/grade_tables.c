@@ -8,17 +8,21 @@
 EXAMPLES({"lut_cuvf", "c0=negval:c3=val/2"}, {"lutrgb_cuvf", "g=negval"}, {"lutyuv_cuvf", "u=val"},
          {"negate_cuvf", "negate_alpha=1"}, {"colormatrix_cuvf", "bt601:bt2020"})
 
-#define DRAWN_LUT(name)                                                                                         \
-    {name ".c0", "negval|val*0.8+10|gammaval(1.3)"}, {name ".c1", "(val+maxval)/2|val"},                       \
-        {name ".c2", "gammaval709(1.1)|minval+w"}, {name ".c3", "val/2|negval"},                                \
-        {name ".y", ""}, {name ".u", ""}, {name ".v", ""}, {name ".r", ""}, {name ".g", ""}, {name ".b", ""}, \
-    {name ".a", ""}
+#define DRAWN_LUT(name)                                                                                            \
+    {name ".c0", "negval|val*0.8+10|gammaval(1.3)"}, {name ".c1", "(val+maxval)/2|val"},                           \
+        {name ".c2", "gammaval709(1.1)|val+w/40"}, {name ".c3", "val/2|negval"}, {name ".y", ""}, {name ".u", ""}, \
+        {name ".v", ""}, {name ".r", ""}, {name ".g", ""}, {name ".b", ""},                                        \
+    {                                                                                                              \
+        name ".a", ""                                                                                              \
+    }
 
 DRAWN_VALUES(DRAWN_LUT("lut"), DRAWN_LUT("lutrgb"), DRAWN_LUT("lutyuv"),
-             {"negate.components", "y|y+u+v|r+b|a|y+u+v+r+g+b"},
-             {"!colormatrix.dst", "bt709|bt601|bt2020"}, {"!colormatrix.src", "fcc|smpte240m|bt470bg|bt709|-1"})
+             {"negate.components", "y|y+u+v|r+b|a|y+u+v+r+g+b"}, {"!colormatrix.dst", "bt709|bt601|bt2020"},
+             {"!colormatrix.src", "fcc|smpte240m|bt470bg|bt709|-1"})
 
-TWIN_FACTS({"lut,lutrgb,lutyuv,negate", .is_exact = true})
+/* The second lot keep the size that they were set up with, and write past a frame that has shrunk. */
+TWIN_FACTS({"lut,lutrgb,lutyuv,negate", .is_exact = true},
+           {"colorlevels,colormatrix,negate,noise,vignette", .before = "crop=min(iw\\,48):min(ih\\,32)"})
 
 static int scrambled(int component, int code, int highest)
 {

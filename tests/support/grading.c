@@ -19,7 +19,7 @@ Frames *twin_outputs(const char *description, AVFrame *input, int count)
     clear_log();
     Frames *outputs = filtered_frames(description, &input, 0, count);
     set_variable("CUVF_AUTO", "0");
-    if (!logged("moved to the GPU: ") || logged("Left on the CPU"))
+    if (!logged("Left on the CPU: nothing") || logged("GPU: nothing"))
         FAIL("not all of it moved: %s", logged_text());
     return outputs;
 }

@@ -80,7 +80,8 @@ static int take_line(void *context)
         return take_table_line(file);
     const int part = file->part++;
     if (part == SIGNATURE)
-        return lut_take_keyword(reader, "CSPLUTV100") ? 0 : lut_refuse(reader, "a .csp file must start with CSPLUTV100");
+        return lut_take_keyword(reader, "CSPLUTV100") ? 0
+                                                      : lut_refuse(reader, "a .csp file must start with CSPLUTV100");
     if (part == DIMENSIONS)
         return lut_take_keyword(reader, "1D") ? 0 : lut_refuse(reader, "only 1D tables are read from .csp files");
     return take_map_line(file, part - MAPS);

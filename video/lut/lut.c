@@ -20,7 +20,7 @@ int lut_read(Lut *lut, FILE *file, const char *name, void *log)
 {
     *lut = (Lut){.curves.max = {1, 1, 1}, .cube.max = {1, 1, 1}};
     const char *extension = strrchr(name, '.');
-    int (*read)(LutReader *reader, Lut *lut) = NULL;
+    int (*read)(LutReader * reader, Lut * lut) = NULL;
     for (size_t i = 0; extension && i < FF_ARRAY_ELEMS(formats); i++)
         read = av_strcasecmp(extension, formats[i].extension) ? read : formats[i].read;
     if (!read) {

@@ -15,9 +15,9 @@ typedef struct LutTable {
 
 /* A colour goes through the curves and then through the cube. A file has one of them, or both. */
 typedef struct Lut {
-    LutTable curves; /* entries[point] */
-    LutTable cube;   /* entries[(blue * size + green) * size + red], whatever the file's order */
-    int bits;        /* of the whole numbers in a .3dl file; otherwise 0 */
+    LutTable curves;     /* entries[point] */
+    LutTable cube;       /* entries[(blue * size + green) * size + red], whatever the file's order */
+    int bits;            /* of the whole numbers in a .3dl file; otherwise 0 */
     bool misleads_stock; /* stock lut1d would miss the domain of the curves, or take it for a gain */
 } Lut;
 

@@ -65,7 +65,8 @@ static void natural_slopes(const Chords *chords, double *slopes)
     for (int i = 0; i <= chords->count; i++) {
         const double before = i ? 1 / chords->widths[i - 1] : 0;
         const double after = i < chords->count ? 1 / chords->widths[i] : 0;
-        const double pull = (i ? before * chords->slopes[i - 1] : 0) + (i < chords->count ? after * chords->slopes[i] : 0);
+        const double pull =
+            (i ? before * chords->slopes[i - 1] : 0) + (i < chords->count ? after * chords->slopes[i] : 0);
         const double pivot = 2 * (before + after) - (i ? before * upper[i - 1] : 0);
         upper[i] = after / pivot;
         slopes[i] = (3 * pull - (i ? before * slopes[i - 1] : 0)) / pivot;

@@ -4,8 +4,8 @@
 #define THROUGH_RGB 3.5
 #define FOUR_FUSED 5
 
-#define GRADE(name, filter, options, most)                                                     \
-    {                                                                                          \
+#define GRADE(name, filter, options, most)                                                          \
+    {                                                                                               \
         name, "nv12", filter "_cuvf=" options, .must_floor = (most), .cpu_twin = filter "=" options \
     }
 
@@ -16,7 +16,8 @@ BENCH_CASES(GRADE("lut", "lut", "c0=negval", ON_CODES),
             GRADE("vignette", "vignette", "PI/5", ON_CODES), GRADE("noise", "noise", "alls=16:allf=t+u", ON_CODES),
             GRADE("lutrgb", "lutrgb", "r=negval:g=gammaval(0.8)", THROUGH_RGB),
             GRADE("curves", "curves", "vintage", THROUGH_RGB),
-            GRADE("colorchannelmixer", "colorchannelmixer", ".393:.769:.189:0:.349:.686:.168:0:.272:.534:.131", THROUGH_RGB),
+            GRADE("colorchannelmixer", "colorchannelmixer", ".393:.769:.189:0:.349:.686:.168:0:.272:.534:.131",
+                  THROUGH_RGB),
             GRADE("colorlevels", "colorlevels", "0.05:0.05:0.05", THROUGH_RGB),
             GRADE("colortemperature", "colortemperature", "4500", THROUGH_RGB),
             GRADE("colortemperature-pl", "colortemperature", "4500:pl=1", THROUGH_RGB),
