@@ -175,7 +175,7 @@ static int skew_for(const Image *out, int index)
 
 static GpuGrid lay_out_jobs(PlanesParams *params, const Image *in, const Image *out, bool may_skew)
 {
-    GpuGrid grid = {0, 0, PLANES_THREADS_X, PLANES_THREADS_Y};
+    GpuGrid grid = {1, 0, PLANES_THREADS_X, PLANES_THREADS_Y};
     for (int i = 0; i < PLANES_MAX_JOBS; i++) {
         LaneJob *job = &params->jobs[i];
         const int component = i == ALPHA_JOB ? ALPHA : i;

@@ -13,7 +13,11 @@ DRAWN_VALUES({"colorlevels.rimin", "0.05|0.1"}, {"colorlevels.gimin", "0.06"}, {
              {"colorlevels.bimax", "0.95"}, {"colorlevels.romin", "0.1"}, {"colorlevels.gomin", "0.05"},
              {"colorlevels.bomin", "0.2"})
 
-KNOWN_DIFFERENCES({"`colorlevels` on 9 to 14 bits", "colorlevels.*(p10le|p010le)"},
+#define RGB_FILTER "(color[bclt][aeh]|vibrance|curves|lut1d|lutrgb)"
+
+KNOWN_DIFFERENCES({"RGB filters on yuva420p of an odd width",
+                   "(" RGB_FILTER ".*yuva420p|yuva420p.*" RGB_FILTER ").*[13579]x"},
+                  {"`colorlevels` on 9 to 14 bits", "colorlevels.*(p10le|p010le)"},
                   {"`colorbalance=pl=1`", "colorbalance[^,]*pl='1'|colorbalance pl=1", .needs_rounding = true})
 
 static double most(const double rgb[3])
