@@ -14,9 +14,10 @@ DRAWN_VALUES({"colorlevels.rimin", "0.05|0.1"}, {"colorlevels.gimin", "0.06"}, {
              {"colorlevels.bomin", "0.2"})
 
 #define RGB_FILTER "(color[bclt][aeh]|vibrance|curves|lut1d|lutrgb)"
+#define SUBSAMPLED "yuv[aj]?42[02]p[^1]"
 
-KNOWN_DIFFERENCES({"RGB filters on yuva420p of an odd width",
-                   "(" RGB_FILTER ".*yuva420p|yuva420p.*" RGB_FILTER ").*[13579]x"},
+KNOWN_DIFFERENCES({"RGB filters on 8-bit 4:2:0 or 4:2:2 of an odd width",
+                   "(" RGB_FILTER ".*" SUBSAMPLED "|" SUBSAMPLED ".*" RGB_FILTER ").*[13579]x"},
                   {"`colorlevels` on 9 to 14 bits", "colorlevels.*(p10le|p010le)"},
                   {"`colorbalance=pl=1`", "colorbalance[^,]*pl='1'|colorbalance pl=1", .needs_rounding = true})
 

@@ -8,7 +8,7 @@
 #include "tests/support/grading.h"
 
 EXAMPLES({"vignette_cuvf", .changes_flat_pictures = true},
-         {"noise_cuvf", "alls=20:c0f=t:c1f=a+p:c2f=u", .changes_flat_pictures = true})
+         {"noise_cuvf", "c0s=20:c0f=t+u:c2s=20:c2f=a+p+u", .changes_flat_pictures = true})
 
 DRAWN_VALUES({"vignette.angle", "PI/4|0.4|0.3+n/20"}, {"vignette.x0", "w/3|w/2+t*40"}, {"vignette.y0", "h*0.6"},
              {"vignette.aspect", "4/3|3/4"}, {"!noise.all_strength", "0|3|12"}, {"noise.all_flags", "t|t+u|a|p+t"})
