@@ -210,7 +210,8 @@ static int assign_scratch(PassRunner *runner, GpuStream *stream, const Pass *pas
                           Image *scratch)
 {
     Video video = written_video(pass);
-    video.format = deep_format(&out->layout, in->layout.has_alpha && out->layout.has_alpha);
+    const bool needs_alpha = out->layout.has_alpha || colour_steps_any(&pass->steps, STEP_MIXES_ALPHA);
+    video.format = deep_format(&out->layout, in->layout.has_alpha && needs_alpha);
     if (in->matrix != AVCOL_SPC_RGB || !out->layout.chroma_shift_x) {
         video.matrix = in->matrix;
         video.range = video_is_full_range(&pass->in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;

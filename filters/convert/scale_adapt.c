@@ -69,4 +69,5 @@ static int adapt_scale2ref(Swap *swap)
 }
 
 const Twin scale_twin = {"scale", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES, adapt};
-const Twin scale2ref_twin = {"scale2ref", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES | PASSES_SECOND_INPUT, adapt_scale2ref};
+const Twin scale2ref_twin = {"scale2ref", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES | PASSES_SECOND_INPUT,
+                             adapt_scale2ref};

@@ -6,8 +6,7 @@ enum { PICTURE, REFERENCE };
 
 static Moment moment_of(const GpuFilter *gpu, int input, const AVFrame *frame, int64_t number)
 {
-    return (Moment){(double)number, expression_time(frame->pts, gpu->inputs[input].time_base),
-                    frame_position(frame)};
+    return (Moment){(double)number, expression_time(frame->pts, gpu->inputs[input].time_base), frame_position(frame)};
 }
 
 void scale_follow_time(Scale *scale, const Turn *turn)

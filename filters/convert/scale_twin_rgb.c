@@ -17,8 +17,8 @@ static bool pairs_pixels(const Scale *scale, const Pass *pass)
     Layout out;
     layout_of(place_of(scale)->inputs->format, &in);
     layout_of(place_of(scale)->output.format, &out);
-    return (in.chroma_shift_x || in.chroma_shift_y) && out.rgb && out.components[0].step > out.bytes && pass->out.width % 2 == 0 &&
-           !has_flag(scale->flags, "full_chroma_int");
+    return (in.chroma_shift_x || in.chroma_shift_y) && out.rgb && out.components[0].step > out.bytes &&
+           pass->out.width % 2 == 0 && !has_flag(scale->flags, "full_chroma_int");
 }
 
 /* At an unchanged size it has a shortcut for some formats, which repeats chroma rather than filter it. */

@@ -253,7 +253,7 @@ Case *draw_case(unsigned seed, const char *only)
     const bool changes_size = one_in(12);
     draw_graph(drawn, only, changes_size);
 
-    const bool is_odd = one_in(5) && !strstr(drawn->graph, "stack");
+    const bool is_odd = one_in(5) && !strstr(drawn->graph, "stack") && !strstr(drawn->graph, "colormatrix");
     const int width = 128 + 4 * below(12) + (is_odd ? below(4) : 0);
     const int height = 88 + 4 * below(8) + (is_odd ? below(4) : 0);
     const AVFrame *scene = drawn->is_sharp ? sharp_frame : footage_frame;

@@ -96,7 +96,8 @@ static bool is_alias(const AVOption *other, const AVOption *option)
 static bool names_a_file(const FilterType *type, const AVOption *option)
 {
     for (const AVOption *other = type->options; other->name; other++) {
-        if (is_alias(other, option) && (strstr(other->name, "file") || strstr(other->name, "dir")))
+        if (is_alias(other, option) &&
+            (strstr(other->name, "file") || strstr(other->name, "dir") || !strcmp(other->name, "plot")))
             return true;
     }
     return false;

@@ -5,8 +5,7 @@
 #define TWO_READ .frames_read = 2, .frames_written = 1
 #define BLEND(options) TWO "blend_cuvf=" options, TWO_READ, .must_floor = 1.8
 
-#define GEQ(options) \
-    "geq_cuvf=" options, .cpu_twin = "geq=" options, .width = 1920, .height = 1080, .must_twin = 40
+#define GEQ(options) "geq_cuvf=" options, .cpu_twin = "geq=" options, .width = 1920, .height = 1080, .must_twin = 40
 #define CHROMA ":cb='p(X,Y)'"
 
 BENCH_CASES({"blend-screen-nv12", "nv12", BLEND("all_mode=screen"), .cpu_twin = TWO "blend=all_mode=screen"},
