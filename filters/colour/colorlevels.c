@@ -1,5 +1,8 @@
 /* colorlevels_cuvf: moves the black and white points of each channel. */
+#include <libavutil/pixdesc.h>
+
 #include "engine/colour/grading.h"
+#include "engine/measure/extremes.h"
 
 enum { IN_BLACK, IN_WHITE, OUT_BLACK, OUT_WHITE, POINT_COUNT };
 
@@ -7,6 +10,8 @@ typedef struct Levels {
     PassFilter base;
     double points[POINT_COUNT][4];
     int preserved;
+    Extremes extremes;
+    Converter converter;
 } Levels;
 
 #define POINTS(suffix, point, value, low, help)                                     \
@@ -26,22 +31,42 @@ static const AVOption options[] = {
     COMMON_OPTIONS,
 };
 
-static int init(void *state, PassOutput *output)
+/* A point that is at least half a code below 0 stands for the frame's own extreme. */
+static bool is_automatic(double point, int highest)
 {
-    (void)output;
+    return rint(point * highest) < 0;
+}
+
+static bool measures(const Levels *self, int highest)
+{
+    bool any = false;
+    for (int i = 0; i < 4; i++)
+        any |= is_automatic(self->points[IN_BLACK][i], highest) || is_automatic(self->points[IN_WHITE][i], highest);
+    return any;
+}
+
+static int shape(void *state, Pass *pass)
+{
     const Levels *self = state;
-    for (int i = 0; i < OUT_BLACK * 4; i++) {
-        if (self->points[i / 4][i % 4] < 0)
-            return FILTER_ERROR(self, "A negative %s is not supported: give the point itself, from 0 to 1.",
-                                options[i].name);
-    }
+    /* The stock filter takes every channel's extremes from green's plane. */
+    if (self->base.gpu.filter.as_stock && av_pix_fmt_count_planes(self->base.gpu.filter.as_stock->inputs->format) > 1 &&
+        measures(self, highest_code(&pass->in)))
+        return FILTER_ERROR(self, "A negative point on planar RGB is not supported.");
     return 0;
+}
+
+static void uninit(void *state)
+{
+    Levels *self = state;
+    converter_free(&self->converter, &self->base.gpu.stream);
 }
 
 /* The stock filter moves each point to the nearest code. */
 static double point_of(const Levels *self, int point, int channel, int highest)
 {
     const double value = self->points[point][channel];
+    if (is_automatic(value, highest))
+        return point == IN_BLACK ? self->extremes.lowest[channel] : self->extremes.highest[channel];
     return self->base.gpu.filter.as_stock ? rint(value * highest) / highest : value;
 }
 
@@ -65,7 +90,18 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     return 0;
 }
 
-const GpuFilterType colorlevels_filter = PASS_FILTER("colorlevels_cuvf", "Adjust black and white points on the GPU.",
-                                                     options, FILTER_TIMELINE, .init = init, .describe = describe);
+static int process(Filter *filter, Turn *turn)
+{
+    Levels *self = (Levels *)filter;
+    const Video video = video_of_frame(turn->inputs[0]);
+    const int status = !turn->disabled && measures(self, highest_code(&video))
+                           ? turn_find_extremes(turn, &self->converter, &self->extremes)
+                           : 0;
+    return status < 0 ? status : pass_filter_process(filter, turn);
+}
+
+const GpuFilterType colorlevels_filter =
+    PASS_FILTER_RUN_BY(process, "colorlevels_cuvf", "Adjust black and white points on the GPU.", options,
+                       FILTER_TIMELINE, .uninit = uninit, .shape = shape, .describe = describe);
 
 const Twin colorlevels_twin = {"colorlevels", &colorlevels_filter.type, FOLLOWS_SIZE};

@@ -1,4 +1,8 @@
 /* eq_cuvf: contrast, brightness, saturation and gamma. */
+#include <string.h>
+
+#include <libavutil/mem.h>
+
 #include "engine/colour/adjustment.h"
 #include "engine/options.h"
 
@@ -19,6 +23,7 @@ typedef struct Eq {
     char *texts[SETTING_COUNT];
     int every_frame;
     Expression expressions[SETTING_COUNT];
+    char *parsed[SETTING_COUNT]; /* their texts */
     Variables variables;
     double values[SETTING_COUNT];
 } Eq;
@@ -40,30 +45,38 @@ static const AVOption options[] = {
     COMMON_OPTIONS,
 };
 
-static void evaluate(Eq *eq)
+static void evaluate(Eq *eq, int i)
 {
-    for (int i = 0; i < SETTING_COUNT; i++)
-        eq->values[i] =
-            limited_value(&eq->expressions[i], &eq->variables, limits[i].low, limits[i].neutral, limits[i].high);
+    eq->values[i] =
+        limited_value(&eq->expressions[i], &eq->variables, limits[i].low, limits[i].neutral, limits[i].high);
 }
 
+/* A command has only its own expression worked out again, at its own time. */
 static int init(void *state, PassOutput *output)
 {
     (void)output;
     Eq *eq = state;
     for (int i = 0; i < SETTING_COUNT; i++) {
+        if (eq->parsed[i] && eq->texts[i] && !strcmp(eq->parsed[i], eq->texts[i]))
+            continue;
         const int status = expression_parse(state, &eq->expressions[i], options[i].name, eq->texts[i], variable_names);
         if (status < 0)
             return status;
+        av_free(eq->parsed[i]);
+        if (!(eq->parsed[i] = av_strdup(eq->texts[i])))
+            return AVERROR(ENOMEM);
+        evaluate(eq, i);
     }
-    evaluate(eq);
     return 0;
 }
 
 static void uninit(void *state)
 {
-    for (int i = 0; i < SETTING_COUNT; i++)
-        expression_free(&((Eq *)state)->expressions[i]);
+    Eq *eq = state;
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        expression_free(&eq->expressions[i]);
+        av_free(eq->parsed[i]);
+    }
 }
 
 /* As in the twin, red's and blue's gammas act on chroma. Returns whether the step does anything. */
@@ -97,8 +110,8 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 {
     Eq *eq = state;
     variables_set_time(&eq->variables, eq->base.frame_index, frame->pts, &eq->base.gpu.link);
-    if (eq->every_frame)
-        evaluate(eq);
+    for (int i = 0; eq->every_frame && i < SETTING_COUNT; i++)
+        evaluate(eq, i);
 
     const Codes codes = codes_to_adjust(&pass->in);
     const double contrast = eq->values[CONTRAST];

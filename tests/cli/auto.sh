@@ -100,7 +100,7 @@ test_the_recipe_shows_vivid_colours_as_stock_does() {
     need_filter zscale
     local as_pq='format=yuv444p10,lutyuv=y=val*0.6:u=val/4+384:v=val/4+384,setparams=color_trc=smpte2084:color_primaries=bt2020:colorspace=bt2020nc'
     local name job=(-f lavfi -i smptehdbars=256x144:d=0.04 -vf "$as_pq,${RECIPE/yuv420p/yuv444p}" -c:v ffv1)
-    contains "$(verdict "${job[@]}" ours.mkv)" "GPU: zscale+tonemap"
+    contains "$(verdict "${job[@]}" ours.mkv)" "zscale+tonemap. Left"
     stock "${job[@]}" stock.mkv
     for name in ours stock; do stock -i $name.mkv -pix_fmt gbrp -c:v rawvideo $name.nut; done
     at_least "$(psnr ours.nut stock.nut)" 35

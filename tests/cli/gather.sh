@@ -67,13 +67,13 @@ test_padding_needs_a_frame_rate() {
 }
 
 test_select_deals_frames_to_its_outputs() {
-    local deal="='mod(n,4)+0*scene':outputs=3[a][b][c];[b]hflip[d];[c]il[e]" rest=(-map '[a]' -map '[d]' -map '[e]' -vsync passthrough)
+    local deal="='mod(n,4)+0*scene':outputs=3[a][b][c];[b]hflip[d];[c]il[e]" rest=(-map '[a]' -map '[d]' -map '[e]' -fps_mode passthrough)
     local job=(-f lavfi -i 'testsrc2=64x48:d=0.6' -filter_complex)
     contains "$(verdict "${job[@]}" "select$deal" "${rest[@]}" -f null -)" "GPU: select, hflip."
     equal "$(auto -v error "${job[@]}" "select$deal" "${rest[@]}" -f framecrc - | sort)" \
         "$(stock "${job[@]}" "select$deal" "${rest[@]}" -f framecrc - | sort)"
-    equal "$(ours "${job[@]}" "select_cuvf=mod(n\,3):2[a][b];[a]nullsink;[b]hwdownload_cuvf" -vsync passthrough -f framecrc - | frames)" \
-        "$(stock "${job[@]}" "select=eq(mod(n\,3)\,2)" -vsync passthrough -f framecrc - | frames)"
+    equal "$(ours "${job[@]}" "select_cuvf=mod(n\,3):2[a][b];[a]nullsink;[b]hwdownload_cuvf" -fps_mode passthrough -f framecrc - | frames)" \
+        "$(stock "${job[@]}" "select=eq(mod(n\,3)\,2)" -fps_mode passthrough -f framecrc - | frames)"
 }
 
 test_one_output_of_many_frames_is_no_short_job() {

@@ -222,3 +222,13 @@ TEST(bad_options_are_named)
         CHECK_REFUSED("hue_cuvf=h=1:H=1", in, "either as h");
     CHECK_REFUSED("fade_cuvf=alpha=1", in, "needs a format with alpha");
 }
+
+TEST(a_command_leaves_eqs_other_expressions_as_they_were)
+{
+    AVFrame *in = flat_frame("nv12", 8, 8, 100, 128, 128);
+    Graph *graph = opened_graph("eq_cuvf=brightness=n/10", &in);
+    for (int n = 0; n < 3; n++)
+        next_output(graph, in);
+    CHECK_OK(graph_command(graph, "eq_cuvf", "saturation", "0.5"));
+    CHECK_FRAMES(next_output(graph, in), in, 0);
+}

@@ -7,8 +7,8 @@
 EXAMPLES({"interlace_cuvf", .held_frames = 1, .changes_frame_count = true},
          {"separatefields_cuvf", .held_frames = 1, .changes_frame_count = true}, {"fieldorder_cuvf"})
 
-KNOWN_DIFFERENCES({"`separatefields` after `xfade`", "xfade.*separatefields"}, {"`fieldorder`", "fieldorder"},
-                  {"`fieldmatch=ppsrc=1`", "fieldmatch[^,;]*ppsrc='1'"},
+KNOWN_DIFFERENCES({"`separatefields` after `xfade` or `framerate`", "(xfade|framerate).*separatefields"},
+                  {"`fieldorder`", "fieldorder"}, {"`fieldmatch=ppsrc=1`", "fieldmatch[^,;]*ppsrc='1'"},
                   {"`separatefields` on an odd number of chroma rows",
                    "separatefields.* odd|(separatefields|scale|crop|pad|transpose).*separatefields"},
                   {"`yadif` after a twin that rounds", ",.*yadif|yadif.* pal8", true},

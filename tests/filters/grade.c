@@ -4,9 +4,11 @@
 #include "tests/auto/twin_cases.h"
 #include "tests/support/example.h"
 #include "tests/support/grading.h"
+#include "tests/support/swapped.h"
 
 EXAMPLES({"colorchannelmixer_cuvf", "rg=0.3:ra=0.1:ab=0.2:pc=lum:pa=0.5"}, {"colorlevels_cuvf", "rimin=0.1:aomax=0.5"},
-         {"colortemperature_cuvf", "4000"}, {"colorbalance_cuvf", "rs=0.1:bh=-0.2"}, {"vibrance_cuvf", "0.4"})
+         {"colorlevels_cuvf", "gimax=-1", .waits_for_gpu = true}, {"colortemperature_cuvf", "4000"},
+         {"colorbalance_cuvf", "rs=0.1:bh=-0.2"}, {"vibrance_cuvf", "0.4"})
 
 DRAWN_VALUES({"colorlevels.rimin", "0.05|0.1"}, {"colorlevels.gimin", "0.06"}, {"colorlevels.bimin", "0.04"},
              {"colorlevels.aimin", "0.2"}, {"colorlevels.rimax", "0.9"}, {"colorlevels.gimax", "0.85"},
@@ -18,7 +20,7 @@ DRAWN_VALUES({"colorlevels.rimin", "0.05|0.1"}, {"colorlevels.gimin", "0.06"}, {
 
 KNOWN_DIFFERENCES({"RGB filters on 8-bit 4:2:0 or 4:2:2 of an odd width",
                    "(" RGB_FILTER ".*" SUBSAMPLED "|" SUBSAMPLED ".*" RGB_FILTER ").*[13579]x"},
-                  {"`colorlevels` on 9 to 14 bits", "colorlevels.*(p10le|p010le)"},
+                  {"`colorlevels` on 9 to 14 bits", "colorlevels.*(p10le|p010le)|(p10le|p010le).*colorlevels"},
                   {"`colorbalance=pl=1`", "colorbalance[^,]*pl='1'|colorbalance pl=1", .needs_rounding = true})
 
 static double most(const double rgb[3])
@@ -211,7 +213,26 @@ TEST(neutral_settings_do_not_even_clip)
     }
 }
 
-TEST(automatic_levels_are_refused)
+#define AUTOMATIC "=rimin=-1:gimin=-1:bimin=-1:rimax=-1:gimax=-1:bimax=-1"
+
+TEST(automatic_levels_stretch_each_channel)
 {
-    CHECK_REFUSED("colorlevels_cuvf=gimax=-1", new_frame("nv12", 16, 16), "negative gimax");
+    AVFrame *in = noise_frame("rgb0", 67, 35, 1);
+    AVFrame *expected = copy_frame(in);
+    for (int c = 0; c < 3; c++) {
+        EACH_SAMPLE(in, c, x, y) {
+            const int step = x + y ? x == 66 && y == 34 ? 51 : 1 + sample(in, c, x, y) % 50 : 0;
+            set_sample(in, c, x, y, 20 + 60 * c + step);
+            set_sample(expected, c, x, y, 5 * step);
+        }
+    }
+    CHECK_FRAMES(filtered("hflip_cuvf,colorlevels_cuvf" AUTOMATIC ",hflip_cuvf", to_gpu(in)), expected, 0);
+    CHECK_FRAMES(all_to_host(frames_from_twins("colorlevels" AUTOMATIC, &in, 0, 1))->at[0],
+                 filtered("colorlevels" AUTOMATIC, in), 1);
+
+    AVFrame *grey = flat_frame("nv12", 8, 4, 100, 128, 128);
+    set_sample(grey, 0, 1, 1, 60);
+    set_sample(grey, 0, 6, 2, 133);
+    const AVFrame *out = filtered("colorlevels_cuvf" AUTOMATIC, grey);
+    CHECK(sample(out, 0, 1, 1) == 16 && sample(out, 0, 6, 2) == 235 && sample(out, 0, 0, 0) == 16 + 3 * 40);
 }

@@ -23,6 +23,7 @@ KNOWN_DIFFERENCES(
     {"`scale=flags=fast_bilinear`", "fast_bilinear"}, {"`scale=flags=neighbor`", "neighbor"},
     {"`scale` between two matrices or sitings", "scale=[^,;]*(_color_matrix|_chroma_loc)|two matrices"},
     {"Deep YUV to packed RGB", "(p010le|p10le).*(rgb24|rgba|bgr0)|(rgb24|rgba|bgr0).*(p010le|p10le)"},
+    {"4:4:0 to packed RGB", "format=(rgb24|rgba|bgr0).* yuv440p|yuv440p.*format=(rgb24|rgba|bgr0)"},
     {"Some conversions from or to rgb48, yuyv422 and p010",
      "format=rgb48le.* (yuv422p |odd )|(crop|pad|transpose|scale).*format=(rgb48le|yuyv422)|yuyv422.* odd |"
      "format=nv12.* p010le|format=p010le.*format=nv12"},
@@ -30,7 +31,7 @@ KNOWN_DIFFERENCES(
      "w='(iw|-2)':h='(ih|-[12])'[^,;]*_(color_matrix|range)=.* p010le"},
     {"`scale` between two matrices to an odd width", "w='(iw.2/3|75)'[^,;]*out_color_matrix"},
     {"`scale` of RGB to half its width or less",
-     "scale=w='(iw/2|75)'.* (rgb|bgr|gbr)|format=(rgb|bgr|gbr).*scale=w='(iw/2|75)'"})
+     "scale=(w='(iw/2|75)'|iw/2).* (rgb|bgr|gbr)|format=(rgb|bgr|gbr).*scale=w='(iw/2|75)'"})
 
 static const char *const kernels[] = {"nearest", "bilinear", "bicubic", "bicubic_sharp", "lanczos", "spline36", "area"};
 

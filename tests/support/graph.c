@@ -55,9 +55,11 @@ static int add_source(Graph *graph, const AVFrame *frame, const AVFilterInOut *e
 
 static int add_sink(Graph *graph, const AVFilterInOut *end)
 {
-    AVFilterContext **sink = &graph->sinks[graph->sink_count++];
-    const int status =
-        avfilter_graph_create_filter(sink, avfilter_get_by_name("buffersink"), "out", NULL, NULL, graph->graph);
+    const bool is_kept = graph->sink_count < GRAPH_MAX_OUTPUTS;
+    AVFilterContext *unwatched;
+    AVFilterContext **sink = is_kept ? &graph->sinks[graph->sink_count++] : &unwatched;
+    const int status = avfilter_graph_create_filter(sink, avfilter_get_by_name(is_kept ? "buffersink" : "nullsink"),
+                                                    "out", NULL, NULL, graph->graph);
     return status < 0 ? status : avfilter_link(end->filter_ctx, end->pad_idx, *sink, 0);
 }
 

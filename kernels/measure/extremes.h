@@ -1,0 +1,23 @@
+/* The kernel that finds each component's lowest and highest sample. Each row of blocks has one component. */
+#pragma once
+
+#include "kernels/lib/samples.h"
+
+#define EXTREMES_BLOCKS 128 /* for each component */
+#define EXTREMES_WARPS 8
+
+/* One for each warp. */
+typedef struct SampleRange {
+    uint32_t lowest, highest;
+} SampleRange;
+KERNEL_SIZE(SampleRange, 8)
+
+typedef struct ExtremesParams {
+    SampleGrid components[4];
+    DeviceAddress results;
+    int32_t width, height;
+    int32_t bytes;
+    uint32_t mask;
+} ExtremesParams;
+KERNEL_SIZE(ExtremesParams, 88)
+KERNEL_OFFSET(ExtremesParams, results, 64)
