@@ -93,6 +93,13 @@ static uint32_t cube_word(double place, uint32_t low_byte)
     return 0x40000000 | (uint32_t)lrint(steps - low_byte / 256.0) << 8 | low_byte;
 }
 
+void cube_set_point(uint32_t words[2], const double places[3])
+{
+    const uint32_t blue = cube_word(places[2], 0);
+    words[0] = cube_word(places[0], blue >> 16 & 0xFF);
+    words[1] = cube_word(places[1], blue >> 8 & 0xFF);
+}
+
 static void fill_cube(const ColourTable *table, const void *source, void *data)
 {
     (void)table;
@@ -100,9 +107,9 @@ static void fill_cube(const ColourTable *table, const void *source, void *data)
     uint32_t(*points)[2] = data;
     for (size_t i = 0; i < cube_points(&self->lut.cube); i++) {
         const float *entry = self->lut.cube.entries[i];
-        const uint32_t blue = cube_word(place_in(self->cube_outputs, entry[2]), 0);
-        points[i][0] = cube_word(place_in(self->cube_outputs, entry[0]), blue >> 16 & 0xFF);
-        points[i][1] = cube_word(place_in(self->cube_outputs, entry[1]), blue >> 8 & 0xFF);
+        cube_set_point(points[i],
+                       (const double[]){place_in(self->cube_outputs, entry[0]), place_in(self->cube_outputs, entry[1]),
+                                        place_in(self->cube_outputs, entry[2])});
     }
 }
 

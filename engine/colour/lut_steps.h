@@ -11,3 +11,6 @@ int lut_steps_load(AVBufferRef **loaded, const char *path, void *log);
 void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lookup);
 
 const Lut *lut_steps_table(const AVBufferRef *loaded);
+
+/* Packs a point of a cube. Each place is from 0 to 1, which stand for CUBE_LOW and CUBE_HIGH. */
+void cube_set_point(uint32_t words[2], const double places[3]);

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "engine/colour/lut_steps.h"
 #include "plugin/stock_graph.h"
 #include "video/transfer.h"
 
@@ -59,23 +60,14 @@ static int draw_lattice(AVFrame *lattice, const AVMasteringDisplayMetadata *disp
     return 0;
 }
 
-/* See CUBE_STEP. */
-static uint32_t cube_word(uint16_t sample, uint32_t low_byte)
-{
-    const double steps = 1 + sample * ((CUBE_HIGH - CUBE_LOW) / CUBE_STEP / UINT16_MAX);
-    return 0x40000000 | (uint32_t)lrint(steps - low_byte / 256.0) << 8 | low_byte;
-}
-
 static void fill_cube(const ColourTable *table, const void *source, void *data)
 {
     (void)table;
     const Point *points = source;
     uint32_t(*words)[2] = data;
-    for (int i = 0; i < POINTS; i++) {
-        const uint32_t blue = cube_word(points[i][2], 0);
-        words[i][0] = cube_word(points[i][0], blue >> 16 & 0xFF);
-        words[i][1] = cube_word(points[i][1], blue >> 8 & 0xFF);
-    }
+    const double unit = 1.0 / UINT16_MAX;
+    for (int i = 0; i < POINTS; i++)
+        cube_set_point(words[i], (const double[]){points[i][0] * unit, points[i][1] * unit, points[i][2] * unit});
 }
 
 static int make_cube(StockColours *kept)

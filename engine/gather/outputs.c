@@ -35,19 +35,6 @@ int turn_new_bare_output(Turn *turn, AVFrame **output)
     return status;
 }
 
-/* How the stock filter rounds depends on where its own format has the bits. */
-static void round_as_stock(Paint *paint, Video video, enum AVPixelFormat format)
-{
-    Layout held;
-    Layout stock;
-    layout_of(video.format, &held);
-    layout_of(format, &stock);
-    video.format = format;
-    paint_round_as_stock(paint, &video);
-    for (int i = 0; i < ALPHA; i++)
-        paint->samples[i] = paint->samples[i] >> stock.shift << held.shift;
-}
-
 int paint_frame(GpuFilter *gpu, const AVFrame *frame, Rect rect, const uint8_t rgba[4])
 {
     uint8_t colour[4];
@@ -61,6 +48,6 @@ int paint_frame(GpuFilter *gpu, const AVFrame *frame, Rect rect, const uint8_t r
     if (status < 0)
         return status;
     if (gpu->filter.as_stock)
-        round_as_stock(&paint, video, gpu->filter.as_stock->inputs->format);
+        paint_round_as_stock(&paint, &video, av_pix_fmt_desc_get(gpu->filter.as_stock->output.format));
     return fill_run(&gpu->stream, &picture, &video, paint.samples, &rect, 1);
 }

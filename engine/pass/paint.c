@@ -73,7 +73,7 @@ int paint_of(const uint8_t rgba[4], const Video *video, Paint *paint, void *log)
     return 0;
 }
 
-void paint_round_as_stock(Paint *paint, const Video *video)
+void paint_round_as_stock(Paint *paint, const Video *video, const AVPixFmtDescriptor *stock)
 {
     Layout layout;
     layout_of(video->format, &layout);
@@ -83,7 +83,8 @@ void paint_round_as_stock(Paint *paint, const Video *video)
         const double share = video_is_full_range(video) ? value + 0.5 * is_chroma
                              : is_chroma                ? (128 + 224 * value) / 255
                                                         : (16 + 219 * value) / 255;
-        const int highest = (1 << (layout.depth + layout.shift)) - 1;
-        paint->samples[i] = av_clip((int)(share * highest + 0.5), 0, highest) >> layout.shift << layout.shift;
+        const int highest = (1 << (stock->comp[0].depth + stock->comp[0].shift)) - 1;
+        const int code = av_clip((int)(share * highest + 0.5), 0, highest) >> stock->comp[0].shift;
+        paint->samples[i] = code << (layout.depth - stock->comp[0].depth + layout.shift);
     }
 }

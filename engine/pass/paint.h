@@ -1,6 +1,8 @@
 /* A colour option, as one video has to code it. */
 #pragma once
 
+#include <libavutil/pixdesc.h>
+
 #include "video/video.h"
 
 /* Components are in an Image's order: Y, U, V, or R, G, B where video_matrix() says RGB; then straight alpha. */
@@ -13,8 +15,8 @@ typedef struct Paint {
 int paint_of(const uint8_t rgba[4], const Video *video, Paint *paint, void *log);
 
 /* Stock filters work out an 8-bit colour and stretch it over the codes, so that deep neutral chroma is a little high.
- */
-void paint_round_as_stock(Paint *paint, const Video *video);
+ How they round depends on where their own format has the bits. */
+void paint_round_as_stock(Paint *paint, const Video *video, const AVPixFmtDescriptor *stock);
 
 /* The primaries that graphics are converted to. Untagged HDR is BT.2020. Those of SD count as BT.709, as they do for
  * stock filters. */

@@ -245,7 +245,7 @@ static int describe_bars(BarPaint *bars, const Pass *pass, const GpuPicture *out
         if (status < 0)
             return status;
         if (pass->bars_as_stock)
-            paint_round_as_stock(&bars->paint, &pass->out);
+            paint_round_as_stock(&bars->paint, &pass->out, pass->bars_as_stock);
         bars->video = pass->out;
         memcpy(bars->rgba, pass->bar_colour, 4);
     }

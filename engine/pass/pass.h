@@ -30,7 +30,7 @@ typedef struct Pass {
     Margins trim; /* of the resampled picture, not written; this and the next start on chroma boundaries */
     Margins bars; /* of `out`, around that picture */
     uint8_t bar_colour[4];
-    bool bars_as_stock; /* see paint_round_as_stock() */
+    const AVPixFmtDescriptor *bars_as_stock; /* or NULL; see paint_round_as_stock() */
     ResampleKernel kernel;
     double kernel_params[2];
     ChromaShift in_shift, out_shift;

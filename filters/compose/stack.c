@@ -160,7 +160,7 @@ static int process(Filter *filter, Turn *turn)
     Paint paint;
     if (mosaic->gap_count && (status = paint_of(self->fill_colour, &video, &paint, filter->log)) >= 0) {
         if (filter->as_stock)
-            paint_round_as_stock(&paint, &video);
+            paint_round_as_stock(&paint, &video, av_pix_fmt_desc_get(filter->as_stock->output.format));
         status = fill_run(stream, &picture, &video, paint.samples, mosaic->gaps, mosaic->gap_count);
     }
     return status < 0

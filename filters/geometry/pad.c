@@ -123,7 +123,7 @@ static int shape(void *state, Pass *pass)
 
     lay_out(values, 0, true, &pass->in.width, &pass->out.width, &pass->bars.left, &pass->bars.right);
     lay_out(values, 1, stock && stock->own, &pass->in.height, &pass->out.height, &pass->bars.top, &pass->bars.bottom);
-    pass->bars_as_stock = stock;
+    pass->bars_as_stock = stock ? av_pix_fmt_desc_get(stock->output.format) : NULL;
     memcpy(pass->bar_colour, pad->colour, sizeof(pad->colour));
     return 0;
 }

@@ -24,3 +24,10 @@ test_a_palette_is_expanded_exactly_with_its_alpha() {
     same_as_stock -i logo.png -vf format=rgba
     job_like_stock "GPU: scale." -i logo.png -vf scale=76:44,format=yuv444p
 }
+
+test_bars_on_deep_planes_have_stocks_codes() {
+    local colour
+    for colour in 0x123456 0x808080 orange 0x20a060 0xfe0107; do
+        same_as_stock -f lavfi -i testsrc2=16x16:d=0.04,format=yuv420p10le -vf "hflip,pad=20:20:2:2:$colour"
+    done
+}
