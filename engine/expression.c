@@ -6,6 +6,8 @@
 #include <libavutil/pixdesc.h>
 #include <libavutil/random_seed.h>
 
+#include "engine/formula/formula.h"
+
 Variables variables_for(const Video *in)
 {
     Variables variables = {.out = {NAN, NAN}, .place = {NAN, NAN}, .out_chroma = {NAN, NAN}};
@@ -41,6 +43,24 @@ static double random_between(void *unused, double low, double high)
     return low + (high - low) * av_get_random_seed() / UINT32_MAX;
 }
 
+int expression_refuse(const Filter *filter, const char *option, const char *text, const char *const *variables,
+                      const char *functions)
+{
+    char known[512] = "";
+    for (int i = 0; variables[i]; i++)
+        av_strlcatf(known, sizeof(known), "%s%s", i ? ", " : "", variables[i]);
+    Formula parsed;
+    FormulaFault fault;
+    const FormulaDialect dialect = {*known ? known : "PI, E, PHI", .checked_functions = functions};
+    const int status = formula_parse(&parsed, text, &dialect, &fault);
+    formula_free(&parsed);
+    if (status != AVERROR(EINVAL))
+        return FILTER_ERROR(filter, "Bad expression %s='%s': FFmpeg cannot read it.", option, text);
+    char place[FAULT_PLACE_SIZE];
+    return FILTER_ERROR(filter, "Bad expression %s='%s', %s: %s.", option, text, fault_place(&fault, text, place),
+                        fault.reason);
+}
+
 int expression_parse(const Filter *filter, Expression *expression, const char *option, const char *text,
                      const VariableName *names)
 {
@@ -68,11 +88,7 @@ int expression_parse(const Filter *filter, Expression *expression, const char *o
     }
     if (status >= 0 || status == AVERROR(ENOMEM))
         return FFMIN(status, 0);
-
-    char known[512] = "";
-    for (int i = 0; words[i]; i++)
-        av_strlcatf(known, sizeof(known), "%s%s", i ? ", " : " and ", words[i]);
-    return FILTER_ERROR(filter, "Bad expression %s='%s': use numbers%s.", option, text, known);
+    return expression_refuse(filter, option, text, words, expression->has_rand ? "rand" : "");
 }
 
 double expression_value(const Expression *expression, const Variables *variables)

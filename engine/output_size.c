@@ -92,6 +92,18 @@ int size_options_check(const Filter *filter, SizeOptions *options)
     return status;
 }
 
+bool size_names_reference(const char *text)
+{
+    bool found = false;
+    for (size_t length; *text; text += FFMAX(length, 1)) {
+        char word[16];
+        length = strspn(text, "abcdefghijklmnopqrstuvwxyz_");
+        snprintf(word, sizeof(word), "%.*s", (int)length, text);
+        found |= length && av_match_list(word, OF_REFERENCE, ',');
+    }
+    return found;
+}
+
 void size_options_free(SizeOptions *options)
 {
     expression_free(&options->sides[0]);

@@ -41,6 +41,9 @@ typedef struct SizeOptions {
 /* Parses the options, and refuses bad ones. */
 int size_options_check(const Filter *filter, SizeOptions *options);
 
+/* Whether a word of the text is one of a reference's variables. */
+bool size_names_reference(const char *text);
+
 /* All but the options' own texts. */
 void size_options_free(SizeOptions *options);
 

@@ -12,6 +12,7 @@ library_sources += files(
   'quirks.c',
   'registry.c',
   'relink.c',
+  'renaming.c',
   'rescue.c',
   'rotation.c',
   'scanner.c',

@@ -8,6 +8,7 @@
 #include <libavutil/mem.h>
 
 #include "registry.h"
+#include "renaming.h"
 #include "scanner.h"
 #include "written_options.h"
 
@@ -40,9 +41,13 @@ INTERPOSED int avfilter_graph_segment_parse(AVFilterGraph *graph, const char *gr
                                             AVFilterGraphSegment **seg)
 {
     Scan scan = {0};
+    char *renamed;
     char *rewritten = NULL;
     *seg = NULL;
-    int status = stock_mismatch() ? 0 : scan_graph(graph_str, &scan);
+    int status = rename_outdated_filters(graph_str, &renamed);
+    graph_str = renamed ? renamed : graph_str;
+    if (status >= 0 && !stock_mismatch())
+        status = scan_graph(graph_str, &scan);
     if (status >= 0 && scan.count)
         status = scan_rewrite(graph_str, &scan, write_name_only, &rewritten);
     if (status >= 0)
@@ -54,6 +59,7 @@ INTERPOSED int avfilter_graph_segment_parse(AVFilterGraph *graph, const char *gr
             avfilter_graph_segment_free(seg);
     }
     scan_free(&scan);
+    av_free(renamed);
     av_free(rewritten);
     return status;
 }

@@ -6,6 +6,7 @@
 
 #include "link_operations.h"
 #include "relink.h"
+#include "renaming.h"
 #include "scanner.h"
 #include "stock.h"
 #include "written_options.h"
@@ -13,7 +14,7 @@
 typedef struct Parse {
     AVFilterGraph *graph;
     Scan scan;
-    char *rewritten;
+    char *renamed, *rewritten;
     const char *text;    /* for the stock parser */
     unsigned first_slot; /* in the graph's list, of the text's filters */
 } Parse;
@@ -53,8 +54,11 @@ static int write_placeholder(AVBPrint *out, const char *text, const Mention *men
 
 static int parse_begin(Parse *parse, AVFilterGraph *graph, const char *text)
 {
-    *parse = (Parse){.graph = graph, .text = text, .first_slot = graph->nb_filters};
-    int status = stock_mismatch() ? 0 : scan_graph(text, &parse->scan);
+    *parse = (Parse){.graph = graph, .first_slot = graph->nb_filters};
+    int status = rename_outdated_filters(text, &parse->renamed);
+    parse->text = text = parse->renamed ? parse->renamed : text;
+    if (status >= 0 && !stock_mismatch())
+        status = scan_graph(text, &parse->scan);
     if (status >= 0 && parse->scan.count) {
         status = scan_rewrite(text, &parse->scan, write_placeholder, &parse->rewritten);
         parse->text = parse->rewritten;
@@ -124,6 +128,7 @@ static int parse_end(Parse *parse, int status, AVFilterInOut **inputs, AVFilterI
             avfilter_inout_free(outputs);
     }
     scan_free(&parse->scan);
+    av_free(parse->renamed);
     av_free(parse->rewritten);
     return status;
 }

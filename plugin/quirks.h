@@ -78,6 +78,9 @@
 #define STOCK_SCALE_COUNTS_FROM_ONE (avfilter_version() >= AV_VERSION_INT(10, 4, 0))
 #define STOCK_PLACES_ONLY_SUBSAMPLED_CHROMA (avfilter_version() >= AV_VERSION_INT(10, 4, 0))
 
+/* From FFmpeg 7.1, scale takes a reference input. */
+#define STOCK_SCALES_TO_A_REFERENCE (avfilter_version() >= AV_VERSION_INT(10, 4, 0))
+
 /* From FFmpeg 8.1, zscale multiplies colours by alpha while it works. */
 #define STOCK_ZSCALE_PREMULTIPLIES (avfilter_version() >= AV_VERSION_INT(11, 14, 0))
 

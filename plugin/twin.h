@@ -44,6 +44,8 @@ typedef struct Twin {
      * before negotiation, always, and by a filter that aims for the right picture as a named one does. */
     const AVOption *supplied_options;
     bool yields_to_stock; /* where FFmpeg has that filter after all */
+    /* Optional. Whether these arguments need a later FFmpeg. See renaming.h. */
+    bool (*stock_is_too_old)(const char *arguments);
 } Twin;
 
 /* The product's twins, ending with NULL. */

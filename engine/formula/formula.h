@@ -36,6 +36,9 @@ typedef struct FormulaDialect {
     const char *readers[OWN_PLANE + 1]; /* the function that reads each source, or NULL */
     bool has_sums;                      /* each also comes with "sum" at the end of its name */
     bool as_stock;                      /* with the running FFmpeg's faults, such as a minus that is lost */
+    /* Set for an expression that FFmpeg has refused, to find out where: the filter's own functions, listed like the
+     * variables. The tree is then of no use. */
+    const char *checked_functions;
 } FormulaDialect;
 
 /* Starts zeroed, which means that there is none. */
@@ -49,11 +52,15 @@ typedef struct Formula {
 
 typedef struct FormulaFault {
     int place; /* in the text, from 0 */
-    char reason[160];
+    char reason[640];
 } FormulaFault;
 
 /* After a failure the formula is empty, and for AVERROR(EINVAL) the fault is filled in. */
 int formula_parse(Formula *formula, const char *text, const FormulaDialect *dialect, FormulaFault *fault);
+
+/* As "at character 5 ('Z')", or "at the end". */
+#define FAULT_PLACE_SIZE 64
+const char *fault_place(const FormulaFault *fault, const char *text, char place[FAULT_PLACE_SIZE]);
 
 void formula_free(Formula *formula);
 

@@ -56,6 +56,8 @@ int resolve_name(Parser *parser, Word name)
     if (local >= 0)
         return parser_add(parser, (Node){NODE_LOAD, parser->first_local + local, .place = place});
     const bool is_allowed = parser->function || position_in(parser->dialect->variables, name) >= 0;
+    if (is_allowed && parser->dialect->checked_functions)
+        return 0;
     for (size_t i = 0; i < FF_ARRAY_ELEMS(meanings); i++) {
         Node node = meanings[i].node;
         node.place = place;
@@ -128,16 +130,22 @@ int resolve_call(Parser *parser, Word name, const int arguments[3], int count)
 {
     const int place = parser_place(parser, name.start);
     const Node *nodes = parser->formula->nodes;
+    if (position_in(parser->dialect->checked_functions, name) >= 0)
+        return 0;
     int source;
     const Function reader = {.least = 2, .most = 2, .kind = find_reader(parser->dialect, name, &source)};
     const Function *function = reader.kind ? &reader : find_function(name.start, name.length);
     if (!function || (function->traits & INTERNAL && !parser->function))
         return parser_fail(parser, place, "there is no function %.*s() here", SHOWN(name));
+    if (function->refusal && parser->dialect->checked_functions)
+        return 0;
     if (function->refusal)
         return parser_fail(parser, place, "%s() %s", function->name, function->refusal);
     if (count < function->least || count > function->most)
         return parser_fail(parser, place, "%.*s() takes %d argument%s%s", SHOWN(name), function->least,
                            function->least > 1 ? "s" : "", function->most > function->least ? ", or one more" : "");
+    if (parser->dialect->checked_functions)
+        return 0;
 
     const bool stores = nodes[arguments[0]].writes | nodes[arguments[1]].writes | nodes[arguments[2]].writes;
     if (stores && reader.kind && parser->dialect->as_stock)

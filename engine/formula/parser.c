@@ -10,6 +10,7 @@
 #include <libavutil/eval.h>
 #include <libavutil/mem.h>
 
+#define EXCERPT 24
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 int parser_place(const Parser *parser, const char *at)
@@ -194,6 +195,14 @@ static int place_with_spaces(const char *text, int place)
     while (av_isspace(*at) || (*at && place--))
         at++;
     return (int)(at - text);
+}
+
+const char *fault_place(const FormulaFault *fault, const char *text, char place[FAULT_PLACE_SIZE])
+{
+    const char *rest = text + fault->place;
+    snprintf(place, FAULT_PLACE_SIZE, "at character %d ('%.*s')", fault->place + 1,
+             (int)FFMIN(strcspn(rest, "\r\n"), EXCERPT), rest);
+    return *rest ? place : "at the end";
 }
 
 int formula_parse(Formula *formula, const char *text, const FormulaDialect *dialect, FormulaFault *fault)

@@ -8,8 +8,6 @@
 #include "engine/compose/pair.h"
 #include "kernels/formula/formula.h"
 
-#define EXCERPT 24
-
 DECLARE_GPU_KERNEL(formula);
 DECLARE_GPU_KERNEL(summed_area);
 
@@ -20,11 +18,11 @@ int formula_set(const Filter *filter, Formula *formula, const char *option, cons
     dialect.as_stock = filter->as_stock;
     const int status = text ? formula_parse(&parsed, text, &dialect, &fault) : 0;
     if (status == AVERROR(EINVAL)) {
-        const char *rest = text + fault.place;
-        if (!*rest)
-            return FILTER_ERROR(filter, "In %s, at the end: %s.", option, fault.reason);
-        return FILTER_ERROR(filter, "In %s, at character %d ('%.*s'): %s.", option, fault.place + 1,
-                            (int)FFMIN(strcspn(rest, "\r\n"), EXCERPT), rest, fault.reason);
+        char place[FAULT_PLACE_SIZE];
+        /* The summary of --auto has room for one clause. */
+        return filter->as_stock
+                   ? FILTER_ERROR(filter, "%s, in %s.", fault.reason, option)
+                   : FILTER_ERROR(filter, "In %s, %s: %s.", option, fault_place(&fault, text, place), fault.reason);
     }
     if (status >= 0) {
         formula_free(formula);

@@ -1,5 +1,6 @@
 #include "ass_keys.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 #include <libavutil/avstring.h>
@@ -28,4 +29,32 @@ void respell_ass_keys(char *script)
                 memcpy(line, keys[i], strlen(keys[i]));
         }
     }
+}
+
+static bool is_time(const char *field)
+{
+    field += strspn(field, " \t");
+    for (const char *mark = "::."; *mark; mark++) {
+        field += *field == '-';
+        if (!av_isdigit(*field) || *(field += strspn(field, "0123456789")) != *mark)
+            return false;
+        field++;
+    }
+    return av_isdigit(*field);
+}
+
+int first_untimed_dialogue(const char *script)
+{
+    for (int number = 1; *script; number++) {
+        const char *end = script + strcspn(script, "\r\n");
+        const char *field;
+        int times = 0;
+        const bool is_dialogue = av_strstart(script + strspn(script, " \t"), "Dialogue:", &field);
+        for (; is_dialogue && field < end; field += strcspn(field, ",\r\n") + 1)
+            times += is_time(field);
+        if (is_dialogue && times < 2)
+            return number;
+        script = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    }
+    return 0;
 }

@@ -5,6 +5,7 @@
 #include <libavutil/pixdesc.h>
 
 #include "engine/colour/code_table.h"
+#include "engine/expression.h"
 #include "engine/options.h"
 
 #define MAX_EXPRESSION_LENGTH 8192
@@ -86,10 +87,7 @@ static int parse(const Filter *filter, const char *name, const char *text, AVExp
         av_expr_parse(parsed, text, variable_names, function_names, functions, NULL, NULL, AV_LOG_DEBUG, filter->log);
     if (status >= 0 || status == AVERROR(ENOMEM))
         return status;
-    return FILTER_ERROR(filter,
-                        "Bad expression %s='%s': use numbers and val, clipval, negval, minval, maxval, w, h, "
-                        "gammaval(), gammaval709().",
-                        name, text);
+    return expression_refuse(filter, name, text, variable_names, "clip, gammaval, gammaval709");
 }
 
 static int fill(void *state, const TableCodes *codes, int component, float *results)

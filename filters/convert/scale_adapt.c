@@ -68,6 +68,12 @@ static int adapt_scale2ref(Swap *swap)
     return status;
 }
 
-const Twin scale_twin = {"scale", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES, adapt};
+static bool needs_reference(const char *arguments)
+{
+    return !STOCK_SCALES_TO_A_REFERENCE && size_names_reference(arguments);
+}
+
+const Twin scale_twin = {"scale", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES, adapt,
+                         .stock_is_too_old = needs_reference};
 const Twin scale2ref_twin = {"scale2ref", &scale_twin_type.type, FOLLOWS_SIZE | READS_PALETTES | PASSES_SECOND_INPUT,
                              adapt_scale2ref};

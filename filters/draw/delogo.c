@@ -21,6 +21,7 @@ typedef struct Delogo {
     int shows;
 
     Expression expressions[MEASURES];
+    bool has_warned;
 } Delogo;
 
 #define STATE Delogo
@@ -81,15 +82,20 @@ static Rect moved_inside(const Filter *filter, Rect area, const Video *video)
 
 static int process(Filter *filter, Turn *turn)
 {
-    const Delogo *self = (Delogo *)filter;
+    Delogo *self = (Delogo *)filter;
     const Video video = video_of_frame(turn->inputs[0]);
     Rect area = turn->disabled ? (Rect){0} : area_at(self, turn);
     if (filter->as_stock && !turn->disabled)
         area = moved_inside(filter, area, &video);
     const Infill infill = {clipped(area, &video), video.aspect, self->shows, filter->as_stock};
     AVFrame *output;
-    if (infill.area.width <= 0 || infill.area.height <= 0)
+    if (infill.area.width <= 0 || infill.area.height <= 0) {
+        if (!turn->disabled && !filter->as_stock && !self->has_warned)
+            av_log(filter->log, AV_LOG_WARNING, "The area of %dx%d at %d,%d covers nothing of the %dx%d picture.\n",
+                   area.width, area.height, area.x, area.y, video.width, video.height);
+        self->has_warned |= !turn->disabled;
         return turn_pass_on(turn, 0, &output);
+    }
     const int status = turn_draw_on(turn, &output);
     if (status < 0)
         return status;

@@ -33,6 +33,10 @@ static int read_as_saved(SubtitleFilter *s)
     if (status < 0)
         return status;
     respell_ass_keys(script);
+    const int untimed = first_untimed_dialogue(script);
+    if (untimed)
+        av_log(s->gpu.filter.log, AV_LOG_WARNING, "Line %d of '%s' lacks a start or an end, such as 0:01:02.50.\n",
+               untimed, s->path);
     s->scene.track = ass_read_memory(s->library, script, strlen(script), NULL);
     av_free(script);
     return 0;

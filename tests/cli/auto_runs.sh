@@ -157,3 +157,10 @@ test_scale2ref_fits_a_logo_to_the_video() {
         contains "$(verdict "${inputs[@]}" -filter_complex "[1][0]scale2ref=${size}[l][m];[m][l]overlay" -f null -)" "CPU: nothing."
     done
 }
+
+test_scale_takes_a_reference_on_every_ffmpeg() {
+    local inputs=(-f lavfi -i color=blue:128x72:d=0.2 -f lavfi -i color=white:8x8:d=0.2 -filter_complex)
+    contains "$(verdict "${inputs[@]}" "[0]split[m][r];[1][r]scale@logo=w='rw/4':h=ref_h/4[l];[m][l]overlay=8:8" -c:v ffv1 ours.mkv)" "CPU: nothing"
+    stock "${inputs[@]}" '[1]scale=32:18[l];[0][l]overlay=8:8' -c:v ffv1 stock.mkv
+    same_look
+}

@@ -128,6 +128,15 @@ TEST(a_script_with_no_events_is_a_warning)
     CHECK(logged("has no subtitles to draw"));
 }
 
+TEST(a_line_without_its_times_is_named)
+{
+    AVFrame *in = scene_frame("nv12", 32, 18, 1);
+    ours(saved(sample_script()), in);
+    CHECK(!logged("lacks a start"));
+    ours(saying("A\r\nDialogue: 0,zero,0:00:01.00,Default,,0,0,0,,B"), in);
+    CHECK(logged("Line 16 of"));
+}
+
 TEST(mistakes_are_refused_at_set_up)
 {
     const char *const cases[][2] = {

@@ -76,6 +76,8 @@ TEST(bad_options_are_named)
     AVFrame *in = new_frame("nv12", 16, 16);
     CHECK_REFUSED("delogo_cuvf=x=1:y=1:w=4", in, "The option h is not set");
     CHECK_REFUSED("delogo_cuvf=iw-9:1:4:4", in, "Bad expression x='iw-9'");
+    filtered_frames("delogo_cuvf=40:1:4:4", &in, 0, 2);
+    CHECK(logged("The area of 4x4 at 40,1 covers nothing of the 16x16 picture."));
 }
 
 TEST(the_twin_is_within_a_level_on_footage)

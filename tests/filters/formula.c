@@ -348,3 +348,16 @@ TEST(what_needs_order_stays_on_the_cpu)
         CHECK_FRAMES(ours, filtered(*graph, in), 0);
     }
 }
+
+TEST(other_filters_name_the_place_too)
+{
+    static const char *const cases[][2] = {
+        {"lutyuv_cuvf=y='clip(gammaval(2),minval,maxval'", "at the end: expected an operator or ')'"},
+        {"vignette_cuvf=PI/x", "at character 4 ('x'): x is not one of the variables"},
+        {"drawbox_cuvf=x=random(0)*iw/", "at the end: expected a number"},
+        {"select_cuvf='gt(scene)'", "at character 1 ('gt(scene)'): gt() takes 2 arguments"},
+        {"scale_cuvf='half(iw)':8", "there is no function half() here"}};
+    AVFrame *in = new_frame("nv12", 16, 16);
+    EACH(item, cases)
+        CHECK_REFUSED((*item)[0], in, (*item)[1]);
+}

@@ -20,6 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     respell_ass_keys(script);
     REQUIRE(!av_strcasecmp(script, given));
     REQUIRE(!av_stristart(given, "dialogue:", NULL) || av_strstart(script, "Dialogue:", NULL));
+    REQUIRE(!first_untimed_dialogue(script) || strstr(script, "Dialogue:"));
     av_free(script);
     av_free(given);
     return 0;
