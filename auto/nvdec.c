@@ -163,9 +163,11 @@ static const AVCodec *move(AVCodecContext *context, const AVCodec *usual, AVDict
     const AVCodec *codec = decoder_with_cuda(usual);
     AVCodecParameters *parameters = codec ? avcodec_parameters_alloc() : NULL;
     if (!parameters || avcodec_parameters_from_context(parameters, context) < 0 || !can_move(parameters) ||
-        !(context->hw_device_ctx = av_buffer_ref(device))) {
+        av_buffer_replace(&context->hw_device_ctx, device) < 0) {
         avcodec_parameters_free(&parameters);
-        av_log(NULL, AV_LOG_INFO, "cuvf --nvdec: %s is decoded in software.\n", avcodec_get_name(usual->id));
+        /* The tool gives a decoder any device that it has, but uses it only for -hwaccel. */
+        if (!context->hw_device_ctx || !tool_has_option("hwaccel"))
+            av_log(NULL, AV_LOG_INFO, "cuvf --nvdec: %s is decoded in software.\n", avcodec_get_name(usual->id));
         return usual;
     }
     av_log(NULL, AV_LOG_INFO, "cuvf --nvdec: %s is decoded on the GPU.\n", avcodec_get_name(usual->id));
@@ -182,8 +184,7 @@ INTERPOSED int avcodec_open2(AVCodecContext *avctx, const AVCodec *codec, AVDict
     __typeof__(avcodec_open2) *original;
     *(void **)&original = stock_function("avcodec_open2");
     if (nvdec_is_asked_for() && !stock_mismatch() && codec && codec->type == AVMEDIA_TYPE_VIDEO &&
-        av_codec_is_decoder(codec) && !avctx->hw_device_ctx && decoder_count < MAX_DECODERS &&
-        is_called_by_tool(__builtin_return_address(0)))
+        av_codec_is_decoder(codec) && decoder_count < MAX_DECODERS && is_called_by_tool(__builtin_return_address(0)))
         codec = move(avctx, codec, options);
     return original(avctx, codec, options);
 }

@@ -37,6 +37,14 @@ static double bias_for(double gain, double bias)
     return gain == trunc(gain) ? 0 : bias;
 }
 
+static bool can_pass_white(const Affine *map)
+{
+    bool passes = false;
+    for (int i = 0; i < 3; i++)
+        passes |= fmax(map->at[i][0], 0) + fmax(map->at[i][1], 0) + fmax(map->at[i][2], 0) + map->at[i][3] > 1 + 1e-9;
+    return passes;
+}
+
 static void add_full_mix(Pass *pass, const Mix *mix, Affine colours, bool with_alpha, double bias)
 {
     static const enum MixMeasure measures[] = {MIX_KEEPS_NOTHING, MIX_KEEPS_EXTREMES, MIX_KEEPS_EXTREMES, MIX_KEEPS_SUM,
@@ -48,7 +56,7 @@ static void add_full_mix(Pass *pass, const Mix *mix, Affine colours, bool with_a
     }
     more.values[MIX_TO_ALPHA + ALPHA] = with_alpha ? mix->alpha_gain : 1;
     more.values[MIX_AMOUNT] = mix->preserved ? mix->amount : 0;
-    more.values[MIX_CEILING] = mix->scales_clipped ? 1 : FLT_MAX;
+    more.values[MIX_CEILING] = mix->scales_clipped && (with_alpha || can_pass_white(&colours)) ? 1 : FLT_MAX;
     more.values[MIX_DARK_RATIO] = mix->scales_clipped ? SATURATING_RATIO : 1;
     more.values[MIX_TERM] =
         mix->preserved == PRESERVE_AVG ? 1.0 / highest_code(&pass->in) : mix->preserved == PRESERVE_LUM;

@@ -96,6 +96,29 @@ static int measure(LaunchPlan *plan, const ColourParams *colour, int op, const L
     return PLAN_LAUNCH(plan, &GPU_KERNEL(colour_peak), grid, &params);
 }
 
+static bool is_diagonal(const float *map)
+{
+    bool diagonal = true;
+    for (int i = 0; i < 12; i++)
+        diagonal &= i % 4 == i / 4 || i % 4 == 3 || fabsf(map[i]) < 1e-9F;
+    return diagonal;
+}
+
+/* A list may end in operations that take each component on its own. A last clip counts among them, whatever it mixes.
+ */
+static int mixing_op_count(const ColourParams *params)
+{
+    int count = params->op_count;
+    for (bool goes_on = is_diagonal(params->leave); goes_on && count > 0; count--) {
+        const ColourOp *op = &params->ops[count - 1];
+        if (op->kind == COLOUR_OP_CLIP)
+            goes_on = is_diagonal(op->values);
+        else if (op->kind != COLOUR_OP_TABLE && op->kind != COLOUR_OP_VIGNETTE && op->kind != COLOUR_OP_GRAIN)
+            break;
+    }
+    return count;
+}
+
 static int plan_kernels(LaunchPlan *plan, ColourParams *params, const Layout *layout)
 {
     int rarest = 0;
@@ -115,6 +138,7 @@ static int plan_kernels(LaunchPlan *plan, ColourParams *params, const Layout *la
         {&GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_graded)},
         {&GPU_KERNEL(colour_420), &GPU_KERNEL(colour_420_every_op), &GPU_KERNEL(colour_420_graded)}};
     const int variant = (rarest >= FIRST_RARE_COLOUR_OP) + (rarest >= FIRST_GRADING_OP);
+    params->mixing_op_count = mixing_op_count(params);
     params->picture_block_rows = blocks_for(params->height, COLOUR_THREADS_Y * COLOUR_ROWS);
     const int across = blocks_for(params->width, COLOUR_THREADS_X * COLOUR_COLUMNS);
     const GpuGrid grid = {across, params->picture_block_rows + blocks_for(params->border.block_count, across),

@@ -37,8 +37,29 @@ DEVICE float affine(const float (&row)[4], const Pixel &pixel)
     return row[3] + row[0] * pixel.value[0] + row[1] * pixel.value[1] + row[2] * pixel.value[2];
 }
 
+/* Subsampled chroma is handed around less this code. */
+DEVICE float neutral_chroma(const KeyParams &params)
+{
+    return 0.5F * (params.quantiser.highest_code + 1);
+}
+
+template <int Bytes>
+DEVICE float colour_difference(const KeyParams &params, const Line<Bytes> &line, int i)
+{
+    return raised(line, i) - (raised_zero + neutral_chroma(params));
+}
+
+/* Every matrix has as much luma in red as in green and blue, so that share is worked out once. */
 DEVICE Pixel to_rgb(const KeyParams &params, const Pixel &codes)
 {
+    if constexpr (subsampled) {
+        const float *first = params.enter[0];
+        const float grey = first[0] * codes.value[0] + (first[3] + (first[1] + first[2]) * neutral_chroma(params));
+        const auto colour = [&](const float *row) {
+            return saturate(grey + row[1] * codes.value[1] + row[2] * codes.value[2]);
+        };
+        return {{colour(params.enter[0]), colour(params.enter[1]), colour(params.enter[2])}};
+    }
     return {{saturate(affine(params.enter[0], codes)), saturate(affine(params.enter[1], codes)),
              saturate(affine(params.enter[2], codes))}};
 }
@@ -51,7 +72,7 @@ DEVICE void spread_chroma(const KeyParams &params, const Line<Bytes> (&lines)[ch
     float level[chroma_columns + 2];
     each<chroma_columns + 2>([&](int i) {
         const float rise = raised(lines[2 * row], i - 1) - raised(lines[1], i - 1);
-        level[i] = code(lines[1], i - 1) + rise * params.neighbour_y[row];
+        level[i] = colour_difference(params, lines[1], i - 1) + rise * params.neighbour_y[row];
     });
     each<columns>([&](int i) {
         const int own = i / 2 + 1;

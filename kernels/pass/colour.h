@@ -149,7 +149,7 @@ typedef struct ColourParams {
     int32_t op_count; /* -1 skips `enter` too */
     ColourOp ops[COLOUR_MAX_OPS];
     int32_t picture_block_rows; /* those below paint the border */
-    int32_t unused;
+    int32_t mixing_op_count;    /* after these, a subsampled site needs only the components that are stored there */
     PictureRows rows;
     FillParams border;
 } ColourParams;

@@ -14,6 +14,27 @@ DEVICE void map_alpha(const Tile &tile, Value value)
         alpha_at(tile, i) = value(i);
 }
 
+/* With `Stored`, only the components that are written from a site still matter there. */
+template <bool Stored>
+DEVICE bool matters(int site, int component)
+{
+    return !Stored || (site < luma_sites) == !component;
+}
+
+template <bool Stored, typename Value>
+DEVICE void map_samples(Sites &sites, Value value)
+{
+    UNROLL
+    for (int i = 0; i < site_count; i++) {
+        const Pixel pixel = sites[i];
+        UNROLL
+        for (int component = 0; component < 3; component++) {
+            if (matters<Stored>(i, component))
+                sites[i].value[component] = value(pixel, component);
+        }
+    }
+}
+
 /* Shadows end, and highlights begin, on ramps of twice the lightness. What is neither is a midtone. */
 DEVICE Pixel balanced(const float *values, const Pixel &pixel, float lightness)
 {
@@ -73,11 +94,16 @@ DEVICE float any_measure(int measure, const float *more, const Pixel &pixel)
     return measure == MIX_KEEPS_EXTREMES ? extremes(more, pixel) : norm;
 }
 
+DEVICE float restoring_gain(const float *more, float has, float had, float rest)
+{
+    const float ratio = had * fast_reciprocal(has);
+    return (has > tiny ? ratio : more[MIX_DARK_RATIO]) * more[MIX_AMOUNT] + rest;
+}
+
 /* Scales a mixed colour from the measure that it has towards the one that it had. */
 DEVICE Pixel restored(const float *more, Pixel pixel, float has, float had)
 {
-    const float ratio = had * fast_reciprocal(has);
-    const float gain = (has > tiny ? ratio : more[MIX_DARK_RATIO]) * more[MIX_AMOUNT];
+    const float gain = restoring_gain(more, has, had, 0);
     UNROLL
     for (int i = 0; i < 3; i++) {
         float &x = pixel.value[i];
@@ -89,6 +115,14 @@ DEVICE Pixel restored(const float *more, Pixel pixel, float has, float had)
 DEVICE void mix(const ColourOp &op, const ColourOp &further, const Tile &tile, Sites &sites)
 {
     const float *more = further.values;
+    if (op.count == MIX_KEEPS_EXTREMES && !further.count && more[MIX_CEILING] > 1) {
+        map_pixels(sites, [&](Pixel p) {
+            const Pixel mixed = transformed(op.values, p);
+            const float gain = restoring_gain(more, extremes(more, mixed), extremes(more, p), 1 - more[MIX_AMOUNT]);
+            return saturated(scaled(mixed, gain, more[MIX_BIAS]));
+        });
+        return;
+    }
     if (op.count == MIX_KEEPS_EXTREMES && !further.count) {
         map_pixels(sites, [&](Pixel p) {
             const Pixel mixed = transformed(op.values, p);
@@ -111,7 +145,7 @@ DEVICE void mix(const ColourOp &op, const ColourOp &further, const Tile &tile, S
     }
 }
 
-template <bool Undoes>
+template <bool Undoes, bool Stored>
 DEVICE void vignette(const ColourParams &params, const ColourOp &op, const Tile &tile, Sites &sites)
 {
     const float left = float_from(tile.x, 0);
@@ -129,8 +163,10 @@ DEVICE void vignette(const ColourParams &params, const ColourOp &op, const Tile 
             y += op.values[VIGNETTE_CHROMA_SITE + 1];
         const float gain = vignette_gain<Undoes>(op, vignette_term(op, 0, x) + vignette_term(op, 1, y));
         UNROLL
-        for (int component = 0; component < 3; component++)
-            sites[i].value[component] = vignetted(op, !component, sites[i].value[component], gain);
+        for (int component = 0; component < 3; component++) {
+            if (matters<Stored>(i, component))
+                sites[i].value[component] = vignetted(op, !component, sites[i].value[component], gain);
+        }
     }
 }
 
@@ -151,7 +187,7 @@ DEVICE void read_grain(const ColourParams &params, const ColourOp &op, const Til
     }
 }
 
-template <int Component>
+template <int Component, bool Stored = false>
 DEVICE void add_grain(const ColourParams &params, const ColourOp &op, const Tile &tile, Sites &sites)
 {
     if (!(op.count & HAS_GRAIN(Component)))
@@ -165,9 +201,30 @@ DEVICE void add_grain(const ColourParams &params, const ColourOp &op, const Tile
         UNROLL
         for (int i = 0; i < site_count; i++) {
             const float own = i < luma_sites ? grain[i % luma_sites]
+                              : Component    ? grain[block_corner(i - luma_sites)]
                                              : block_mean(i - luma_sites, [&](int site) { return grain[site]; });
-            sites[i].value[Component] = grainy(graining, sites[i].value[Component], own);
+            if (matters<Stored>(i, Component))
+                sites[i].value[Component] = grainy(graining, sites[i].value[Component], own);
         }
+    }
+}
+
+template <bool Stored>
+DEVICE void apply_to_each_component(const ColourParams &params, const ColourOp &op, const Tile &tile, Sites &sites)
+{
+    if (op.kind == COLOUR_OP_GRAIN) {
+        add_grain<0, Stored>(params, op, tile, sites);
+        add_grain<1, Stored>(params, op, tile, sites);
+        add_grain<2, Stored>(params, op, tile, sites);
+    } else if (op.kind == COLOUR_OP_VIGNETTE) {
+        if (op.count)
+            vignette<true, Stored>(params, op, tile, sites);
+        else
+            vignette<false, Stored>(params, op, tile, sites);
+    } else if (op.kind == COLOUR_OP_TABLE) {
+        map_samples<Stored>(sites, [&](const Pixel &p, int i) { return looked_up(op, table_of(op, i), p.value[i]); });
+    } else if (Stored) {
+        map_samples<Stored>(sites, [&](const Pixel &p, int i) { return saturate(affine(op.values + 4 * i, p)); });
     }
 }
 
@@ -184,23 +241,6 @@ DEVICE void apply_grading_op(const ColourParams &params, int index, const Tile &
     case COLOUR_OP_MIX:
         mix(op, params.ops[index + 1], tile, sites);
         break;
-    case COLOUR_OP_TABLE:
-        map_pixels(sites, [&](Pixel p) {
-            const auto entry = [&](int i) { return looked_up(op, table_of(op, i), p.value[i]); };
-            return Pixel{{entry(0), entry(1), entry(2)}};
-        });
-        break;
-    case COLOUR_OP_VIGNETTE:
-        if (op.count)
-            vignette<true>(params, op, tile, sites);
-        else
-            vignette<false>(params, op, tile, sites);
-        break;
-    case COLOUR_OP_GRAIN:
-        add_grain<0>(params, op, tile, sites);
-        add_grain<1>(params, op, tile, sites);
-        add_grain<2>(params, op, tile, sites);
-        break;
     case COLOUR_OP_ALPHA_LEVELS:
         map_alpha(tile, [&](int i) { return saturate(alpha_at(tile, i) * op.values[0] + op.values[1]); });
         break;
@@ -211,6 +251,7 @@ DEVICE void apply_grading_op(const ColourParams &params, int index, const Tile &
         add_grain<alpha_component>(params, op, tile, sites);
         break;
     default:
+        apply_to_each_component<false>(params, op, tile, sites);
         break;
     }
 }
@@ -219,11 +260,15 @@ DEVICE void apply_grading_op(const ColourParams &params, int index, const Tile &
 DEVICE void apply_ops_and_grades(const ColourParams &params, const Tile &tile, Sites &sites)
 {
     map_pixels(sites, [&](Pixel p) { return saturated(transformed(params.enter, p)); });
+    const int mixing = subsampled ? params.mixing_op_count : params.op_count;
     UNROLL_BY(1)
-    for (int i = 0; i < params.op_count; i++) {
+    for (int i = 0; i < mixing; i++) {
         if (params.ops[i].kind >= FIRST_GRADING_OP)
             apply_grading_op(params, i, tile, sites);
         else
             apply_op(params.ops[i], sites);
     }
+    UNROLL_BY(1)
+    for (int i = mixing; i < params.op_count; i++)
+        apply_to_each_component<true>(params, params.ops[i], tile, sites);
 }

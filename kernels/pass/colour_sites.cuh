@@ -29,11 +29,17 @@ DEVICE float &alpha_at(const Tile &tile, int site)
     return tile.alpha[site * block_threads];
 }
 
+/* The first luma site of a chroma site's block. */
+DEVICE int block_corner(int chroma_site)
+{
+    return (chroma_site / chroma_columns << CHROMA_SHIFT_Y) * columns + chroma_site % chroma_columns * 2;
+}
+
 /* The mean of value(luma site) over the block of a chroma site. */
 template <typename Value>
 DEVICE float block_mean(int chroma_site, Value value)
 {
-    const int top = (chroma_site / chroma_columns << CHROMA_SHIFT_Y) * columns + chroma_site % chroma_columns * 2;
+    const int top = block_corner(chroma_site);
     const int bottom = top + CHROMA_SHIFT_Y * columns;
     return 0.25F * ((value(top) + value(top + 1)) + (value(bottom) + value(bottom + 1)));
 }

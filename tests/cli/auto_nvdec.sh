@@ -55,6 +55,10 @@ test_what_nvdec_refuses_or_would_reduce_is_decoded_in_software() {
     check_exact plainly "is decoded in software" -i "$CLIPS/odd-size.mkv" -vf hflip
 }
 
+test_a_device_made_for_filters_does_not_keep_decoding_in_software() {
+    check_exact decoding "is decoded on the GPU" -init_hw_device cuda -i "$CLIPS/full-range.mp4" -vf hflip
+}
+
 test_an_input_that_has_chosen_is_left_alone() {
     local choice
     for choice in '-c:v h264' '-hwaccel none'; do
