@@ -8,11 +8,11 @@ DEVICE float distance_at(const KeyParams &params, const Block<Bytes> &block, int
     each<2>([&](int c) {
         /* Subsampled video is YUV, so `enter` only takes a whole code off. */
         if constexpr (subsampled)
-            apart[c] = raised(block.lines[1 + c][line], i) - (raised_zero - params.enter[c][3]);
+            apart[c] = raised(params, block.lines[1 + c][line], i) - (raised_zero - params.enter[c][3]);
         else
             apart[c] =
-                affine(params.enter[c],
-                       {{code(block.lines[0][line], i), code(block.lines[1][line], i), code(block.lines[2][line], i)}});
+                affine(params.enter[c], {{code(params, block.lines[0][line], i), code(params, block.lines[1][line], i),
+                                          code(params, block.lines[2][line], i)}});
     });
     return fast_sqrt(apart[0] * apart[0] + apart[1] * apart[1]);
 }

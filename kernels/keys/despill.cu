@@ -25,7 +25,7 @@ DEVICE void despill_colours(const KeyParams &params, Block<Bytes> &block)
 {
     float lumas[chroma_columns];
     if constexpr (subsampled) {
-        const auto down = [&](int i) { return code(block.first[0], i) + code(block.first[1], i); };
+        const auto down = [&](int i) { return code(params, block.first[0], i) + code(params, block.first[1], i); };
         each<chroma_columns>([&](int i) {
             lumas[i] = 0.25F * (down(2 * i) + (block.x + 2 * i + 1 < params.width ? down(2 * i + 1) : down(2 * i)));
         });

@@ -11,25 +11,27 @@ struct Pixel {
 };
 
 template <int Bytes, int Count>
-DEVICE float raised(const Run<Bytes, Count> &run, int i)
+DEVICE float raised(const KeyParams &params, const Run<Bytes, Count> &run, int i)
 {
     const uint32_t selector = Bytes == 1 ? 0x7440 + i % 4 : 0x7410 + 0x22 * (i % 2);
-    return as_float(pick_bytes(run.word[i * Bytes / 4], as_bits(raised_zero), selector));
+    /* The shift is below 16. Not knowing that, the compiler keeps this in a register, and the selector an immediate. */
+    const uint32_t high = as_bits(raised_zero) | (params.in_shift & ~15);
+    return as_float(pick_bytes(run.word[i * Bytes / 4], high, selector));
 }
 
 /* From -1 to chroma_columns. */
 template <int Bytes>
-DEVICE float raised(const Line<Bytes> &line, int i)
+DEVICE float raised(const KeyParams &params, const Line<Bytes> &line, int i)
 {
     if (i < 0 || i == chroma_columns)
         return as_float((i < 0 ? line.before : line.after) | as_bits(raised_zero));
-    return raised(line.own, i);
+    return raised(params, line.own, i);
 }
 
 template <typename Codes>
-DEVICE float code(const Codes &codes, int i)
+DEVICE float code(const KeyParams &params, const Codes &codes, int i)
 {
-    return raised(codes, i) - raised_zero;
+    return raised(params, codes, i) - raised_zero;
 }
 
 DEVICE float affine(const float (&row)[4], const Pixel &pixel)
@@ -46,7 +48,7 @@ DEVICE float neutral_chroma(const KeyParams &params)
 template <int Bytes>
 DEVICE float colour_difference(const KeyParams &params, const Line<Bytes> &line, int i)
 {
-    return raised(line, i) - (raised_zero + neutral_chroma(params));
+    return raised(params, line, i) - (raised_zero + neutral_chroma(params));
 }
 
 /* Every matrix has as much luma in red as in green and blue, so that share is worked out once. */
@@ -71,7 +73,7 @@ DEVICE void spread_chroma(const KeyParams &params, const Line<Bytes> (&lines)[ch
 {
     float level[chroma_columns + 2];
     each<chroma_columns + 2>([&](int i) {
-        const float rise = raised(lines[2 * row], i - 1) - raised(lines[1], i - 1);
+        const float rise = raised(params, lines[2 * row], i - 1) - raised(params, lines[1], i - 1);
         level[i] = colour_difference(params, lines[1], i - 1) + rise * params.neighbour_y[row];
     });
     each<columns>([&](int i) {
@@ -85,12 +87,12 @@ DEVICE void spread_chroma(const KeyParams &params, const Line<Bytes> (&lines)[ch
 template <int Bytes>
 DEVICE void rgb_row(const KeyParams &params, const Block<Bytes> &block, int row, Pixel (&pixels)[columns])
 {
-    each<columns>([&](int i) { pixels[i].value[0] = code(block.first[row], i); });
+    each<columns>([&](int i) { pixels[i].value[0] = code(params, block.first[row], i); });
     each<2>([&](int c) {
         if constexpr (subsampled)
             spread_chroma(params, block.lines[1 + c], row, 1 + c, pixels);
         else
-            each<columns>([&](int i) { pixels[i].value[1 + c] = code(block.lines[1 + c][1 + row], i); });
+            each<columns>([&](int i) { pixels[i].value[1 + c] = code(params, block.lines[1 + c][1 + row], i); });
     });
     each<columns>([&](int i) { pixels[i] = to_rgb(params, pixels[i]); });
 }
