@@ -31,7 +31,7 @@ static int launch(GpuStream *stream, const Image *image, Readback *results)
     for (int i = 0; i < count; i++)
         params.components[i] = image->components[i].grid;
     const int status = gpu_readback_map(stream, results, sizeof(SampleRange) * WARPS * count, &params.results);
-    const GpuGrid grid = {EXTREMES_BLOCKS, count, 32, EXTREMES_WARPS};
+    const GpuGrid grid = {EXTREMES_BLOCKS, 1, 32, EXTREMES_WARPS};
     return status < 0 ? status : gpu_launch(stream, &GPU_KERNEL(extremes), grid, &params);
 }
 

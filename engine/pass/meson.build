@@ -14,6 +14,7 @@ library_sources += files(
   'orientation.c',
   'paint.c',
   'pass.c',
+  'pass_plan.c',
   'plane_stage.c',
   'rgb_stage.c',
 )

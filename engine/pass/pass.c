@@ -1,16 +1,12 @@
-/* Chooses the stages that carry out a pass: the move, plane, colour or RGB stage, or several in turn. */
+/* What a pass comes to, from its description alone. */
 #include "pass.h"
 
 #include <string.h>
 
-#include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
 #include "colour_stage.h"
-#include "rgb_stage.h"
-
-/* With fewer rows, a field of 4:2:0 video has no chroma of its own. */
-#define MIN_INTERLACED_ROWS 4
+#include "ends.h"
 
 void pass_start(Pass *pass, const Video *video)
 {
@@ -45,22 +41,14 @@ static void drop_needless_conversion(const Pass *pass, Image *in, Image *out)
         out->matrix = in->matrix;
 }
 
-/* The two ends of a pass. */
-typedef struct Ends {
-    Image stored; /* the input as it lies in memory */
-    Image in;     /* the same samples, at their turned sites */
-    Image out;    /* within the bars */
-    Image window; /* the same samples, at their sites in the untrimmed picture */
-} Ends;
-
-static Rect within_bars(const Pass *pass)
+Rect within_bars(const Pass *pass)
 {
     const Margins *bars = &pass->bars;
     return (Rect){bars->left, bars->top, pass->out.width - bars->left - bars->right,
                   pass->out.height - bars->top - bars->bottom};
 }
 
-static Image untrimmed(Image image, const Margins *trim)
+Image untrimmed(Image image, const Margins *trim)
 {
     for (Component *component = image.components; component < image.components + 4; component++) {
         component->x.origin += trim->left;
@@ -71,8 +59,7 @@ static Image untrimmed(Image image, const Margins *trim)
     return image;
 }
 
-/* The part of `out` within the bars. Untagged video keeps the matrix that its full height gives it. */
-static Video written_video(const Pass *pass)
+Video written_video(const Pass *pass)
 {
     Video video = pass->out;
     video.matrix = video_matrix(&pass->out);
@@ -81,7 +68,7 @@ static Video written_video(const Pass *pass)
     return video;
 }
 
-static void shift_chroma(Image *image, ChromaShift shift)
+void shift_chroma(Image *image, ChromaShift shift)
 {
     for (int i = 1; i < ALPHA; i++) {
         image->components[i].x.origin += shift.x;
@@ -89,12 +76,7 @@ static void shift_chroma(Image *image, ChromaShift shift)
     }
 }
 
-static Resampler resampler_of(const Pass *pass)
-{
-    return (Resampler){pass->kernel, {pass->kernel_params[0], pass->kernel_params[1]}};
-}
-
-static Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *out)
+Ends ends_of(const Pass *pass, const GpuPicture *in, const GpuPicture *out)
 {
     const Video written = written_video(pass);
     Ends ends = {.stored = image_of(in, &pass->in, pass->left, pass->top),
@@ -123,21 +105,10 @@ static bool has_partial_chroma(const Image *image)
     return chroma->x.extent % chroma->x.spacing || chroma->y.extent % chroma->y.spacing;
 }
 
-static bool stretches_chroma(const Pass *pass, const Image *in, const Image *out)
+bool stretches_chroma(const Pass *pass, const Image *in, const Image *out)
 {
     return pass->as_swscale && (has_partial_chroma(in) || has_partial_chroma(out)) &&
            !same_sites(&in->components[1], &out->components[1]);
-}
-
-/* Chroma that reaches past an odd edge is squeezed into the picture, and a field moves to the middle of its rows. */
-static Image as_swscale_sees(Image image, bool by_field, int field)
-{
-    for (Component *own = image.components; own < image.components + 4; own++) {
-        own->x.extent = FFALIGN(own->x.extent, own->x.spacing);
-        own->y.extent = FFALIGN(own->y.extent - (own->y.spacing == 2 ? field : 0), own->y.spacing);
-        own->y.origin += by_field ? 0.5 - field : 0;
-    }
-    return image;
 }
 
 /* Resampling works the same from either side, but for the ties of `nearest`. Rows are reversed for free. */
@@ -147,7 +118,7 @@ static bool can_turn_last(const Pass *pass, const Image *in, const Image *out)
            !stretches_chroma(pass, in, out) && pass->kernel != RESAMPLE_NEAREST && plane_stage_writes(&out->layout);
 }
 
-static PassWork work_between(const Pass *pass, const Image *in, const Image *out)
+PassWork work_between(const Pass *pass, const Image *in, const Image *out)
 {
     const bool connects = colour_stage_connects(in, out) && !stretches_chroma(pass, in, out);
     const bool weights_convert = in->matrix == out->matrix || (in->matrix == AVCOL_SPC_RGB && !connects);
@@ -202,200 +173,4 @@ bool pass_changes_nothing(const Pass *pass, const GpuPicture *picture)
         return false;
     const PassWork work = pass_work(pass);
     return pass_only_moves(&work);
-}
-
-/* What the plane stage hands to the colour stage: 16 bits, on the output's sites, in the input's colours. Subsampled
- * RGB has no meaning, so that takes the output's matrix at once. */
-static int assign_scratch(PassRunner *runner, GpuStream *stream, const Pass *pass, const Image *in, const Image *out,
-                          Image *scratch)
-{
-    Video video = written_video(pass);
-    const bool needs_alpha = out->layout.has_alpha || colour_steps_any(&pass->steps, STEP_MIXES_ALPHA);
-    video.format = deep_format(&out->layout, in->layout.has_alpha && needs_alpha);
-    if (in->matrix != AVCOL_SPC_RGB || !out->layout.chroma_shift_x) {
-        video.matrix = in->matrix;
-        video.range = video_is_full_range(&pass->in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    }
-    GpuPicture picture = {.format = video.format, .width = video.width, .height = video.height};
-    const int status = gpu_scratch_assign(stream, &runner->scratch, &picture);
-    *scratch = image_of(&picture, &video, 0, 0);
-    shift_chroma(scratch, pass->out_shift);
-    return status;
-}
-
-/* Gives `image` planes of its own, whatever their sizes. */
-static int assign_turned(PassRunner *runner, GpuStream *stream, const Video *video, Image *image)
-{
-    const Component *chroma = &image->components[1];
-    GpuPicture picture = {.format = video->format,
-                          .width = FFMAX(image->components[0].x.count, chroma->x.count << image->layout.chroma_shift_x),
-                          .height =
-                              FFMAX(image->components[0].y.count, chroma->y.count << image->layout.chroma_shift_y)};
-    const int status = gpu_scratch_assign(stream, &runner->turned, &picture);
-    const Image placed = image_of(&picture, video, 0, 0);
-    for (int i = 0; i < 4; i++)
-        image->components[i].grid = placed.components[i].grid;
-    return status;
-}
-
-static int describe_bars(BarPaint *bars, const Pass *pass, const GpuPicture *out, FillParams *border, void *log)
-{
-    if (memcmp(&bars->video, &pass->out, sizeof(Video)) != 0 || memcmp(bars->rgba, pass->bar_colour, 4) != 0) {
-        const int status = paint_of(pass->bar_colour, &pass->out, &bars->paint, log);
-        if (status < 0)
-            return status;
-        if (pass->bars_as_stock)
-            paint_round_as_stock(&bars->paint, &pass->out, pass->bars_as_stock);
-        bars->video = pass->out;
-        memcpy(bars->rgba, pass->bar_colour, 4);
-    }
-    const Rect inside = within_bars(pass);
-    const Margins *sizes = &pass->bars;
-    fill_set_colour(border, out, &pass->out, bars->paint.samples);
-    fill_add_rect(border, out, (Rect){0, 0, pass->out.width, sizes->top});
-    fill_add_rect(border, out, (Rect){0, inside.y, sizes->left, inside.height});
-    fill_add_rect(border, out, (Rect){inside.x + inside.width, inside.y, sizes->right, inside.height});
-    fill_add_rect(border, out, (Rect){0, inside.y + inside.height, pass->out.width, sizes->bottom});
-    return 0;
-}
-
-/* Bars that share a chroma sample with the picture need a launch before the picture's, which then overwrites it. */
-static bool bars_share_chroma(const Pass *pass, const Layout *layout)
-{
-    const Rect inside = within_bars(pass);
-    return (pass->bars.right && inside.width % (1 << layout->chroma_shift_x)) ||
-           (pass->bars.bottom && inside.height % (1 << layout->chroma_shift_y));
-}
-
-static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const Ends *ends, const PassWork *work,
-                       const FillParams *border)
-{
-    enum { IN, SCRATCH, WINDOW, OUT };
-    Image images[] = {[IN] = ends->in, [WINDOW] = ends->window, [OUT] = ends->out};
-    const bool colours = work->colours || !plane_stage_writes(&ends->out.layout);
-    const bool planes = !colours || work->resamples;
-    const bool dither = pass->dither && work->dithers;
-    const bool by_field =
-        pass->by_field && FFMIN(ends->in.components[0].y.count, ends->out.components[0].y.count) >= MIN_INTERLACED_ROWS;
-    const Resampler resampler = resampler_of(pass);
-
-    int status = 0;
-    if (!pass->steps.count && !border && pass->kernel < FIRST_TUNED_KERNEL && !by_field &&
-        !stretches_chroma(pass, &ends->in, &ends->window) && margins_empty(&pass->trim) &&
-        (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
-        return FFMIN(status, 0);
-
-    if (colours)
-        status = colour_program_update(&runner->program, plan->stream, &pass->steps);
-    if (status >= 0 && planes && colours) {
-        status = assign_scratch(runner, plan->stream, pass, &images[IN], &images[OUT], &images[SCRATCH]);
-        images[WINDOW] = untrimmed(images[SCRATCH], &pass->trim);
-    }
-    if (status >= 0 && border && !colours)
-        status = move_stage_plan_border(plan, border);
-
-    for (int field = 0; status >= 0 && field <= by_field; field++) {
-        Image parts[FF_ARRAY_ELEMS(images)];
-        for (int i = IN; i <= OUT; i++)
-            parts[i] = by_field ? image_field(&images[i], field) : images[i];
-        if (planes && pass->as_swscale) {
-            parts[IN] = as_swscale_sees(parts[IN], by_field, field);
-            parts[WINDOW] = as_swscale_sees(parts[WINDOW], by_field, field);
-        }
-        if (planes)
-            status = plane_stage_plan(&runner->fields[field], plan, &parts[IN], &parts[WINDOW], &resampler,
-                                      dither && !colours);
-        if (status >= 0 && colours)
-            status = colour_stage_plan(plan, &runner->program, &parts[planes ? SCRATCH : IN], &parts[OUT], dither,
-                                       field ? NULL : border);
-    }
-    return status;
-}
-
-static int resample_then_turn(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const Ends *ends,
-                              const PassWork *work, const FillParams *border)
-{
-    const Orientation back = orientation_inverse(pass->orientation);
-    const Image in = image_turned_truly(&ends->in, back);
-    Image small = image_turned_truly(&ends->window, back);
-    const Resampler resampler = resampler_of(pass);
-    int status = assign_turned(runner, plan->stream, &pass->out, &small);
-    if (status >= 0)
-        status = plane_stage_plan(&runner->fields[0], plan, &in, &small, &resampler, pass->dither && work->dithers);
-    return status < 0 ? status : move_stage_plan(plan, &small, &ends->out, pass->orientation, border);
-}
-
-/* The colour stage knows only the usual subsamplings. Where the output's is rare, colours are changed at 4:4:4. Chroma
- * that does not move is repeated on the way there, so that its mean is what it was. */
-static int colour_then_narrow(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const PassWork *work,
-                              const GpuPicture *in, const GpuPicture *out)
-{
-    if (!runner->narrowing && !(runner->narrowing = av_mallocz(sizeof(*runner))))
-        return AVERROR(ENOMEM);
-    Pass half;
-    pass_assign(&half, pass);
-    half.out.format = AV_PIX_FMT_YUV444P16;
-    half.out.range = video_is_full_range(&pass->out) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    half.kernel = work->resamples ? pass->kernel : RESAMPLE_NEAREST;
-    half.as_swscale &= work->resamples;
-    GpuPicture wide = {half.out.format, half.out.width, half.out.height};
-    int status = gpu_scratch_assign(plan->stream, &runner->narrowing->scratch, &wide);
-    if (status < 0 || (status = pass_plan(runner, plan, &half, in, &wide)) < 0)
-        return status;
-    const Video coloured = half.out;
-    pass_start(&half, &coloured);
-    half.out = pass->out;
-    half.kernel = RESAMPLE_AREA;
-    half.by_field = pass->by_field;
-    half.dither = pass->dither && work->dithers;
-    return pass_plan(runner->narrowing, plan, &half, &wide, out);
-}
-
-int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
-{
-    Ends ends = ends_of(pass, in, out);
-    const PassWork work = work_between(pass, &ends.in, &ends.window);
-    if (work.colours && has_rare_chroma(&ends.out.layout))
-        return colour_then_narrow(runner, plan, pass, &work, in, out);
-    FillParams bars;
-    const FillParams *border = margins_empty(&pass->bars) ? NULL : &bars;
-    int status = border ? describe_bars(&runner->bars, pass, out, &bars, plan->stream->log) : 0;
-    if (status >= 0 && bars_share_chroma(pass, &ends.out.layout)) {
-        status = move_stage_plan_border(plan, &bars);
-        border = NULL;
-    }
-    if (status < 0)
-        return status;
-
-    if (pass_only_moves(&work) && move_stage_takes(&ends.out.layout))
-        return move_stage_plan(plan, &ends.stored, &ends.out, pass->orientation, border);
-    if (pass->orientation == MIRROR_Y)
-        image_reverse_rows(&ends.in);
-    else if (work.turns_last)
-        return resample_then_turn(runner, plan, pass, &ends, &work, border);
-    else if (pass->orientation && (status = assign_turned(runner, plan->stream, &pass->in, &ends.in)) >= 0)
-        status = move_stage_plan(plan, &ends.stored, &ends.in, pass->orientation, NULL);
-    return status < 0 ? status : plan_stages(runner, plan, pass, &ends, &work, border);
-}
-
-int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
-{
-    /* It is large, so only its head is set. */
-    LaunchPlan plan;
-    plan.stream = stream;
-    plan.count = 0;
-    const int status = pass_plan(runner, &plan, pass, in, out);
-    return status < 0 ? status : launch_plan_run(&plan);
-}
-
-void pass_runner_free(PassRunner *runner, GpuStream *stream)
-{
-    for (int field = 0; field < 2; field++)
-        plane_stage_free(&runner->fields[field], stream);
-    colour_program_free(&runner->program, stream);
-    gpu_buffer_free(stream, &runner->scratch.buffer);
-    gpu_buffer_free(stream, &runner->turned.buffer);
-    if (runner->narrowing)
-        pass_runner_free(runner->narrowing, stream);
-    av_freep(&runner->narrowing);
 }

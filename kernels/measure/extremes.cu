@@ -1,10 +1,10 @@
 #include "extremes.h"
 #include "kernels/lib/samples.cuh"
 
-KERNEL(KERNEL_NAME, ExtremesParams, 32 * EXTREMES_WARPS, 4)
+DEVICE void find_extremes(const ExtremesParams &params, int component)
 {
     constexpr int warps = EXTREMES_BLOCKS * EXTREMES_WARPS;
-    const SampleGrid &grid = params.components[block_y()];
+    const SampleGrid &grid = params.components[component];
     const int warp = block_x() * EXTREMES_WARPS + thread_y();
     int lowest = 0xFFFF;
     int highest = 0;
@@ -23,6 +23,15 @@ KERNEL(KERNEL_NAME, ExtremesParams, 32 * EXTREMES_WARPS, 4)
         highest = larger(highest, static_cast<int>(shuffle(highest, thread_x() ^ distance)));
     }
     if (!thread_x())
-        store(indexed(params.results, block_y() * warps + warp, sizeof(SampleRange)),
+        store(indexed(params.results, component * warps + warp, sizeof(SampleRange)),
               Words2{{static_cast<uint32_t>(lowest), static_cast<uint32_t>(highest)}});
+}
+
+KERNEL(KERNEL_NAME, ExtremesParams, 32 * EXTREMES_WARPS, 4)
+{
+    UNROLL
+    for (int component = 0; component < 4; component++) {
+        if (params.components[component].address)
+            find_extremes(params, component);
+    }
 }

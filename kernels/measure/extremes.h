@@ -1,19 +1,19 @@
-/* The kernel that finds each component's lowest and highest sample. Each row of blocks has one component. */
+/* The kernel that finds each component's lowest and highest sample. */
 #pragma once
 
 #include "kernels/lib/samples.h"
 
-#define EXTREMES_BLOCKS 128 /* for each component */
+#define EXTREMES_BLOCKS 128
 #define EXTREMES_WARPS 8
 
-/* One for each warp. */
+/* One for each component and warp. */
 typedef struct SampleRange {
     uint32_t lowest, highest;
 } SampleRange;
 KERNEL_SIZE(SampleRange, 8)
 
 typedef struct ExtremesParams {
-    SampleGrid components[4];
+    SampleGrid components[4]; /* one that is absent has address 0 */
     DeviceAddress results;
     int32_t width, height;
     int32_t bytes;
