@@ -25,11 +25,14 @@ void cuvf_print_info(FILE *out)
             problem ? problem : "");
     fprintf(out, "kernels: %s\n", gpu_kernel_targets);
     gpu_devices_print(out);
-    static const char *const module_users[MODULE_COUNT] = {
-        [MODULE_DRAWTEXT] = "drawtext_cuvf", [MODULE_SUBTITLES] = "subtitles_cuvf"};
-    for (Module module = 0; module < MODULE_COUNT; module++) {
-        if (registry_find_quietly(module_users[module]) && module_problem(module))
-            fprintf(out, "%s is off: %s\n", module_users[module], module_problem(module));
+    static const struct {
+        const char *filter;
+        Module module;
+    } users[] = {
+        {"drawtext_cuvf", MODULE_DRAWTEXT}, {"subtitles_cuvf", MODULE_SUBTITLES}, {"ass_cuvf", MODULE_SUBTITLES}};
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(users); i++) {
+        if (registry_find_quietly(users[i].filter) && module_problem(users[i].module))
+            fprintf(out, "%s is off: %s\n", users[i].filter, module_problem(users[i].module));
     }
     fprintf(out, "filters:");
     for (size_t i = 0; registry_at(i); i++)
