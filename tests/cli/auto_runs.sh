@@ -150,10 +150,14 @@ test_what_stock_refuses_is_refused_in_its_words() {
 }
 
 test_scale2ref_fits_a_logo_to_the_video() {
-    local size inputs=(-f lavfi -i 'gradients=128x96:d=0.2:c0=0x3050a0:c1=0xc08040:x0=0:y0=0:x1=127:y1=95,format=yuv420p'
+    local size sizes inputs=(-f lavfi -i 'gradients=128x96:d=0.2:c0=0x3050a0:c1=0xc08040:x0=0:y0=0:x1=127:y1=95,format=yuv420p'
         -f lavfi -i 'color=orange@0.6:20x10:d=0.2,format=rgba')
-    for size in 'oh*mdar:ih/4' iw/2:ow/mdar iw:ih; do
-        job_like_stock "scale2ref" "${inputs[@]}" -filter_complex "[0]hflip[v];[1][v]scale2ref=${size}[l][m];[m][l]overlay=4:4"
+    # Stock 6.1 never ends this job, so it gets the sizes worked out.
+    for sizes in 'oh*mdar:ih/4=48:24' iw/2:ow/mdar=64:32 iw:ih=128:96; do
+        size=${sizes%=*}
+        contains "$(verdict "${inputs[@]}" -filter_complex "[0]hflip[v];[1][v]scale2ref=${size}[l][m];[m][l]overlay=4:4" -c:v ffv1 ours.mkv)" scale2ref
+        stock "${inputs[@]}" -filter_complex "[0]hflip[m];[1]scale=${sizes#*=}[l];[m][l]overlay=4:4" -c:v ffv1 stock.mkv
+        same_look
         contains "$(verdict "${inputs[@]}" -filter_complex "[1][0]scale2ref=${size}[l][m];[m][l]overlay" -f null -)" "CPU: nothing."
     done
 }

@@ -11,7 +11,7 @@ LAUNCHER=$CUVF_BUILD/cuvf
 # shellcheck disable=SC2086 # these are empty, or command lines
 cuvf() { timeout 300 ${CUVF_TEST_WRAPPER:-} "$LAUNCHER" $CUVF_EMULATE "$@"; }
 ours() { cuvf ffmpeg -nostdin -y -v warning "$@"; }
-stock() { ffmpeg -nostdin -y -v error "$@"; }
+stock() { timeout -k 5 300 ffmpeg -nostdin -y -v error "$@"; }
 
 # preloading NAME ARGUMENTS...: `ours`, with a library from tests/support loaded after cuvf.
 preloading() {
