@@ -12,6 +12,7 @@ DRAWN_VALUES({"boxblur.luma_radius", "1|4|min(w,h)/10"}, {"boxblur.chroma_radius
              {"unsharp.alpha_amount", ""}, {"atadenoise.p", "1|6"}, {"nlmeans.r", "3|5"}, {"!nlmeans.rc", "3"})
 
 KNOWN_DIFFERENCES({"`gblur`", "gblur"}, {"`deband`", "deband"},
+                  {"`cas=1` after a twin that rounds", ",cas=[^,;]*strength='1'", true},
                   {"`boxblur` on nv12 and p010", "boxblur.*(nv12|p010le)|format=(nv12|p010le).*boxblur"},
                   {"`atadenoise` with `enable`", "atadenoise[^;]*enable"})
 

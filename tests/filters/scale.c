@@ -29,6 +29,7 @@ KNOWN_DIFFERENCES(
      "format=nv12.* p010le|format=p010le.*format=nv12"},
     {"`scale` of p010 with a matrix or range, at one size",
      "w='(iw|-2)':h='(ih|-[12])'[^,;]*_(color_matrix|range)=.* p010le"},
+    {"Full-range p010 to gray, at one size", "format=gray.* p010le.* pc "},
     {"`scale` between two matrices to an odd width", "w='(iw.2/3|75)'[^,;]*out_color_matrix"},
     {"`scale` of RGB to half its width or less",
      "scale=(w='(iw/2|75)'|iw/2).* (rgb|bgr|gbr)|format=(rgb|bgr|gbr).*scale=w='(iw/2|75)'"})
