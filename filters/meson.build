@@ -16,6 +16,9 @@ subdir('draw')
 subdir('formula')
 subdir('gather')
 subdir('palette')
+subdir('warp')
+subdir('motion')
+subdir('steady')
 subdir('user')
 
 declarations = []
