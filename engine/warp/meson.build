@@ -1,0 +1,1 @@
+library_sources += files('mesh.c', 'patch.c', 'shapes.c', 'warp.c', 'warp_filter.c')

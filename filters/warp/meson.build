@@ -1,0 +1,3 @@
+filters += ['perspective']
+twins += ['perspective']
+library_sources += files('perspective.c')
