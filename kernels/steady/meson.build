@@ -1,1 +1,1 @@
-variants = {}
+variants = {'steady_patches': ['patches.cu']}

@@ -32,6 +32,7 @@ typedef struct Case {
     double frames_read, frames_written;
     double must_microseconds; /* at most this time, or 0 */
     double must_twin;         /* at least this many times as fast as `cpu_twin`, or 0 */
+    double must_growth;       /* at most this many times as long as the case before it, or 0 */
     Floor floor;
     int width, height;               /* of the input, where it is fixed */
     int columns, rows;               /* the input is one cell of the benchmark's size, divided so */

@@ -99,7 +99,7 @@ static void print_peers(const Setup *setup, const Peer *peers, size_t count)
     }
 }
 
-static double run_case(Setup setup, const Case *measured)
+static double run_case(Setup setup, const Case *measured, double time_before)
 {
     setup.width = measured->width ? measured->width : setup.width / FFMAX(measured->columns, 1);
     setup.height = measured->height ? measured->height : setup.height / FFMAX(measured->rows, 1);
@@ -130,6 +130,7 @@ static double run_case(Setup setup, const Case *measured)
     print_peers(&setup, peers, FF_ARRAY_ELEMS(peers));
     print_verdict("floor", measured->must_floor, times.gpu / times.floor, true);
     print_verdict("microseconds", measured->must_microseconds, times.gpu, true);
+    print_verdict("growth", measured->must_growth, times.gpu / time_before, true);
     print_verdict("twin", measured->must_twin, twin / times.gpu, false);
     print_verdict("peer", measured->must_peer, lead_over(measured->peer ? peers : closest), false);
     printf("\n");
@@ -142,9 +143,10 @@ static void run_cases(const Setup *setup)
            "scratch", "ffmpeg", "peer", "x faster", "cpu twin");
     double upload = NAN;
     double chain = NAN;
+    double time = NAN;
     for (size_t i = 0; cases[i]; i++) {
         const Case *measured = cases[i];
-        const double time = wanted(measured->name) ? run_case(*setup, measured) : NAN;
+        time = wanted(measured->name) ? run_case(*setup, measured, time) : NAN;
         upload = strcmp(measured->name, "upload") ? upload : time;
         chain = strcmp(measured->name, "up-scale-down") ? chain : time;
     }
