@@ -1,1 +1,1 @@
-library_sources += files('search.c')
+library_sources += files('between.c', 'search.c')

@@ -128,10 +128,9 @@ static int search_level(const MotionSearch *search, GpuStream *stream, MatchPara
                         const Motion *motion)
 {
     params->source = level == search->level_count - 1 ? GUESSES_NONE : GUESSES_COARSER;
-    params->first_step = level ? 2 : 0;
+    params->looks_around = level > 0;
     const int status = match(search, stream, params, search->spare);
     params->source = GUESSES_SAME_LEVEL;
-    params->first_step = 0;
     return status < 0 ? status : match(search, stream, params, motion->fields);
 }
 

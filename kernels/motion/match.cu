@@ -6,12 +6,12 @@ constexpr int AREA = WINDOW * WINDOW;
 
 /* Costs are sums of a window's differences, in codes. */
 constexpr float STRAIN_COST = 0.4F;    /* of each step between a vector and a neighbour's */
-constexpr int MOST_STRAIN = 48;        /* steps, so that the edge of a moving thing can be sharp */
-constexpr float OUTSIDE_COST = 400;    /* at most, of a window that has left the picture */
-constexpr float LEAST_STIFFNESS = 100; /* of the neighbours' pull, against the window's squared slopes */
+constexpr int MOST_STRAIN = 100;       /* steps, so that the edge of a moving thing can be sharp */
+constexpr float OUTSIDE_COST = 700;    /* at most, of a window that has left the picture */
+constexpr float LEAST_STIFFNESS = 300; /* of the neighbours' pull, against the window's squared slopes */
 constexpr int FAR_CELLS = 3;           /* to the guesses from beyond the neighbours */
 constexpr int SAME_STEPS = 2;          /* a guess this near to the best is not tried */
-constexpr int ALIKE_STEPS = 24;        /* a neighbour this near to it is part of the same thing */
+constexpr int ALIKE_STEPS = 8;         /* a neighbour this near to it is part of the same thing */
 
 /* Half the difference of the pixels on each side, as signed bytes. */
 DEVICE Window slopes_of(const MotionLevel &level, Point centre, Point step)
@@ -100,13 +100,10 @@ DEVICE void try_guesses(Search &search, const MotionField &opposite)
         if (!i || distance(vector, search.best) > (i == STILL ? 0 : SAME_STEPS))
             consider(search, vector);
     }
+    const Point start = search.best;
     UNROLL_BY(1)
-    for (int step = params.first_step; step; step /= 2) {
-        const Point start = search.best;
-        UNROLL_BY(1)
-        for (int i = 0; i < 8; i++)
-            consider(search, start + neighbour(i + (i >= 4)) * (step * MOTION_STEPS));
-    }
+    for (int i = 0; params.looks_around && i < 8; i++)
+        consider(search, start + neighbour(i + (i >= 4)) * MOTION_STEPS);
 }
 
 /* The mean of the neighbours that move much like the cell. */

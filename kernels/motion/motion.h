@@ -60,7 +60,7 @@ typedef struct MatchParams {
     MotionLevel levels[2];
     MotionField guesses[2], found[2];
     int32_t source;
-    int32_t first_step; /* of the search around the best guess, in pixels; 0 for none */
+    int32_t looks_around; /* whether it tries the pixels around the best guess */
 } MatchParams;
 KERNEL_SIZE(MatchParams, 120)
 
