@@ -12,6 +12,8 @@
 #define ROUNDS 9
 #define FIRST_TOLERANCE 0.3
 #define LEAST_TOLERANCE 0.15
+#define SOUND_TOLERANCE 2.0
+#define USELESS_TOLERANCE 7.0
 #define MOST_TOLERANCE 12.0
 #define LEAST_SHARE 0.3   /* of the weight, that the fit should rest on */
 #define DEVIATIONS 2.7    /* in the tolerance */
@@ -103,7 +105,7 @@ static Similarity refined(Similarity camera, Landmark *landmarks, int count, dou
                        place, motion);
 }
 
-Similarity fit_camera(Landmark *landmarks, int count)
+CameraFit fit_camera(Landmark *landmarks, int count)
 {
     double total = 0;
     for (int i = 0; i < count; i++) {
@@ -111,12 +113,12 @@ Similarity fit_camera(Landmark *landmarks, int count)
         landmarks[i].is_used = false;
     }
     if (total <= 0)
-        return NO_MOTION;
+        return (CameraFit){NO_MOTION, 0};
     const Landmark *voters[VOTERS];
     choose_voters(landmarks, count, total, voters);
     Similarity camera = most_supported(voters);
     double tolerance = FIRST_TOLERANCE;
     for (int round = 0; round < ROUNDS; round++)
         camera = refined(camera, landmarks, count, LEAST_SHARE * total, &tolerance);
-    return camera;
+    return (CameraFit){camera, av_clipd((USELESS_TOLERANCE - tolerance) / (USELESS_TOLERANCE - SOUND_TOLERANCE), 0, 1)};
 }

@@ -14,5 +14,9 @@ typedef struct Landmark {
 
 double landmark_squared_error(Similarity camera, const Landmark *landmark);
 
-/* Where landmarks are few or close together, it is only a shift. Without any weight it is no motion. */
-Similarity fit_camera(Landmark *landmarks, int count);
+typedef struct CameraFit {
+    Similarity motion; /* only a shift, where landmarks are few or close together */
+    double trust;      /* from 1, to 0 where they have no weight or agree on nothing */
+} CameraFit;
+
+CameraFit fit_camera(Landmark *landmarks, int count);

@@ -26,6 +26,11 @@ static inline Similarity similarity_inverse(Similarity map)
     return (Similarity){1 / map.factor, -map.shift / map.factor};
 }
 
+static inline Similarity similarity_between(Similarity from, Similarity to, double share)
+{
+    return (Similarity){from.factor + share * (to.factor - from.factor), from.shift + share * (to.shift - from.shift)};
+}
+
 static inline double squared_length(double complex vector)
 {
     return creal(vector) * creal(vector) + cimag(vector) * cimag(vector);

@@ -3,10 +3,11 @@
 #include "engine/gpu_filter.h"
 
 #define SEARCHED_PIXELS (480 * 270)
-#define FULL_CONFIDENCE 0.02 /* low, so that a sharp subject counts for no more than a blurred background */
+#define FULL_CONFIDENCE 0.04 /* low, so that a sharp subject counts for no more than a blurred background */
 #define CENTRE_WEIGHT 0.3    /* against the edges, since subjects are mostly near it */
 #define MOST_DOUBT 0.9       /* short of 1, so that a fit that began on a subject can leave it */
 #define DOUBT_RATE 0.25F
+#define DRIFT_RATE 0.25
 #define SURE_CONFIDENCE 0.1
 #define SURE_SHARE 0.3
 
@@ -82,9 +83,12 @@ int tracker_read(Tracker *tracker, Turn *turn, double aspect, CameraStep *step)
     const PatchesHeader *header = turn->results.bytes;
     const PatchMotion *patches = (const PatchMotion *)(header + 1);
     place_landmarks(tracker, patches, aspect);
-    step->motion = fit_camera(tracker->landmarks, tracker->columns * tracker->rows);
-    step->is_cut = header->cut_score >= MOTION_CUT_SCORE && !is_surely_one_scene(tracker, patches, step->motion);
-    step->motion.shift *= tracker->search.scale;
+    CameraFit fit = fit_camera(tracker->landmarks, tracker->columns * tracker->rows);
+    step->is_cut = header->cut_score >= MOTION_CUT_SCORE && !is_surely_one_scene(tracker, patches, fit.motion);
+    fit.motion.shift *= tracker->search.scale;
+    /* To undo a wrong step would add a jolt. One that goes on as before needs no undoing. */
+    step->motion = similarity_between(tracker->drift, fit.motion, fit.trust);
+    tracker->drift = similarity_between(tracker->drift, step->motion, DRIFT_RATE);
     update_doubts(tracker);
     return 0;
 }
@@ -92,6 +96,7 @@ int tracker_read(Tracker *tracker, Turn *turn, double aspect, CameraStep *step)
 void tracker_forget(Tracker *tracker)
 {
     memset(tracker->doubts, 0, sizeof(tracker->doubts));
+    tracker->drift = NO_MOTION;
 }
 
 void tracker_free(Tracker *tracker, GpuStream *stream)

@@ -14,6 +14,7 @@ typedef struct Tracker {
     int columns, rows;
     /* For each patch, how much it has lately moved against the camera. It keeps a subject from taking over the fit. */
     float doubts[MOST_PATCHES];
+    Similarity drift; /* the mean of the latest steps */
     Landmark landmarks[MOST_PATCHES];
 } Tracker;
 
@@ -23,7 +24,7 @@ int tracker_measure(Tracker *tracker, Turn *turn, Rect area);
 /* Waits for that. Call it for the turns in their order. `aspect` is that of a pixel. */
 int tracker_read(Tracker *tracker, Turn *turn, double aspect, CameraStep *step);
 
-/* At a cut. */
+/* Before a scene's first step. */
 void tracker_forget(Tracker *tracker);
 
 /* Call it before the stream is closed. */

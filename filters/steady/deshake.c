@@ -58,6 +58,7 @@ static int init(Filter *filter)
         return FILTER_ERROR(self, "edge=original is not supported: use mirror, clamp or blank.");
     if (!(self->zoom >= 0) && self->zoom != AUTOMATIC)
         return FILTER_ERROR(self, "zoom=%g is not a percentage: use 0 to 100, or auto.", self->zoom);
+    tracker_forget(&self->tracker);
     /* The turn beyond the look-ahead keeps the GPU at work while the host fits and smooths. */
     self->base.gpu.later = 1;
     self->base.gpu.depth = self->look_ahead + 1;

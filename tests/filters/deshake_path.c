@@ -99,7 +99,8 @@ TEST(a_sway_without_any_tremor_is_taken_out)
 {
     const Outcome *outcomes = outcomes_of(slow_sway, 200);
     for (int n = 30; n < 170; n++)
-        CHECK_AT_MOST(cabs(outcomes[n].correction.shift + slow_sway(n).shift), 20 * fabs(sin(0.1 * 51) / (51 * sin(0.1))));
+        CHECK_AT_MOST(cabs(outcomes[n].correction.shift + slow_sway(n).shift),
+                      20 * fabs(sin(0.1 * 51) / (51 * sin(0.1))));
 }
 
 static Similarity even_roll(int frame)
@@ -162,7 +163,13 @@ TEST(the_fit_ignores_what_moves_otherwise)
                                                       : similarity_apply(camera, place) - place;
         landmarks[i] = (Landmark){place, motion + 0.05 * cexp(7.0 * i * i * I), 1};
     }
-    const Similarity found = fit_camera(landmarks, COUNT);
+    const CameraFit fit = fit_camera(landmarks, COUNT);
+    const Similarity found = fit.motion;
+    CHECK_EQUAL(fit.trust, 1);
     CHECK_AT_MOST(cabs(found.shift - camera.shift), 0.02);
     CHECK_AT_MOST(cabs(found.factor - camera.factor) * 160, 0.03);
+
+    for (int i = 0; i < COUNT; i++)
+        landmarks[i].motion = 20 * sin(i) * cexp((double)i * i * I);
+    CHECK_EQUAL(fit_camera(landmarks, COUNT).trust, 0);
 }
