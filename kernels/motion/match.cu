@@ -25,31 +25,49 @@ DEVICE Window slopes_of(const MotionLevel &level, Point centre, Point step)
     return slopes;
 }
 
-/* With a `flip` of 0x80 the window is signed too. */
-DEVICE float signed_product(const Window &window, const Window &slopes, uint32_t flip = 0)
+/* Sums over a window, of the products of its slopes with each other and with what it differs from another by. */
+struct Moments {
+    float xx, xy, yy, x, y;
+};
+
+DEVICE Moments moments_of(const MotionLevel &level, Point centre, const Window &own, const Window &seen)
 {
-    int sum = 0;
-    int excess = 0;
+    const Window across = slopes_of(level, centre, {MOTION_STEPS, 0});
+    const Window down = slopes_of(level, centre, {0, MOTION_STEPS});
+    /* The first factor of a product is unsigned, so slopes come with 128 added, which is taken off again. */
+    constexpr uint32_t BIAS = 0x80 * ONES;
+    int xx = 0, xy = 0, yy = 0, own_x = 0, own_y = 0, seen_x = 0, seen_y = 0, bias_x = 0, bias_y = 0;
     UNROLL
     for (int i = 0; i < WINDOW_WORDS; i++) {
-        sum = dot_signed_bytes(window.word[i] ^ flip * ONES, slopes.word[i], sum);
-        if (flip)
-            excess = dot_signed_bytes(flip * ONES, slopes.word[i], excess);
+        xx = dot_signed_bytes(across.word[i] ^ BIAS, across.word[i], xx);
+        xy = dot_signed_bytes(across.word[i] ^ BIAS, down.word[i], xy);
+        yy = dot_signed_bytes(down.word[i] ^ BIAS, down.word[i], yy);
+        own_x = dot_signed_bytes(own.word[i], across.word[i], own_x);
+        own_y = dot_signed_bytes(own.word[i], down.word[i], own_y);
+        seen_x = dot_signed_bytes(seen.word[i], across.word[i], seen_x);
+        seen_y = dot_signed_bytes(seen.word[i], down.word[i], seen_y);
+        bias_x = dot_signed_bytes(BIAS, across.word[i], bias_x);
+        bias_y = dot_signed_bytes(BIAS, down.word[i], bias_y);
     }
-    return static_cast<float>(sum - excess);
+    return {static_cast<float>(xx - bias_x), static_cast<float>(xy - bias_y), static_cast<float>(yy - bias_y),
+            static_cast<float>(own_x - seen_x), static_cast<float>(own_y - seen_y)};
 }
 
 DEVICE float error_between(const Window &a, const Window &b)
 {
+    Window apart;
+    UNROLL
+    for (int i = 0; i < WINDOW_WORDS; i++)
+        apart.word[i] = byte_distances(a.word[i], b.word[i]);
     const auto brighter = static_cast<float>(sum_of(a) - sum_of(b));
-    const auto squares = static_cast<float>(product(a, a) + product(b, b) - 2 * product(a, b));
+    const auto squares = static_cast<float>(sum_of_squares(apart));
     return fast_sqrt(larger(squares - brighter * brighter * (15.0F / 16 / AREA), 0.0F) / AREA);
 }
 
 struct Search {
-    const MatchParams &params;
-    const MotionLevel &level, &other;
-    const MotionField &guesses;
+    MotionLevel level, other;
+    MotionField guesses;
+    int source;
     Point cell, centre;
     Window own;
     Point around[9];
@@ -59,9 +77,9 @@ struct Search {
 
 DEVICE Point guess_at(const Search &search, Point offset)
 {
-    if (search.params.source == GUESSES_NONE)
+    if (search.source == GUESSES_NONE)
         return {};
-    const int coarser = search.params.source == GUESSES_COARSER;
+    const int coarser = search.source == GUESSES_COARSER;
     return vector_at(search.guesses, Point{search.cell.x >> coarser, search.cell.y >> coarser} + offset) *
            (1 + coarser);
 }
@@ -85,11 +103,10 @@ DEVICE void consider(Search &search, Point vector)
     }
 }
 
-DEVICE void try_guesses(Search &search, const MotionField &opposite)
+DEVICE void try_guesses(Search &search, const MotionField &opposite, bool looks_around)
 {
-    const MatchParams &params = search.params;
     enum { NEAR = 9, FAR = NEAR + 4, STILL = FAR, OPPOSITE };
-    const bool has_opposite = params.source == GUESSES_SAME_LEVEL && opposite.address;
+    const bool has_opposite = search.source == GUESSES_SAME_LEVEL && opposite.address;
     UNROLL_BY(1)
     for (int i = 0; i <= (has_opposite ? OPPOSITE : STILL); i++) {
         Point vector = {};
@@ -102,7 +119,7 @@ DEVICE void try_guesses(Search &search, const MotionField &opposite)
     }
     const Point start = search.best;
     UNROLL_BY(1)
-    for (int i = 0; params.looks_around && i < 8; i++)
+    for (int i = 0; looks_around && i < 8; i++)
         consider(search, start + neighbour(i + (i >= 4)) * MOTION_STEPS);
 }
 
@@ -126,20 +143,16 @@ DEVICE void find_pull(const Search &search, float &x, float &y)
 /* A step of least squares (Lucas and Kanade). Returns the mean squared slope in the direction that has least. */
 DEVICE float refine(Search &search)
 {
-    const Window across = slopes_of(search.level, search.centre, {MOTION_STEPS, 0});
-    const Window down = slopes_of(search.level, search.centre, {0, MOTION_STEPS});
-    const float xx = signed_product(across, across, 0x80);
-    const float xy = signed_product(across, down, 0x80);
-    const float yy = signed_product(down, down, 0x80);
     const Point target = search.centre + search.best;
     const Window seen = window_at(search.other, target);
+    const auto [xx, xy, yy, unlike_x, unlike_y] = moments_of(search.level, search.centre, search.own, seen);
     if (is_inside(search.other, target)) {
         const auto unlike = static_cast<float>(difference(search.own, seen));
         const float stiffness = LEAST_STIFFNESS + unlike;
         float x, y;
         find_pull(search, x, y);
-        x = x * stiffness + (signed_product(search.own, across) - signed_product(seen, across)) * MOTION_STEPS;
-        y = y * stiffness + (signed_product(search.own, down) - signed_product(seen, down)) * MOTION_STEPS;
+        x = x * stiffness + unlike_x * MOTION_STEPS;
+        y = y * stiffness + unlike_y * MOTION_STEPS;
         const float inverse = fast_reciprocal((xx + stiffness) * (yy + stiffness) - xy * xy);
         const Point change =
             rounded(((yy + stiffness) * x - xy * y) * inverse, ((xx + stiffness) * y - xy * x) * inverse);
@@ -150,26 +163,28 @@ DEVICE float refine(Search &search)
     return larger(xx + yy - fast_sqrt((xx - yy) * (xx - yy) + 4 * xy * xy), 0.0F) / (2 * AREA);
 }
 
-KERNEL(KERNEL_NAME, MatchParams, MOTION_THREADS_X *MOTION_THREADS_Y, 6)
+KERNEL(KERNEL_NAME, MatchParams, MOTION_THREADS_X *MOTION_THREADS_Y, 8)
 {
-    const int way = block_z();
+    const bool back = block_z();
+    const MotionField found = one_of(back, params.found[0], params.found[1]);
     const Point cell = own_cell();
-    if (cell.x >= params.found[way].columns || cell.y >= params.found[way].rows)
+    if (cell.x >= found.columns || cell.y >= found.rows)
         return;
-    Search search = {params,
-                     params.levels[way],
-                     params.levels[1 - way],
-                     params.guesses[way],
+    const MotionLevel level = one_of(back, params.levels[0], params.levels[1]);
+    Search search = {level,
+                     one_of(back, params.levels[1], params.levels[0]),
+                     one_of(back, params.guesses[0], params.guesses[1]),
+                     params.source,
                      cell,
                      centre_of(cell),
-                     window_at(params.levels[way], centre_of(cell)),
+                     window_at(level, centre_of(cell)),
                      {},
                      {},
                      1e9F};
     UNROLL
     for (int i = 0; i < 9; i++)
         search.around[i] = guess_at(search, neighbour(i));
-    try_guesses(search, params.guesses[1 - way]);
+    try_guesses(search, one_of(back, params.guesses[1], params.guesses[0]), params.looks_around);
     const float detail = refine(search);
 
     const Point target = search.centre + search.best;
@@ -178,5 +193,5 @@ KERNEL(KERNEL_NAME, MatchParams, MOTION_THREADS_X *MOTION_THREADS_Y, 6)
     const uint32_t rating = static_cast<uint32_t>(error * 16) |
                             static_cast<uint32_t>(smaller(contrast_of(search.own) * 2, 255.0F)) << 16 |
                             static_cast<uint32_t>(confidence * 255) << 24;
-    store(cell_address(params.found[way], cell), Words2{{packed(search.best), rating}});
+    store(cell_address(found, cell), Words2{{packed(search.best), rating}});
 }

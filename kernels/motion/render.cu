@@ -187,7 +187,7 @@ DEVICE void render(const RenderParams &params, const RenderComponent &component)
     }
 }
 
-KERNEL(KERNEL_NAME, RenderParams, MOTION_THREADS_X *MOTION_THREADS_Y, 6)
+KERNEL(KERNEL_NAME, RenderParams, MOTION_THREADS_X *MOTION_THREADS_Y, 8)
 {
     int index = 0;
     UNROLL

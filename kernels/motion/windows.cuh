@@ -9,6 +9,13 @@ constexpr int WINDOW_WORDS = WINDOW * WINDOW / 4;
 constexpr int CELL_STEPS = MOTION_CELL * MOTION_STEPS;
 constexpr uint32_t ONES = 0x01010101;
 
+/* An index into the parameters would put them in local memory. */
+template <typename T>
+DEVICE T one_of(bool second, T a, T b)
+{
+    return second ? b : a;
+}
+
 /* A place or a vector, in steps. */
 struct Point {
     int x, y;
@@ -140,12 +147,12 @@ DEVICE int sum_of(const Window &window)
     return difference(window, {});
 }
 
-DEVICE int product(const Window &a, const Window &b)
+DEVICE int sum_of_squares(const Window &window)
 {
     uint32_t sum = 0;
     UNROLL
     for (int i = 0; i < WINDOW_WORDS; i++)
-        sum = dot_bytes(a.word[i], b.word[i], sum);
+        sum = dot_bytes(window.word[i], window.word[i], sum);
     return static_cast<int>(sum);
 }
 
@@ -153,5 +160,5 @@ DEVICE int product(const Window &a, const Window &b)
 DEVICE float contrast_of(const Window &window)
 {
     const int sum = sum_of(window);
-    return fast_sqrt(static_cast<float>(WINDOW * WINDOW * product(window, window) - sum * sum)) / (WINDOW * WINDOW);
+    return fast_sqrt(static_cast<float>(WINDOW * WINDOW * sum_of_squares(window) - sum * sum)) / (WINDOW * WINDOW);
 }

@@ -4,10 +4,10 @@
 # shellcheck source=tests/support/auto.sh
 . "$CUVF_SOURCE/tests/support/auto.sh"
 
-# A gap of 48 seconds, which is 1,200 frames. Each takes 24 KiB or more on the GPU.
+# A gap of 48 seconds, which is 1,200 frames. They would not fit the emulator's 8 MiB together.
 GAP=(-f lavfi -i "testsrc2=32x32:d=0.2,setpts='N+1200*gt(N,1)'")
 
-times_in() { grep -v '^#' | cut -d, -f1-5; }
+times_in() { frames | cut -d, -f1-5; }
 
 test_a_long_gap_is_refused_by_name_and_filled_under_auto() {
     refused 'the limit is 1000' ours "${GAP[@]}" -vf minterpolate_cuvf=25,hwdownload_cuvf -f null -
@@ -29,8 +29,9 @@ test_slow_motion_moves_and_has_stocks_times() {
 
 test_a_rebuilt_graph_keeps_the_held_frames() {
     make_changing
-    local job=(-r 25 -i changing.h264 -fps_mode passthrough -f framecrc -)
-    equal "$(ours "${job[@]:0:4}" -vf minterpolate_cuvf=25,hwdownload_cuvf "${job[@]:4}" | frames)" 5
+    local rest=(-fps_mode passthrough -f framecrc -)
+    equal "$(ours -r 25 -i changing.h264 -vf minterpolate_cuvf=25,hwdownload_cuvf "${rest[@]}" | frames | wc -l)" 5
+    equal "$(auto -v error -r 25 -i changing.h264 -vf minterpolate=25 "${rest[@]}" | frames | wc -l)" 5
 }
 
 test_dropped_frames_come_back_better_than_from_stock() {
