@@ -72,8 +72,10 @@ int expression_parse(const Filter *filter, Expression *expression, const char *o
     text = text ? text : "";
     /* The offset silences the parser, whose message would come on top of ours. */
     AVExpr *parsed;
-    const int status = av_expr_parse(&parsed, text, words, NULL, NULL, expression->has_rand ? function_names : NULL,
-                                     functions, AV_LOG_DEBUG, filter->log);
+    const OwnFunctions *own = expression->functions ? expression->functions : &(OwnFunctions){""};
+    const int status =
+        av_expr_parse(&parsed, text, words, own->names, own->each, expression->has_rand ? function_names : NULL,
+                      functions, AV_LOG_DEBUG, filter->log);
     if (status >= 0) {
         av_expr_free(expression->parsed);
         expression->parsed = parsed;
@@ -88,7 +90,7 @@ int expression_parse(const Filter *filter, Expression *expression, const char *o
     }
     if (status >= 0 || status == AVERROR(ENOMEM))
         return FFMIN(status, 0);
-    return expression_refuse(filter, option, text, words, expression->has_rand ? "rand" : "");
+    return expression_refuse(filter, option, text, words, expression->has_rand ? "rand" : own->listed);
 }
 
 double expression_value(const Expression *expression, const Variables *variables)
@@ -96,7 +98,7 @@ double expression_value(const Expression *expression, const Variables *variables
     double values[MAX_VARIABLES];
     for (const uint8_t *i = expression->used; i < expression->used + expression->used_count; i++)
         values[*i] = *(const double *)((const char *)variables + expression->names[*i].offset);
-    return av_expr_eval(expression->parsed, values, NULL);
+    return av_expr_eval(expression->parsed, values, (void *)variables);
 }
 
 bool expression_uses(const Expression *expression, const char *names)

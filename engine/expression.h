@@ -48,13 +48,21 @@ static inline int whole_chroma(const Variables *variables, int axis, int pixels)
     return pixels & -(int)variables->chroma[axis];
 }
 
+/* A filter's own functions of one value. Each is given the Variables first. */
+typedef struct OwnFunctions {
+    const char *listed;       /* for messages, with ", " between them */
+    const char *const *names; /* ends with NULL */
+    double (*const *each)(void *variables, double value);
+} OwnFunctions;
+
 /* Starts zeroed. */
 typedef struct Expression {
     AVExpr *parsed;
     const VariableName *names;
     uint8_t used[MAX_VARIABLES]; /* indices of the names that it has */
     int used_count;
-    bool has_rand; /* set it before parsing to allow rand(low, high) */
+    bool has_rand;                 /* set it before parsing to allow rand(low, high) */
+    const OwnFunctions *functions; /* or this, to allow those instead */
 } Expression;
 
 /* Replaces what the expression held, which stays after a failure. The error names the option and the place. */

@@ -20,8 +20,14 @@ int turn_pass_on_held(Turn *turn, const AVFrame *frame, AVFrame **output)
 
 int turn_new_bare_output(Turn *turn, AVFrame **output)
 {
+    const Video video = video_of_frame(turn->inputs[0]);
+    return turn_new_bare_output_of(turn, &video, output);
+}
+
+int turn_new_bare_output_of(Turn *turn, const Video *wanted, AVFrame **output)
+{
     const StockPlace *stock = turn->gpu->filter.as_stock;
-    Video video = video_of_frame(turn->inputs[0]);
+    Video video = *wanted;
     if (!stock)
         return turn_new_output(turn, turn->inputs[0], &video, output);
     video.aspect = stock->output.aspect;

@@ -10,6 +10,9 @@ int turn_pass_on_held(Turn *turn, const AVFrame *frame, AVFrame **output);
 /* Adds an output like the turn's frame. A twin's has only its link's properties, as a stock filter's new buffer has. */
 int turn_new_bare_output(Turn *turn, AVFrame **output);
 
+/* The same with another size. */
+int turn_new_bare_output_of(Turn *turn, const Video *wanted, AVFrame **output);
+
 /* Queues the painting of part of a frame in the colour of an option. */
 int paint_frame(GpuFilter *gpu, const AVFrame *frame, Rect rect, const uint8_t rgba[4]);
 

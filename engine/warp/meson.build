@@ -1,1 +1,1 @@
-library_sources += files('mesh.c', 'patch.c', 'shapes.c', 'warp.c', 'warp_filter.c')
+library_sources += files('cube.c', 'mesh.c', 'patch.c', 'projection.c', 'shapes.c', 'sphere.c', 'warp.c', 'warp_filter.c')

@@ -165,7 +165,7 @@ static WarpJob describe_job(const Warp *warp, const WarpPlane *plane, const Imag
     }
     set_fill(&job, warp, in, index);
     job.is_staged = plane->radius == 1 && job.mask_channel < 0 && job.channels != 3 && job.in.step <= 4 &&
-                    grid_is_aligned(&job.in) && grid_is_aligned(&job.out);
+                    grid_is_aligned(&job.in) && grid_is_aligned_to(&job.out, job.out.step);
     return job;
 }
 

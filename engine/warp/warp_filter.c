@@ -19,9 +19,16 @@ Video warp_filter_video(const WarpFilter *self, const Video *in, int width, int 
     return out;
 }
 
+typedef bool SideDataTest(enum AVFrameSideDataType type);
+
+static SideDataTest *stale_test(const WarpFilter *self)
+{
+    return self->is_stale ? self->is_stale : side_data_depends_on_size;
+}
+
 int warp_filter_configure(WarpFilter *self, const Video *video, const LinkInfo *input, LinkInfo *output)
 {
-    filter_drop_link_side_data(&self->gpu.filter, side_data_depends_on_size);
+    filter_drop_link_side_data(&self->gpu.filter, stale_test(self));
     return type_of(&self->gpu)->needs & OUTPUT_LIKE_INPUT ? 0 : output_configure(&self->gpu, video, input, output);
 }
 
@@ -29,7 +36,7 @@ int warp_filter_new_output(Turn *turn, const Video *video, AVFrame **output)
 {
     const int status = turn_new_output(turn, turn->inputs[0], video, output);
     if (status >= 0)
-        drop_stale_side_data(turn->gpu, *output, side_data_depends_on_size);
+        drop_stale_side_data(turn->gpu, *output, stale_test((const WarpFilter *)turn->gpu));
     return status;
 }
 

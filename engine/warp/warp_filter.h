@@ -11,6 +11,7 @@ typedef struct WarpFilter {
     int shape; /* a WarpShape, or -1 for what the twin's own option says */
     int antialiases;
     WarpStage stage;
+    bool (*is_stale)(enum AVFrameSideDataType type); /* init may set it; otherwise all that depends on the size is */
 } WarpFilter;
 
 /* Ends its option table. */

@@ -1,3 +1,11 @@
-filters += ['perspective']
-twins += ['perspective']
-library_sources += files('perspective.c')
+filters += ['rotate', 'perspective', 'lenscorrection', 'zoompan', 'v360']
+twins += ['rotate', 'perspective', 'lenscorrection', 'zoompan', 'v360']
+library_sources += files('lenscorrection.c', 'perspective.c', 'rotate.c', 'v360.c', 'v360_options.c', 'zoompan.c')
+filter_tests += files(
+  root / 'tests/filters/v360.c',
+  root / 'tests/filters/warp.c',
+  root / 'tests/filters/zoompan.c',
+  root / 'tests/reference/globe.c',
+  root / 'tests/reference/warp.c',
+)
+bench_cases += files(root / 'tools/bench/cases/warp.c')

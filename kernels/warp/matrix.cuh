@@ -17,10 +17,25 @@ DEVICE Real reciprocal(Real value)
     return FINE ? rough * (2 - rough * value) : rough;
 }
 
-/* Gives the position, and the reciprocal of its divisor. */
-DEVICE Real project(const Tile &tile, Real x, Real y, Real (&place)[2])
+/* The three terms at its first sample. */
+struct Column {
+    Real starts[3];
+};
+
+DEVICE Column column_of(const Tile &tile, int x, int first)
 {
-    const auto term = [&](int i) { return tile.rows[i][0] * x + (tile.rows[i][1] * y + tile.rows[i][2]); };
+    Column column;
+    UNROLL
+    for (int i = 0; i < 3; i++)
+        column.starts[i] =
+            tile.rows[i][0] * static_cast<Real>(x) + (tile.rows[i][1] * static_cast<Real>(first) + tile.rows[i][2]);
+    return column;
+}
+
+/* Gives the position, and the reciprocal of its divisor. */
+DEVICE Real place_in_column(const Tile &tile, const Column &column, int down, Real (&place)[2])
+{
+    const auto term = [&](int i) { return tile.rows[i][1] * static_cast<Real>(down) + column.starts[i]; };
     const Real inverse = reciprocal(term(2));
     place[0] = term(0) * inverse;
     place[1] = term(1) * inverse;
@@ -44,7 +59,8 @@ DEVICE void bound_tile(const WarpParams &params, const WarpJob &job, Tile &tile)
     UNROLL
     for (int corner = 0; corner < 4; corner++) {
         Real place[2];
-        const Real inverse = project(tile, corner % 2 * (WARP_TILE - 1), corner / 2 * (WARP_TILE - 1), place);
+        const Real inverse = place_in_column(tile, column_of(tile, corner % 2 * (WARP_TILE - 1), 0),
+                                             corner / 2 * (WARP_TILE - 1), place);
         UNROLL
         for (int i = 0; i < 3; i++) {
             lowest[i] = smaller(lowest[i], static_cast<float>(i < 2 ? place[i % 2] : inverse));
@@ -72,9 +88,8 @@ DEVICE void fetch_matrix(const WarpParams &params, const WarpJob &job, double (&
     for (int i = 2; i >= 0; i--) {
         double *row = matrix[i];
         UNROLL
-        for (int k = 0; k < 3; k++) {
+        for (int k = 0; k < 3; k++)
             row[k] = __builtin_bit_cast(double, load<Words2>(params.matrix + sizeof(double) * (3 * i + k)));
-        }
         row[2] += row[0] * job.out_origin[0] + row[1] * job.out_origin[1];
         row[0] *= job.spacing[0];
         row[1] *= job.spacing[1];
@@ -113,48 +128,11 @@ DEVICE Tile find_tile(const WarpParams &params, const WarpJob &job, int left, in
     return tile;
 }
 
-struct Row {
-    float slopes[3], starts[3], offsets[2];
-};
-
-/* Its positions are relative to the box. */
-DEVICE Row row_of(const Tile &tile, int y)
-{
-    Row row;
-    UNROLL
-    for (int i = 0; i < 3; i++) {
-        row.slopes[i] = static_cast<float>(tile.rows[i][0]);
-        row.starts[i] = static_cast<float>(tile.rows[i][1] * static_cast<float>(y) + tile.rows[i][2]);
-        row.offsets[i % 2] = static_cast<float>(tile.origin[i % 2] - tile.box.first[i % 2]);
-    }
-    return row;
-}
-
-/* Of the sample at `first` + `x`, where `x` is a constant. */
-DEVICE void place_in_row(const Row &row, float first, float x, float (&place)[2])
-{
-    const auto term = [&](int i) { return row.slopes[i] * x + (row.slopes[i] * first + row.starts[i]); };
-    const float inverse = fast_reciprocal(term(2));
-    UNROLL
-    for (int axis = 0; axis < 2; axis++)
-        place[axis] = term(axis) * inverse + row.offsets[axis];
-}
-
-struct Column {
-    Real x;
-};
-
 template <bool Widens>
-DEVICE Column column_of(const Tile &, int x)
-{
-    return {static_cast<Real>(x)};
-}
-
-template <bool Widens>
-DEVICE Spot spot_in_column(const WarpParams &params, const Tile &tile, const Column &column, int y)
+DEVICE Spot spot_in_column(const WarpParams &params, const Tile &tile, const Column &column, int down)
 {
     Real place[2];
-    const Real inverse = project(tile, column.x, static_cast<Real>(y), place);
+    const Real inverse = place_in_column(tile, column, down, place);
     Spot spot = {};
     UNROLL
     for (int axis = 0; axis < 2; axis++) {

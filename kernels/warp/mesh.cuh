@@ -24,26 +24,20 @@ DEVICE Real in_patch(Real index)
     return index * (1 / static_cast<Real>(TILE_MIDDLE)) - 1;
 }
 
-/* What is left of the patch's `index`-th bicubic along a row or down a column. */
-template <bool IsRow>
-DEVICE Cubic cut_patch(const Tile &tile, int index, int line)
+/* What is left of the patch's `index`-th bicubic down a column. */
+DEVICE Cubic cut_patch(const Tile &tile, int index, int x)
 {
-    const Real t = in_patch(static_cast<Real>(line));
-    Cubic cut = {};
+    Cubic cut;
     UNROLL
-    for (int power = 3; power >= 0; power--) {
+    for (int power = 0; power < 4; power++) {
         const DeviceAddress address = tile.data + 64 * index + 16 * power;
         const Floats4 terms = load_floats(address);
-        const Floats4 residues = FINE && index < 2 ? load_floats(address + 256) : Floats4{};
+        const Floats4 residues = FINE && index < 2 ? load_floats(address + offsetof(WarpPatch, residues)) : Floats4{};
         Cubic across;
         UNROLL
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < 4; i++)
             across.terms[i] = FINE ? static_cast<Real>(terms.value[i]) + residues.value[i] : terms.value[i];
-            if (IsRow)
-                cut.terms[i] = power == 3 ? across.terms[i] : cut.terms[i] * t + across.terms[i];
-        }
-        if (!IsRow)
-            cut.terms[power] = value_of(across, t);
+        cut.terms[power] = value_of(across, in_patch(static_cast<Real>(x)));
     }
     return cut;
 }
@@ -63,42 +57,34 @@ DEVICE Tile find_tile(const WarpParams &, const WarpJob &job, int left, int top)
     return tile;
 }
 
-struct Row {
+/* The cubics take the rows below its first sample. */
+struct Column {
+    int x, first;
     Cubic places[2];
 };
 
-/* Its positions are relative to the box. */
-DEVICE Row row_of(const Tile &tile, int y)
+DEVICE Column column_of(const Tile &tile, int x, int first)
 {
-    return {{cut_patch<true>(tile, 0, y), cut_patch<true>(tile, 1, y)}};
+    constexpr Real step = 1 / static_cast<Real>(TILE_MIDDLE);
+    const Real t = in_patch(static_cast<Real>(first));
+    Column column = {x, first, {}};
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        if (tile.flags & (WARP_LISTED | WARP_HIDDEN))
+            break;
+        const Cubic cut = cut_patch(tile, axis, x);
+        const Real bend = 3 * t * cut.terms[3] + cut.terms[2];
+        column.places[axis] = {{value_of(cut, t), ((bend + cut.terms[2]) * t + cut.terms[1]) * step,
+                                bend * (step * step), cut.terms[3] * (step * step * step)}};
+    }
+    return column;
 }
 
-/* Of the sample at `first` + `x`, where `x` is a constant. */
-DEVICE void place_in_row(const Row &row, float first, float x, float (&place)[2])
+DEVICE void place_in_column(const Tile &, const Column &column, int down, Real (&place)[2])
 {
     UNROLL
     for (int axis = 0; axis < 2; axis++)
-        place[axis] = static_cast<float>(value_of(row.places[axis], in_patch(first) + x * (1 / TILE_MIDDLE)));
-}
-
-struct Column {
-    int x;
-    Cubic places[2], scales[2];
-};
-
-template <bool Widens>
-DEVICE Column column_of(const Tile &tile, int x)
-{
-    Column column = {};
-    column.x = x;
-    UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-        if (!(tile.flags & WARP_LISTED))
-            column.places[axis] = cut_patch<false>(tile, axis, x);
-        if (Widens && (tile.flags & (WARP_LISTED | WARP_WIDENED)) == WARP_WIDENED)
-            column.scales[axis] = cut_patch<false>(tile, 2 + axis, x);
-    }
-    return column;
+        place[axis] = value_of(column.places[axis], static_cast<Real>(down));
 }
 
 template <bool Widens>
@@ -121,16 +107,22 @@ DEVICE Spot listed_spot(const Tile &tile, int index)
 }
 
 template <bool Widens>
-DEVICE Spot spot_in_column(const WarpParams &params, const Tile &tile, const Column &column, int y)
+DEVICE Spot spot_in_column(const WarpParams &params, const Tile &tile, const Column &column, int down)
 {
+    const int y = column.first + down;
     if (tile.flags & WARP_LISTED)
         return listed_spot<Widens>(tile, y * WARP_TILE + column.x);
-    const Real t = in_patch(static_cast<Real>(y));
+    Real place[2];
+    place_in_column(tile, column, down, place);
     Spot spot = {};
     UNROLL
     for (int axis = 0; axis < 2; axis++) {
-        set_place(spot, axis, tile.origin[axis], value_of(column.places[axis], t));
-        spot.width[axis] = Widens ? width_at(params, static_cast<float>(value_of(column.scales[axis], t))) : 1;
+        set_place(spot, axis, tile.origin[axis], place[axis]);
+        spot.width[axis] = 1;
+        if (Widens && tile.flags & WARP_WIDENED) {
+            const Real scale = value_of(cut_patch(tile, 2 + axis, column.x), in_patch(static_cast<Real>(y)));
+            spot.width[axis] = width_at(params, static_cast<float>(scale));
+        }
     }
     return spot;
 }

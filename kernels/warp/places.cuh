@@ -1,4 +1,4 @@
-/* Where a tile's samples come from. matrix.cuh and mesh.cuh each give a Tile, and a Row or Column for a thread. */
+/* Where a tile's samples come from. matrix.cuh and mesh.cuh each give a Tile, and a Column for a thread. */
 #pragma once
 
 #include "kernels/lib/samples.cuh"
@@ -16,6 +16,12 @@ constexpr float FAR_AWAY = 1 << 20;
 /* Positions are at or after `first` and before `last`. */
 struct Box {
     int first[2], last[2];
+};
+
+/* A thread's samples: `count` down a column of its tile, and where the first goes. */
+struct Strip {
+    int count;
+    DeviceAddress out;
 };
 
 struct Spot {

@@ -1,59 +1,63 @@
 /* The fast way for a bilinear tile that lies inside the input: its box is copied to shared memory, where reading along
- * a slanted line costs no more than along a row. Each thread then makes a run of a row. */
+ * a slanted line costs no more than along a row. */
 #pragma once
 
 #include "taps.cuh"
 
-constexpr int STAGE_WORDS = 3072;
-constexpr int STAGE_MOST_VECTORS = 64; /* in a row */
+constexpr int STAGE_IN_FLIGHT = 3; /* vectors that a thread loads at once */
+constexpr int STAGE_MOST_VECTORS = 4 * STAGE_IN_FLIGHT * WARP_TILE_THREADS;
+constexpr int STAGE_MOST_ACROSS = 64;
+constexpr int STAGE_MOST_ROWS = 128;
+constexpr int STAGE_WORDS = 4 * STAGE_MOST_VECTORS + STAGE_MOST_ROWS;
 
+/* Each row has a spare word, so that a column is spread over all banks. */
 struct Stage {
-    int skipped; /* bytes before the box in each row */
-    int vectors, rows;
-    int pitch; /* in words; it is odd, so that a column is spread over all banks */
+    DeviceAddress start;
+    int across, count; /* vectors in a row, and in all; 0 if the tile cannot be staged */
+    int inverse;       /* 65536 / across, rounded up */
+    int origin;        /* the tile's, in bytes from the block's first stage */
 };
 
-DEVICE bool plan_stage(const WarpJob &job, const Box &box, Stage &stage)
+/* For the block's `index`-th stage. */
+DEVICE Stage plan_stage(const WarpJob &job, const Tile &tile, int index)
 {
-    stage.skipped = box.first[0] * job.in.step & (VECTOR_ALIGNMENT - 1);
-    stage.vectors = (stage.skipped + (box.last[0] + 1 - box.first[0]) * job.in.step + 15) >> 4;
-    stage.rows = box.last[1] + 1 - box.first[1];
-    stage.pitch = 4 * stage.vectors + 1;
-    bool is_inside = true;
+    const Box &box = tile.box;
+    bool fits = !FINE && job.is_staged && !tile.flags;
     UNROLL
     for (int axis = 0; axis < 2; axis++)
-        is_inside &= box.first[axis] >= job.first_unfilled[axis] && box.last[axis] < job.in_size[axis];
-    return is_inside && stage.vectors > 0 && stage.rows > 0 && stage.vectors <= STAGE_MOST_VECTORS &&
-           stage.pitch * stage.rows <= STAGE_WORDS;
+        fits &= box.first[axis] >= job.first_unfilled[axis] && box.first[axis] < box.last[axis] &&
+                box.last[axis] < job.in_size[axis];
+    const int left = box.first[0] * job.in.step & -VECTOR_ALIGNMENT;
+    const int across = ((box.last[0] + 1) * job.in.step - left + VECTOR_ALIGNMENT - 1) / VECTOR_ALIGNMENT;
+    const int rows = box.last[1] + 1 - box.first[1];
+    if (!fits || across > STAGE_MOST_ACROSS || rows > STAGE_MOST_ROWS || across * rows > STAGE_MOST_VECTORS)
+        return {};
+    return {indexed(job.in.address + left, box.first[1], job.in.pitch), across, across * rows,
+            static_cast<int>(65536 * fast_reciprocal(static_cast<float>(across))) + 1,
+            4 * STAGE_WORDS * index + (tile.origin[1] - box.first[1]) * (VECTOR_ALIGNMENT * across + 4) +
+                tile.origin[0] * job.in.step - left};
 }
 
-DEVICE void fill_stage(const WarpParams &params, const WarpJob &job, const Box &box, const Stage &stage,
-                       uint32_t *words)
+/* Threads past the end copy the last vector to spare room, since a branch would keep the loads from overlapping. */
+DEVICE void fill_stage(const WarpParams &params, const WarpJob &job, const Stage &stage, uint32_t *words)
 {
-    constexpr int in_flight = 3;
-    const DeviceAddress start = indexed(job.in.address, box.first[1], job.in.pitch) +
-                                static_cast<uint32_t>(box.first[0] * job.in.step - stage.skipped);
-    const int count = stage.vectors * stage.rows;
-    const int inverse = static_cast<int>(65536 * fast_reciprocal(static_cast<float>(stage.vectors))) + 1;
-    const int gap = job.in.pitch - VECTOR_ALIGNMENT * stage.vectors;
+    const int gap = job.in.pitch - VECTOR_ALIGNMENT * stage.across;
     UNROLL_BY(1)
-    for (int first = thread_x(); first < count; first += in_flight * WARP_TILE_THREADS) {
-        Words4 vectors[in_flight];
-        int places[in_flight];
+    for (int first = thread_x(); first < stage.count; first += STAGE_IN_FLIGHT * WARP_TILE_THREADS) {
+        Words4 vectors[STAGE_IN_FLIGHT];
+        int rows[STAGE_IN_FLIGHT];
         UNROLL
-        for (int k = 0; k < in_flight; k++) {
-            const int index = smaller(first + k * WARP_TILE_THREADS, count - 1);
-            const int row = index * inverse >> 16;
-            vectors[k] = load<Words4>(start + static_cast<uint32_t>(VECTOR_ALIGNMENT * index + row * gap));
-            places[k] = 4 * index + row;
+        for (int k = 0; k < STAGE_IN_FLIGHT; k++) {
+            const int index = smaller(first + k * WARP_TILE_THREADS, stage.count - 1);
+            rows[k] = index * stage.inverse >> 16;
+            vectors[k] = load<Words4>(stage.start + static_cast<uint32_t>(VECTOR_ALIGNMENT * index + rows[k] * gap));
         }
         UNROLL
-        for (int k = 0; k < in_flight; k++) {
-            if (first + k * WARP_TILE_THREADS >= count)
-                break;
+        for (int k = 0; k < STAGE_IN_FLIGHT; k++) {
             UNROLL
             for (int i = 0; i < 4; i++)
-                words[places[k] + i] = SAMPLE_BYTES == 1 ? vectors[k].word[i] : vectors[k].word[i] & params.mask;
+                words[4 * (first + k * WARP_TILE_THREADS) + rows[k] + i] =
+                    SAMPLE_BYTES == 1 ? vectors[k].word[i] : vectors[k].word[i] & params.mask;
         }
     }
 }
@@ -75,46 +79,55 @@ DEVICE float staged_sample(uint32_t pixel, int channel)
     return raw_sample(Channels == 1 ? pixel : run_sample(Run<SAMPLE_BYTES, Channels>{{pixel}}, channel, ~0U));
 }
 
-/* Makes WARP_RUN pixels from column `x` of the tile on. */
+/* Joins codes that each lie in the low bits of a word. */
 template <int Channels>
-DEVICE void warp_run(const WarpParams &params, const Row &row, const Stage &stage, const uint32_t *words, int x,
-                     DeviceAddress out)
+DEVICE uint32_t join_codes(const uint32_t (&codes)[Channels], int shift)
+{
+    if constexpr (SAMPLE_BYTES == 2)
+        return (Channels == 1 ? codes[0] : pick_bytes(codes[0], codes[Channels - 1], 0x5410)) << shift;
+    else if constexpr (Channels == 4)
+        return pick_bytes(pick_bytes(codes[0], codes[1], 0x40), pick_bytes(codes[2], codes[3], 0x40), 0x5410);
+    else
+        return Channels == 1 ? codes[0] : pick_bytes(codes[0], codes[Channels - 1], 0x40);
+}
+
+/* Makes a whole strip. Neighbouring threads read neighbouring bytes, which seldom share a bank. */
+template <int Channels>
+DEVICE void warp_staged_strip(const WarpParams &params, const WarpJob &job, const Tile &tile, const Column &column,
+                              const Stage &stage, const uint32_t *stages, const Strip &strip)
 {
     constexpr int step = Channels * SAMPLE_BYTES;
-    constexpr int pixels = VECTOR_ALIGNMENT / step;
-    /* Adding this leaves a position's whole part in the low bits. */
-    constexpr float whole_bits = 0x1p23F;
-    const uint32_t pitch = 4 * stage.pitch;
-    const uint32_t origin = stage.skipped - as_bits(whole_bits) * (pitch + step);
-    const float gain = params.fraction_gain * RAW_GAIN;
-    const float threshold = as_float(Rounding<SAMPLE_BYTES>::origin) + params.threshold;
-    const auto *bytes = reinterpret_cast<const uint8_t *>(words);
-    UNROLL_BY(1)
-    for (int part = 0; part < step; part++) {
-        const auto first = static_cast<float>(x + part * pixels);
-        Rounded codes[pixels * Channels];
+    /* Adding this leaves a number's whole part in the low bits. */
+    constexpr float whole_bits = 0x1.8p23F;
+    const uint32_t pitch = VECTOR_ALIGNMENT * stage.across + 4;
+    const uint32_t origin = stage.origin - as_bits(whole_bits) * (pitch + step);
+    const float gains[] = {params.fraction_gain * RAW_GAIN, params.fraction_gain};
+    const float threshold = params.threshold * static_cast<float>(1 << params.shift) * (1 / RAW_REST);
+    const auto *bytes = reinterpret_cast<const uint8_t *>(stages);
+    UNROLL
+    for (int down = 0; down < WARP_RUN; down++) {
+        Real place[2];
+        place_in_column(tile, column, down, place);
+        float wholes[2];
+        float shares[2];
         UNROLL
-        for (int i = 0; i < pixels; i++) {
-            float place[2];
-            place_in_row(row, first, static_cast<float>(i), place);
-            const float left = multiply_add_down(place[0], 1, whole_bits);
-            const float top = multiply_add_down(place[1], 1, whole_bits);
-            const float right = place[0] * gain + (whole_bits * gain - left * gain);
-            const float down =
-                place[1] * params.fraction_gain + (whole_bits * params.fraction_gain - top * params.fraction_gain);
-            const uint8_t *upper = bytes + (as_bits(top) * pitch + (as_bits(left) * step + origin));
-            const uint32_t taps[4] = {staged_pixel<step>(upper), staged_pixel<step>(upper + step),
-                                      staged_pixel<step>(upper + pitch), staged_pixel<step>(upper + pitch + step)};
-            UNROLL
-            for (int c = 0; c < Channels; c++) {
-                const auto line = [&](int k) {
-                    return staged_sample<Channels>(taps[k], c) * raw_weight(RAW_GAIN - right) +
-                           staged_sample<Channels>(taps[k + 1], c) * raw_weight(right);
-                };
-                const float value = line(0) + (line(2) - line(0)) * down;
-                codes[i * Channels + c] = {as_bits(multiply_add_down(value, RAW_REST * params.unit, threshold))};
-            }
+        for (int axis = 0; axis < 2; axis++) {
+            wholes[axis] = multiply_add_down(place[axis], 1, whole_bits);
+            shares[axis] = place[axis] * gains[axis] + (whole_bits * gains[axis] - wholes[axis] * gains[axis]);
         }
-        store_run(out + VECTOR_ALIGNMENT * part, pack_codes<SAMPLE_BYTES>(codes, params.shift));
+        const uint8_t *upper = bytes + (as_bits(wholes[1]) * pitch + (as_bits(wholes[0]) * step + origin));
+        const uint32_t taps[4] = {staged_pixel<step>(upper), staged_pixel<step>(upper + step),
+                                  staged_pixel<step>(upper + pitch), staged_pixel<step>(upper + pitch + step)};
+        uint32_t codes[Channels];
+        UNROLL
+        for (int c = 0; c < Channels; c++) {
+            const auto line = [&](int k) {
+                return staged_sample<Channels>(taps[k], c) * raw_weight(RAW_GAIN - shares[0]) +
+                       (staged_sample<Channels>(taps[k + 1], c) * raw_weight(shares[0]) + threshold);
+            };
+            const float value = line(0) + (line(2) - line(0)) * shares[1];
+            codes[c] = as_bits(multiply_add_down(value, RAW_REST * params.unit, whole_bits));
+        }
+        store_unsigned<step>(indexed(strip.out, down, job.out.pitch), join_codes(codes, params.shift));
     }
 }

@@ -1,4 +1,4 @@
-/* Warps all planes, a tile at a time. A tile that cannot be staged is read in place, half a column to a thread. */
+/* Warps all planes, a tile at a time and half a column to a thread. A tile that cannot be staged is read in place. */
 #if MESH
 #include "mesh.cuh"
 #else
@@ -6,12 +6,6 @@
 #endif
 
 #include "staged.cuh"
-
-/* A thread's samples within its tile, and where the tile's first row of them goes. */
-struct Strip {
-    int x, first, end;
-    DeviceAddress out;
-};
 
 DEVICE void put(const WarpJob &job, const Strip &strip, int y, int channel, uint32_t sample)
 {
@@ -34,45 +28,44 @@ DEVICE void fill_strip(const WarpParams &params, const WarpJob &job, const Strip
     for (int channel = 0; channel < job.channels; channel++) {
         const uint32_t sample = finish_sample(params, job, channel, 0, fill_of(params, job, channel), 0);
         UNROLL_BY(4)
-        for (int y = strip.first; y < strip.end; y++)
+        for (int y = 0; y < strip.count; y++)
             put(job, strip, y, channel, sample);
     }
 }
 
 /* Leaves out the samples at a seam. */
-DEVICE void warp_bilinear_strip(const WarpParams &params, const WarpJob &job, const Tile &tile, const Strip &strip)
+DEVICE void warp_bilinear_strip(const WarpParams &params, const WarpJob &job, const Tile &tile, const Column &column,
+                                const Strip &strip)
 {
     constexpr int in_flight = FINE ? 1 : 4;
-    const Column column = column_of<false>(tile, strip.x);
     UNROLL_BY(1)
     for (int channel = 0; channel < job.channels; channel++) {
         const float fill = fill_of(params, job, channel);
         UNROLL_BY(1)
-        for (int top = strip.first; top < strip.end; top += in_flight) {
+        for (int top = 0; top < strip.count; top += in_flight) {
             Spot spots[in_flight];
             uint32_t samples[in_flight];
             UNROLL
             for (int k = 0; k < in_flight; k++)
-                spots[k] = spot_in_column<false>(params, tile, column, smaller(top + k, strip.end - 1));
+                spots[k] = spot_in_column<false>(params, tile, column, smaller(top + k, strip.count - 1));
             UNROLL
             for (int k = 0; k < in_flight; k++)
                 samples[k] = finish_sample(params, job, channel, read_bilinear(params, job, channel, spots[k]), fill,
                                            coverage_of(job, spots[k]));
             UNROLL
             for (int k = 0; k < in_flight; k++) {
-                if (top + k < strip.end && !spots[k].seam)
+                if (top + k < strip.count && !spots[k].seam)
                     put(job, strip, top + k, channel, samples[k]);
             }
         }
     }
 }
 
-DEVICE void warp_any_strip(const WarpParams &params, const WarpJob &job, const Tile &tile, const Strip &strip,
-                           bool only_seams)
+DEVICE void warp_any_strip(const WarpParams &params, const WarpJob &job, const Tile &tile, const Column &column,
+                           const Strip &strip, bool only_seams)
 {
-    const Column column = column_of<true>(tile, strip.x);
     UNROLL_BY(1)
-    for (int y = strip.first; y < strip.end; y++) {
+    for (int y = 0; y < strip.count; y++) {
         const Spot spot = spot_in_column<true>(params, tile, column, y);
         if (only_seams && !spot.seam)
             continue;
@@ -90,68 +83,72 @@ DEVICE void warp_any_strip(const WarpParams &params, const WarpJob &job, const T
     }
 }
 
-DEVICE void warp_in_place(const WarpParams &params, const WarpJob &job, const Tile &tile, int left, int top)
+DEVICE void warp_in_place(const WarpParams &params, const WarpJob &job, const Tile &tile, const Column &column,
+                          const Strip &strip)
 {
-    const int x = thread_x() % WARP_TILE;
-    const int first = thread_x() / WARP_TILE * WARP_RUN;
-    const Strip strip = {x, first, smaller(first + WARP_RUN, job.out_size[1] - top),
-                         row_address(job.out, top) + (left + x) * job.out.step};
-    if (left + x >= job.out_size[0])
-        return;
-    if (is_all_fill(job, tile)) {
-        fill_strip(params, job, strip);
-        return;
-    }
     const bool is_bilinear = params.radius == 1 && !(tile.flags & WARP_WIDENED);
     if (is_bilinear)
-        warp_bilinear_strip(params, job, tile, strip);
+        warp_bilinear_strip(params, job, tile, column, strip);
     if (!is_bilinear || tile.flags & WARP_SEAMED)
-        warp_any_strip(params, job, tile, strip, is_bilinear);
+        warp_any_strip(params, job, tile, column, strip, is_bilinear);
 }
 
-/* Returns false if the tile is still to be done. The whole block must call it. */
-DEVICE bool warp_staged(const WarpParams &params, const WarpJob &job, const Tile &tile, int left, int top, bool exists)
+DEVICE void warp_staged(const WarpParams &params, const WarpJob &job, const Tile &tile, const Column &column,
+                        const Stage &stage, const uint32_t *stages, const Strip &strip)
 {
-    SHARED(uint32_t, stages, WARP_BLOCK_TILES * STAGE_WORDS);
-    uint32_t *words = stages + thread_y() * STAGE_WORDS;
-    const int x = thread_x() % (WARP_TILE / WARP_RUN) * WARP_RUN;
-    const int y = thread_x() / (WARP_TILE / WARP_RUN);
-    const int width = job.out_size[0] - left;
-    Stage stage;
-    Row row = {};
-    const bool fits =
-        plan_stage(job, tile.box, stage) && exists && !tile.flags && (width >= WARP_TILE || width == WARP_RUN);
-    if (fits) {
-        row = row_of(tile, y);
-        fill_stage(params, job, tile.box, stage, words);
-    }
-    barrier();
-    if (!fits || x >= width || top + y >= job.out_size[1])
-        return fits;
-    const DeviceAddress out = row_address(job.out, top + y) + (left + x) * job.out.step;
     if (job.channels == 1)
-        warp_run<1>(params, row, stage, words, x, out);
-    else if (job.channels == 2)
-        warp_run<2>(params, row, stage, words, x, out);
-    else if constexpr (SAMPLE_BYTES == 1)
-        warp_run<4>(params, row, stage, words, x, out);
-    return true;
+        warp_staged_strip<1>(params, job, tile, column, stage, stages, strip);
+    else if (SAMPLE_BYTES == 2 || job.channels == 2)
+        warp_staged_strip<2>(params, job, tile, column, stage, stages, strip);
+    else
+        warp_staged_strip<4 / SAMPLE_BYTES>(params, job, tile, column, stage, stages, strip);
 }
 
-KERNEL(KERNEL_NAME, WarpParams, WARP_THREADS, (FINE ? 4 : 8))
+/* One thread works it out, since it costs as much as half a strip. */
+struct alignas(16) Plan {
+    Tile tile;
+    Stage stage;
+};
+
+KERNEL(KERNEL_NAME, WarpParams, WARP_THREADS, (FINE ? 4 : 7))
 {
+    SHARED(Plan, plans, WARP_BLOCK_TILES);
+    SHARED(uint32_t, stages, (FINE ? 1 : WARP_BLOCK_TILES * STAGE_WORDS));
     int plane = 0;
     UNROLL
     for (int i = 1; i < 4; i++)
         plane += block_y() >= params.jobs[i].first_row;
     const WarpJob &job = params.jobs[plane];
-    const int first = block_x() * WARP_BLOCK_TILES * WARP_TILE;
-    if (first >= job.out_size[0])
-        return;
-    const int left = first + thread_y() * WARP_TILE;
+    const int left = block_x() * WARP_BLOCK_TILES * WARP_TILE;
     const int top = (block_y() - job.first_row) * WARP_TILE;
-    const bool exists = left < job.out_size[0];
-    const Tile tile = find_tile(params, job, exists ? left : first, top);
-    if (FINE || !job.is_staged || !warp_staged(params, job, tile, left, top, exists))
-        warp_in_place(params, job, tile, left, top);
+    if (left >= job.out_size[0])
+        return;
+    if (thread_y() == 0 && thread_x() < WARP_BLOCK_TILES) {
+        const Tile tile =
+            find_tile(params, job, smaller(left + thread_x() * WARP_TILE, (job.out_size[0] - 1) & -WARP_TILE), top);
+        plans[thread_x()] = {tile, plan_stage(job, tile, thread_x())};
+    }
+    barrier();
+
+    const Tile &tile = plans[thread_y()].tile;
+    const Stage stage = plans[thread_y()].stage;
+    const int x = thread_x() & (WARP_TILE - 1);
+    const int first = thread_x() >= WARP_TILE ? WARP_RUN : 0;
+    const int across = left + thread_y() * WARP_TILE + x;
+    const Strip strip = {smaller(job.out_size[1] - top - first, WARP_RUN),
+                         indexed(indexed(job.out.address, top + first, job.out.pitch), across, job.out.step)};
+    const Column column = column_of(tile, x, first);
+
+    if (!FINE && job.is_staged) {
+        fill_stage(params, job, stage, stages + thread_y() * STAGE_WORDS);
+        barrier();
+    }
+    if (across >= job.out_size[0] || strip.count <= 0)
+        return;
+    if (!FINE && stage.count && strip.count == WARP_RUN)
+        warp_staged(params, job, tile, column, stage, stages, strip);
+    else if (is_all_fill(job, tile))
+        fill_strip(params, job, strip);
+    else
+        warp_in_place(params, job, tile, column, strip);
 }

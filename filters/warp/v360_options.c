@@ -1,0 +1,82 @@
+#include "v360.h"
+
+enum { NEAREST, LINEAR, LAGRANGE9, CUBIC, LANCZOS, SPLINE16, GAUSSIAN, MITCHELL };
+
+#define FLOAT_OPTION(name, field, low, high, help) \
+    OPTION(FLOAT, name, field, help, .min = (low), .max = (high), RUNTIME)
+
+const AVOption v360_options[] = {
+    OPTION_CHOICE("input", in.kind, "projection", EQUIRECT, 0, LAST_PROJECTION, "projection of the input"),
+    OPTION_CHOICE("output", out.kind, "projection", CUBE_3X2, 0, LAST_PROJECTION, "projection of the output"),
+    CHOICE("projection", "e", EQUIRECT),
+    CHOICE("projection", "equirect", EQUIRECT),
+    CHOICE("projection", "c3x2", CUBE_3X2),
+    CHOICE("projection", "c6x1", CUBE_6X1),
+    CHOICE("projection", "eac", EQUIANGULAR_CUBE),
+    CHOICE("projection", "flat", FLAT),
+    CHOICE("projection", "rectilinear", FLAT),
+    CHOICE("projection", "gnomonic", FLAT),
+    CHOICE("projection", "dfisheye", DUAL_FISHEYE),
+    CHOICE("projection", "sg", STEREOGRAPHIC),
+    CHOICE("projection", "fisheye", FISHEYE),
+    CHOICE("projection", "cylindrical", CYLINDRICAL),
+    OPTION_CHOICE("interp", interp, "interp", LINEAR, 0, MITCHELL, "how to sample the input"),
+    CHOICE("interp", "near", NEAREST),
+    CHOICE("interp", "nearest", NEAREST),
+    CHOICE("interp", "line", LINEAR),
+    CHOICE("interp", "linear", LINEAR),
+    CHOICE("interp", "lagrange9", LAGRANGE9),
+    CHOICE("interp", "cube", CUBIC),
+    CHOICE("interp", "cubic", CUBIC),
+    CHOICE("interp", "lanc", LANCZOS),
+    CHOICE("interp", "lanczos", LANCZOS),
+    CHOICE("interp", "sp16", SPLINE16),
+    CHOICE("interp", "spline16", SPLINE16),
+    CHOICE("interp", "gauss", GAUSSIAN),
+    CHOICE("interp", "gaussian", GAUSSIAN),
+    CHOICE("interp", "mitchell", MITCHELL),
+    OPTION_INT("w", size[0], 0, 0, INT16_MAX, "output width, of one eye"),
+    OPTION_INT("h", size[1], 0, 0, INT16_MAX, "output height, of one eye"),
+    OPTION_CHOICE("in_stereo", in.stereo, "stereo", MONO, 0, TOP_AND_BOTTOM, "where the input's eyes are"),
+    OPTION_CHOICE("out_stereo", out.stereo, "stereo", MONO, 0, TOP_AND_BOTTOM, "where the output's eyes are"),
+    CHOICE("stereo", "2d", MONO),
+    CHOICE("stereo", "sbs", SIDE_BY_SIDE),
+    CHOICE("stereo", "tb", TOP_AND_BOTTOM),
+    OPTION_STRING("in_forder", in.face_order, "rludfb", "order of the input's cube faces"),
+    OPTION_STRING("out_forder", out.face_order, "rludfb", "order of the output's cube faces"),
+    OPTION_STRING("in_frot", in.face_turns, "000000", "quarter turns of the input's cube faces"),
+    OPTION_STRING("out_frot", out.face_turns, "000000", "quarter turns of the output's cube faces"),
+    FLOAT_OPTION("in_pad", in.pad, 0, 0.1, "share of each input face that is padding"),
+    FLOAT_OPTION("out_pad", out.pad, 0, 0.1, "share of each output face that is padding"),
+    OPTION_INT("fin_pad", in.pad_pixels, 0, 0, 100, "the same for the input, in pixels", RUNTIME),
+    OPTION_INT("fout_pad", out.pad_pixels, 0, 0, 100, "the same for the output, in pixels", RUNTIME),
+    FLOAT_OPTION("yaw", angles[0], -180, 180, "turn to the right"),
+    FLOAT_OPTION("pitch", angles[1], -180, 180, "turn upwards"),
+    FLOAT_OPTION("roll", angles[2], -180, 180, "turn clockwise"),
+    OPTION_STRING("rorder", angle_order, "ypr", "order of those turns", RUNTIME),
+    FLOAT_OPTION("h_fov", out.fov[0], 0, 360, "the output's field of view across"),
+    FLOAT_OPTION("v_fov", out.fov[1], 0, 360, "the output's field of view down"),
+    FLOAT_OPTION("d_fov", out.diagonal_fov, 0, 360, "the output's diagonal field of view"),
+    OPTION_BOOL("h_flip", flips[0], 0, "swap left and right", RUNTIME),
+    OPTION_BOOL("v_flip", flips[1], 0, "swap up and down", RUNTIME),
+    OPTION_BOOL("d_flip", flips[2], 0, "swap front and back", RUNTIME),
+    OPTION_BOOL("ih_flip", sphere.input_is_flipped[0], 0, "the input is mirrored", RUNTIME),
+    OPTION_BOOL("iv_flip", sphere.input_is_flipped[1], 0, "the input is upside down", RUNTIME),
+    OPTION_BOOL("in_trans", sphere.input_is_transposed, 0, "the input is transposed"),
+    OPTION_BOOL("out_trans", sphere.output_is_transposed, 0, "transpose the output"),
+    FLOAT_OPTION("ih_fov", in.fov[0], 0, 360, "the input's field of view across"),
+    FLOAT_OPTION("iv_fov", in.fov[1], 0, 360, "the input's field of view down"),
+    FLOAT_OPTION("id_fov", in.diagonal_fov, 0, 360, "the input's diagonal field of view"),
+    FLOAT_OPTION("h_offset", offsets[0], -1, 1, "move the view off its axis, across"),
+    FLOAT_OPTION("v_offset", offsets[1], -1, 1, "move the view off its axis, down"),
+    OPTION_BOOL("alpha_mask", masks, 0, "alpha says where the input has a picture"),
+    OPTION_BOOL("reset_rot", resets, 0, "commands set the rotation, and do not add to it", .min = -1, RUNTIME),
+    WARP_OPTIONS,
+};
+
+WarpShape v360_shape(const V360 *self)
+{
+    static const WarpShape shapes[] = {SHAPE_NEAREST, SHAPE_BILINEAR, SHAPE_LAGRANGE_3, SHAPE_LAGRANGE_4,
+                                       SHAPE_LANCZOS, SHAPE_SPLINE16, SHAPE_GAUSSIAN,   SHAPE_MITCHELL};
+    return self->interp == MITCHELL && self->base.gpu.filter.as_stock ? SHAPE_WINDOWED_MITCHELL : shapes[self->interp];
+}
