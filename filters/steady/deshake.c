@@ -46,7 +46,7 @@ static const AVOption options[] = {
     CHOICE("auto", "auto", AUTOMATIC),
     OPTION_DOUBLE("max_zoom", most_zoom, 15, 0, 100, "most percent for zoom=auto"),
     OPTION_DOUBLE("zoom_speed", zoom_speed, 0.03, 0, 100, "most percent that it rises in a frame"),
-    OPTION_DOUBLE("rim", rim, 0.75, 0, 50, "percent of each side that zoom=auto may leave to the edge option"),
+    OPTION_DOUBLE("rim", rim, 1, 0, 50, "percent of each side that zoom=auto may leave to the edge option"),
     OPTION_STRING("filename", log.path, NULL, "file to write each frame's motion and correction to"),
     WARP_OPTIONS,
 };
