@@ -6,7 +6,8 @@
 
 /* Times are for each input frame. The input has 25 a second, so fps=50 is the work of 30 to 60: two outputs for each.
  * 2000 microseconds is 1,000 outputs a second. */
-BENCH_CASES({"minterpolate-1080p", "nv12", "minterpolate_cuvf=50", .must_microseconds = 2000, HD, MOVING, PAIR},
+BENCH_CASES({"minterpolate-1080p", "nv12", "minterpolate_cuvf=50", .must_microseconds = 2000,
+             .cpu_twin = "minterpolate=50", HD, MOVING, PAIR},
             {"minterpolate", "nv12", "minterpolate_cuvf=50", .must_microseconds = 4.5 * 2000, MOVING, PAIR},
             {"minterpolate-p010", "p010", "minterpolate_cuvf=50", MOVING, PAIR},
             {"minterpolate-8x-1080p", "nv12", "minterpolate_cuvf=200", HD, MOVING, .frames_read = 14,
