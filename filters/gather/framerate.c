@@ -3,10 +3,10 @@
 #include "engine/fields/captions.h"
 #include "engine/gather/outputs.h"
 #include "engine/gather/retiming.h"
+#include "engine/gather/scene_score.h"
 #include "engine/gather/weighted_sum.h"
 #include "engine/measure/reduction.h"
 #include "engine/options.h"
-#include "engine/view.h"
 
 #define DETECTS_SCENES 1
 #define MOST_RESCUED 16 /* outputs of one turn, since the job may be over */
@@ -18,11 +18,10 @@ typedef struct Framerate {
     double scene_limit;
     int flags;
 
-    int64_t start, sent;      /* times are in the output's time base */
-    int64_t last_time;        /* of the turn before */
-    int64_t gap;              /* from the turn to the next, or for the last from the one before */
-    double score, difference; /* in percent; the score is negative until it is needed */
-    Converter converters[2];
+    int64_t start, sent; /* times are in the output's time base */
+    int64_t last_time;   /* of the turn before */
+    int64_t gap;         /* from the turn to the next, or for the last from the one before */
+    SceneScore scene;    /* its score is negative until it is needed */
     CaptionQueue captions;
 } Framerate;
 
@@ -71,25 +70,6 @@ static int64_t time_of(const Framerate *self, int64_t output)
     return av_sat_add64(self->start, av_rescale_q(output, av_inv_q(self->rate), self->gpu.link.time_base));
 }
 
-static int score_scene(Framerate *self, Turn *turn)
-{
-    GpuStream *stream = &self->gpu.stream;
-    const Video video = measured_video(turn->inputs[0], false);
-    Reduction reduction = {ABSOLUTE_ERROR, video_matrix(&video) == AVCOL_SPC_RGB ? COLOUR_COMPONENTS : 1,
-                           .readback = &turn->results};
-    Image images[2];
-    int status = turn_measure(turn);
-    for (int i = 0; status >= 0 && i < 2; i++)
-        status = view_frame(&self->converters[i], stream, turn_neighbour(turn, i)->inputs[0], &video, &images[i]);
-    if (status < 0 || (status = reduction_run(&reduction, stream, images)) < 0 || (status = turn_wait(turn)) < 0)
-        return status;
-    const Total error = reduction_total(&reduction);
-    const double difference = error.sum * 100 / error.terms / (1 << images->layout.depth);
-    self->score = (float)fmin(difference, fabs(difference - self->difference));
-    self->difference = difference;
-    return 0;
-}
-
 static int show(Turn *turn, const Turn *shown, AVFrame **output)
 {
     turn->tags = shown->tags;
@@ -109,8 +89,8 @@ static int show_between(Framerate *self, Turn *turn, const Turn *next, int64_t t
         return show(turn, next, output);
     if (share <= 0 || place < self->blend_from)
         return show(turn, turn, output);
-    int status = self->score < 0 ? score_scene(self, turn) : 0;
-    if (status < 0 || self->score >= self->scene_limit)
+    int status = self->scene.score < 0 ? scene_score_update(&self->scene, turn, false) : 0;
+    if (status < 0 || self->scene.score >= self->scene_limit)
         return status < 0 ? status : show(turn, share > whole / 2 ? next : turn, output);
 
     const Weights weights = {(const float[]){(float)(whole - share), (float)share}, 2, 1.0F / (float)whole, true,
@@ -132,7 +112,7 @@ static int process(Filter *filter, Turn *turn)
         }
         self->last_time = turn->pts;
         self->gap = next ? FFMAX(av_sat_sub64(next->pts, turn->pts), 0) : self->gap;
-        self->score = self->flags & DETECTS_SCENES ? -1 : 0;
+        self->scene.score = self->flags & DETECTS_SCENES ? -1 : 0;
     }
     const int64_t time = time_of(self, self->sent);
     const int64_t end = next ? next->pts : av_sat_add64(turn->pts, FFMAX(self->gap, 1));
@@ -162,8 +142,7 @@ static int end(Filter *filter)
 static void uninit(Filter *filter)
 {
     Framerate *self = (Framerate *)filter;
-    for (int i = 0; i < 2; i++)
-        converter_free(&self->converters[i], &self->gpu.stream);
+    scene_score_free(&self->scene, &self->gpu.stream);
     captions_free(&self->captions, filter->log);
 }
 

@@ -1,11 +1,11 @@
 /* minterpolate_cuvf: another frame rate, by moving the two frames around each new time to where things are then. */
 #include "engine/fields/captions.h"
 #include "engine/gather/outputs.h"
+#include "engine/gather/scene_score.h"
 #include "engine/gather/weighted_sum.h"
-#include "engine/measure/reduction.h"
 #include "engine/motion/between.h"
+#include "engine/measure/reduction.h"
 #include "engine/options.h"
-#include "engine/view.h"
 
 #define WHOLE 1024 /* steps from one frame to the next */
 #define MOST_FROM_A_PAIR 1000
@@ -24,10 +24,8 @@ typedef struct Minterpolate {
     int64_t time;      /* of the next output */
     int64_t last_time; /* of the turn before, in the input's time base */
     bool has_begun;
-    bool is_cut;       /* only for blending: the search tells cuts on the GPU */
-    double difference; /* of the pair before, in percent */
+    SceneScore scene; /* for blending, and negative if not taken; the search tells cuts on the GPU */
     MotionSearch search;
-    Converter converters[2];
     CaptionQueue captions;
     int64_t captioned; /* turns whose captions are queued */
 } Minterpolate;
@@ -127,38 +125,20 @@ static int share_of(const Minterpolate *self, const Turn *turn, const Turn *next
     return gap > 0 ? (int)av_clip64(av_sat_sub64(time, av_rescale(turn->pts, WHOLE, 1)) / gap, 0, WHOLE) : 0;
 }
 
-/* Steady motion differs much from frame to frame too, so a cut must also differ from the difference before. */
-static int find_cut_to_blend(Minterpolate *self, Turn *turn)
-{
-    GpuStream *stream = &self->gpu.stream;
-    const Video video = measured_video(turn->inputs[0], true);
-    Reduction reduction = {ABSOLUTE_ERROR, 1, .readback = &turn->results};
-    Image images[2];
-    int status = turn_measure(turn);
-    for (int i = 0; status >= 0 && i < 2; i++)
-        status = view_frame(&self->converters[i], stream, turn_neighbour(turn, i)->inputs[0], &video, &images[i]);
-    if (status < 0 || (status = reduction_run(&reduction, stream, images)) < 0 || (status = turn_wait(turn)) < 0)
-        return status;
-    const Total error = reduction_total(&reduction);
-    const double difference = error.sum * 100 / error.terms / (1 << images->layout.depth);
-    self->is_cut = (float)fmin(difference, fabs(difference - self->difference)) >= self->cut_threshold;
-    self->difference = difference;
-    return 0;
-}
-
 static int begin_pair(Minterpolate *self, Turn *turn, const Turn *next)
 {
     Filter *filter = &self->gpu.filter;
     follow_time(self, turn);
-    self->is_cut = false;
+    self->scene.score = -1;
     const int64_t count =
         av_sat_add64(av_sat_sub64(output_time(self, next, AV_ROUND_DOWN), self->time), turn->serial > 0);
-    if (count > MOST_FROM_A_PAIR && !filter->as_stock)
+    if (count > MOST_FROM_A_PAIR && !filter->as_stock && !turn->rescued)
         return FILTER_ERROR(filter,
                             "The gap up to frame %" PRId64 " would take %" PRId64 " new frames, and the limit is "
                             "%d: lower fps, or close the gap with setpts.",
                             next->number, count, MOST_FROM_A_PAIR);
-    return self->mode == MODE_BLEND && self->detects_cuts && next != turn ? find_cut_to_blend(self, turn) : 0;
+    return self->mode == MODE_BLEND && self->detects_cuts && next != turn ? scene_score_update(&self->scene, turn, true)
+                                                                          : 0;
 }
 
 static int queue_captions(Minterpolate *self, const Turn *turn)
@@ -186,7 +166,7 @@ static int show(Minterpolate *self, Turn *turn, const Turn *next, AVFrame **outp
     int status = queue_captions(self, nearer);
     if (status < 0)
         return status;
-    if (self->mode == MODE_DUP || self->is_cut || share % WHOLE == 0) {
+    if (self->mode == MODE_DUP || self->scene.score >= self->cut_threshold || share % WHOLE == 0) {
         status = turn_pass_on_held(turn, nearer->inputs[0], output);
         return status < 0 || model == nearer ? status : take_properties(*output, model->inputs[0]);
     }
@@ -218,9 +198,9 @@ static int process(Filter *filter, Turn *turn)
         return status;
     const Turn *next = is_timed(turn_neighbour(turn, 1)) ? turn_neighbour(turn, 1) : turn;
     status = turn->round ? 0 : begin_pair(self, turn, next);
-    /* A lone frame comes out even if its time was rounded up. */
-    const bool is_lone = !turn->serial && next == turn;
-    if (status < 0 || !(is_lone || is_due(self, next)) || (status = show(self, turn, next, &output)) < 0)
+    /* A stream of one or two frames has an output even if its time was rounded up past both. */
+    const bool is_short = !turn->serial && !turn_neighbour(turn, 2);
+    if (status < 0 || !(is_short || is_due(self, next)) || (status = show(self, turn, next, &output)) < 0)
         return status;
     frame_set_timing(output, self->time, 1);
     self->time = av_sat_add64(self->time, 1);
@@ -240,8 +220,7 @@ static int end(Filter *filter)
 static void uninit(Filter *filter)
 {
     Minterpolate *self = (Minterpolate *)filter;
-    for (int i = 0; i < 2; i++)
-        converter_free(&self->converters[i], &self->gpu.stream);
+    scene_score_free(&self->scene, &self->gpu.stream);
     motion_search_free(&self->search, &self->gpu.stream);
     captions_free(&self->captions, filter->log);
 }

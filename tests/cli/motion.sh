@@ -19,6 +19,7 @@ test_a_long_gap_is_refused_by_name_and_filled_under_auto() {
 test_a_job_may_end_within_a_pair() {
     export CUVF_EMULATOR=memory=8
     same_as_stock "${PATTERN[@]}" -vf minterpolate=1000000:dup -frames:v 12
+    equal "$(ours "${PATTERN[@]}" -vf minterpolate_cuvf=20000:dup,hwdownload_cuvf -frames:v 12 -f framecrc - 2>&1 | frames | wc -l)" 12
 }
 
 test_slow_motion_moves_and_has_stocks_times() {

@@ -57,6 +57,7 @@ TEST(one_or_two_frames_come_out)
     CHECK_TIMES(out, "5");
     CHECK_FRAMES(to_host(out->at[0]), one->at[0], 0);
     CHECK_TIMES(outputs_at_own_times("minterpolate_cuvf=50", FILM_AT(0, 1)), "0 1 2");
+    CHECK_TIMES(outputs_at_own_times("minterpolate_cuvf=1", FILM_AT(15, 16)), "1");
 }
 
 TEST(time_may_go_back_or_be_missing)

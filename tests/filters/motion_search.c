@@ -35,7 +35,9 @@ static Result searched(const AVFrame *earlier, const AVFrame *later, int most_pi
 {
     AVFrame *frames[] = {to_gpu(earlier), to_gpu(later)};
     Rig *rig = scratch(sizeof(*rig));
-    Turn turns[] = {{&rig->gpu, &frames[0]}, {&rig->gpu, &frames[1], .pts = 1, .serial = 1}};
+    Turn *turns = scratch(2 * sizeof(*turns));
+    for (int i = 0; i < 2; i++)
+        turns[i] = (Turn){&rig->gpu, &frames[i], .pts = i, .serial = i};
     *rig = (Rig){{.turns = turns, .turn_count = 2, .admitted = 2}, {most_pixels, .both_ways = true}};
     GpuStream *stream = &rig->gpu.stream;
     at_test_end(release, rig);
