@@ -82,21 +82,34 @@ static int index_at(const Projection *cube, int axis, int side, double point)
     return index;
 }
 
-void cube_direction(const Projection *cube, const int size[2], const double inside[2], const double point[2],
-                    double direction[3])
+/* Where a point is on the face that has `inside`, from -1 to 1. */
+static const CubeFace *find_face(const Projection *cube, const int size[2], const double inside[2],
+                                 const double point[2], double on_face[2])
 {
     int indices[2];
-    double on_face[2];
     for (int axis = 0; axis < 2; axis++) {
         indices[axis] = index_at(cube, axis, size[axis], inside[axis]);
         const Stretch stretch = stretch_of(cube, axis, size[axis], indices[axis]);
         on_face[axis] = (point[axis] - stretch.centre) / stretch.half;
+    }
+    return &cube->faces[indices[1] * faces_along(cube, 0) + indices[0]];
+}
+
+static void aim(const CubeFace *face, double depth, const double on_face[2], double direction[3])
+{
+    for (int i = 0; i < 3; i++)
+        direction[i] = depth * face->centre[i] + on_face[0] * face->axes[0][i] + on_face[1] * face->axes[1][i];
+}
+
+void cube_direction(const Projection *cube, const int size[2], const double point[2], double direction[3])
+{
+    double on_face[2];
+    const CubeFace *face = find_face(cube, size, point, point, on_face);
+    for (int axis = 0; axis < 2; axis++) {
         if (cube->kind == EQUIANGULAR_CUBE && fabs(on_face[axis]) < 1)
             on_face[axis] = tan(on_face[axis] * M_PI_4);
     }
-    const CubeFace *face = &cube->faces[indices[1] * faces_along(cube, 0) + indices[0]];
-    for (int i = 0; i < 3; i++)
-        direction[i] = face->centre[i] + on_face[0] * face->axes[0][i] + on_face[1] * face->axes[1][i];
+    aim(face, 1, on_face, direction);
 }
 
 static double along(const int unit[3], const double direction[3])
@@ -122,4 +135,24 @@ void cube_locate(const Projection *cube, const int size[2], const double directi
         source->cell[axis][0] = stretch.first;
         source->cell[axis][1] = stretch.end;
     }
+}
+
+/* The point is folded over the face's edge. Past a corner there is nothing to fold it onto. The stock filter takes each
+ * sample to be at its top left corner. */
+void cube_cross_seam(const Projection *cube, const int size[2], WarpSource *source)
+{
+    const double lag = cube->as_stock ? 0.5 - 1e-6 : 0;
+    double on_face[2];
+    const CubeFace *face = find_face(cube, size, (const double[]){source->cell[0][0], source->cell[1][0]},
+                                     (const double[]){source->at[0] - lag, source->at[1] - lag}, on_face);
+    if (fabs(on_face[0]) > 1 && fabs(on_face[1]) > 1)
+        return;
+    const int axis = fabs(on_face[1]) > 1;
+    const double depth = 2 - fabs(on_face[axis]);
+    on_face[axis] = copysign(1, on_face[axis]);
+    double direction[3];
+    aim(face, depth, on_face, direction);
+    cube_locate(cube, size, direction, source);
+    source->at[0] += lag;
+    source->at[1] += lag;
 }

@@ -1,4 +1,4 @@
-/* A curve, in the form that the kernel reads: a bicubic patch for each tile where that is close enough, and a list of
+/* A curve, in the form that the kernel reads: bicubic patches for each tile where those are close enough, and a list of
  * every sample's position for the others. See kernels/warp/warp.h. */
 #pragma once
 

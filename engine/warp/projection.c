@@ -80,7 +80,7 @@ void projection_direction(const Projection *projection, const int size[2], const
 {
     const int kind = projection->kind;
     if (projection_is_cube(projection)) {
-        cube_direction(projection, size, point, point, direction);
+        cube_direction(projection, size, point, direction);
         return;
     }
     const bool is_back = kind == DUAL_FISHEYE && point[0] < second_lens_start(size);
@@ -175,9 +175,7 @@ void projection_cross_seam(const Projection *projection, const int size[2], Warp
 {
     double *at = source->at;
     if (projection->kind == CUBE_3X2 || projection->kind == CUBE_6X1) {
-        double direction[3];
-        cube_direction(projection, size, (const double[]){source->cell[0][0], source->cell[1][0]}, at, direction);
-        cube_locate(projection, size, direction, source);
+        cube_cross_seam(projection, size, source);
     } else if (projection_wraps(projection, 0)) {
         if (at[1] < source->cell[1][0] || at[1] > source->cell[1][1]) {
             at[0] += size[0] / 2.0;

@@ -64,7 +64,6 @@ void projection_cross_seam(const Projection *projection, const int size[2], Warp
  * what is wrong with it. */
 const char *cube_lay_out(Projection *cube, const char *order, const char *turns, bool needs_every_face);
 
-/* The point is taken to be on the same face as `inside`. */
-void cube_direction(const Projection *cube, const int size[2], const double inside[2], const double point[2],
-                    double direction[3]);
+void cube_direction(const Projection *cube, const int size[2], const double point[2], double direction[3]);
+void cube_cross_seam(const Projection *cube, const int size[2], WarpSource *source);
 void cube_locate(const Projection *cube, const int size[2], const double direction[3], WarpSource *source);

@@ -96,7 +96,7 @@ static int update_matrix(Perspective *self, const Video *video, int64_t number)
     find_matrix(self);
     if (self->is_flattened && !self->per_frame)
         return FILTER_ERROR(self,
-                            "The points x0,y0 to x3,y3 make no quadrilateral: give finite ones, no three in a line.");
+                            "x0 to y3 make no quadrilateral: each point must be finite, with no three in a line.");
     return 0;
 }
 

@@ -24,13 +24,15 @@ DEVICE Real in_patch(Real index)
     return index * (1 / static_cast<Real>(TILE_MIDDLE)) - 1;
 }
 
-/* What is left of the patch's `index`-th bicubic down a column. */
-DEVICE Cubic cut_patch(const Tile &tile, int index, int x)
+/* What is left of the patch's `index`-th bicubic down the half column from x, `first`. */
+DEVICE Cubic cut_patch(const Tile &tile, int index, int x, int first)
 {
+    const int quarter = tile.flags & WARP_QUARTERED ? (x >= WARP_RUN) + 2 * (first >= WARP_RUN) : 0;
+    const DeviceAddress patch = indexed(tile.data, quarter, sizeof(WarpPatch));
     Cubic cut;
     UNROLL
     for (int power = 0; power < 4; power++) {
-        const DeviceAddress address = tile.data + 64 * index + 16 * power;
+        const DeviceAddress address = patch + 64 * index + 16 * power;
         const Floats4 terms = load_floats(address);
         const Floats4 residues = FINE && index < 2 ? load_floats(address + offsetof(WarpPatch, residues)) : Floats4{};
         Cubic across;
@@ -72,7 +74,7 @@ DEVICE Column column_of(const Tile &tile, int x, int first)
     for (int axis = 0; axis < 2; axis++) {
         if (tile.flags & (WARP_LISTED | WARP_HIDDEN))
             break;
-        const Cubic cut = cut_patch(tile, axis, x);
+        const Cubic cut = cut_patch(tile, axis, x, first);
         const Real bend = 3 * t * cut.terms[3] + cut.terms[2];
         column.places[axis] = {{value_of(cut, t), ((bend + cut.terms[2]) * t + cut.terms[1]) * step,
                                 bend * (step * step), cut.terms[3] * (step * step * step)}};
@@ -120,7 +122,8 @@ DEVICE Spot spot_in_column(const WarpParams &params, const Tile &tile, const Col
         set_place(spot, axis, tile.origin[axis], place[axis]);
         spot.width[axis] = 1;
         if (Widens && tile.flags & WARP_WIDENED) {
-            const Real scale = value_of(cut_patch(tile, 2 + axis, column.x), in_patch(static_cast<Real>(y)));
+            const Real scale =
+                value_of(cut_patch(tile, 2 + axis, column.x, column.first), in_patch(static_cast<Real>(y)));
             spot.width[axis] = width_at(params, static_cast<float>(scale));
         }
     }

@@ -22,7 +22,7 @@ struct Stage {
 DEVICE Stage plan_stage(const WarpJob &job, const Tile &tile, int index)
 {
     const Box &box = tile.box;
-    bool fits = !FINE && job.is_staged && !tile.flags;
+    bool fits = !FINE && job.is_staged && !(tile.flags & ~WARP_QUARTERED);
     UNROLL
     for (int axis = 0; axis < 2; axis++)
         fits &= box.first[axis] >= job.first_unfilled[axis] && box.first[axis] < box.last[axis] &&

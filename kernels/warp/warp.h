@@ -19,10 +19,11 @@
 #define WARP_MESH_UNIT 16
 
 enum WarpTileFlags {
-    WARP_HIDDEN = 1,  /* it is all fill, and has no data */
-    WARP_LISTED = 2,  /* its data is a list of positions, not a WarpPatch */
-    WARP_WIDENED = 4, /* it shrinks enough for the shape to be widened */
-    WARP_SEAMED = 8,  /* its list has a WARP_AT_SEAM */
+    WARP_HIDDEN = 1,     /* it is all fill, and has no data */
+    WARP_LISTED = 2,     /* its data is a list of positions, not a WarpPatch */
+    WARP_WIDENED = 4,    /* it shrinks enough for the shape to be widened */
+    WARP_SEAMED = 8,     /* its list has a WARP_AT_SEAM */
+    WARP_QUARTERED = 16, /* it has a patch for each quarter, row by row; each is laid out as if for the whole */
 };
 
 typedef struct WarpTile {

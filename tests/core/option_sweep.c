@@ -312,8 +312,8 @@ static void run(Sweep *sweep, const Setting *settings, int count, bool as_comman
     for (int i = 0; !as_command && i < count; i++)
         description = text("%s%c%s=%s", description, strchr(description, '=') ? ':' : '=', settings[i].option->name,
                            escaped(escaped(settings[i].value, ":="), ",;[]"));
-    /* Padding and frame rates have no limit. */
-    if (av_match_name(sweep->type->name, "tpad_cuvf,framerate_cuvf"))
+    /* Padding, frame rates and durations have no limit. */
+    if (av_match_name(sweep->type->name, "tpad_cuvf,framerate_cuvf,zoompan_cuvf"))
         description = text("%s,trim=end_frame=8", description);
     AVFrame *picture = some_picture(sweep);
     const char *name =

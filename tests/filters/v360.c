@@ -19,6 +19,8 @@ DRAWN_VALUES({"!v360.input", PROJECTIONS}, {"!v360.output", PROJECTIONS}, {"v360
              {"v360.ih_fov", "100|170"}, {"v360.iv_fov", "80|150"}, {"v360.id_fov", "160"}, {"v360.h_offset", "0.2"},
              {"v360.v_offset", "-0.3"}, {"v360.reset_rot", "0|1"}, {"v360.in_stereo", "2d|sbs|tb"})
 
+KNOWN_DIFFERENCES({"`v360` on 16 bits", "v360.*rgb48|rgb48.*v360"}, {"`v360` with `in_frot`", "input='c[36].*in_frot"})
+
 static const double turn[] = {25, -35, 10};
 static const GlobeMap maps[] = {
     {"equirect", 192, 96, 360, 180},
@@ -100,6 +102,8 @@ TEST(a_large_picture_matches_arithmetic)
     const GlobeMap in = {"equirect", 1280, 640, 360, 180};
     check_conversion(&in, &(GlobeMap){"flat", 640, 360, 70, 45}, "nv12", "bilinear", true);
     check_conversion(&in, &(GlobeMap){"flat", 384, 256, 110, 90}, "p010", "bilinear", true);
+    check_conversion(&in, &(GlobeMap){"equirect", 960, 480, 360, 180}, "nv12", "bilinear", false);
+    check_conversion(&in, &(GlobeMap){"flat", 256, 160, 30, 20}, "p016", "bilinear", true);
 }
 
 /* A smooth pattern on the sphere, as a camera that is turned so sees it. */

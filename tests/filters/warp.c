@@ -13,11 +13,14 @@ EXAMPLES({"rotate_cuvf", "0.3+n/7", .changes_flat_pictures = true}, {"perspectiv
          {"lenscorrection_cuvf", "k1=-0.2:i=bilinear"})
 
 DRAWN_VALUES({"!rotate.angle", "0.4|-0.05|PI/2|PI|t*3|n/5+4"}, {"rotate.out_w", "rotw(0.4)|ih|iw/2"},
-             {"rotate.out_h", "roth(0.4)|iw|ow+9"}, {"rotate.fillcolor", "white|0x20a060|red@0.5|black@0"},
+             {"rotate.out_h", "roth(0.4)|iw|ow+9"}, {"rotate.fillcolor", "white|0x20a060|red@0.5|black@0|none"},
              {"perspective.x0", "12|-9|in*2"}, {"perspective.y0", "7.5|-H/9"}, {"perspective.x1", "W-20|W+on"},
              {"perspective.y1", "11|-4"}, {"perspective.x2", "W/7|-13"}, {"perspective.y2", "H-14|H*1.2"},
              {"perspective.x3", "W*0.8|W+17"}, {"perspective.y3", "H-6|H+21"},
              {"!lenscorrection.k1", "-0.227|-0.6|0.1|0.5"}, {"lenscorrection.k2", "-0.022|0.2"})
+
+KNOWN_DIFFERENCES({"`rotate` on 16 bits", LIBAVFILTER_VERSION_MAJOR < 9 ? "(^|[],])rotate.*(rgb48|422p10)" : "^$"},
+                  {"`rotate=fillcolor=none`", "fillcolor='none'"})
 
 static const char *const kernels[] = {"nearest", "bilinear", "bicubic", "lanczos"};
 static const char *const formats[] = {"nv12", "p010", "yuv420p", "yuv444p16", "bgr0", "yuva420p"};
@@ -299,5 +302,26 @@ TEST(twins_are_close_to_stock_on_footage)
     EACH(graph, graphs) {
         trying("%s", *graph);
         CHECK_AT_MOST(45, difference(filtered_by_twins(*graph, &in), filtered(*graph, in)).psnr);
+    }
+}
+
+/* Edges are left out, and so are the two settings with which stock shifts the picture by half a pixel. */
+TEST(named_filters_are_close_to_stock_on_footage)
+{
+    static const char *const filters[][2] = {
+        {"rotate", "0.4"},
+        {"perspective", KEYSTONE},
+        {"perspective", KEYSTONE ":cubic"},
+        {"lenscorrection", "k1=-0.15"},
+        {"v360", "e:flat:yaw=20"},
+        {"v360", "c3x2:e:cubic"},
+        {"zoompan", "z=2:x=40:y=20:d=1:s=320x180"},
+    };
+    AVFrame *in = filtered("scale=480:272", clip_frame(footage(0), "yuv420p", 0));
+    EACH(filter, filters) {
+        trying("%s=%s", (*filter)[0], (*filter)[1]);
+        AVFrame *ours = filtered(text("%s_cuvf=%s:antialias=0", (*filter)[0], (*filter)[1]), in);
+        AVFrame *stock = filtered(text("%s=%s", (*filter)[0], (*filter)[1]), in);
+        CHECK_AT_MOST(40, difference(filtered("crop=iw/2:ih/2", ours), filtered("crop=iw/2:ih/2", stock)).psnr);
     }
 }
