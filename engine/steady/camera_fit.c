@@ -1,5 +1,8 @@
 /* Pairs of landmarks each propose a motion. The one with most support is refined by least squares, in which a landmark
- * counts for less the further off it is (Tukey's biweight). */
+ * counts for less the further off it is (Tukey's biweight).
+ *
+ * When a camera with a wide lens turns, the picture's edges move faster than its centre. Unless that keystone is fitted
+ * too, only one side agrees, and the turn is taken for a zoom. */
 #include "camera_fit.h"
 
 #include <math.h>
@@ -18,11 +21,30 @@
 #define LEAST_SHARE 0.3   /* of the weight, that the fit should rest on */
 #define DEVIATIONS 2.7    /* in the tolerance */
 #define LEAST_SPREAD 12.0 /* of landmarks that tell a rotation or a zoom */
+#define WIDEST_LENS 3.0   /* the square of the tangent of half the diagonal's angle: 120 degrees */
 #define MOST_CHANGE 0.25  /* of the factor: the search cannot match windows that differ by more */
 
-double landmark_squared_error(Similarity camera, const Landmark *landmark)
+typedef struct Fitting {
+    Similarity camera;
+    double complex keystone; /* adds place * dot(keystone, place) to the motion */
+    double tolerance;
+    double widest_lens; /* the inverse square of the shortest focal length */
+} Fitting;
+
+/* Weighted sums. Two names make the first times the conjugate of the second. */
+typedef struct Moments {
+    double weight, errors, place_place, bend_place, bend_bend, motion_bend;
+    double complex place, motion, bend, motion_place;
+} Moments;
+
+static double dot(double complex a, double complex b)
 {
-    return squared_length((camera.factor - 1) * landmark->place + camera.shift - landmark->motion);
+    return creal(a) * creal(b) + cimag(a) * cimag(b);
+}
+
+static double complex miss(Similarity camera, const Landmark *landmark)
+{
+    return (camera.factor - 1) * landmark->place + camera.shift - landmark->motion;
 }
 
 /* At equal steps of weight, so that each has one vote. */
@@ -62,7 +84,7 @@ static Similarity most_supported(const Landmark *const voters[VOTERS])
         const Similarity camera = proposal(voters[first], voters[(first + VOTERS / 8 + n * 37 % 97) % VOTERS]);
         double support = 0;
         for (int i = 0; i < VOTERS; i++)
-            support += 1 / (VOTING_TOLERANCE * VOTING_TOLERANCE + landmark_squared_error(camera, voters[i]));
+            support += 1 / (VOTING_TOLERANCE * VOTING_TOLERANCE + squared_length(miss(camera, voters[i])));
         if (support > most) {
             most = support;
             best = camera;
@@ -71,54 +93,91 @@ static Similarity most_supported(const Landmark *const voters[VOTERS])
     return best;
 }
 
-/* One round. The tolerance follows the errors of those that agree, which parallax and blur make larger. While too
- * few agree it widens, since a blend of several motions is steadier than leaping between them. */
-static Similarity refined(Similarity camera, Landmark *landmarks, int count, double least_weight, double *tolerance)
+static double squared_error(const Fitting *fitting, const Landmark *landmark)
 {
-    const double strictness = 1 / (*tolerance * *tolerance);
-    double total = 0;
-    double errors = 0;
-    double spread = 0;
-    double complex place = 0;
-    double complex motion = 0;
-    double complex product = 0;
-    for (Landmark *one = landmarks; one < landmarks + count; one++) {
-        const double error = landmark_squared_error(camera, one);
-        const double nearness = FFMAX(1 - error * strictness, 0);
-        one->is_used = nearness > 0;
-        const double weight = one->weight * nearness * nearness;
-        total += weight;
-        errors += weight * error;
-        spread += weight * squared_length(one->place);
-        place += weight * one->place;
-        motion += weight * one->motion;
-        product += weight * one->motion * conj(one->place);
-    }
-    if (total <= 0)
-        return camera;
-    *tolerance = av_clipd(total < least_weight ? 2 * *tolerance : DEVIATIONS * sqrt(errors / total), LEAST_TOLERANCE,
-                          MOST_TOLERANCE);
-    place /= total;
-    motion /= total;
-    spread = spread / total - squared_length(place);
-    return with_change(spread < LEAST_SPREAD * LEAST_SPREAD ? 0 : (product / total - motion * conj(place)) / spread,
-                       place, motion);
+    return squared_length(miss(fitting->camera, landmark) + landmark->place * dot(fitting->keystone, landmark->place));
 }
 
-CameraFit fit_camera(Landmark *landmarks, int count)
+/* The bend is what a keystone along the present shift would add to a landmark's motion. */
+static Moments moments_of_those_that_agree(const Fitting *fitting, Landmark *landmarks, int count)
+{
+    const double strictness = 1 / (fitting->tolerance * fitting->tolerance);
+    Moments sums = {0};
+    for (Landmark *one = landmarks; one < landmarks + count; one++) {
+        one->squared_error = squared_error(fitting, one);
+        const double nearness = 1 - one->squared_error * strictness;
+        if (!(one->is_used = nearness > 0))
+            continue;
+        const double weight = one->weight * nearness * nearness;
+        const double along = dot(fitting->camera.shift, one->place);
+        const double distance = weight * squared_length(one->place);
+        const double complex product = weight * one->motion * conj(one->place);
+        sums.weight += weight;
+        sums.errors += weight * one->squared_error;
+        sums.place += weight * one->place;
+        sums.motion += weight * one->motion;
+        sums.bend += weight * along * one->place;
+        sums.place_place += distance;
+        sums.motion_place += product;
+        sums.bend_place += along * distance;
+        sums.bend_bend += along * along * distance;
+        sums.motion_bend += along * creal(product);
+    }
+    return sums;
+}
+
+static void solve(Fitting *fitting, const Moments *sums)
+{
+    const double complex place = sums->place / sums->weight;
+    const double complex motion = sums->motion / sums->weight;
+    const double complex bend = sums->bend / sums->weight;
+    const double spread = sums->place_place / sums->weight - squared_length(place);
+    if (spread < LEAST_SPREAD * LEAST_SPREAD) {
+        fitting->camera = (Similarity){1, motion};
+        fitting->keystone = 0;
+        return;
+    }
+    /* What a similarity can follow is taken from both the motion and the bend, and the rest are compared. */
+    const double complex motion_slope = (sums->motion_place / sums->weight - motion * conj(place)) / spread;
+    const double complex bend_slope = (sums->bend_place / sums->weight - bend * conj(place)) / spread;
+    const double own = sums->bend_bend / sums->weight - squared_length(bend) - squared_length(bend_slope) * spread;
+    const double shared = sums->motion_bend / sums->weight - dot(motion, bend) - dot(motion_slope, bend_slope) * spread;
+    const double lens = own > 0 ? av_clipd(shared / own, 0, fitting->widest_lens) : 0;
+    fitting->keystone = lens * fitting->camera.shift;
+    fitting->camera = with_change(motion_slope - lens * bend_slope, place, motion - lens * bend);
+}
+
+/* The tolerance follows the errors of those that agree, which parallax and blur make larger. While too few agree it
+ * widens, since a blend of several motions is steadier than leaping between them. */
+static void refine(Fitting *fitting, Landmark *landmarks, int count, double least_weight)
+{
+    const Moments sums = moments_of_those_that_agree(fitting, landmarks, count);
+    const double tolerance =
+        sums.weight < least_weight ? 2 * fitting->tolerance : DEVIATIONS * sqrt(sums.errors / sums.weight);
+    fitting->tolerance = av_clipd(tolerance, LEAST_TOLERANCE, MOST_TOLERANCE);
+    if (sums.weight > 0)
+        solve(fitting, &sums);
+}
+
+CameraFit fit_camera(Landmark *landmarks, int count, double complex corner)
 {
     double total = 0;
     for (int i = 0; i < count; i++) {
         total += landmarks[i].weight;
         landmarks[i].is_used = false;
+        landmarks[i].squared_error = INFINITY;
     }
     if (total <= 0)
         return (CameraFit){NO_MOTION, 0};
     const Landmark *voters[VOTERS];
     choose_voters(landmarks, count, total, voters);
-    Similarity camera = most_supported(voters);
-    double tolerance = FIRST_TOLERANCE;
+    Fitting fitting = {most_supported(voters), .tolerance = FIRST_TOLERANCE,
+                       .widest_lens = WIDEST_LENS / squared_length(corner)};
     for (int round = 0; round < ROUNDS; round++)
-        camera = refined(camera, landmarks, count, LEAST_SHARE * total, &tolerance);
-    return (CameraFit){camera, av_clipd((USELESS_TOLERANCE - tolerance) / (USELESS_TOLERANCE - SOUND_TOLERANCE), 0, 1)};
+        refine(&fitting, landmarks, count, LEAST_SHARE * total);
+    /* A shift can undo only the keystone's mean over the picture. */
+    fitting.camera.shift +=
+        (creal(fitting.keystone) * pow(creal(corner), 2) + cimag(fitting.keystone) * pow(cimag(corner), 2) * I) / 3;
+    return (CameraFit){fitting.camera,
+                       av_clipd((USELESS_TOLERANCE - fitting.tolerance) / (USELESS_TOLERANCE - SOUND_TOLERANCE), 0, 1)};
 }

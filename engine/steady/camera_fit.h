@@ -9,14 +9,14 @@
 typedef struct Landmark {
     double complex place, motion;
     double weight;
-    bool is_used; /* fit_camera() sets it */
+    bool is_used; /* fit_camera() sets these two */
+    double squared_error;
 } Landmark;
-
-double landmark_squared_error(Similarity camera, const Landmark *landmark);
 
 typedef struct CameraFit {
     Similarity motion; /* only a shift, where landmarks are few or close together */
     double trust;      /* from 1, to 0 where they have no weight or agree on nothing */
 } CameraFit;
 
-CameraFit fit_camera(Landmark *landmarks, int count);
+/* `corner` is the picture's lower right. */
+CameraFit fit_camera(Landmark *landmarks, int count, double complex corner);

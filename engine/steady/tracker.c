@@ -42,15 +42,13 @@ static double weight_of(const Tracker *tracker, int column, int row, double conf
            (1 - MOST_DOUBT * tracker->doubts[row * tracker->columns + column]);
 }
 
-static void place_landmarks(Tracker *tracker, const PatchMotion *patches, double aspect)
+static void place_landmarks(Tracker *tracker, const PatchMotion *patches, double aspect, double complex corner)
 {
-    const MotionSearch *search = &tracker->search;
-    const double complex centre = (search->width * aspect + search->height * I) / (2 * search->scale);
     for (int row = 0, i = 0; row < tracker->rows; row++) {
         for (int column = 0; column < tracker->columns; column++, i++) {
             const PatchMotion *patch = &patches[i];
             tracker->landmarks[i] =
-                (Landmark){(patch->x * aspect + (double)patch->y * I) / PATCH_PLACE_STEPS - centre,
+                (Landmark){(patch->x * aspect + (double)patch->y * I) / PATCH_PLACE_STEPS - corner,
                            patch->across * aspect + patch->down * I, weight_of(tracker, column, row, patch->weight)};
         }
     }
@@ -66,12 +64,12 @@ static void update_doubts(Tracker *tracker)
 }
 
 /* A flash, or something that sweeps past the lens, can score as a cut. */
-static bool is_surely_one_scene(const Tracker *tracker, const PatchMotion *patches, Similarity camera)
+static bool is_surely_one_scene(const Tracker *tracker, const PatchMotion *patches)
 {
     const int count = tracker->columns * tracker->rows;
     int matched = 0;
     for (int i = 0; i < count; i++)
-        matched += patches[i].weight > SURE_CONFIDENCE && landmark_squared_error(camera, &tracker->landmarks[i]) < 1;
+        matched += patches[i].weight > SURE_CONFIDENCE && tracker->landmarks[i].squared_error < 1;
     return matched > SURE_SHARE * count;
 }
 
@@ -82,10 +80,12 @@ int tracker_read(Tracker *tracker, Turn *turn, double aspect, CameraStep *step)
         return status;
     const PatchesHeader *header = turn->results.bytes;
     const PatchMotion *patches = (const PatchMotion *)(header + 1);
-    place_landmarks(tracker, patches, aspect);
-    CameraFit fit = fit_camera(tracker->landmarks, tracker->columns * tracker->rows);
-    step->is_cut = header->cut_score >= MOTION_CUT_SCORE && !is_surely_one_scene(tracker, patches, fit.motion);
-    fit.motion.shift *= tracker->search.scale;
+    const MotionSearch *search = &tracker->search;
+    const double complex corner = (search->width * aspect + (double)search->height * I) / (2 * search->scale);
+    place_landmarks(tracker, patches, aspect, corner);
+    CameraFit fit = fit_camera(tracker->landmarks, tracker->columns * tracker->rows, corner);
+    step->is_cut = header->cut_score >= MOTION_CUT_SCORE && !is_surely_one_scene(tracker, patches);
+    fit.motion.shift *= search->scale;
     /* To undo a wrong step would add a jolt. One that goes on as before needs no undoing. */
     step->motion = similarity_between(tracker->drift, fit.motion, fit.trust);
     tracker->drift = similarity_between(tracker->drift, step->motion, DRIFT_RATE);

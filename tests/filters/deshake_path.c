@@ -163,7 +163,7 @@ TEST(the_fit_ignores_what_moves_otherwise)
                                                       : similarity_apply(camera, place) - place;
         landmarks[i] = (Landmark){place, motion + 0.05 * cexp(7.0 * i * i * I), 1};
     }
-    const CameraFit fit = fit_camera(landmarks, COUNT);
+    const CameraFit fit = fit_camera(landmarks, COUNT, 160 + 96 * I);
     const Similarity found = fit.motion;
     CHECK_EQUAL(fit.trust, 1);
     CHECK_AT_MOST(cabs(found.shift - camera.shift), 0.02);
@@ -171,5 +171,27 @@ TEST(the_fit_ignores_what_moves_otherwise)
 
     for (int i = 0; i < COUNT; i++)
         landmarks[i].motion = 20 * sin(i) * cexp((double)i * i * I);
-    CHECK_EQUAL(fit_camera(landmarks, COUNT).trust, 0);
+    CHECK_EQUAL(fit_camera(landmarks, COUNT, 160 + 96 * I).trust, 0);
+}
+
+/* A pinhole camera turns about its upright axis, and the edges move almost twice as far as the centre. */
+TEST(a_turn_with_a_wide_lens_is_a_shift_and_no_zoom)
+{
+    enum { COLUMNS = 30, ROWS = 17, COUNT = COLUMNS * ROWS };
+    const double focal_length = 260;
+    const double turn = 0.01;
+    Landmark landmarks[COUNT];
+    double complex mean = 0;
+    for (int i = 0; i < COUNT; i++) {
+        const int row = i / COLUMNS;
+        const double x = 16 * (i % COLUMNS - 14.5);
+        const double y = 16 * (row - 8.0);
+        const double depth = focal_length * cos(turn) - x * sin(turn);
+        const double complex seen = (x * cos(turn) + focal_length * sin(turn) + y * I) * focal_length / depth;
+        landmarks[i] = (Landmark){x + y * I, seen - (x + y * I), x < 0 ? 1 : 0.6};
+        mean += landmarks[i].motion / COUNT;
+    }
+    const CameraFit fit = fit_camera(landmarks, COUNT, 240 + 136 * I);
+    CHECK_AT_MOST(cabs(fit.motion.shift - mean), 0.02);
+    CHECK_AT_MOST(cabs(fit.motion.factor - 1) * 240, 0.05);
 }
