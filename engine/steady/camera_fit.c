@@ -18,23 +18,25 @@
 #define SOUND_TOLERANCE 2.0
 #define USELESS_TOLERANCE 7.0
 #define MOST_TOLERANCE 12.0
-#define LEAST_SHARE 0.3   /* of the weight, that the fit should rest on */
-#define DEVIATIONS 2.7    /* in the tolerance */
-#define LEAST_SPREAD 12.0 /* of landmarks that tell a rotation or a zoom */
-#define WIDEST_LENS 3.0   /* the square of the tangent of half the diagonal's angle: 120 degrees */
-#define MOST_CHANGE 0.25  /* of the factor: the search cannot match windows that differ by more */
+#define LEAST_SHARE 0.3       /* of the weight, that the fit should rest on */
+#define DEVIATIONS 2.7        /* in the tolerance */
+#define LEAST_SPREAD 12.0     /* of landmarks that tell a rotation or a zoom */
+#define WIDEST_LENS 3.0       /* the square of the tangent of half the diagonal's angle: 120 degrees */
+#define KEYSTONE_DAMPING 1e-3 /* for landmarks that cover too little of the picture to tell it */
+#define MOST_CHANGE 0.25      /* of the factor: the search cannot match windows that differ by more */
 
 typedef struct Fitting {
     Similarity camera;
     double complex keystone; /* adds place * dot(keystone, place) to the motion */
     double tolerance;
-    double widest_lens; /* the inverse square of the shortest focal length */
+    double radius_squared; /* of the picture's corner */
 } Fitting;
 
-/* Weighted sums. Two names make the first times the conjugate of the second. */
+/* Weighted sums. Two names make the first times the conjugate of the second. The bends are what a keystone across and
+ * one down add to a motion: place * x and place * y. */
 typedef struct Moments {
-    double weight, errors, place_place, bend_place, bend_bend, motion_bend;
-    double complex place, motion, bend, motion_place;
+    double weight, errors, place_place, bend_place[2], bend_bend[2][2], motion_bend[2];
+    double complex place, motion, bend[2], motion_place;
 } Moments;
 
 static double dot(double complex a, double complex b)
@@ -98,7 +100,6 @@ static double squared_error(const Fitting *fitting, const Landmark *landmark)
     return squared_length(miss(fitting->camera, landmark) + landmark->place * dot(fitting->keystone, landmark->place));
 }
 
-/* The bend is what a keystone along the present shift would add to a landmark's motion. */
 static Moments moments_of_those_that_agree(const Fitting *fitting, Landmark *landmarks, int count)
 {
     const double strictness = 1 / (fitting->tolerance * fitting->tolerance);
@@ -109,19 +110,22 @@ static Moments moments_of_those_that_agree(const Fitting *fitting, Landmark *lan
         if (!(one->is_used = nearness > 0))
             continue;
         const double weight = one->weight * nearness * nearness;
-        const double along = dot(fitting->camera.shift, one->place);
+        const double along[] = {creal(one->place), cimag(one->place)};
         const double distance = weight * squared_length(one->place);
         const double complex product = weight * one->motion * conj(one->place);
         sums.weight += weight;
         sums.errors += weight * one->squared_error;
         sums.place += weight * one->place;
         sums.motion += weight * one->motion;
-        sums.bend += weight * along * one->place;
         sums.place_place += distance;
         sums.motion_place += product;
-        sums.bend_place += along * distance;
-        sums.bend_bend += along * along * distance;
-        sums.motion_bend += along * creal(product);
+        for (int i = 0; i < 2; i++) {
+            sums.bend[i] += weight * along[i] * one->place;
+            sums.bend_place[i] += along[i] * distance;
+            sums.motion_bend[i] += along[i] * creal(product);
+            for (int k = 0; k < 2; k++)
+                sums.bend_bend[i][k] += along[i] * along[k] * distance;
+        }
     }
     return sums;
 }
@@ -130,21 +134,34 @@ static void solve(Fitting *fitting, const Moments *sums)
 {
     const double complex place = sums->place / sums->weight;
     const double complex motion = sums->motion / sums->weight;
-    const double complex bend = sums->bend / sums->weight;
     const double spread = sums->place_place / sums->weight - squared_length(place);
     if (spread < LEAST_SPREAD * LEAST_SPREAD) {
         fitting->camera = (Similarity){1, motion};
         fitting->keystone = 0;
         return;
     }
-    /* What a similarity can follow is taken from both the motion and the bend, and the rest are compared. */
+    /* What a similarity can follow is taken from both the motion and the bends, and the rest are compared. */
     const double complex motion_slope = (sums->motion_place / sums->weight - motion * conj(place)) / spread;
-    const double complex bend_slope = (sums->bend_place / sums->weight - bend * conj(place)) / spread;
-    const double own = sums->bend_bend / sums->weight - squared_length(bend) - squared_length(bend_slope) * spread;
-    const double shared = sums->motion_bend / sums->weight - dot(motion, bend) - dot(motion_slope, bend_slope) * spread;
-    const double lens = own > 0 ? av_clipd(shared / own, 0, fitting->widest_lens) : 0;
-    fitting->keystone = lens * fitting->camera.shift;
-    fitting->camera = with_change(motion_slope - lens * bend_slope, place, motion - lens * bend);
+    double complex bend[2];
+    double complex slope[2];
+    double shared[2];
+    double own[2][2];
+    for (int i = 0; i < 2; i++) {
+        bend[i] = sums->bend[i] / sums->weight;
+        slope[i] = (sums->bend_place[i] / sums->weight - bend[i] * conj(place)) / spread;
+        shared[i] = sums->motion_bend[i] / sums->weight - dot(motion, bend[i]) - dot(motion_slope, slope[i]) * spread;
+        for (int k = 0; k <= i; k++)
+            own[i][k] = sums->bend_bend[i][k] / sums->weight - dot(bend[i], bend[k]) - dot(slope[i], slope[k]) * spread;
+        own[i][i] += KEYSTONE_DAMPING * fitting->radius_squared * fitting->radius_squared;
+    }
+    double complex keystone =
+        (own[1][1] * shared[0] - own[1][0] * shared[1] + (own[0][0] * shared[1] - own[1][0] * shared[0]) * I) /
+        (own[0][0] * own[1][1] - own[1][0] * own[1][0]);
+    const double most = WIDEST_LENS * cabs(motion) / fitting->radius_squared;
+    keystone *= cabs(keystone) > most ? most / cabs(keystone) : 1;
+    fitting->keystone = keystone;
+    fitting->camera = with_change(motion_slope - creal(keystone) * slope[0] - cimag(keystone) * slope[1], place,
+                                  motion - creal(keystone) * bend[0] - cimag(keystone) * bend[1]);
 }
 
 /* The tolerance follows the errors of those that agree, which parallax and blur make larger. While too few agree it
@@ -171,8 +188,7 @@ CameraFit fit_camera(Landmark *landmarks, int count, double complex corner)
         return (CameraFit){NO_MOTION, 0};
     const Landmark *voters[VOTERS];
     choose_voters(landmarks, count, total, voters);
-    Fitting fitting = {most_supported(voters), .tolerance = FIRST_TOLERANCE,
-                       .widest_lens = WIDEST_LENS / squared_length(corner)};
+    Fitting fitting = {most_supported(voters), .tolerance = FIRST_TOLERANCE, .radius_squared = squared_length(corner)};
     for (int round = 0; round < ROUNDS; round++)
         refine(&fitting, landmarks, count, LEAST_SHARE * total);
     /* A shift can undo only the keystone's mean over the picture. */
