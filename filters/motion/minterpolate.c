@@ -3,8 +3,8 @@
 #include "engine/gather/outputs.h"
 #include "engine/gather/scene_score.h"
 #include "engine/gather/weighted_sum.h"
-#include "engine/motion/between.h"
 #include "engine/measure/reduction.h"
+#include "engine/motion/between.h"
 #include "engine/options.h"
 
 #define WHOLE 1024 /* steps from one frame to the next */
