@@ -42,7 +42,8 @@ int64_t builder_append(Builder *self, const void *data, size_t size)
 {
     const size_t start = self->size;
     self->size += size;
-    if (self->size > self->room && av_reallocp(&self->bytes, self->room = self->size + self->size / 2) < 0)
+    if ((!self->bytes || self->size > self->room) &&
+        av_reallocp(&self->bytes, self->room = self->size + self->size / 2) < 0)
         return AVERROR(ENOMEM);
     if (data)
         memcpy(self->bytes + start, data, size);

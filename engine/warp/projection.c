@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define RADIANS (M_PI / 180)
-#define WIDEST_STEREOGRAPHIC 359
+#define WIDEST_VIEW 359
 #define BEHIND 1e15 /* on a flat picture's plane */
 
 const ProjectionFacts *projection_facts(int kind)
@@ -22,22 +22,18 @@ const ProjectionFacts *projection_facts(int kind)
     return &facts[kind];
 }
 
-void projection_split_diagonal(int kind, double diagonal, const int size[2], double fov[2])
+double projection_split_diagonal(int kind, double diagonal, const int size[2], int axis)
 {
     const double sides[] = {kind == DUAL_FISHEYE ? size[0] / 2.0 : size[0], size[1]};
-    for (int axis = 0; axis < 2; axis++) {
-        const double share = sides[axis] / hypot(sides[0], sides[1]);
-        if (kind == EQUIRECT) {
-            fov[axis] = diagonal / (1 + axis);
-        } else if (kind == FISHEYE || kind == DUAL_FISHEYE) {
-            fov[axis] = diagonal * share;
-        } else if (kind == STEREOGRAPHIC) {
-            fov[axis] = 4 * atan(tan(diagonal * RADIANS / 4) * share) / RADIANS;
-        } else {
-            fov[axis] = 2 * atan(tan(fmin(diagonal, WIDEST_STEREOGRAPHIC) * RADIANS / 2) * share) / RADIANS;
-            fov[axis] += fov[axis] < 0 ? 360 : 0;
-        }
-    }
+    const double share = sides[axis] / hypot(sides[0], sides[1]);
+    if (kind == EQUIRECT)
+        return diagonal / (1 + axis);
+    if (kind == FISHEYE || kind == DUAL_FISHEYE)
+        return diagonal * share;
+    if (kind == STEREOGRAPHIC)
+        return 4 * atan(tan(diagonal * RADIANS / 4) * share) / RADIANS;
+    const double fov = 2 * atan(tan(fmin(diagonal, WIDEST_VIEW) * RADIANS / 2) * share) / RADIANS;
+    return fov < 0 ? fov + 360 : fov;
 }
 
 bool projection_set_fov(Projection *projection, int axis, double degrees)
@@ -49,7 +45,7 @@ bool projection_set_fov(Projection *projection, int axis, double degrees)
     if (is_straight)
         projection->range[axis] = tan(projection->as_stock ? (float)half : half);
     else
-        projection->range[axis] = kind == STEREOGRAPHIC ? tan(fmin(degrees, WIDEST_STEREOGRAPHIC) * RADIANS / 4) : half;
+        projection->range[axis] = kind == STEREOGRAPHIC ? tan(fmin(degrees, WIDEST_VIEW) * RADIANS / 4) : half;
     return !is_straight || degrees < 179.999;
 }
 

@@ -41,7 +41,8 @@ typedef struct Projection {
 
 const ProjectionFacts *projection_facts(int kind);
 
-void projection_split_diagonal(int kind, double diagonal, const int size[2], double fov[2]);
+/* The field of view along an axis, given the diagonal one. */
+double projection_split_diagonal(int kind, double diagonal, const int size[2], int axis);
 
 /* False if the projection cannot show that much. */
 bool projection_set_fov(Projection *projection, int axis, double degrees);

@@ -96,18 +96,14 @@ static int offer(Filter *filter, FormatOffer *inputs, FormatOffer *output)
 /* As with the twin, a diagonal field of view overwrites the other two. */
 static int set_view(V360 *self, V360End *end, const int size[2], Projection *projection)
 {
-    double fov[2];
-    if (end->diagonal_fov > 0)
-        projection_split_diagonal(end->kind, end->diagonal_fov, size, fov);
     for (int axis = 0; axis < 2; axis++) {
         if (end->diagonal_fov > 0)
-            end->fov[axis] = (float)fov[axis];
-        else
-            fov[axis] = end->fov[axis] > 0 ? end->fov[axis] : projection_facts(end->kind)->fov[axis];
-        if (!projection_set_fov(projection, axis, fov[axis]) && !projection->as_stock)
+            end->fov[axis] = (float)projection_split_diagonal(end->kind, end->diagonal_fov, size, axis);
+        const double fov = end->fov[axis] > 0 ? end->fov[axis] : projection_facts(end->kind)->fov[axis];
+        if (!projection_set_fov(projection, axis, fov) && !projection->as_stock)
             return FILTER_ERROR(self,
                                 "The %sput's %s field of view is %g degrees: in this projection it must be under 180.",
-                                end == &self->in ? "in" : "out", axis ? "vertical" : "horizontal", fov[axis]);
+                                end == &self->in ? "in" : "out", axis ? "vertical" : "horizontal", fov);
     }
     projection->pad = end->pad;
     projection->pad_pixels = end->pad_pixels;

@@ -120,8 +120,11 @@ static void draw_options(Case *drawn, AVBPrint *graph, const AVFilter *filter, b
             drawn->value = value;
         }
     }
-    /* A stock filter that is off writes its input into a buffer of the new format. */
-    if (filter->flags & AVFILTER_FLAG_SUPPORT_TIMELINE && !strstr(graph->str, ":format='yuv4") && one_in(5))
+    /* A stock filter that is off writes its input into a buffer of the new format, or passes it on at the wrong size.
+     */
+    const bool reshapes =
+        strstr(graph->str, ":format='yuv4") || (!strcmp(filter->name, "rotate") && strstr(graph->str, ":out_"));
+    if (filter->flags & AVFILTER_FLAG_SUPPORT_TIMELINE && !reshapes && one_in(5))
         av_bprintf(graph, "%senable='%s'", separator, one_of("gte(n,3)|lt(t,0.1)|mod(n,2)"));
 }
 

@@ -173,6 +173,20 @@ TEST(sizes_are_the_twins)
     }
 }
 
+TEST(a_diagonal_field_of_view_is_shared_by_the_sides)
+{
+    static const char *const pairs[][2] = {{"flat:d_fov=90", "flat:h_fov=77.31962:v_fov=61.92751"},
+                                           {"fisheye:d_fov=200", "fisheye:h_fov=160:v_fov=120"},
+                                           {"sg:d_fov=180", "sg:h_fov=154.63923:v_fov=123.85503"},
+                                           {"e:d_fov=200", "e:h_fov=200:v_fov=100"}};
+    AVFrame *in = noise_frame("nv12", 64, 32, 1);
+    EACH(pair, pairs) {
+        trying("%s", (*pair)[0]);
+        CHECK_FRAMES(filtered(text("v360_cuvf=e:%s:w=40:h=30", (*pair)[0]), in),
+                     filtered(text("v360_cuvf=e:%s:w=40:h=30", (*pair)[1]), in), 1);
+    }
+}
+
 TEST(each_eye_is_a_picture_of_its_own)
 {
     AVFrame *eyes[] = {noise_frame("yuv444p", 63, 32, 1), noise_frame("yuv444p", 63, 32, 2)};

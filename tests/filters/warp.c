@@ -9,6 +9,8 @@
 
 #define KEYSTONE "W/20:H/12:W*0.9:H/30:-W/40:H*0.95:W*1.04:H*1.02"
 
+#define DEEP "(rgb48|422p10|p010)"
+
 EXAMPLES({"rotate_cuvf", "0.3+n/7", .changes_flat_pictures = true}, {"perspective_cuvf", KEYSTONE},
          {"lenscorrection_cuvf", "k1=-0.2:i=bilinear"})
 
@@ -19,7 +21,7 @@ DRAWN_VALUES({"!rotate.angle", "0.4|-0.05|PI/2|PI|t*3|n/5+4"}, {"rotate.out_w", 
              {"perspective.x3", "W*0.8|W+17"}, {"perspective.y3", "H-6|H+21"},
              {"!lenscorrection.k1", "-0.227|-0.6|0.1|0.5"}, {"lenscorrection.k2", "-0.022|0.2"})
 
-KNOWN_DIFFERENCES({"`rotate` on 16 bits", LIBAVFILTER_VERSION_MAJOR < 9 ? "(^|[],])rotate.*(rgb48|422p10)" : "^$"},
+KNOWN_DIFFERENCES({"`rotate` on 16 bits", LIBAVFILTER_VERSION_MAJOR < 9 ? "rotate.*" DEEP "|" DEEP ".*rotate" : "^$"},
                   {"`rotate=fillcolor=none`", "fillcolor='none'"})
 
 static const char *const kernels[] = {"nearest", "bilinear", "bicubic", "lanczos"};
@@ -217,8 +219,8 @@ TEST(commands_and_time_change_the_mapping)
 
 TEST(a_change_of_size_is_followed)
 {
-    static const char *const graphs[] = {"rotate_cuvf=1:iw/2", "perspective_cuvf=" KEYSTONE,
-                                         "lenscorrection_cuvf=k1=0.3", "v360_cuvf", "zoompan_cuvf=z=2:d=1:s=64x48"};
+    static const char *const graphs[] = {"rotate_cuvf=1:iw/2", "perspective_cuvf=W/9:H/7", "lenscorrection_cuvf=k1=0.3",
+                                         "v360_cuvf", "zoompan_cuvf=z=2:d=1:s=64x48"};
     AVFrame *first = noise_frame("nv12", 96, 64, 1);
     AVFrame *second = noise_frame("nv12", 72, 90, 2);
     EACH(description, graphs) {
