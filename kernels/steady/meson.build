@@ -1,0 +1,1 @@
+variants = {'steady_patches': ['patches.cu']}
