@@ -22,6 +22,8 @@ typedef struct Filter {
     int64_t frames_sent;
     StockPlace *as_stock; /* set if --auto swapped it in: it then does what the running FFmpeg's filter would */
     bool is_inserted;     /* cuvf added it to the graph, to fit one filter to the next */
+    void *carried;        /* plain data in its state that its successor in a rebuilt graph gets; see rescue.h */
+    size_t carried_size;
     LinkOperations *link_operations; /* plugin/'s own */
 } Filter;
 

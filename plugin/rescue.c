@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <libavfilter/buffersink.h>
 #include <libavutil/avstring.h>
@@ -18,13 +19,15 @@
 
 #define REQUESTS_FOR_A_FRAME 8 /* enough for a later filter that raises the frame rate */
 
-/* A frame, or word of frames that could not be rescued. */
+/* A frame, a filter's carried state, or word of frames that could not be rescued. */
 typedef struct Rescued {
     struct Rescued *next;
     char sink_name[64];
     AVFrame *frame;
     AVRational time_base;
     int lost;
+    void *carried;
+    size_t carried_size;
     char holder_name[64];
 } Rescued;
 
@@ -36,6 +39,7 @@ static void free_rescued(Rescued **list)
     Rescued *first = *list;
     *list = first->next;
     av_frame_free(&first->frame);
+    av_free(first->carried);
     av_free(first);
 }
 
@@ -63,8 +67,10 @@ static void keep(const AVFilterContext *sink, Rescued rescued)
     Rescued **end = &waiting;
     while (*end)
         end = &(*end)->next;
-    if (!(*end = av_memdup(&rescued, sizeof(rescued))))
+    if (!(*end = av_memdup(&rescued, sizeof(rescued)))) {
         av_frame_free(&rescued.frame);
+        av_free(rescued.carried);
+    }
     pthread_mutex_unlock(&lock);
 }
 
@@ -105,10 +111,11 @@ static void rescue_from(AVFilterContext *context, const AVFilterContext *sink, b
 
     USE_DECIMAL_POINTS(filter->type);
     const int64_t sent_before = filter->frames_sent;
-    Rescued loss = {.lost = filter->type->ops->rescue(filter)};
-    av_strlcpy(loss.holder_name, context->name ? context->name : filter->type->name, sizeof(loss.holder_name));
-    if (loss.lost)
-        keep(sink, loss);
+    Rescued left = {.lost = filter->type->ops->rescue(filter), .carried_size = filter->carried_size};
+    av_strlcpy(left.holder_name, context->name ? context->name : filter->type->name, sizeof(left.holder_name));
+    left.carried = av_memdup(filter->carried, filter->carried_size);
+    if (left.lost || left.carried)
+        keep(sink, left);
     if (filter->frames_sent > sent_before)
         keep_outputs(context->graph, (filter->frames_sent - sent_before) * REQUESTS_FOR_A_FRAME);
 }
@@ -135,13 +142,23 @@ INTERPOSED void avfilter_graph_free(AVFilterGraph **graph)
     stock()->avfilter_graph_free(graph);
 }
 
+static void deliver_state(const Rescued *rescued, AVFilterGraph *graph)
+{
+    AVFilterContext *context = avfilter_graph_get_filter(graph, rescued->holder_name);
+    Filter *successor = context ? our_filter(context) : NULL;
+    if (rescued->carried && successor && successor->carried_size == rescued->carried_size)
+        memcpy(successor->carried, rescued->carried, rescued->carried_size);
+    if (rescued->lost)
+        av_log(NULL, AV_LOG_WARNING,
+               "cuvf: %d frame%s that waited in %s for another input got lost as the graph was rebuilt.\n",
+               rescued->lost, rescued->lost == 1 ? "" : "s", rescued->holder_name);
+}
+
 static int deliver(Rescued *rescued, AVFilterContext *sink)
 {
     AVFrame *frame = rescued->frame;
     if (!frame) {
-        av_log(NULL, AV_LOG_WARNING,
-               "cuvf: %d frame%s that waited in %s for another input got lost as the graph was rebuilt.\n",
-               rescued->lost, rescued->lost == 1 ? "" : "s", rescued->holder_name);
+        deliver_state(rescued, sink->graph);
         return 0;
     }
     const AVRational time_base = av_buffersink_get_time_base(sink);

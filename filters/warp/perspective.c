@@ -13,7 +13,7 @@ typedef struct Perspective {
     Expression expressions[8];
     Variables variables; /* that the matrix is for */
     Matrix matrix;
-    bool is_flattened;
+    bool has_nan, is_convex;
 } Perspective;
 
 #define STATE Perspective
@@ -64,12 +64,15 @@ static double area(const double *a, const double *b, const double *c)
 }
 
 /* Each of the first three points is weighted so that together they make the fourth. With three in a line, no matrix
- * does that, and the picture is flattened. */
+ * does that; with weights of both signs, the horizon crosses the picture. */
 static void find_matrix(Perspective *self)
 {
     double points[4][2];
-    for (int i = 0; i < 8; i++)
+    self->has_nan = false;
+    for (int i = 0; i < 8; i++) {
         points[i / 2][i % 2] = expression_value(&self->expressions[i], &self->variables);
+        self->has_nan |= isnan(points[i / 2][i % 2]);
+    }
     const double weights[] = {-area(points[3], points[1], points[2]), area(points[0], points[3], points[2]),
                               area(points[0], points[1], points[3])};
     Matrix from_corners;
@@ -82,7 +85,11 @@ static void find_matrix(Perspective *self)
         from_corners.at[row][2] = terms[0];
     }
     self->matrix = self->sense == TO_CORNERS ? from_corners : matrix_inverse(from_corners);
-    self->is_flattened = !isnormal(weights[0] * weights[1] * weights[2] * area(points[0], points[1], points[2]));
+    self->is_convex = true;
+    for (int i = 0; i < 3; i++) {
+        const double agreement = weights[i] * area(points[0], points[1], points[2]);
+        self->is_convex &= agreement > 0 && isfinite(agreement);
+    }
 }
 
 /* Points that move may pass through a line, so only those that stay are refused. */
@@ -94,10 +101,11 @@ static int update_matrix(Perspective *self, const Video *video, int64_t number)
     variables_set_input(variables, video);
     variables->n = self->per_frame ? (double)number + 1 : 1;
     find_matrix(self);
-    if (self->is_flattened && !self->per_frame)
-        return FILTER_ERROR(self,
-                            "x0 to y3 make no quadrilateral: each point must be finite, with no three in a line.");
-    return 0;
+    if (!self->is_convex && !self->per_frame)
+        return FILTER_ERROR(self, "x0 to y3 make no convex quadrilateral: give the top left, top right, bottom left "
+                                  "and bottom right, in that order.");
+    /* The stock filter stops there, without a word. */
+    return self->has_nan && self->base.gpu.filter.as_stock ? AVERROR(EINVAL) : 0;
 }
 
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)

@@ -101,9 +101,10 @@ static int set_view(V360 *self, V360End *end, const int size[2], Projection *pro
             end->fov[axis] = (float)projection_split_diagonal(end->kind, end->diagonal_fov, size, axis);
         const double fov = end->fov[axis] > 0 ? end->fov[axis] : projection_facts(end->kind)->fov[axis];
         if (!projection_set_fov(projection, axis, fov) && !projection->as_stock)
-            return FILTER_ERROR(self,
-                                "The %sput's %s field of view is %g degrees: in this projection it must be under 180.",
-                                end == &self->in ? "in" : "out", axis ? "vertical" : "horizontal", fov);
+            return FILTER_ERROR(
+                self, "The %sput's %s field of view is %g degrees%s: in this projection it must be under 180.",
+                end == &self->in ? "in" : "out", axis ? "vertical" : "horizontal", fov,
+                end->diagonal_fov > 0 ? ", from the diagonal one" : "");
     }
     projection->pad = end->pad;
     projection->pad_pixels = end->pad_pixels;

@@ -13,7 +13,7 @@ typedef struct ZoomVariables {
     Variables common; /* `n` and `t` are the input's */
     double zoom, duration, frame;
     double last_place[2], last_zoom, last_duration; /* as the input frame before ended */
-    double sent, out_time;
+    double taken, sent, out_time;
 } ZoomVariables;
 
 typedef struct Zoompan {
@@ -83,6 +83,11 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
     Zoompan *self = (Zoompan *)filter;
     self->input_time_base = inputs->time_base;
+    /* Photos of different sizes make the tool rebuild its graph. Stock then starts again at 0, and loses frames. */
+    if (!filter->as_stock) {
+        filter->carried = &self->variables;
+        filter->carried_size = sizeof(self->variables);
+    }
     output->frame_rate = self->rate;
     output->time_base = av_inv_q(self->rate);
     const Video in = input_video(inputs);
@@ -103,7 +108,7 @@ static void start_frame(Zoompan *self, const Turn *turn, const Video *in)
     Video seen = *in;
     seen.aspect = stock ? stock->inputs->aspect : in->aspect;
     variables_set_input(&variables->common, &seen);
-    variables->common.n = (double)turn->number;
+    variables->common.n = variables->taken++;
     for (int axis = 0; axis < 2; axis++) {
         variables->common.out[axis] = self->size[axis];
         variables->last_place[axis] = variables->common.place[axis];

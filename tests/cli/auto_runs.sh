@@ -143,7 +143,7 @@ test_what_stock_refuses_is_refused_in_its_words() {
     unwrapped
     local filters
     for filters in scale=foo:2 crop=900:900 pad=2:2 unsharp=4:4 eq=bogus=1 lut3d=absent.cube hflip,nosuchfilter \
-        'split[a][b];[b]crop=32:32[c];[a][c]hstack'; do
+        'split[a][b];[b]crop=32:32[c];[a][c]hstack' 'perspective=x0=sqrt(2-in):eval=frame'; do
         equal "$(errors_of auto "${PATTERN[@]}" -vf "$filters")" "$(errors_of stock "${PATTERN[@]}" -vf "$filters")"
         contains "$(errors_of stock "${PATTERN[@]}" -vf "$filters")" "status "
     done

@@ -21,6 +21,7 @@ test_action_and_slides_move_wholly() {
 
 test_what_a_twin_cannot_match_stays_on_the_cpu() {
     like_stock "rotate=0:iw+2:enable=1" 'rotate (enable with another size)'
+    like_stock perspective=0:0:W:0:W:H:0:H 'CPU: perspective ('
     like_stock v360=e:ball 'CPU: v360 ('
     like_stock v360=e:e:w=33:h=24:out_stereo=sbs 'v360 (an eye that starts between chroma samples)'
     like_stock v360=e:e:ih_fov=180:alpha_mask=1 'v360 (alpha_mask on part of an equirect)' yuva420p
@@ -29,4 +30,11 @@ test_what_a_twin_cannot_match_stays_on_the_cpu() {
 
 test_a_job_that_stops_early_ends_an_endless_zoom() {
     equal "$(ours "${PATTERN[@]}" -vf zoompan_cuvf=d=1e9:s=16x16,hwdownload_cuvf -frames:v 3 -f framecrc - | grep -c '^0,')" 3
+}
+
+test_a_slideshow_of_photos_of_any_size_keeps_its_time() {
+    local n=0 size
+    for size in 96x54 81x61 64x36; do stock -f lavfi -i testsrc2=$size -frames:v 1 "photo$((++n)).png"; done
+    equal "$(ours -framerate 1 -i photo%d.png -vf zoompan_cuvf=d=in+2:s=32x18,hwdownload_cuvf -f framecrc - |
+        awk -F, '/^0,/ { print $3 + 0 }' | xargs)" "$(seq 0 8 | xargs)"
 }

@@ -249,13 +249,14 @@ TEST(bad_mappings_give_a_picture_or_one_line)
     for (int sense = 0; sense < 2; sense++) {
         EACH(singular, points) {
             trying("%s, sense %d", *singular, sense);
-            CHECK_REFUSED(text("perspective_cuvf=%s:sense=%d", *singular, sense), in, "no quadrilateral");
+            CHECK_REFUSED(text("perspective_cuvf=%s:sense=%d", *singular, sense), in, "no convex quadrilateral");
             CHECK_FRAMES(filtered(text("perspective_cuvf=%s:sense=%d:eval=frame", *singular, sense), flat), flat, 0);
         }
         EACH(fold, folded) {
             trying("%s, sense %d", *fold, sense);
             CHECK_FRAMES(filtered(text("perspective_cuvf=%s:sense=%d:eval=frame", *fold, sense), flat), flat, 0);
         }
+        CHECK_REFUSED(text("perspective_cuvf=%s:sense=%d", folded[0], sense), in, "in that order");
     }
 }
 
