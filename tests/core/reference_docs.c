@@ -48,8 +48,11 @@ static bool is_choice_of(const AVOption *choice, const AVOption *option)
 /* As it should be written, or NULL where the default is "not set" and the page says what happens then. */
 static const char *default_of(const FilterType *type, const AVOption *option)
 {
+    const bool is_real = option->type == AV_OPT_TYPE_FLOAT || option->type == AV_OPT_TYPE_DOUBLE;
     for (const AVOption *choice = type->options; choice->name; choice++) {
-        if (is_choice_of(choice, option) && choice->default_val.i64 == option->default_val.i64)
+        const int64_t value = choice->default_val.i64;
+        if (is_choice_of(choice, option) &&
+            (is_real ? (double)value == option->default_val.dbl : value == option->default_val.i64))
             return choice->name;
     }
     switch (option->type) {
