@@ -148,6 +148,7 @@ static PrivatePad input_pad(const char *name)
 void descriptor_build(Descriptor *descriptor, const FilterType *type)
 {
     const bool dynamic = type->flags & FILTER_DYNAMIC_INPUTS;
+    const bool grows = dynamic || type->flags & FILTER_MAY_ADD_INPUT;
     const bool forks = type->flags & FILTER_DYNAMIC_OUTPUTS;
     *descriptor = (Descriptor){
         .filter = {.name = type->name,
@@ -155,7 +156,7 @@ void descriptor_build(Descriptor *descriptor, const FilterType *type)
                    .inputs = dynamic ? NULL : descriptor->inputs,
                    .outputs = forks ? NULL : &descriptor->output,
                    .class = &descriptor->class,
-                   .flags = (dynamic ? AVFILTER_FLAG_DYNAMIC_INPUTS : 0) | (forks ? AVFILTER_FLAG_DYNAMIC_OUTPUTS : 0) |
+                   .flags = (grows ? AVFILTER_FLAG_DYNAMIC_INPUTS : 0) | (forks ? AVFILTER_FLAG_DYNAMIC_OUTPUTS : 0) |
                             (type->flags & FILTER_TIMELINE ? AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL : 0),
                    .input_count = dynamic ? 0 : 1 + !!type->input_names[1],
                    .output_count = !forks,
@@ -229,6 +230,26 @@ int filter_add_inputs(Filter *filter, int count)
     AVFilterContext *context = filter->log;
     const int status = add_pads(input_pad("input"), count, &context->input_pads, &context->inputs);
     context->nb_inputs = filter->input_count = status < 0 ? 0 : count;
+    return status;
+}
+
+/* A program may have linked the first already. */
+int filter_add_second_input(Filter *filter)
+{
+    AVFilterContext *context = filter->log;
+    AVFilterLink *first = context->inputs[0];
+    AVFilterPad *pads;
+    AVFilterLink **links;
+    const int status = add_pads(input_pad("input"), 2, &pads, &links);
+    if (status >= 0) {
+        FFSWAP(AVFilterPad *, pads, context->input_pads);
+        FFSWAP(AVFilterLink **, links, context->inputs);
+        context->nb_inputs = filter->input_count = 2;
+        if ((context->inputs[0] = first))
+            first->dstpad = context->input_pads;
+    }
+    av_free(pads);
+    av_free(links);
     return status;
 }
 

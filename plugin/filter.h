@@ -77,6 +77,7 @@ enum FilterFlags {
     FILTER_TAKES_DEFERRED = 8,   /* see engine/fusion.h */
     FILTER_KEEPS_LOCALE = 16,    /* it is the program's own code; see numbers.h */
     FILTER_DYNAMIC_OUTPUTS = 32, /* init calls filter_add_outputs(); it has one input */
+    FILTER_MAY_ADD_INPUT = 64,   /* it has one, and init may call filter_add_second_input() */
 };
 
 struct FilterType {
@@ -120,6 +121,7 @@ static inline void offer_format(FormatOffer *offer, enum AVPixelFormat format)
 __attribute__((format(printf, 2, 3))) void filter_log_error(const Filter *filter, const char *format, ...);
 
 int filter_add_inputs(Filter *filter, int count);
+int filter_add_second_input(Filter *filter);
 
 /* They are all alike: whatever is said of "the output" holds for each. */
 int filter_add_outputs(Filter *filter, int count);

@@ -23,7 +23,7 @@ static int count_pads(const Mention *mention, unsigned *inputs, unsigned *output
 {
     *inputs = mention->descriptor->filter.input_count;
     *outputs = mention->descriptor->filter.output_count;
-    if (*inputs && *outputs)
+    if (!(mention->descriptor->filter.flags & (AVFILTER_FLAG_DYNAMIC_INPUTS | AVFILTER_FLAG_DYNAMIC_OUTPUTS)))
         return 0;
     AVFilterContext *trial;
     AVFilterGraph *graph = private_graph();

@@ -30,8 +30,10 @@ int scale_init(Scale *scale, ResampleKernel bicubic)
         (status = size_options_check(filter, &scale->size)) < 0)
         return status;
     const bool needs_reference = scale->size.uses_reference && scale->size.rules != SIZE_AS_SCALE2REF;
-    if (!filter->input_count)
-        return filter_add_inputs(filter, 1 + needs_reference);
+    if (!scale->has_started) {
+        scale->has_started = true;
+        return needs_reference ? filter_add_second_input(filter) : 0;
+    }
     if (needs_reference && filter->input_count == 1)
         return FILTER_ERROR(scale, "A command cannot add a reference: use rw or the like from the start.");
     return 0;

@@ -29,13 +29,14 @@ typedef struct Scale {
     ChromaPlace in_chroma, out_chroma;
     int dither;
     Resampler resampler;
+    bool has_started;
     int64_t references_taken;
     bool has_new_reference; /* since the last `shape` */
 } Scale;
 
 extern const AVOption scale_options[];
 
-/* Reads the options, with this kernel for `bicubic`. It adds the inputs: the picture, and a reference if the size uses
+/* Reads the options, with this kernel for `bicubic`. It adds an input for a reference if the size uses
  * one. Only the reference's size, shape, format and time are read, so its frames are never uploaded. */
 int scale_init(Scale *scale, ResampleKernel bicubic);
 
@@ -50,11 +51,11 @@ int scale_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
 void scale_follow_time(Scale *scale, const Turn *turn);
 
 /* A whole GpuFilterType. The PassOps come last. */
-#define SCALE_FILTER(process_, name_, description_, ...)                                         \
-    {                                                                                            \
-        PASS_FILTER_ENTRIES(process_, name_, description_, scale_options, FILTER_DYNAMIC_INPUTS, \
-                            .chooses_fields = true, __VA_ARGS__),                                \
-            .pairing = &scale_pairing, .configure = scale_configure                              \
+#define SCALE_FILTER(process_, name_, description_, ...)                                        \
+    {                                                                                           \
+        PASS_FILTER_ENTRIES(process_, name_, description_, scale_options, FILTER_MAY_ADD_INPUT, \
+                            .chooses_fields = true, __VA_ARGS__),                               \
+            .pairing = &scale_pairing, .configure = scale_configure                             \
     }
 
 /* The twin's `own`. */

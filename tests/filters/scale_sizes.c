@@ -124,3 +124,21 @@ TEST(the_rules_of_scale2ref_give_its_sizes)
         CHECK(!av_cmp_q(out.aspect, av_buffersink_get_sample_aspect_ratio(stock->sinks[0])));
     }
 }
+
+TEST(the_picture_can_be_linked_before_the_options_are_given)
+{
+    for (int with_reference = 0; with_reference < 2; with_reference++) {
+        AVFilterGraph *graph = avfilter_graph_alloc();
+        AVFilterContext *source = avfilter_graph_alloc_filter(graph, avfilter_get_by_name("nullsrc"), "source");
+        AVFilterContext *scale = avfilter_graph_alloc_filter(graph, avfilter_get_by_name("scale_cuvf"), "scale");
+        CHECK_EQUAL(scale->nb_inputs, 1);
+        CHECK_OK(avfilter_init_str(source, NULL));
+        /* Later FFmpegs link only filters that are initialised. */
+        const bool is_linked = LIBAVFILTER_VERSION_MAJOR < 9;
+        CHECK_OK(is_linked ? avfilter_link(source, 0, scale, 0) : 0);
+        CHECK_OK(avfilter_init_str(scale, with_reference ? "rw:rh" : "64:48"));
+        CHECK_EQUAL(scale->nb_inputs, 1 + with_reference);
+        CHECK(!is_linked || (scale->inputs[0] == source->outputs[0] && scale->inputs[0]->dstpad == scale->input_pads));
+        avfilter_graph_free(&graph);
+    }
+}
