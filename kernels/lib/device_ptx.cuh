@@ -227,21 +227,23 @@ DEVICE uint32_t raw_index(float x, uint32_t intervals)
     return as_bits(x * as_float(intervals));
 }
 
+/* Loads are volatile, or the compiler takes them for arithmetic and moves them ahead of the test that guards them. The
+ * assembler is still free to order them. */
 DEVICE void load_into(DeviceAddress address, uint32_t &value)
 {
-    asm("ld.global.nc.u32 %0, [%1];" : "=r"(value) : "l"(address));
+    asm volatile("ld.global.nc.u32 %0, [%1];" : "=r"(value) : "l"(address));
 }
 
 DEVICE void load_into(DeviceAddress address, Words2 &value)
 {
-    asm("ld.global.nc.v2.u32 {%0, %1}, [%2];" : "=r"(value.word[0]), "=r"(value.word[1]) : "l"(address));
+    asm volatile("ld.global.nc.v2.u32 {%0, %1}, [%2];" : "=r"(value.word[0]), "=r"(value.word[1]) : "l"(address));
 }
 
 DEVICE void load_into(DeviceAddress address, Words4 &value)
 {
-    asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
-        : "=r"(value.word[0]), "=r"(value.word[1]), "=r"(value.word[2]), "=r"(value.word[3])
-        : "l"(address));
+    asm volatile("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(value.word[0]), "=r"(value.word[1]), "=r"(value.word[2]), "=r"(value.word[3])
+                 : "l"(address));
 }
 
 /* Reads memory that nothing writes during the launch. */
@@ -259,9 +261,9 @@ DEVICE uint32_t load_unsigned(DeviceAddress address)
 {
     uint32_t value;
     if (Bytes == 1)
-        asm("ld.global.nc.u8 %0, [%1];" : "=r"(value) : "l"(address));
+        asm volatile("ld.global.nc.u8 %0, [%1];" : "=r"(value) : "l"(address));
     else if (Bytes == 2)
-        asm("ld.global.nc.u16 %0, [%1];" : "=r"(value) : "l"(address));
+        asm volatile("ld.global.nc.u16 %0, [%1];" : "=r"(value) : "l"(address));
     else
         load_into(address, value);
     return value;
@@ -344,8 +346,8 @@ DEVICE uint64_t load_fresh_64(DeviceAddress address)
 DEVICE Floats4 texture_2d(uint64_t texture, float x, float y)
 {
     Floats4 texel;
-    asm("tex.2d.v4.f32.f32 {%0, %1, %2, %3}, [%4, {%5, %6}];"
-        : "=f"(texel.value[0]), "=f"(texel.value[1]), "=f"(texel.value[2]), "=f"(texel.value[3])
-        : "l"(texture), "f"(x), "f"(y));
+    asm volatile("tex.2d.v4.f32.f32 {%0, %1, %2, %3}, [%4, {%5, %6}];"
+                 : "=f"(texel.value[0]), "=f"(texel.value[1]), "=f"(texel.value[2]), "=f"(texel.value[3])
+                 : "l"(texture), "f"(x), "f"(y));
     return texel;
 }
