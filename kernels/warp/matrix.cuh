@@ -42,6 +42,16 @@ DEVICE Real place_in_column(const Tile &tile, const Column &column, int down, Re
     return inverse;
 }
 
+/* The same where the divisor does not change down a column, as in a rotation or a zoom: it takes one division in all.
+ */
+DEVICE void place_in_even_column(const Tile &tile, const Column &column, int down, Real (&place)[2])
+{
+    const Real inverse = reciprocal(column.starts[2]);
+    UNROLL
+    for (int axis = 0; axis < 2; axis++)
+        place[axis] = tile.rows[axis][1] * inverse * static_cast<Real>(down) + column.starts[axis] * inverse;
+}
+
 DEVICE float scale_at(const Tile &tile, int axis, Real place, Real inverse)
 {
     const auto across = static_cast<float>((tile.rows[axis][0] - place * tile.rows[2][0]) * inverse);

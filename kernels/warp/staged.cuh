@@ -1,5 +1,5 @@
-/* The fast way for a bilinear tile that lies inside the input: its box is copied to shared memory, where reading along
- * a slanted line costs no more than along a row. */
+/* The fast way for a bilinear tile: its box is copied to shared memory, where reading along a slanted line costs no
+ * more than along a row. */
 #pragma once
 
 #include "taps.cuh"
@@ -16,26 +16,48 @@ struct Stage {
     int across, count; /* vectors in a row, and in all; 0 if the tile cannot be staged */
     int inverse;       /* 65536 / across, rounded up */
     int origin;        /* the tile's, in bytes from the block's first stage */
+    int is_at_edge;    /* only the part of the box that is in the input is staged */
 };
 
-/* For the block's `index`-th stage. */
-DEVICE Stage plan_stage(const WarpJob &job, const Tile &tile, int index)
+DEVICE bool is_all_fill(const WarpJob &job, const Tile &tile)
 {
-    const Box &box = tile.box;
-    bool fits = !FINE && job.is_staged && !(tile.flags & ~WARP_QUARTERED);
+    bool is_outside = false;
     UNROLL
     for (int axis = 0; axis < 2; axis++)
-        fits &= box.first[axis] >= job.first_unfilled[axis] && box.first[axis] < box.last[axis] &&
-                box.last[axis] < job.in_size[axis];
+        is_outside |= static_cast<float>(tile.box.last[axis] + 1) < job.low[axis] ||
+                      static_cast<float>(tile.box.first[axis] - 1) > job.high[axis];
+    return tile.flags & WARP_HIDDEN || (is_outside && !(tile.flags & WARP_LISTED));
+}
+
+/* For the block's `index`-th stage. */
+DEVICE Stage plan_stage(const WarpParams &params, const WarpJob &job, const Tile &tile, int index)
+{
+    Box box;
+    bool fits = !FINE && job.is_staged && !(tile.flags & ~WARP_QUARTERED) && !is_all_fill(job, tile);
+    bool is_at_edge = false;
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const int first = tile.box.first[axis];
+        const int last = tile.box.last[axis];
+        fits &= first < last && last - first < STAGE_MOST_ACROSS * VECTOR_ALIGNMENT;
+        is_at_edge |= first < job.first_unfilled[axis] || last >= job.in_size[axis];
+        box.first[axis] = clamp(first, 0, job.in_size[axis] - 1);
+        box.last[axis] = clamp(last, 0, job.in_size[axis] - 1);
+    }
     const int left = box.first[0] * job.in.step & -VECTOR_ALIGNMENT;
     const int across = ((box.last[0] + 1) * job.in.step - left + VECTOR_ALIGNMENT - 1) / VECTOR_ALIGNMENT;
     const int rows = box.last[1] + 1 - box.first[1];
-    if (!fits || across > STAGE_MOST_ACROSS || rows > STAGE_MOST_ROWS || across * rows > STAGE_MOST_VECTORS)
+    /* A position on the last row has taps in the next, which weigh nothing but need room. */
+    if (!fits || (is_at_edge && params.mirror) || across > STAGE_MOST_ACROSS || rows + 1 > STAGE_MOST_ROWS ||
+        across * (rows + 1) > STAGE_MOST_VECTORS)
         return {};
-    return {indexed(job.in.address + left, box.first[1], job.in.pitch), across, across * rows,
+    return {indexed(job.in.address + left, box.first[1], job.in.pitch),
+            across,
+            across * rows,
             static_cast<int>(65536 * fast_reciprocal(static_cast<float>(across))) + 1,
             4 * STAGE_WORDS * index + (tile.origin[1] - box.first[1]) * (VECTOR_ALIGNMENT * across + 4) +
-                tile.origin[0] * job.in.step - left};
+                tile.origin[0] * job.in.step - left,
+            is_at_edge};
 }
 
 /* Threads past the end copy the last vector to spare room, since a branch would keep the loads from overlapping. */
@@ -91,43 +113,105 @@ DEVICE uint32_t join_codes(const uint32_t (&codes)[Channels], int shift)
         return Channels == 1 ? codes[0] : pick_bytes(codes[0], codes[Channels - 1], 0x40);
 }
 
-/* Makes a whole strip. Neighbouring threads read neighbouring bytes, which seldom share a bank. */
+/* Adding this leaves a number's whole part in the low bits. */
+constexpr float WHOLE_BITS = 0x1.8p23F;
+
+/* Each channel at a position, plus `added`, in units of 1 / RAW_REST. Neighbouring threads read neighbouring bytes,
+ * which seldom share a bank. */
+template <int Channels>
+DEVICE void read_staged(const WarpParams &params, const Stage &stage, const uint32_t *stages, const Real (&place)[2],
+                        float added, float (&values)[Channels])
+{
+    constexpr int step = Channels * SAMPLE_BYTES;
+    const uint32_t pitch = VECTOR_ALIGNMENT * stage.across + 4;
+    const uint32_t origin = stage.origin - as_bits(WHOLE_BITS) * (pitch + step);
+    const float gains[] = {params.fraction_gain * RAW_GAIN, params.fraction_gain};
+    float wholes[2];
+    float shares[2];
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        wholes[axis] = multiply_add_down(place[axis], 1, WHOLE_BITS);
+        shares[axis] = place[axis] * gains[axis] + (WHOLE_BITS * gains[axis] - wholes[axis] * gains[axis]);
+    }
+    const uint8_t *upper =
+        reinterpret_cast<const uint8_t *>(stages) + (as_bits(wholes[1]) * pitch + (as_bits(wholes[0]) * step + origin));
+    const uint32_t taps[4] = {staged_pixel<step>(upper), staged_pixel<step>(upper + step),
+                              staged_pixel<step>(upper + pitch), staged_pixel<step>(upper + pitch + step)};
+    UNROLL
+    for (int c = 0; c < Channels; c++) {
+        const auto line = [&](int k) {
+            return staged_sample<Channels>(taps[k], c) * raw_weight(RAW_GAIN - shares[0]) +
+                   (staged_sample<Channels>(taps[k + 1], c) * raw_weight(shares[0]) + added);
+        };
+        values[c] = line(0) + (line(2) - line(0)) * shares[1];
+    }
+}
+
+/* Makes a whole strip that reads only the inside of the input. `locate` gives the position of each sample. */
+template <int Channels, typename Locate>
+DEVICE void warp_inner_strip(const WarpParams &params, const WarpJob &job, const Stage &stage, const uint32_t *stages,
+                             const Strip &strip, Locate locate)
+{
+    const float threshold = params.threshold * static_cast<float>(1 << params.shift) * (1 / RAW_REST);
+    UNROLL
+    for (int down = 0; down < WARP_RUN; down++) {
+        Real place[2];
+        float values[Channels];
+        uint32_t codes[Channels];
+        locate(down, place);
+        read_staged(params, stage, stages, place, threshold, values);
+        UNROLL
+        for (int c = 0; c < Channels; c++)
+            codes[c] = as_bits(multiply_add_down(values[c], RAW_REST * params.unit, WHOLE_BITS));
+        store_unsigned<Channels * SAMPLE_BYTES>(indexed(strip.out, down, job.out.pitch),
+                                                join_codes(codes, params.shift));
+    }
+}
+
+/* Makes a strip of any length, where the edge may repeat or give way to fill. */
+template <int Channels>
+DEVICE void warp_edge_strip(const WarpParams &params, const WarpJob &job, const Tile &tile, const Column &column,
+                            const Stage &stage, const uint32_t *stages, const Strip &strip)
+{
+    float fills[Channels];
+    UNROLL
+    for (int c = 0; c < Channels; c++)
+        fills[c] = fill_of(params, job, c);
+    UNROLL_BY(2)
+    for (int down = 0; down < strip.count; down++) {
+        Real place[2];
+        place_in_column(tile, column, down, place);
+        float coverage = 1;
+        UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            const auto origin = static_cast<float>(tile.origin[axis]);
+            const auto along = static_cast<float>(place[axis]);
+            coverage *= coverage_along(job, axis, origin, along);
+            place[axis] = smaller(larger(along, -origin), static_cast<float>(job.in_size[axis] - 1) - origin);
+        }
+        float values[Channels];
+        uint32_t codes[Channels];
+        read_staged(params, stage, stages, place, 0, values);
+        UNROLL
+        for (int c = 0; c < Channels; c++)
+            codes[c] = finish_code(params, job, c, values[c] * (RAW_REST * params.unit), fills[c], coverage);
+        store_unsigned<Channels * SAMPLE_BYTES>(indexed(strip.out, down, job.out.pitch),
+                                                join_codes(codes, params.shift));
+    }
+}
+
 template <int Channels>
 DEVICE void warp_staged_strip(const WarpParams &params, const WarpJob &job, const Tile &tile, const Column &column,
                               const Stage &stage, const uint32_t *stages, const Strip &strip)
 {
-    constexpr int step = Channels * SAMPLE_BYTES;
-    /* Adding this leaves a number's whole part in the low bits. */
-    constexpr float whole_bits = 0x1.8p23F;
-    const uint32_t pitch = VECTOR_ALIGNMENT * stage.across + 4;
-    const uint32_t origin = stage.origin - as_bits(whole_bits) * (pitch + step);
-    const float gains[] = {params.fraction_gain * RAW_GAIN, params.fraction_gain};
-    const float threshold = params.threshold * static_cast<float>(1 << params.shift) * (1 / RAW_REST);
-    const auto *bytes = reinterpret_cast<const uint8_t *>(stages);
-    UNROLL
-    for (int down = 0; down < WARP_RUN; down++) {
-        Real place[2];
-        place_in_column(tile, column, down, place);
-        float wholes[2];
-        float shares[2];
-        UNROLL
-        for (int axis = 0; axis < 2; axis++) {
-            wholes[axis] = multiply_add_down(place[axis], 1, whole_bits);
-            shares[axis] = place[axis] * gains[axis] + (whole_bits * gains[axis] - wholes[axis] * gains[axis]);
-        }
-        const uint8_t *upper = bytes + (as_bits(wholes[1]) * pitch + (as_bits(wholes[0]) * step + origin));
-        const uint32_t taps[4] = {staged_pixel<step>(upper), staged_pixel<step>(upper + step),
-                                  staged_pixel<step>(upper + pitch), staged_pixel<step>(upper + pitch + step)};
-        uint32_t codes[Channels];
-        UNROLL
-        for (int c = 0; c < Channels; c++) {
-            const auto line = [&](int k) {
-                return staged_sample<Channels>(taps[k], c) * raw_weight(RAW_GAIN - shares[0]) +
-                       (staged_sample<Channels>(taps[k + 1], c) * raw_weight(shares[0]) + threshold);
-            };
-            const float value = line(0) + (line(2) - line(0)) * shares[1];
-            codes[c] = as_bits(multiply_add_down(value, RAW_REST * params.unit, whole_bits));
-        }
-        store_unsigned<step>(indexed(strip.out, down, job.out.pitch), join_codes(codes, params.shift));
-    }
+    if (stage.is_at_edge || strip.count < WARP_RUN)
+        warp_edge_strip<Channels>(params, job, tile, column, stage, stages, strip);
+#if !MESH
+    else if (tile.rows[2][1] == 0)
+        warp_inner_strip<Channels>(params, job, stage, stages, strip,
+                                   [&](int down, Real(&place)[2]) { place_in_even_column(tile, column, down, place); });
+#endif
+    else
+        warp_inner_strip<Channels>(params, job, stage, stages, strip,
+                                   [&](int down, Real(&place)[2]) { place_in_column(tile, column, down, place); });
 }

@@ -128,17 +128,18 @@ DEVICE float read_seam(const WarpParams &params, const WarpJob &job, int channel
     return sum * (RAW_REST * params.unit) * fast_reciprocal(total);
 }
 
+DEVICE float coverage_along(const WarpJob &job, int axis, float whole, float rest)
+{
+    return saturate(smaller(whole - job.low[axis] + rest, job.high[axis] - whole - rest) * job.sharpness[axis] + 0.5F);
+}
+
 /* The share of the sample that is picture, not fill. */
 DEVICE float coverage_of(const WarpJob &job, const Spot &spot)
 {
     float coverage = 1;
     UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-        const auto whole = static_cast<float>(spot.whole[axis]);
-        const float depth =
-            smaller(whole - job.low[axis] + spot.fraction[axis], job.high[axis] - whole - spot.fraction[axis]);
-        coverage *= saturate(depth * job.sharpness[axis] + 0.5F);
-    }
+    for (int axis = 0; axis < 2; axis++)
+        coverage *= coverage_along(job, axis, static_cast<float>(spot.whole[axis]), spot.fraction[axis]);
     return spot.seam ? 1 : coverage;
 }
 
@@ -148,11 +149,11 @@ DEVICE float fill_of(const WarpParams &params, const WarpJob &job, int channel)
     return job.fill_offset < 0 ? job.fill[channel] : corner * raw_weight(RAW_GAIN) * (RAW_REST * params.unit);
 }
 
-DEVICE uint32_t finish_sample(const WarpParams &params, const WarpJob &job, int channel, float value, float fill,
-                              float coverage)
+DEVICE uint32_t finish_code(const WarpParams &params, const WarpJob &job, int channel, float value, float fill,
+                            float coverage)
 {
     const float picture = channel == job.mask_channel ? params.highest_code : value;
     const float share = job.hard_channels >> channel & 1 && coverage > 0 ? 1 : coverage;
     const float code = fill + (smaller(larger(picture, 0.0F), params.highest_code) - fill) * share;
-    return static_cast<uint32_t>(code + params.threshold) << (SAMPLE_BYTES == 1 ? 0 : params.shift);
+    return static_cast<uint32_t>(code + params.threshold);
 }

@@ -7,29 +7,20 @@
 
 #include "staged.cuh"
 
-DEVICE void put(const WarpJob &job, const Strip &strip, int y, int channel, uint32_t sample)
+DEVICE void put(const WarpParams &params, const WarpJob &job, const Strip &strip, int y, int channel, uint32_t code)
 {
-    store_unsigned<SAMPLE_BYTES>(indexed(strip.out + channel * SAMPLE_BYTES, y, job.out.pitch), sample);
-}
-
-DEVICE bool is_all_fill(const WarpJob &job, const Tile &tile)
-{
-    bool is_outside = false;
-    UNROLL
-    for (int axis = 0; axis < 2; axis++)
-        is_outside |= static_cast<float>(tile.box.last[axis] + 1) < job.low[axis] ||
-                      static_cast<float>(tile.box.first[axis] - 1) > job.high[axis];
-    return tile.flags & WARP_HIDDEN || (is_outside && !(tile.flags & WARP_LISTED));
+    store_unsigned<SAMPLE_BYTES>(indexed(strip.out + channel * SAMPLE_BYTES, y, job.out.pitch),
+                                 code << (SAMPLE_BYTES == 1 ? 0 : params.shift));
 }
 
 DEVICE void fill_strip(const WarpParams &params, const WarpJob &job, const Strip &strip)
 {
     UNROLL_BY(1)
     for (int channel = 0; channel < job.channels; channel++) {
-        const uint32_t sample = finish_sample(params, job, channel, 0, fill_of(params, job, channel), 0);
+        const uint32_t sample = finish_code(params, job, channel, 0, fill_of(params, job, channel), 0);
         UNROLL_BY(4)
         for (int y = 0; y < strip.count; y++)
-            put(job, strip, y, channel, sample);
+            put(params, job, strip, y, channel, sample);
     }
 }
 
@@ -50,12 +41,12 @@ DEVICE void warp_bilinear_strip(const WarpParams &params, const WarpJob &job, co
                 spots[k] = spot_in_column<false>(params, tile, column, smaller(top + k, strip.count - 1));
             UNROLL
             for (int k = 0; k < in_flight; k++)
-                samples[k] = finish_sample(params, job, channel, read_bilinear(params, job, channel, spots[k]), fill,
-                                           coverage_of(job, spots[k]));
+                samples[k] = finish_code(params, job, channel, read_bilinear(params, job, channel, spots[k]), fill,
+                                         coverage_of(job, spots[k]));
             UNROLL
             for (int k = 0; k < in_flight; k++) {
                 if (top + k < strip.count && !spots[k].seam)
-                    put(job, strip, top + k, channel, samples[k]);
+                    put(params, job, strip, top + k, channel, samples[k]);
             }
         }
     }
@@ -78,7 +69,7 @@ DEVICE void warp_any_strip(const WarpParams &params, const WarpJob &job, const T
             else if (coverage > 0)
                 value = read_shaped(params, job, channel, spot);
             const float fill = coverage < 1 ? fill_of(params, job, channel) : 0;
-            put(job, strip, y, channel, finish_sample(params, job, channel, value, fill, coverage));
+            put(params, job, strip, y, channel, finish_code(params, job, channel, value, fill, coverage));
         }
     }
 }
@@ -126,7 +117,7 @@ KERNEL(KERNEL_NAME, WarpParams, WARP_THREADS, (FINE ? 5 : 7))
     if (thread_y() == 0 && thread_x() < WARP_BLOCK_TILES) {
         const Tile tile =
             find_tile(params, job, smaller(left + thread_x() * WARP_TILE, (job.out_size[0] - 1) & -WARP_TILE), top);
-        plans[thread_x()] = {tile, plan_stage(job, tile, thread_x())};
+        plans[thread_x()] = {tile, plan_stage(params, job, tile, thread_x())};
     }
     barrier();
 
@@ -145,7 +136,7 @@ KERNEL(KERNEL_NAME, WarpParams, WARP_THREADS, (FINE ? 5 : 7))
     }
     if (across >= job.out_size[0] || strip.count <= 0)
         return;
-    if (!FINE && stage.count && strip.count == WARP_RUN)
+    if (!FINE && stage.count)
         warp_staged(params, job, tile, column, stage, stages, strip);
     else if (is_all_fill(job, tile))
         fill_strip(params, job, strip);
