@@ -1,0 +1,65 @@
+/* One kind of measurement that VMAF models are made from. A feature turns pairs of pictures into a few numbers for each
+ * frame. It knows nothing of filters, models or logs. */
+#pragma once
+
+#include "engine/pass/image.h"
+#include "hwctx/stream.h"
+
+#define FEATURE_MAX_SCORES 24
+
+typedef struct Feature Feature;
+
+/* Every pair of a job is alike: the same size and layout, YUV or grey, 8 to 12 bits, with aligned planes. */
+typedef struct PicturePair {
+    Image reference, distorted;
+} PicturePair;
+
+/* As libvmaf's options: booleans and integers are kept in an int, numbers in a double and text in a char *. */
+typedef enum SettingKind { SETTING_BOOL, SETTING_INT, SETTING_NUMBER, SETTING_TEXT } SettingKind;
+typedef struct FeatureSetting {
+    const char *name, *alias; /* the alias may be NULL */
+    SettingKind kind;
+    size_t offset; /* in the feature's state */
+    double preset, least, most;
+    const char *preset_text;
+    bool names_scores; /* a value other than the preset is added to the scores' keys */
+} FeatureSetting;
+
+typedef struct ScoreName {
+    const char *name; /* as models have it */
+    const char *key;  /* as logs have it */
+} ScoreName;
+
+typedef struct FeatureType {
+    const char *name;
+    size_t size;                    /* of the state, which has a Feature at its head and starts zeroed */
+    const FeatureSetting *settings; /* up to one with no name */
+    const ScoreName *scores;        /* likewise, in the order of logs */
+    bool temporal;                  /* it needs every frame, also those that n_subsample leaves out */
+
+    /* Checks the settings against the pictures, allocates, loads kernels and sets `result_size`. The context is
+     * current. The pair's samples are not to be read. */
+    int (*start)(Feature *feature, GpuStream *stream, const PicturePair *pair);
+
+    /* Queues kernels that leave `result_size` bytes at `results`, which is zeroed device memory, aligned to 16. The
+     * pictures are gone afterwards. Work for later frames may be queued, on the same stream, before `score` is called. */
+    int (*measure)(Feature *feature, GpuStream *stream, const PicturePair *pair, DeviceAddress results);
+
+    /* Makes a frame's scores from those bytes. They start as NAN, which stands for "not given". */
+    void (*score)(Feature *feature, const void *results, double *scores);
+
+    /* Optional, after the last frame, for scores that depend on other frames. There is a row for each frame measured,
+     * `stride` doubles apart. */
+    void (*finish)(Feature *feature, double *rows, size_t stride, int64_t frames);
+
+    /* Optional. The stream is idle. `start` may have failed, or not have been called. */
+    void (*close)(Feature *feature, GpuStream *stream);
+} FeatureType;
+
+struct Feature {
+    const FeatureType *type;
+    void *log;
+    size_t result_size;
+};
+
+extern const FeatureType vif_feature, adm_feature, motion_feature, cambi_feature, speed_chroma_feature, psnr_feature;
