@@ -104,9 +104,7 @@ static GpuGrid describe(Reduction *reduction, const Image images[2])
 int count_levels(GpuStream *stream, const Image *image, DeviceAddress counts)
 {
     Reduction reduction = {LEVEL_COUNTS, COLOUR_COMPONENTS};
-    const GpuGrid grid = describe(&reduction, (const Image[]){*image, *image});
-    reduction.params.results = counts;
-    return gpu_launch(stream, kernel_for(&reduction.params), grid, &reduction.params);
+    return reduction_run_into(&reduction, stream, (const Image[]){*image, *image}, counts);
 }
 
 int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2])
@@ -116,6 +114,18 @@ int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2]
     const int status =
         gpu_readback_map(stream, reduction->readback, grid.blocks_x * sizeof(BlockResult), &params->results);
     return status < 0 ? status : gpu_launch(stream, kernel_for(params), grid, params);
+}
+
+size_t reduction_result_size(Reduction *reduction, const Image *image)
+{
+    return describe(reduction, (const Image[]){*image, *image}).blocks_x * sizeof(BlockResult);
+}
+
+int reduction_run_into(Reduction *reduction, GpuStream *stream, const Image images[2], DeviceAddress results)
+{
+    const GpuGrid grid = describe(reduction, images);
+    reduction->params.results = results;
+    return gpu_launch(stream, kernel_for(&reduction->params), grid, &reduction->params);
 }
 
 Total reduction_total_of(const Reduction *reduction, int component)

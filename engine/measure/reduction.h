@@ -29,6 +29,10 @@ typedef struct Total {
  * the second is the first again where nothing is compared. */
 int reduction_run(Reduction *reduction, GpuStream *stream, const Image images[2]);
 
+/* The same, for a caller that brings so many bytes of results back itself. */
+size_t reduction_result_size(Reduction *reduction, const Image *image);
+int reduction_run_into(Reduction *reduction, GpuStream *stream, const Image images[2], DeviceAddress results);
+
 /* Queues the adding of each colour component's histogram to `counts`, which are LEVELS 32-bit words for each. */
 int count_levels(GpuStream *stream, const Image *image, DeviceAddress counts);
 

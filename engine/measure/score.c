@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <string.h>
 
-static int check_sizes(const Score *score, const Video *main, const Video *reference)
+int check_same_size(const Filter *filter, const Video *main, const Video *reference)
 {
     if (main->width == reference->width && main->height == reference->height)
         return 0;
     return FILTER_ERROR(
-        score, "The inputs must be the same size, but are %dx%d and %dx%d: add scale_cuvf=%d:%d to the second.",
+        filter, "The inputs must be the same size, but are %dx%d and %dx%d: add scale_cuvf=%d:%d to the second.",
         main->width, main->height, reference->width, reference->height, main->width, main->height);
 }
 
@@ -24,7 +24,7 @@ int score_process(Filter *filter, Turn *turn)
 {
     if (turn->inputs[1]) {
         const Video videos[] = {video_of_frame(turn->inputs[0]), video_of_frame(turn->inputs[1])};
-        if (check_sizes((Score *)filter, &videos[0], &videos[1]) < 0)
+        if (check_same_size(filter, &videos[0], &videos[1]) < 0)
             return AVERROR(EINVAL);
     }
     return meter_process(filter, turn);
@@ -36,7 +36,7 @@ int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     Score *score = (Score *)filter;
     (void)output;
     const Video videos[] = {input_video(&inputs[0]), input_video(&inputs[1])};
-    const int status = check_sizes(score, &videos[0], &videos[1]);
+    const int status = check_same_size(filter, &videos[0], &videos[1]);
     if (status < 0)
         return status;
 

@@ -25,6 +25,9 @@ typedef struct Score {
     OPTION_STRING("stats_file", score.stats_path, NULL, "file for each frame's numbers"), \
         OPTION_STRING("f", score.stats_path, NULL, "file for each frame's numbers")
 
+/* Logs why not. */
+int check_same_size(const Filter *filter, const Video *main, const Video *reference);
+
 int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
 int score_process(Filter *filter, Turn *turn);
 

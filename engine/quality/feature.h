@@ -42,7 +42,8 @@ typedef struct FeatureType {
     int (*start)(Feature *feature, GpuStream *stream, const PicturePair *pair);
 
     /* Queues kernels that leave `result_size` bytes at `results`, which is zeroed device memory, aligned to 16. The
-     * pictures are gone afterwards. Work for later frames may be queued, on the same stream, before `score` is called. */
+     * pictures are gone afterwards. Work for later frames may be queued, on the same stream, before `score` is called.
+     */
     int (*measure)(Feature *feature, GpuStream *stream, const PicturePair *pair, DeviceAddress results);
 
     /* Makes a frame's scores from those bytes. They start as NAN, which stands for "not given". */
@@ -54,6 +55,10 @@ typedef struct FeatureType {
 
     /* Optional. The stream is idle. `start` may have failed, or not have been called. */
     void (*close)(Feature *feature, GpuStream *stream);
+
+    /* Optional, for numbers that are given only for the whole job. They too start as NAN. */
+    const ScoreName *totals;
+    void (*sum_up)(Feature *feature, double *totals);
 } FeatureType;
 
 struct Feature {

@@ -1,2 +1,23 @@
 library_sources += files(
 )
+
+jansson = dependency('jansson', version: '>= 2.7', required: get_option('vmaf'), include_type: 'system')
+summary('libvmaf_cuvf', jansson.found(), bool_yn: true)
+if jansson.found()
+  filter_dependencies += jansson
+  library_sources += files(
+    'feature_set.c',
+    'feature_settings.c',
+    'feature_table.c',
+    'log_file.c',
+    'log_formats.c',
+    'model.c',
+    'model_file.c',
+    'model_json.c',
+    'pair_view.c',
+    'psnr.c',
+    'regression.c',
+    'request.c',
+    'results.c',
+  )
+endif

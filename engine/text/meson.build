@@ -39,7 +39,8 @@ foreach name, packages : text_packages
   endif
 endforeach
 
+library_sources += files('list.c', 'text_file.c')
 if text_modules.length() > 0
-  library_sources += files('canvas.c', 'canvas_draw.c', 'ink.c', 'list.c', 'masks.c', 'system_fonts.c', 'text_file.c')
+  library_sources += files('canvas.c', 'canvas_draw.c', 'ink.c', 'masks.c', 'system_fonts.c')
   filter_tests += files(root / 'tests/reference/glyphs.c')
 endif

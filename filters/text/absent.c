@@ -9,5 +9,8 @@ const AbsentFilter absent_filters[] = {
 #if !HAS_DRAWTEXT
     {"drawtext_cuvf", "drawtext", "FreeType, HarfBuzz, FriBidi and Fontconfig"},
 #endif
+#if !HAS_VMAF
+    {"libvmaf_cuvf", "vmaf", "Jansson"},
+#endif
     {0},
 };

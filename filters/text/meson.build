@@ -2,6 +2,7 @@ text_config = configuration_data()
 foreach name : text_packages.keys()
   text_config.set10('HAS_' + name.to_upper(), name in text_modules)
 endforeach
+text_config.set10('HAS_VMAF', jansson.found())
 configure_file(output: 'text_config.h', configuration: text_config)
 
 library_sources += files('absent.c')

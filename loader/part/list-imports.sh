@@ -4,7 +4,7 @@
 set -eu
 
 "$2" -P "$3" | awk '
-    $1 !~ /^(av|ass_|Fc|FT_|hb_|fribidi_)/ { next }
+    $1 !~ /^(av|ass_|Fc|FT_|hb_|fribidi_|json_)/ { next }
     $2 == "U" { called[$1] }
     $2 ~ /^[TDR]$/ { defined[$1] }
     END { for (name in called) if (!(name in defined)) print "IMPORT(" name ")" }' | sort >"$1"

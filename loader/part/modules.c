@@ -22,10 +22,12 @@ static ModuleLibrary harfbuzz = {"libharfbuzz.so.0", "hb_shape", {"hb_", "FT_"}}
 static ModuleLibrary fribidi = {"libfribidi.so.0", "fribidi_log2vis", {"fribidi_"}};
 static ModuleLibrary fontconfig = {"libfontconfig.so.1", "FcFontMatch", {"Fc"}};
 static ModuleLibrary libass = {"libass.so.9", "ass_library_init", {"ass_"}};
+static ModuleLibrary jansson = {"libjansson.so.4", "json_loads", {"json_"}};
 
 static ModuleLibrary *const modules[MODULE_COUNT][4] = {
     [MODULE_DRAWTEXT] = {&harfbuzz, &fribidi, &fontconfig},
     [MODULE_SUBTITLES] = {&libass, &fontconfig},
+    [MODULE_MODELS] = {&jansson},
 };
 
 static void *find_in_library(const void *library, const char *name)

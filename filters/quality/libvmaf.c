@@ -1,0 +1,135 @@
+/* libvmaf_cuvf: VMAF, and the features that it is made from. */
+#include <libavutil/mem.h>
+#include <libavutil/time.h>
+
+#include "engine/loop.h"
+#include "engine/measure/score.h"
+#include "engine/quality/log_file.h"
+#include "engine/quality/pair_view.h"
+
+typedef struct Vmaf {
+    GpuFilter gpu;
+    LogFile log;
+    int pooling, threads;
+    char *models, *features;
+    Request request;
+
+    PairView view;
+    int64_t start_time;
+    Results results;
+} Vmaf;
+
+#define STATE Vmaf
+static const AVOption options[] = {
+    OPTION_STRING("log_path", log.path, NULL, "file for each frame's scores"),
+    OPTION_CHOICE("log_fmt", log.format, "log_fmt", LOG_XML, LOG_XML, LOG_SUBTITLES, "format of that file"),
+    CHOICE("log_fmt", "xml", LOG_XML),
+    CHOICE("log_fmt", "json", LOG_JSON),
+    CHOICE("log_fmt", "csv", LOG_CSV),
+    CHOICE("log_fmt", "sub", LOG_SUBTITLES),
+    OPTION_CHOICE("pool", pooling, "pool", POOL_MEAN, POOL_MIN, POOL_HARMONIC_MEAN, "how frames make one score"),
+    CHOICE("pool", "mean", POOL_MEAN),
+    CHOICE("pool", "harmonic_mean", POOL_HARMONIC_MEAN),
+    CHOICE("pool", "min", POOL_MIN),
+    OPTION_INT("n_threads", threads, 0, 0, INT_MAX, "has no effect"),
+    OPTION_INT("n_subsample", request.features.interval, 1, 1, INT_MAX, "score every so many frames"),
+    OPTION_STRING("model", models, "version=vmaf_v0.6.1", "the models"),
+    OPTION_STRING("feature", features, NULL, "further features to log"),
+    SYNC_OPTIONS,
+    OPTION_INT("async_depth", gpu.depth, 3, 1, MAX_ASYNC_DEPTH, "frames in flight"),
+    COMMON_OPTIONS,
+};
+
+static int init(Filter *filter)
+{
+    Vmaf *self = (Vmaf *)filter;
+    return request_parse(&self->request, filter, self->models, self->features);
+}
+
+static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
+{
+    (void)output;
+    const Video videos[] = {input_video(&inputs[0]), input_video(&inputs[1])};
+    const int status = check_same_size(filter, &videos[0], &videos[1]);
+    return status < 0 ? status : log_file_open(&((Vmaf *)filter)->log, filter);
+}
+
+static int check_sizes(const Vmaf *self, const Turn *turn)
+{
+    const Video videos[] = {video_of_frame(turn->inputs[0]), video_of_frame(turn->inputs[1])};
+    const Video *first = &self->view.video;
+    if (first->width && (videos[0].width != first->width || videos[0].height != first->height))
+        return FILTER_ERROR(self, "The size changed from %dx%d to %dx%d: add scale_cuvf=%d:%d to both inputs.",
+                            first->width, first->height, videos[0].width, videos[0].height, first->width,
+                            first->height);
+    return check_same_size(&self->gpu.filter, &videos[0], &videos[1]);
+}
+
+static int process(Filter *filter, Turn *turn)
+{
+    Vmaf *self = (Vmaf *)filter;
+    FeatureSet *features = &self->request.features;
+    GpuStream *stream = &self->gpu.stream;
+    AVFrame *output;
+    /* Any copy is fenced on its own, so that a decoder on the device's stream never waits for the scoring. */
+    int status = work_end(&self->gpu, NULL, turn_pass_on(turn, 0, &output));
+    if (status < 0 || !turn->inputs[1] || (status = check_sizes(self, turn)) < 0)
+        return status;
+    if (!features->queued)
+        self->start_time = av_gettime_relative();
+    if (!feature_set_wants_pictures(features))
+        return feature_set_measure(features, stream, NULL, NULL);
+    PicturePair pair;
+    if ((status = turn_measure(turn)) < 0 ||
+        (status = pair_view_show(&self->view, stream, output, turn->inputs[1], &pair)) < 0)
+        return status;
+    return feature_set_measure(features, stream, &pair, &turn->results);
+}
+
+static int collect(Filter *filter, Turn *turn)
+{
+    return turn->inputs[1] ? feature_set_score(&((Vmaf *)filter)->request.features, &turn->results) : 0;
+}
+
+/* At the end of the stream, a log that cannot be written can still fail the job. */
+static int conclude(Filter *filter)
+{
+    Vmaf *self = (Vmaf *)filter;
+    Results *results = &self->results;
+    const double frames = (double)self->request.features.frames;
+    if (results->table || frames == 0)
+        return 0;
+    *results = (Results){.width = self->view.video.width,
+                         .height = self->view.video.height,
+                         .frames_per_second = frames * 1e6 / (double)(av_gettime_relative() - self->start_time + 1)};
+    const int status = results_gather(results, &self->request);
+    return status < 0 ? status : log_file_write(&self->log, filter, results);
+}
+
+static void uninit(Filter *filter)
+{
+    Vmaf *self = (Vmaf *)filter;
+    loop_collect_rest(&self->gpu);
+    loop_free(&self->gpu);
+    conclude(filter);
+    for (int i = 0; self->results.metrics && i < self->request.model_count; i++)
+        av_log(filter->log, AV_LOG_INFO, "VMAF score: %f\n",
+               results_pooled(&self->results, self->request.models[i]->column, self->pooling));
+    log_file_abandon(&self->log);
+    av_free(self->results.metrics);
+    request_free(&self->request, &self->gpu.stream);
+    pair_view_free(&self->view, &self->gpu.stream);
+}
+
+const GpuFilterType libvmaf_filter = {
+    GPU_FILTER("libvmaf_cuvf", "Measure the VMAF between two inputs.", options, FILTER_TIMELINE),
+    .type.input_names = {"main", "reference"},
+    .needs = OUTPUT_LIKE_INPUT | TIDY_FRAMES | KEEPS_SAMPLES,
+    .pairing = &pairing_to_first,
+    .init = init,
+    .uninit = uninit,
+    .configure = configure,
+    .process = process,
+    .collect = collect,
+    .end = conclude,
+};
