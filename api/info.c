@@ -28,8 +28,10 @@ void cuvf_print_info(FILE *out)
     static const struct {
         const char *filter;
         Module module;
-    } users[] = {
-        {"drawtext_cuvf", MODULE_DRAWTEXT}, {"subtitles_cuvf", MODULE_SUBTITLES}, {"ass_cuvf", MODULE_SUBTITLES}};
+    } users[] = {{"drawtext_cuvf", MODULE_DRAWTEXT},
+                 {"subtitles_cuvf", MODULE_SUBTITLES},
+                 {"ass_cuvf", MODULE_SUBTITLES},
+                 {"libvmaf_cuvf", MODULE_MODELS}};
     for (size_t i = 0; i < FF_ARRAY_ELEMS(users); i++) {
         if (registry_find_quietly(users[i].filter) && module_problem(users[i].module))
             fprintf(out, "%s is off: %s\n", users[i].filter, module_problem(users[i].module));

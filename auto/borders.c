@@ -5,6 +5,7 @@
 #include <libavutil/pixdesc.h>
 
 #include "gpu.h"
+#include "job_length.h"
 #include "plugin/graph_outputs.h"
 #include "plugin/link_operations.h"
 #include "plugin/quirks.h"
@@ -52,6 +53,14 @@ static bool carries_cuda(const AVFilterLink *link, bool *asked_for)
     return false;
 }
 
+static bool comes_from_scorer(const AVFilterLink *link)
+{
+    while (lets_cuda_through(link->src))
+        link = link->src->inputs[0];
+    const Filter *filter = our_filter(link->src);
+    return filter && filter->type->flags & FILTER_RUN_FOR_SCORES;
+}
+
 static bool needs_download(const AVFilterLink *link)
 {
     const AVFilterContext *consumer = link->dst;
@@ -60,7 +69,7 @@ static bool needs_download(const AVFilterLink *link)
         return false;
     /* An application knows what its sink gets. The tool's may feed rawvideo, which cannot read CUDA frames. */
     if (is_stock_filter(consumer, "buffersink"))
-        return !asked_for && running_in_tool();
+        return !asked_for && running_in_tool() && !(comes_from_scorer(link) && outputs_are_discarded());
     return !lets_cuda_through(consumer);
 }
 

@@ -59,6 +59,25 @@ bool outputs_are_short(void)
     return all_short;
 }
 
+bool outputs_are_discarded(void)
+{
+    bool all = running_in_tool();
+    bool is_null = false;
+    bool encodes = false;
+    for (char *const *argument = tool_arguments(); *argument; argument++) {
+        const bool is_output = **argument != '-' || !(*argument)[1];
+        all &= !is_output || (is_null && !encodes);
+        if (is_output || !strcmp(*argument, "-i"))
+            is_null = encodes = false;
+        if (is_output || !takes_value(*argument) || !argument[1])
+            continue;
+        is_null = strcmp(*argument, "-f") ? is_null : !strcmp(argument[1], "null");
+        encodes |= is_tool_option(*argument, "c,codec,vcodec");
+        argument++;
+    }
+    return all;
+}
+
 static bool repeats_input(const char *argument)
 {
     return is_tool_option(argument, "loop,stream_loop");

@@ -20,6 +20,7 @@
 #include "plugin/relink.h"
 #include "plugin/tool.h"
 #include "roles.h"
+#include "supplied.h"
 #include "twins.h"
 #include "video/layout.h"
 #include "wiring.h"
@@ -87,20 +88,14 @@ static void check_link(Swap *swap, const AVFilterLink *link, unsigned traits)
         swap_refuse(swap, "%s frames are not supported", av_get_pix_fmt_name(link->format));
 }
 
-static bool is_skipped(const Candidate *candidate)
-{
-    const char *skipped = getenv("CUVF_AUTO_SKIP");
-    return skipped && av_match_list(candidate->twin->names, skipped, ',');
-}
-
 /* All that can be said against a move without a GPU. */
 static int examine(const Plan *plan, Candidate *candidate)
 {
     Swap *swap = &candidate->swap;
     const AVFilterContext *stock = swap->stock;
     if (!candidate->twin)
-        return swap_refuse(swap, "no cuvf twin");
-    if (is_skipped(candidate))
+        return swap_refuse(swap, "%s", supplied_reason_to_stay(stock));
+    if (twin_is_skipped(candidate->twin))
         return swap_refuse(swap, "CUVF_AUTO_SKIP");
     if (!may_be_replaced(stock))
         return swap_refuse(swap, "the program made it by hand");

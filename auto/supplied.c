@@ -1,5 +1,8 @@
 #include "supplied.h"
 
+#include <string.h>
+
+#include "gpu.h"
 #include "hwctx/driver.h"
 #include "plugin/hush.h"
 #include "plugin/registry.h"
@@ -26,6 +29,10 @@ void supplied_register(void)
     for (const Twin *const *twin = builtin_twins; *twin && next < placeholders + MAX_SUPPLIED; twin++) {
         if (!(*twin)->supplied_options)
             continue;
+        if ((*twin)->traits & HAS_STOCK_NAME) {
+            registry_add((*twin)->type);
+            continue;
+        }
         /* Its options may be the twin's own. */
         *next = (FilterType){(*twin)->names, "Becomes a cuvf filter.", (*twin)->supplied_options,
                              FFMAX(sizeof(Placeholder), (*twin)->type->size), .ops = &placeholder_ops};
@@ -47,10 +54,17 @@ static int replace(AVFilterContext *old, const Twin *twin)
 {
     Swap swap = {old, twin->names};
     AVFilterContext *created = NULL;
+    AVBufferRef *device = old->hw_device_ctx;
+    /* FFmpeg's own works without a GPU, and nothing later could bring it back. */
+    if (twin->traits & HAS_STOCK_NAME && (twin_is_skipped(twin) || !(device = auto_gpu(NULL, 0))))
+        return 0;
     int status = twin_adapt(twin, &swap);
     if (status >= 0 && !swap.reason[0])
-        status = twin_create(twin, &swap, old->graph, old->name, old->hw_device_ctx, &created);
+        status = twin_create(twin, &swap, old->graph, old->name, device, &created);
     settings_clear(&swap.settings);
+    if (twin->traits & HAS_STOCK_NAME && swap.reason[0])
+        av_log(NULL, AV_LOG_INFO, "cuvf --auto: FFmpeg's own %s stays: %.*s\n", swap.name,
+               (int)strcspn(swap.reason, "\n"), swap.reason);
     if (!created)
         return status < 0 || !our_filter(old)
                    ? status
@@ -92,4 +106,13 @@ int supplied_replace(AVFilterGraph *graph)
     while ((status = replace_next(graph)) > 0)
         continue;
     return status;
+}
+
+const char *supplied_reason_to_stay(const AVFilterContext *context)
+{
+    for (const Twin *const *twin = builtin_twins; *twin; twin++) {
+        if ((*twin)->traits & HAS_STOCK_NAME && is_stock_filter(context, (*twin)->names))
+            return twin_is_skipped(*twin) ? "CUVF_AUTO_SKIP" : "its twin did not start";
+    }
+    return "no cuvf twin";
 }

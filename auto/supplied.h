@@ -8,3 +8,6 @@ void supplied_register(void);
 
 /* Before negotiation: puts cuvf's filters in their place. */
 int supplied_replace(AVFilterGraph *graph);
+
+/* For the summary, of a stock filter that is still there and has no other twin. */
+const char *supplied_reason_to_stay(const AVFilterContext *context);

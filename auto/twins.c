@@ -1,6 +1,7 @@
 #include "twins.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <libavutil/avstring.h>
@@ -25,6 +26,12 @@ static const Twin *twin_named(const char *name)
 const Twin *twin_for(const AVFilterContext *stock)
 {
     return our_filter(stock) ? NULL : twin_named(stock->filter->name);
+}
+
+bool twin_is_skipped(const Twin *twin)
+{
+    const char *skipped = getenv("CUVF_AUTO_SKIP");
+    return skipped && av_match_list(twin->names, skipped, ',');
 }
 
 bool mentions_twin(const char *text, unsigned traits)
@@ -181,13 +188,15 @@ int twin_create(const Twin *twin, Swap *swap, AVFilterGraph *graph, const char *
         descriptor ? avfilter_graph_alloc_filter(graph, descriptor_filter(descriptor), name) : NULL;
     if (!(*created = context))
         return AVERROR(ENOMEM);
+    Filter *filter = context->priv;
     Hush kept;
     hush(context, &kept);
+    filter->first_error = twin->traits & HAS_STOCK_NAME ? swap->reason : NULL;
     const int status = set_up(context, twin, swap, device);
+    filter->first_error = NULL;
     end_hush(context, &kept);
-    const StockPlace *place = ((const Filter *)context->priv)->as_stock;
     if (status < 0 && !swap->reason[0])
-        take_refusal(swap, place ? place->refusal : "");
+        take_refusal(swap, filter->as_stock ? filter->as_stock->refusal : "");
     if (swap->reason[0]) {
         discard_filter(context, NULL);
         *created = NULL;

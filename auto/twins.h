@@ -7,6 +7,9 @@
 /* The twin that claims a stock filter's name, or NULL. Supplied filters are not among these. */
 const Twin *twin_for(const AVFilterContext *stock);
 
+/* Whether CUVF_AUTO_SKIP names it. */
+bool twin_is_skipped(const Twin *twin);
+
 /* Whether a graph's text has the name of a filter with a twin that has all these traits. */
 bool mentions_twin(const char *text, unsigned traits);
 

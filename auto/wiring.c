@@ -8,6 +8,7 @@
 #include "filters/transfer/handover.h"
 #include "flow.h"
 #include "gpu.h"
+#include "hwctx/pool.h"
 #include "nvdec.h"
 #include "plugin/relink.h"
 #include "roles.h"
@@ -39,6 +40,17 @@ static int configure_twin(const Wiring *wiring, AVFilterContext *twin, AVBufferR
     return twin_configure(twin, inputs, pool);
 }
 
+/* A scorer passes its first input on. Frames from another pool would need a copy, which would queue behind the
+ * scoring of earlier ones, and hold the device's stream and its decoders up. */
+static AVBufferRef *pool_of_scorer(const Wiring *wiring, const AVFilterLink *link, enum AVPixelFormat format)
+{
+    const Filter *consumer = our_filter(link->dst);
+    if (!consumer || !(consumer->type->flags & FILTER_RUN_FOR_SCORES) || link != link->dst->inputs[0])
+        return NULL;
+    AVBufferRef *pool = link_read(wiring->operations, link->dst->outputs[0]).frames;
+    return gpu_pool_fits(pool, wiring->device, format, link->w, link->h) ? pool : NULL;
+}
+
 /* `pool` is that of the frames that reach the link, or NULL. A `format` of AV_PIX_FMT_NONE keeps theirs. An encoder
  * cannot follow a change of size, so only a border before a filter does. */
 static int add_border(const Wiring *wiring, AVFilterLink *link, AVBufferRef *pool, const Twin *border,
@@ -46,6 +58,8 @@ static int add_border(const Wiring *wiring, AVFilterLink *link, AVBufferRef *poo
 {
     const LinkInfo stock = link_read(wiring->operations, link);
     Swap swap = {.inputs = &stock, .output = stock};
+    if (border == &handover_border)
+        swap.output.frames = pool_of_scorer(wiring, link, format);
     AVFilterContext *added = NULL;
     char name[32];
     snprintf(name, sizeof(name), "auto_%s", border->names);

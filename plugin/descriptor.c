@@ -196,11 +196,11 @@ Filter *our_filter(const AVFilterContext *context)
 
 void filter_log_error(const Filter *filter, const char *format, ...)
 {
-    StockPlace *place = filter->as_stock;
+    char *kept = filter->as_stock ? filter->as_stock->refusal : filter->first_error;
     va_list arguments;
-    if (place && !place->refusal[0]) {
+    if (kept && !kept[0]) {
         va_start(arguments, format);
-        vsnprintf(place->refusal, sizeof(place->refusal), format, arguments);
+        vsnprintf(kept, REASON_SIZE, format, arguments);
         va_end(arguments);
     }
     va_start(arguments, format);

@@ -22,6 +22,7 @@ typedef struct Filter {
     int64_t frames_sent;
     StockPlace *as_stock; /* set if --auto swapped it in: it then does what the running FFmpeg's filter would */
     bool is_inserted;     /* cuvf added it to the graph, to fit one filter to the next */
+    char *first_error;    /* set while it is on trial: REASON_SIZE bytes for that line */
     void *carried;        /* plain data in its state that its successor in a rebuilt graph gets; see rescue.h */
     size_t carried_size;
     LinkOperations *link_operations; /* plugin/'s own */
@@ -78,6 +79,7 @@ enum FilterFlags {
     FILTER_KEEPS_LOCALE = 16,    /* it is the program's own code; see numbers.h */
     FILTER_DYNAMIC_OUTPUTS = 32, /* init calls filter_add_outputs(); it has one input */
     FILTER_MAY_ADD_INPUT = 64,   /* it has one, and init may call filter_add_second_input() */
+    FILTER_RUN_FOR_SCORES = 128, /* under --auto, its frames are not downloaded only to be thrown away */
 };
 
 struct FilterType {

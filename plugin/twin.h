@@ -30,6 +30,8 @@ enum TwinTraits {
     NEEDS_USUAL_CHROMA = 64,
     /* It makes one frame of many, so a job with few outputs may still be long. */
     GATHERS = 128,
+    /* A supplied filter whose type has the stock name, and so needs no placeholder. */
+    HAS_STOCK_NAME = 256,
 };
 
 typedef struct Twin {

@@ -121,15 +121,32 @@ static void uninit(Filter *filter)
     pair_view_free(&self->view, &self->gpu.stream);
 }
 
-const GpuFilterType libvmaf_filter = {
-    GPU_FILTER("libvmaf_cuvf", "Measure the VMAF between two inputs.", options, FILTER_TIMELINE),
-    .type.input_names = {"main", "reference"},
-    .needs = OUTPUT_LIKE_INPUT | TIDY_FRAMES | KEEPS_SAMPLES,
-    .pairing = &pairing_to_first,
-    .init = init,
-    .uninit = uninit,
-    .configure = configure,
-    .process = process,
-    .collect = collect,
-    .end = conclude,
-};
+/* Under the stock names, FFmpeg converts what it would for the stock filter, such as grey, RGB and yuvj420p. */
+static int offer_as_stock(Filter *filter, FormatOffer *inputs, FormatOffer *output)
+{
+    (void)filter, (void)output;
+    int kept = 0;
+    for (int i = 0; i < inputs->format_count; i++) {
+        const enum AVPixelFormat format = inputs->formats[i];
+        Layout layout;
+        if (!layout_of(format, &layout) ||
+            (layout.has_chroma && !layout.rgb && !has_rare_chroma(&layout) && without_implied_range(format) == format))
+            inputs->formats[kept++] = format;
+    }
+    inputs->format_count = kept;
+    return 0;
+}
+
+#define VMAF_FILTER(name)                                                                                         \
+    GPU_FILTER(name, "Measure the VMAF between two inputs.", options, FILTER_TIMELINE | FILTER_RUN_FOR_SCORES),   \
+        .type.input_names = {"main", "reference"}, .needs = OUTPUT_LIKE_INPUT | TIDY_FRAMES | KEEPS_SAMPLES,      \
+        .pairing = &pairing_to_first, .init = init, .uninit = uninit, .configure = configure, .process = process, \
+        .collect = collect, .end = conclude
+
+const GpuFilterType libvmaf_filter = {VMAF_FILTER("libvmaf_cuvf")};
+
+static const GpuFilterType as_libvmaf = {VMAF_FILTER("libvmaf"), .offer = offer_as_stock};
+static const GpuFilterType as_libvmaf_cuda = {VMAF_FILTER("libvmaf_cuda")};
+
+const Twin libvmaf_twin = {"libvmaf", &as_libvmaf.type, HAS_STOCK_NAME, .supplied_options = options};
+const Twin libvmaf_cuda_twin = {"libvmaf_cuda", &as_libvmaf_cuda.type, HAS_STOCK_NAME, .supplied_options = options};
