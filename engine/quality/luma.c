@@ -1,0 +1,38 @@
+#include "luma.h"
+
+#include <libavutil/common.h>
+#include <libavutil/log.h>
+
+#define ROW_ALIGNMENT 128
+
+LumaPair luma_of(const PicturePair *pair)
+{
+    const Layout *layout = &pair->reference.layout;
+    return (LumaPair){pair->reference.components[0].grid, pair->distorted.components[0].grid, layout->depth,
+                      layout->shift};
+}
+
+int luma_size(const Feature *feature, const PicturePair *pair, int least, int *width, int *height)
+{
+    *width = pair->reference.components[0].x.count;
+    *height = pair->reference.components[0].y.count;
+    if (*width >= least && *height >= least)
+        return 0;
+    av_log(feature->log, AV_LOG_ERROR,
+           "The feature %s needs pictures of at least %dx%d, and these are %dx%d. Scale both up.\n",
+           feature->type->name, least, least, *width, *height);
+    return AVERROR(EINVAL);
+}
+
+SampleGrid plan_grid(size_t *size, int width, int height, int step)
+{
+    const SampleGrid grid = {*size, FFALIGN(width * step, ROW_ALIGNMENT), step};
+    *size += (size_t)grid.pitch * height;
+    return grid;
+}
+
+int load_kernel(const Feature *feature, GpuStream *stream, const GpuKernel *kernel)
+{
+    GpuFunction function;
+    return gpu_modules_find(stream->modules, kernel, &function, feature->log);
+}
