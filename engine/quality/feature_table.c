@@ -3,6 +3,9 @@
 #include <string.h>
 
 const FeatureType *const feature_types[] = {
+    &adm_feature,
+    &motion_feature,
+    &vif_feature,
     &psnr_feature,
     NULL,
 };

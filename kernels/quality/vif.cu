@@ -3,6 +3,7 @@
  * rounding of the means moves a variance by a tenth of the noise, which decides what counts as flat. */
 #include "vif.h"
 
+#include "kernels/lib/ieee.cuh"
 #include "luma.cuh"
 
 constexpr int RADIUS = 8 >> SCALE;
@@ -165,11 +166,12 @@ DEVICE void find_covariances(const Words4 *start, const uint32_t *a, const uint3
     }
 }
 
-/* As libvmaf's table has it: of the first 16 bits, and rounded. */
+/* The logarithm of a ratio is a difference of these. As in libvmaf's table, a value's first 16 bits are taken as a whole
+ * number, whose logarithm is rounded to a float and then to a step. */
 DEVICE float bits_of(float value)
 {
-    constexpr float whole = 0x1p23F;
-    return (fast_log2(as_float(as_bits(value) & ~0xFFU)) * VIF_BIT + whole) - whole;
+    const float of_first_bits = fast_log2(as_float((as_bits(value) & 0x7FFF00) | as_bits(1.0F))) + 15;
+    return float_from(as_bits(value) >> 23, 0) * VIF_BIT + round_down(of_first_bits * VIF_BIT + 0.5F);
 }
 
 DEVICE void add_sample(int reference, int distorted, int covariance, float gain_limit, float (&sums)[VIF_SUMS])
@@ -178,11 +180,10 @@ DEVICE void add_sample(int reference, int distorted, int covariance, float gain_
     const auto seen = static_cast<float>(larger(distorted, 0));
     const auto common = static_cast<float>(covariance);
     const float gain = common * fast_reciprocal(offered);
-    const float noise = round_down(larger(seen - gain * common, 0.0F)) + NOISE;
+    const float noise = round_down(larger(fused(-gain, common, seen), 0.0F)) + NOISE;
     const float limited = smaller(gain, gain_limit);
     const float kept = bits_of(limited * limited * offered + noise) - bits_of(noise);
-    const float available = bits_of(offered + NOISE) - 17 * VIF_BIT;
-    static_assert(NOISE == 1 << 17);
+    const float available = bits_of(offered + NOISE) - bits_of(NOISE);
 
     const bool flat = reference < NOISE;
     sums[VIF_KEPT_INFORMATION] += !flat && covariance > 0 && distorted > 0 ? kept : 0;

@@ -4,12 +4,15 @@ usage: libvmaf.py run DISTORTED REFERENCE OPTIONS
        libvmaf.py compare OURS THEIRS [PATTERN=]TOLERANCE...
 
 `compare` prints the largest difference for each key. The first tolerance whose shell pattern fits the key counts.
+With LIBVMAF_PLAIN_C=1, libvmaf uses no SIMD code, which differs from its C on narrow pictures.
 """
 
 import contextlib
+import ctypes
 import fnmatch
 import gc
 import json
+import os
 import sys
 from fractions import Fraction
 
@@ -18,6 +21,13 @@ def drain(sink):
     with contextlib.suppress(BlockingIOError, EOFError):
         while True:
             sink.pull()
+
+
+def switch_simd_off():
+    """For a filter that is made, and has had no frame yet."""
+    with open("/proc/self/maps") as maps:
+        library = next(line.split(maxsplit=5)[5].strip() for line in maps if "/libvmaf-" in line)
+    ctypes.CDLL(library).vmaf_set_cpu_flags_mask(0)
 
 
 def score(distorted, reference, options):
@@ -33,6 +43,8 @@ def score(distorted, reference, options):
     sink = graph.add("buffersink")
     scorer.link_to(sink)
     graph.configure()
+    if os.environ.get("LIBVMAF_PLAIN_C"):
+        switch_simd_off()
     for number, pair in enumerate(zip(*(file.decode(video=0) for file in files))):
         for source, frame in zip(sources, pair):
             frame.pts, frame.time_base = number, Fraction(1, 25)
