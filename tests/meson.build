@@ -77,6 +77,14 @@ shared_library(
   link_args: padded,
 )
 
+executable(
+  'cuvf-small-models',
+  launcher_code,
+  'support/small_models.c',
+  include_directories: includes,
+  dependencies: system_libraries,
+)
+
 foreach name : ['encoder_spy', 'false_ffmpeg']
   shared_module(name, 'support' / name + '.c', name_prefix: '', dependencies: [avfilter, avutil, system_libraries])
 endforeach

@@ -1,11 +1,14 @@
-launcher_sources = files(
+launcher_code = files(
   '../loader/built_in.c',
+  'launcher/capture.c',
   'launcher/environment.c',
+  'launcher/get_model.c',
   'launcher/info.c',
   'launcher/main.c',
   'launcher/paths.c',
   'launcher/shims.c',
 )
+launcher_sources = launcher_code + files('launcher/known_models.c')
 bench_sources = [
   files('bench/gpu_timing.c', 'bench/main.c', 'bench/tool_timing.c'),
   embedded['bench'],

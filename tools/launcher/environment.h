@@ -6,6 +6,9 @@
 enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 enum { FLAG_AUTO = 1, FLAG_NVDEC = 2, FLAG_EMULATE = 4, FLAG_STATS = 8 };
 
+/* Says why on one line, and is false. */
+#define REFUSE(format, ...) (fprintf(stderr, "cuvf: " format "\n", __VA_ARGS__), false)
+
 /* That of bit N is at N. The list ends with NULL. */
 extern const char *const flag_names[];
 

@@ -7,6 +7,7 @@
 
 #include "build_config.h"
 #include "environment.h"
+#include "get_model.h"
 #include "info.h"
 #include "loader/built_in.h"
 #include "paths.h"
@@ -14,6 +15,7 @@
 
 static const char usage[] = "usage: cuvf [--auto] [--nvdec] [--emulate] [--stats] PROGRAM [ARGUMENTS...]\n"
                             "       cuvf make-shims [--auto] [--nvdec] [--emulate] [--stats] DIR [FFMPEG]\n"
+                            "       cuvf get-model [NAME]\n"
                             "       cuvf [--emulate] info [PROGRAM]\n"
                             "\n"
                             "Runs ffmpeg, or any program or script that uses FFmpeg, with cuvf's filters added.\n"
@@ -24,6 +26,7 @@ static const char usage[] = "usage: cuvf [--auto] [--nvdec] [--emulate] [--stats
                             "  --stats     print each filter's GPU time when the job ends\n"
                             "  --version   print the version\n"
                             "  make-shims  write DIR/bin/ffmpeg and ffprobe, for applications that only take a path\n"
+                            "  get-model   download a VMAF model from its maker, or list the names\n"
                             "  info        describe this build, FFmpeg and the GPUs, for a bug report\n";
 
 static int wrong_usage(void)
@@ -101,6 +104,10 @@ int main(int argc, char **argv)
         return wrong_usage();
     if (!strcmp(*words, "make-shims"))
         return read_shim_command(words + 1, flags);
+    if (!strcmp(*words, "get-model")) {
+        words = read_flags(words + 1, &flags);
+        return words[0] && words[1] ? wrong_usage() : get_model(words[0]);
+    }
     const bool is_info = !strcmp(*words, "info");
     if (is_info)
         words = read_flags(words + 1, &flags);

@@ -1,5 +1,6 @@
 #include "paths.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include "build_config.h"
+#include "environment.h"
 
 /* The library folder as seen from the program folder, so that an installation can be moved. */
 static void relative_library_folder(char *path, size_t size)
@@ -64,4 +66,15 @@ bool find_program(const char *name, bool (*fits)(const char *path), char *path)
         if (!*folders)
             return false;
     }
+}
+
+bool make_folders_for(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(path, 0777) && errno != EEXIST)
+            return REFUSE("cannot make %s: %s.", path, strerror(errno));
+        *slash = '/';
+    }
+    return true;
 }

@@ -14,3 +14,6 @@ bool find_program(const char *name, bool (*fits)(const char *path), char *path);
 
 bool is_file(const char *path);
 bool is_runnable(const char *path);
+
+/* Makes the folders above a file. False, after a message, if it cannot. */
+bool make_folders_for(char *path);

@@ -13,7 +13,6 @@
 #include "paths.h"
 
 #define FIRST_LINES "#!/bin/sh\n# Written by cuvf make-shims.\n"
-#define REFUSE(format, ...) (fprintf(stderr, "cuvf: " format "\n", __VA_ARGS__), false)
 
 /* A wrapper that looks for ffmpeg on PATH, or a shim moved over its own program, would otherwise run for ever. */
 static const char loop_guard[] = "case ${CUVF_SHIMS-} in *\"<$program>\"*)\n"
@@ -93,17 +92,6 @@ static bool choose_path(Shim *shim, const char *folder, const char *name)
         return REFUSE("%s: the path is too long.", folder);
     if (!lstat(shim->path, &status) && !is_shim(shim->path))
         return REFUSE("%s exists and is not a shim. Choose another folder, or remove it.", shim->path);
-    return true;
-}
-
-static bool make_folders_for(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(path, 0777) && errno != EEXIST)
-            return REFUSE("cannot make %s: %s.", path, strerror(errno));
-        *slash = '/';
-    }
     return true;
 }
 
