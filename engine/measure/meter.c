@@ -7,12 +7,9 @@ static const MeterOps *ops_of(const Meter *meter)
     return type_of(&meter->gpu)->base;
 }
 
-static int start(Meter *meter, Measurement *measurement)
+int meter_view(Meter *meter, const Measurement *measurement, Image images[2])
 {
     GpuStream *stream = &meter->gpu.stream;
-    if (!measurement->reduction.components)
-        return 0;
-    Image images[2];
     int status = turn_measure(measurement->turn);
     if (status < 0 ||
         (status = view_frame(&meter->converters[0], stream, measurement->frame, &measurement->video, &images[0])) < 0)
@@ -20,7 +17,16 @@ static int start(Meter *meter, Measurement *measurement)
     images[1] = images[0];
     if (measurement->other)
         status = view_frame(&meter->converters[1], stream, measurement->other, &measurement->video, &images[1]);
-    return status < 0 ? status : reduction_run(&measurement->reduction, stream, images);
+    return status;
+}
+
+static int start(Meter *meter, Measurement *measurement)
+{
+    if (!measurement->reduction.components)
+        return 0;
+    Image images[2];
+    const int status = meter_view(meter, measurement, images);
+    return status < 0 ? status : reduction_run(&measurement->reduction, &meter->gpu.stream, images);
 }
 
 int meter_repeat(Meter *meter, Measurement *measurement)

@@ -52,6 +52,9 @@ int meter_collect(Filter *filter, Turn *turn);
 /* Keeps the frame, in place of the last that was kept, for later ones to be compared with. */
 int meter_remember(Meter *meter, const Measurement *measurement);
 
+/* In plan, for a filter with a kernel of its own: gets the stream ready, and gives the frames as they are measured. */
+int meter_view(Meter *meter, const Measurement *measurement, Image images[2]);
+
 /* In plan: the frame before this one, if it has not been reported yet. */
 const AVFrame *meter_frame_in_flight(const Measurement *measurement);
 

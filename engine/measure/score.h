@@ -1,4 +1,4 @@
-/* What psnr and ssim share: a main and a reference input, a value for each component, and a stats file. */
+/* What the scores share: a main and a reference input, a value for each component, and a stats file. */
 #pragma once
 
 #include <stdio.h>

@@ -48,6 +48,9 @@ static double npp_black_count(const Setup *setup)
 /* The reference runs eight frames late, so that neither picture is still in the L2 cache. */
 #define SCORED(filter) "split[a][b];[b]setpts=PTS+8[late];[a][late]" filter
 #define LUMA (2.0 / 3)
+#define AT_60_FPS "settb=1/60,setpts=N,fps=60,"
+/* Both pictures, and the 2x2 sums of luma: those of earlier frames are read, and this one's are written. */
+#define XPSNR_TRAFFIC(earlier) .frames_read = 2 + (earlier)*LUMA / 2, .frames_written = LUMA / 2
 
 /* By default each frame waits for its numbers, so the time includes the trip to the GPU and back. NPP's calls are
  * queued with no wait at all, which is what the async rows come closest to. Its SSIM has another window. */
@@ -58,6 +61,10 @@ BENCH_CASES({"psnr", "nv12", SCORED("psnr_cuvf"), .must_floor = 2, .cpu_twin = S
             {"ssim", "nv12", SCORED("ssim_cuvf"), .must_floor = 4, .cpu_twin = SCORED("ssim"), .frames_read = 2},
             {"ssim-async", "nv12", SCORED("ssim_cuvf=async_depth=3"), .must_floor = 4, .frames_read = 2},
             {"ssim-async-p010", "p010", SCORED("ssim_cuvf=async_depth=3"), .frames_read = 2},
+            {"xpsnr", "nv12", SCORED("xpsnr_cuvf"), .must_floor = 2.5, .cpu_twin = SCORED("xpsnr"), XPSNR_TRAFFIC(1)},
+            {"xpsnr-60fps", "nv12", AT_60_FPS SCORED("xpsnr_cuvf"), .must_floor = 2.5, XPSNR_TRAFFIC(2)},
+            {"xpsnr-async", "nv12", SCORED("xpsnr_cuvf=async_depth=3"), .must_floor = 2.5, XPSNR_TRAFFIC(1)},
+            {"xpsnr-async-p010", "p010", SCORED("xpsnr_cuvf=async_depth=3"), XPSNR_TRAFFIC(1)},
             {"cropdetect", "nv12", "cropdetect_cuvf", .must_floor = 2, .cpu_twin = "cropdetect", .frames_read = LUMA},
             {"cropdetect-async", "nv12", "cropdetect_cuvf=async_depth=3", .must_floor = 2, .frames_read = LUMA},
             {"scdet", "nv12", "scdet_cuvf", .must_floor = 2, .must_peer = 1, .cpu_twin = "scdet",
