@@ -22,6 +22,7 @@ missing_packages() {
     has_library freetype2 || echo libfreetype-dev
     has_library harfbuzz || echo libharfbuzz-dev
     has_library fribidi || echo libfribidi-dev
+    has_library jansson || echo libjansson-dev
 }
 
 install_packages() {

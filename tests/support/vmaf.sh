@@ -1,8 +1,10 @@
 # What the suites for VMAF share. CUVF_TEST_LIBVMAF names a Python whose PyAV has libvmaf.
 # shellcheck shell=bash
 
+need_vmaf() { ours -v quiet -filters | grep ' libvmaf_cuvf ' >/dev/null || skip "this build has no libvmaf_cuvf"; }
+
 need_libvmaf() {
-    ours -v quiet -filters | grep ' libvmaf_cuvf ' >/dev/null || skip "this build has no libvmaf_cuvf"
+    need_vmaf
     [ -x "${CUVF_TEST_LIBVMAF:-}" ] || skip "needs CUVF_TEST_LIBVMAF, a Python with PyAV 18.1.1"
 }
 
@@ -27,3 +29,14 @@ beside_libvmaf() {
         [a][b]libvmaf_cuvf=${options//\'/\\\'}:log_fmt=json:log_path=ours.json" -f null -
     libvmaf compare ours.json theirs.json "$@" || fail "not as libvmaf: $options"
 }
+
+# Made-up models, which tests/vmaf has. install_model FILE FOLDER VERSION copies one to where version= looks.
+install_model() { mkdir -p "$2" && cp "$CUVF_SOURCE/tests/vmaf/$1.json" "$2/$3.json"; }
+
+# From here on, version= finds only what the test installs.
+hide_real_models() { export CUVF_MODEL_PATH=$PWD/models XDG_DATA_HOME=$PWD/user XDG_DATA_DIRS=$PWD/system; }
+
+# The numbers of the summary lines in a log.
+summary() { sed -n 's/.*VMAF score: //p' | xargs; }
+
+within() { awk -v a="$1" -v b="$2" -v most="$3" 'BEGIN { exit !(a != "" && b != "" && (a - b) ^ 2 <= most ^ 2) }' || fail "'$1' is not within $3 of '$2'"; }
