@@ -3,8 +3,11 @@
 . "$CUVF_SOURCE/tests/support/vmaf.sh"
 export LIBVMAF_PLAIN_C=1
 
-# Logs have six decimals. The halves of a ratio are sums in the thousands, which libvmaf keeps in floats.
-features_agree() { beside_libvmaf "model='':feature='$1'" '*_num*=0.05' '*_den*=0.05' '*motion*=0.000001' 0.00001; }
+# Logs have six decimals. The halves of a ratio are large sums, which libvmaf keeps in floats.
+features_agree() {
+    beside_libvmaf "model='':feature='$1'" integer_vif_{num,den}'*=0.05' integer_adm_{num,den}'*=0.0005' \
+        '*motion*=0.000001' 0.00001
+}
 all_agree() { features_agree 'name=vif|name=adm|name=motion'; }
 
 # drawn_pair SIZE FORMAT REFERENCE DISTORTED: three frames of each, from expressions for the luma.
@@ -38,11 +41,13 @@ test_the_settings_of_the_models() {
 test_the_other_settings() {
     need_libvmaf
     encoded_pair 80x60 yuv420p 1
-    local mode viewing features='name=vif:vif_skip_scale0=true:vif_enhn_gain_limit=1.2:debug=true|name=adm:adm_skip_scale0=true:adm_enhn_gain_limit=1.2:debug=true'
-    features+='|name=adm:adm_skip_aim=true:adm_min_val=0.999|name=adm:adm_norm_view_dist=4.5:adm_ref_display_height=1440:adm_csf_scale=2:adm_csf_diag_scale=3:adm_noise_weight=0'
+    local mode viewing features=name=vif:vif_skip_scale0=true:vif_enhn_gain_limit=1.2:debug=true
+    features+='|name=adm:adm_skip_scale0=true:adm_enhn_gain_limit=1.2:debug=true'
+    features+='|name=adm:adm_skip_aim=true:adm_min_val=0.999:adm_csf_scale=2:adm_csf_diag_scale=3'
+    features+='|name=adm:adm_norm_view_dist=4.5:adm_ref_display_height=1440:adm_noise_weight=0'
     for mode in 2 3; do
-        for viewing in 3:adm_ref_display_height=1080 5:adm_ref_display_height=720 5:adm_ref_display_height=1080 3:adm_ref_display_height=2160 5:adm_ref_display_height=2160; do
-            features+="|name=adm:adm_csf_mode=$mode:adm_norm_view_dist=$viewing"
+        for viewing in 3/1080 5/720 5/1080 3/2160 5/2160; do
+            features+="|name=adm:adm_csf_mode=$mode:adm_norm_view_dist=${viewing%/*}:adm_ref_display_height=${viewing#*/}"
         done
     done
     features_agree "$features"
@@ -50,8 +55,10 @@ test_the_other_settings() {
 
 test_motion_over_time() {
     need_libvmaf
-    local frames features='name=motion|name=motion:motion_max_val=2.5|name=motion:motion_force_zero=true|name=motion:motion_blend_factor=0.5:motion_blend_offset=1:motion_fps_weight=2:motion_moving_average=true'
-    features+='|name=motion:motion_five_frame_window=true|name=motion:motion_five_frame_window=true:motion_moving_average=true'
+    local frames averaged=name=motion:motion_moving_average=true
+    local features='name=motion|name=motion:motion_max_val=2.5|name=motion:motion_force_zero=true'
+    features+="|$averaged:motion_blend_factor=0.5:motion_blend_offset=1:motion_fps_weight=2"
+    features+="|name=motion:motion_five_frame_window=true|$averaged:motion_five_frame_window=true"
     for frames in 1 2 3 8; do
         encoded_pair 64x48 yuv420p "$frames"
         features_agree "$features"
@@ -88,7 +95,8 @@ test_the_smallest_sizes() {
 test_viewings_that_adm_does_not_cover() {
     need_libvmaf
     local entry
-    for entry in 'adm_csf_mode=1/adm_csf_mode=1 is not supported' 'adm_norm_view_dist=2/must be at least 3240' 'adm_csf_mode=2\\:adm_norm_view_dist=4/must be 3240, 3600'; do
+    for entry in 'adm_csf_mode=1/adm_csf_mode=1 is not supported' 'adm_norm_view_dist=2/must be at least 3240' \
+        'adm_csf_mode=2\\:adm_norm_view_dist=4/must be 3240, 3600'; do
         refused "${entry#*/}" ours -f lavfi -i color=s=64x64:d=0.04 \
             -lavfi "split,libvmaf_cuvf=model='':feature=name=adm\\\\:${entry%/*}" -f null -
     done
