@@ -4,6 +4,8 @@
 
 const FeatureType *const feature_types[] = {
     &psnr_feature,
+    &cambi_feature,
+    &speed_chroma_feature,
     NULL,
 };
 

@@ -1,8 +1,13 @@
 library_sources += files(
   'adm.c',
+  'cambi.c',
+  'cambi_plan.c',
+  'cambi_steps.c',
   'luma.c',
   'motion.c',
   'sensitivity.c',
+  'speed_chroma.c',
+  'speed_weights.c',
   'vif.c',
 )
 
