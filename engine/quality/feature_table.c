@@ -7,6 +7,8 @@ const FeatureType *const feature_types[] = {
     &motion_feature,
     &vif_feature,
     &psnr_feature,
+    &cambi_feature,
+    &speed_chroma_feature,
     NULL,
 };
 
