@@ -89,6 +89,17 @@ static int connect_model(ChosenModel *chosen, FeatureSet *features, const Filter
     return 0;
 }
 
+static void warn_if_name_is_taken(const Request *request, const Filter *filter)
+{
+    const char *name = request->models[request->model_count - 1]->name;
+    bool is_taken = false;
+    for (int i = 0; i < request->model_count - 1; i++)
+        is_taken |= !strcmp(request->models[i]->name, name);
+    if (is_taken)
+        av_log(filter->log, AV_LOG_WARNING, "Only the first model called %s is logged: give each its own name=.\n",
+               name);
+}
+
 static int add_model(Request *request, const Filter *filter, AVDictionary **entry)
 {
     const char *version = value_of(*entry, "version");
@@ -105,6 +116,7 @@ static int add_model(Request *request, const Filter *filter, AVDictionary **entr
         return AVERROR(ENOMEM);
     request->models[request->model_count++] = chosen;
     av_strlcpy(chosen->name, name ? name : "vmaf", sizeof(chosen->name));
+    warn_if_name_is_taken(request, filter);
 
     Model *model = &chosen->model;
     int status = version ? model_load_version(model, filter, version) : model_load_path(model, filter, path);

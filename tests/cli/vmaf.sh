@@ -79,9 +79,8 @@ test_a_model_reads_alike_however_it_was_saved() {
     encoded_pair 32x32 yuv420p 1
     { printf '\xef\xbb\xbf' && sed 's/\\n/\\r\\n/g; s/$/\r/' "$MODELS/by_psnr.json"; } >windows.json
     iconv -f UTF-8 -t UTF-16 "$MODELS/by_psnr.json" >wide.json
-    local expected
-    expected=$(score_of "$BY_PSNR")
-    equal "$(score_of "model='path=windows.json|path=wide.json'")" "$expected $expected"
+    equal "$(score_of model=path=windows.json)" "$(score_of "$BY_PSNR")"
+    equal "$(score_of model=path=wide.json)" "$(score_of "$BY_PSNR")"
 }
 
 test_bad_input_costs_no_log() {
