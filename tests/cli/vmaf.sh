@@ -32,11 +32,14 @@ test_every_log_is_libvmafs_to_the_letter() {
 
 test_made_up_models_score_as_in_libvmaf() {
     need_libvmaf
-    encoded_pair 259x217 yuv420p 3 16
+    export LIBVMAF_PLAIN_C=1
+    encoded_pair 483x361 yuv420p 2 16
     UPLOAD=nv12 beside_libvmaf "model='path=$MODELS/like_v0.json:name=old:motion.motion_force_zero=true|path=$MODELS/like_v1.json:cambi.enc_width=240:cambi.enc_height=216:cambi.enc_bitdepth=8'" 0.01
+    lacks "$(grep speed_chroma_uv ours.json)" ": 0.000000"
     # Where chroma is untouched, a version 1 model guesses that input.
     stock -i reference.nut -frames:v 1 -vf gblur=1:planes=1 -c:v rawvideo distorted.nut
     beside_libvmaf "shortest=1:model=path=$MODELS/like_v1.json" 0.01
+    contains "$(grep speed_chroma_uv ours.json)" ": 0.000000"
 }
 
 test_real_models_score_as_in_libvmaf() {
