@@ -203,5 +203,8 @@ int model_parse(Model *model, const char *text, char problem[MODEL_PROBLEM_SIZE]
     const int status =
         root ? read_model(model, root, problem) : REFUSE(problem, "line %d is not JSON: %s", error.line, error.text);
     json_decref(root);
+    /* Jansson quotes the file. */
+    if (!root)
+        problem[strcspn(problem, "\r\n")] = '\0';
     return status;
 }

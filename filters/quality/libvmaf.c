@@ -86,9 +86,11 @@ static int process(Filter *filter, Turn *turn)
     return feature_set_measure(features, stream, &pair, &turn->results);
 }
 
+/* Frames that are still in flight as ffmpeg frees the graph lie past -t or -frames, so they do not count. */
 static int collect(Filter *filter, Turn *turn)
 {
-    return turn->inputs[1] ? feature_set_score(&((Vmaf *)filter)->request.features, &turn->results) : 0;
+    Vmaf *self = (Vmaf *)filter;
+    return turn->inputs[1] && !self->gpu.rescuing ? feature_set_score(&self->request.features, &turn->results) : 0;
 }
 
 /* At the end of the stream, a log that cannot be written can still fail the job. */

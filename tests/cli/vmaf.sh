@@ -63,6 +63,15 @@ test_two_runs_are_identical() {
     cmp first.csv second.csv
 }
 
+test_frames_in_flight_past_the_outputs_end_do_not_count() {
+    need_vmaf
+    encoded_pair 32x32 yuv420p 8
+    scoring "$BY_PSNR:log_fmt=csv:log_path=at_once.csv:async_depth=1" -t 0.1
+    scoring "$BY_PSNR:log_fmt=csv:log_path=usual.csv" -t 0.1
+    equal "$(cat usual.csv)" "$(cat at_once.csv)"
+    at_least 6 "$(wc -l <usual.csv)"
+}
+
 test_versions_are_found_in_order() {
     need_vmaf
     encoded_pair 32x32 yuv420p 1
