@@ -166,8 +166,8 @@ DEVICE void find_covariances(const Words4 *start, const uint32_t *a, const uint3
     }
 }
 
-/* The logarithm of a ratio is a difference of these. As in libvmaf's table, a value's first 16 bits are taken as a whole
- * number, whose logarithm is rounded to a float and then to a step. */
+/* The logarithm of a ratio is a difference of these. As in libvmaf's table, a value's first 16 bits are taken as a
+ * whole number, whose logarithm is rounded to a float and then to a step. */
 DEVICE float bits_of(float value)
 {
     const float of_first_bits = fast_log2(as_float((as_bits(value) & 0x7FFF00) | as_bits(1.0F))) + 15;
