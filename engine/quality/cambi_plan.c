@@ -102,6 +102,7 @@ int cambi_plan_start(CambiPlan *plan, GpuStream *stream, const Image *image, con
     plan->contrast =
         (CambiContrastParams){.radius = plan->window / 2, .tile_rows = FFMAX(plan->window - 1, LEAST_TILE_ROWS)};
     cambi_list_steps(viewing, &plan->contrast);
+    plan->contrast.span_levels = CAMBI_HISTOGRAM_LEVELS - 2 * plan->contrast.step_count;
 
     const int status = gpu_buffer_reserve(stream, &plan->scratch, lay_out(plan, 0));
     if (status < 0)
@@ -125,10 +126,17 @@ static int make_scale(const CambiPlan *plan, GpuStream *stream, int scale)
 {
     const CambiScale *scales = plan->contrast.scales;
     const CambiModeParams params = {scale ? scales[scale - 1].plane : plan->prepare.target, scales[scale].plane,
-                                    scale ? 2 : 1};
+                                    scales[scale].keys, scale ? 2 : 1};
     const GpuGrid grid = {blocks_for(params.target.width, 2 * 32),
                           blocks_for(params.target.height, CAMBI_MODE_WARPS * CAMBI_MODE_ROWS), 32, CAMBI_MODE_WARPS};
     return gpu_launch(stream, &GPU_KERNEL(cambi_mode), grid, &params);
+}
+
+static int find_contrasts(const CambiContrastParams *params, GpuStream *stream)
+{
+    const int spans = FFMAX(params->brightest - params->darkest, 0) / params->span_levels + 1;
+    const GpuGrid grid = {blocks_for(params->tile_count, CAMBI_CONTRAST_WARPS), spans, 32, CAMBI_CONTRAST_WARPS};
+    return gpu_launch(stream, &GPU_KERNEL(cambi_contrast), grid, params);
 }
 
 static int pool(const CambiPlan *plan, GpuStream *stream, DeviceAddress results)
@@ -148,9 +156,8 @@ int cambi_plan_run(const CambiPlan *plan, GpuStream *stream, const Image *image,
     int status = prepare(plan, stream, image);
     for (int scale = 0; status >= 0 && scale < CAMBI_SCALES; scale++)
         status = make_scale(plan, stream, scale);
-    const GpuGrid grid = {blocks_for(plan->contrast.tile_count, CAMBI_CONTRAST_WARPS), 1, 32, CAMBI_CONTRAST_WARPS};
     if (status >= 0)
-        status = gpu_launch(stream, &GPU_KERNEL(cambi_contrast), grid, &plan->contrast);
+        status = find_contrasts(&plan->contrast, stream);
     return status < 0 ? status : pool(plan, stream, results);
 }
 

@@ -45,10 +45,11 @@ KERNEL_OFFSET(CambiPrepareParams, width, 56)
 
 typedef struct CambiModeParams {
     CambiPlane source, target;
-    int32_t spacing; /* 2 halves the source */
+    DeviceAddress keys; /* the target's, which are cleared */
+    int32_t spacing;    /* 2 halves the source */
     int32_t unused;
 } CambiModeParams;
-KERNEL_SIZE(CambiModeParams, 56)
+KERNEL_SIZE(CambiModeParams, 64)
 
 /* A contrast is stored as a key: 0, or its bits as a float less those of 0.25. So keys sort as contrasts do. */
 #define CAMBI_KEY_ORIGIN 0x3E800000U
@@ -77,6 +78,7 @@ KERNEL_SIZE(CambiStep, 12)
 #define CAMBI_TILE_COLUMNS 64
 #define CAMBI_CONTRAST_WARPS 2
 #define CAMBI_STEP_GROUP 4
+#define CAMBI_HISTOGRAM_LEVELS 127
 
 typedef struct CambiContrastParams {
     CambiScale scales[CAMBI_SCALES];
@@ -85,8 +87,10 @@ typedef struct CambiContrastParams {
     int32_t darkest, brightest;      /* of all steps */
     int32_t radius;
     int32_t tile_rows, tile_count;
+    int32_t span_levels; /* those of a histogram that are at least a step from its ends */
+    int32_t unused;
 } CambiContrastParams;
-KERNEL_SIZE(CambiContrastParams, 608)
+KERNEL_SIZE(CambiContrastParams, 616)
 KERNEL_OFFSET(CambiContrastParams, step_count, 584)
 
 /* The leading digits of the smallest key that counts, and how many keys with those digits do. Both are 0 if all count.

@@ -1,17 +1,17 @@
 /* Gives each calm pixel its contrast, from how often its level and those near it occur in the window around it.
  *
  * A warp walks down a tile. Each thread keeps the histograms of two neighbouring windows in the halves of its own
- * words, so that one addition serves both. They hold only a span of the levels, and a tile with more takes further
- * walks. */
+ * words, so that one addition serves both. They hold only a span of the levels: the grid's first row of blocks takes
+ * the darkest span of each tile, and the next row the next, if there is one. */
 #include "cambi.cuh"
 
 constexpr int THREADS = 32 * CAMBI_CONTRAST_WARPS;
-constexpr int SLOTS = 128;
+constexpr int SLOTS = CAMBI_HISTOGRAM_LEVELS + 1;
 constexpr uint32_t SPARE_SLOT = SLOTS - 1; /* takes whatever is busy, outside the picture or outside the span */
 constexpr int NO_LEVEL = CAMBI_BUSY;
 constexpr uint32_t LEFT = 1;
 constexpr uint32_t RIGHT = 0x10000;
-static_assert(SLOTS > 2 * CAMBI_MAX_STEP + 1 && THREADS * sizeof(uint32_t) == 256, "see slot_of()");
+static_assert(SLOTS <= 256 && THREADS * sizeof(uint32_t) == 256, "see slot_of()");
 
 struct Tile {
     CambiScale scale;
@@ -72,7 +72,7 @@ DEVICE int darkest_from(const Tile &tile, int floor)
 
 DEVICE Span span_from(const Tile &tile, int darkest, const CambiContrastParams &params)
 {
-    const int brightest = smaller(darkest + SLOTS - 2 - 2 * params.step_count, params.brightest);
+    const int brightest = smaller(darkest + params.span_levels - 1, params.brightest);
     int first = tile.bottom;
     int last = tile.top;
     visit_own_levels(tile, [&](int level, int y) {
@@ -175,11 +175,6 @@ DEVICE float contrast_of(const uint32_t *own, int half, int level, const CambiCo
     return contrast;
 }
 
-DEVICE DeviceAddress key_address(const Tile &tile, int y)
-{
-    return indexed(tile.scale.keys, y * tile.scale.plane.pitch + tile.x, 4);
-}
-
 DEVICE void walk(uint32_t *counts, const Tile &tile, const Span &span, const CambiContrastParams &params)
 {
     uint32_t *own = counts + thread_y() * 32 + thread_x();
@@ -200,7 +195,8 @@ DEVICE void walk(uint32_t *counts, const Tile &tile, const Span &span, const Cam
                 continue;
             const float contrast = contrast_of(own + (level - origin) * THREADS, half, level, params);
             if (contrast > 0)
-                store_unsigned<4>(key_address(tile, y) + 4 * half, as_bits(contrast) - CAMBI_KEY_ORIGIN);
+                store_unsigned<4>(indexed(tile.scale.keys, y * tile.scale.plane.pitch + tile.x + half, 4),
+                                  as_bits(contrast) - CAMBI_KEY_ORIGIN);
         }
     }
 }
@@ -217,11 +213,9 @@ KERNEL(KERNEL_NAME, CambiContrastParams, THREADS, 6)
     const Tile tile = {scale, (number - scale.first_tile) % across * CAMBI_TILE_COLUMNS + 2 * thread_x(), top,
                        smaller(top + params.tile_rows, scale.plane.height)};
 
-    for (int y = tile.top; y < tile.bottom && tile.x < scale.plane.pitch; y++)
-        store(key_address(tile, y), Words2{});
-    for (int darkest = darkest_from(tile, params.darkest); darkest <= params.brightest;) {
-        const Span span = span_from(tile, darkest, params);
-        walk(counts, tile, span, params);
-        darkest = darkest_from(tile, span.brightest + 1);
-    }
+    int darkest = darkest_from(tile, params.darkest);
+    for (int earlier = 0; earlier < block_y() && darkest <= params.brightest; earlier++)
+        darkest = darkest_from(tile, darkest + params.span_levels);
+    if (darkest <= params.brightest)
+        walk(counts, tile, span_from(tile, darkest, params), params);
 }

@@ -13,7 +13,7 @@ KERNEL(KERNEL_NAME, CambiModeParams, 32 * CAMBI_MODE_WARPS, 8)
     const CambiPlane &target = params.target;
     const int x = 2 * (block_x() * 32 + thread_x());
     const int top = (block_y() * CAMBI_MODE_WARPS + thread_y()) * CAMBI_MODE_ROWS;
-    if (x >= target.width || top >= target.height)
+    if (x >= target.pitch || top >= target.height)
         return;
 
     uint32_t own[CAMBI_MODE_ROWS + 2];
@@ -41,9 +41,11 @@ KERNEL(KERNEL_NAME, CambiModeParams, 32 * CAMBI_MODE_WARPS, 8)
         UNROLL
         for (int i = 0; i < 2; i++)
             pair |= commonest(across[row][i], across[row + 1][i], across[row + 2][i]) << 16 * i;
+        if (y >= target.height)
+            continue;
         /* libvmaf leaves the first and last rows as they are. */
-        if (y < target.height)
-            store_unsigned<4>(indexed(target.levels, y * target.pitch + x, 2),
-                              either(y == 0 || y == target.height - 1, pair, own[row + 1]));
+        store_unsigned<4>(indexed(target.levels, y * target.pitch + x, 2),
+                          either(y == 0 || y == target.height - 1, pair, own[row + 1]));
+        store(indexed(params.keys, y * target.pitch + x, 4), Words2{});
     }
 }

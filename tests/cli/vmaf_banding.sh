@@ -28,18 +28,17 @@ features() {
     echo "model='':feature='${list#|}'"
 }
 
-first_score() { sed -n "s/^ *\"$1\": \([0-9.]*\).*/\1/p" ours.json | head -n 1; }
+first_score() { sed -n "s/^ *\"$1\": \([0-9.]*\).*/\1/p" "${2:-ours.json}" | head -n 1; }
+near() { awk -v a="$1" -v b="$2" "BEGIN { exit !(a != \"\" && (a - b) ^ 2 <= $CAMBI_TOLERANCE ^ 2) }" || fail "'$1' is not $2"; }
+
+# The graph's parser takes one level of quoting off.
+scorer_with() { echo "libvmaf_cuvf=${1//\'/\\\'}:log_fmt=json:log_path=ours.json"; }
 
 cambi_beside_libvmaf() { beside_libvmaf "$(features cambi "$@")" $CAMBI_TOLERANCE; }
 speed_beside_libvmaf() { beside_libvmaf "$(features speed_chroma "$@")" $SPEED_TOLERANCE; }
 
 # score_drawn SOURCE NAME SETTINGS...: scores a frame of a lavfi source against itself, into ours.json.
-score_drawn() {
-    local options
-    options=$(features "${@:2}")
-    ours -f lavfi -i "$1,trim=end_frame=1" \
-        -lavfi "split,libvmaf_cuvf=${options//\'/\\\'}:log_fmt=json:log_path=ours.json" -f null -
-}
+score_drawn() { ours -f lavfi -i "$1,trim=end_frame=1" -lavfi "split,$(scorer_with "$(features "${@:2}")")" -f null -; }
 
 # Two bands, 3 levels apart, meet in the middle of 640x128. A window with a pixels of one and b of the other gives
 # 3ab / (a + b), and a window_size of 127 is 17 pixels here.
@@ -63,8 +62,7 @@ test_cambi_of_two_bands_is_what_arithmetic_gives() {
         cambi window_size=127:topk=0.01 window_size=127:topk=0.3
     local share
     for share in 0.01 0.3; do
-        at_least $CAMBI_TOLERANCE "$(awk -v a="$(first_score "cambi_topk_${share}_ws_127")" -v b="$(two_bands_score $share)" \
-            'BEGIN { printf "%.9f", (a > b ? a - b : b - a) }')"
+        near "$(first_score "cambi_topk_${share}_ws_127")" "$(two_bands_score $share)"
     done
 }
 
@@ -86,6 +84,18 @@ test_cambi_takes_libvmafs_settings() {
         enc_width=640:enc_height=200 enc_width=300 topk=0.02:cambi_topk=0.9 cambi_topk=0.0001 topk=1 cambi_max_val=0.25
     cambi_beside_libvmaf max_log_contrast=0 max_log_contrast=5:cambi_vis_lum_threshold=20 tvi_threshold=0.004 \
         tvi_threshold=0.3 eotf=pq cambi_eotf=pq:cambi_vis_lum_threshold=30 window_size=15 cambi_high_res_speedup=1080
+}
+
+test_cambi_judges_the_reference_at_its_own_size() {
+    need_libvmaf
+    banded_pair 501x283 yuv420p
+    local options key
+    options=$(features cambi full_ref=true:enc_width=333:enc_height=187:src_width=640:src_height=360)
+    libvmaf run distorted.nut reference.nut "$options:log_fmt=json:log_path=theirs.json"
+    ours -i distorted.nut -i reference.nut -lavfi "$(scorer_with "$options")" -f null -
+    for key in 'cambi_ench.*' 'cambi_source.*' 'cambi_full_reference.*'; do
+        near "$(first_score "$key")" "$(first_score "$key" theirs.json)"
+    done
 }
 
 test_cambi_is_libvmafs_on_large_pictures() {
