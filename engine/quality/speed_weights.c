@@ -105,7 +105,7 @@ typedef union TableWord {
 static void fill_row(const SpeedAxis *axis, int output, int taps, double *spread, TableWord *row)
 {
     const int radius = radius_for(9, axis->kernel_scale);
-    float blur[MAX_BLUR_TAPS];
+    float blur[MAX_BLUR_TAPS] = {0};
     gaussian(blur + radius, radius, 0.4);
     for (int i = -radius; i <= radius; i++)
         add_scaled_sample(axis, mirrored(output * SPEED_SPACING + i, axis->scaled_count), blur[radius + i], spread);

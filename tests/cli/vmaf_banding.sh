@@ -6,8 +6,6 @@
 CAMBI_TOLERANCE=0.000003
 SPEED_TOLERANCE=0.002
 
-need_scorer() { ours -v quiet -filters | grep ' libvmaf_cuvf ' >/dev/null || skip "this build has no libvmaf_cuvf"; }
-
 # banded_pair SIZE FORMAT [FRAMES]: rings of bands, some dithered, around patches of sunset and of brighter bands. Each
 # picture is cut down from 16 bits, so all of its own are in use.
 banded_pair() {
@@ -57,7 +55,7 @@ two_bands_score() {
 }
 
 test_cambi_of_two_bands_is_what_arithmetic_gives() {
-    need_scorer
+    need_vmaf
     score_drawn "color=s=640x128,format=yuv420p10le,geq=200+3*gte(X\,320):512:512:interpolation=nearest" \
         cambi window_size=127:topk=0.01 window_size=127:topk=0.3
     local share
@@ -137,13 +135,13 @@ test_speed_chroma_leaves_a_flat_channel_out() {
 }
 
 test_equal_pictures_have_no_chroma_difference() {
-    need_scorer
+    need_vmaf
     score_drawn testsrc2=s=640x480 speed_chroma speed_weight_var_mode=5
     equal "$(first_score speed_chroma_uv_wvm_5)" 0.000000
 }
 
 test_what_cannot_be_measured_is_refused() {
-    need_scorer
+    need_vmaf
     refused "cambi needs a width or a height of at least 216, not 214x120." score_drawn color=s=214x120 cambi ''
     refused "at least 216, not 180x150." score_drawn color=s=320x240 cambi enc_width=180:enc_height=150
     refused "cambi's window is 69 pixels wide" score_drawn color=s=3200x64 cambi window_size=127
