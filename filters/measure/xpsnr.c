@@ -120,11 +120,14 @@ static void finish(Meter *meter)
     weighted_error_free(&self->error, &meter->gpu.stream);
 }
 
-const GpuFilterType xpsnr_filter = {
-    GPU_FILTER("xpsnr_cuvf", "Measure the XPSNR between two inputs.", options, FILTER_TIMELINE),
-    SCORE(.plan = plan, .report = report, .finish = finish),
-    .configure = configure,
-};
+#define XPSNR_FILTER(name)                                                                                       \
+    GPU_FILTER(name, "Measure the XPSNR between two inputs.", options, FILTER_TIMELINE | FILTER_RUN_FOR_SCORES), \
+        SCORE(.plan = plan, .report = report, .finish = finish), .configure = configure
 
+const GpuFilterType xpsnr_filter = {XPSNR_FILTER("xpsnr_cuvf")};
 const Twin xpsnr_twin = {"xpsnr", &xpsnr_filter.type, FOLLOWS_SIZE};
-const Twin supplied_xpsnr_twin = {"xpsnr", &xpsnr_filter.type, .supplied_options = options, .yields_to_stock = true};
+
+/* FFmpeg has its own from 7.1 on. */
+static const GpuFilterType as_xpsnr = {XPSNR_FILTER("xpsnr")};
+const Twin supplied_xpsnr_twin = {"xpsnr", &as_xpsnr.type, HAS_STOCK_NAME, .supplied_options = options,
+                                  .yields_to_stock = true};

@@ -5,7 +5,7 @@
 # They are found by their words, since another thread's unfinished line can take a line's prefix away.
 said() {
     "$@" -an -v info -nostats -f null - 2>&1 |
-        grep -oE '(PSNR y:|SSIM Y:|x1:|black_start:|lavfi\.(scd|freezedetect)\.).*' | sed 's/ limit:[^ ]*//'
+        grep -oE '(XPSNR  |PSNR y:|SSIM Y:|x1:|black_start:|lavfi\.(scd|freezedetect)\.).*' | sed 's/ limit:[^ ]*//'
 }
 
 # Both texts have the same words, and numbers that are at most $3 apart.
@@ -30,6 +30,36 @@ test_scores_of_an_encode_are_the_twins() {
             near "$(cat ours.log)" "$(cat twins.log)" 0.0001
         done
     done
+}
+
+# The graphs are those that ab-av1 writes. The files have different time bases.
+test_auto_has_xpsnr_in_every_ffmpeg() {
+    stock -i "$CLIPS/hlg.mp4" -frames:v 3 -vf scale=256:144,format=yuv420p -c:v libx264 -qp 0 original.mp4
+    stock -i original.mp4 -c:v libx264 -crf 35 encoded.mkv
+    local graph actual inputs=(-i original.mp4 -i encoded.mkv)
+    local auto=(cuvf --auto ffmpeg -nostdin -nostats)
+    export CUVF_AUTO_ALWAYS=1
+    contains "$("${auto[@]}" -v quiet -filters)" " xpsnr "
+    for graph in '[0:v][1:v]xpsnr' '[0:v]format=yuv420p10le[ref];[1:v]format=yuv420p10le[dis];[ref][dis]xpsnr'; do
+        actual=$("${auto[@]}" "${inputs[@]}" -filter_complex "$graph" -f null - 2>&1)
+        lacks "${actual/Left on the CPU: nothing}" "Left on the CPU"
+        contains "$actual" "(minimum: "
+        equal "$(grep -o 'XPSNR  .*' <<<"$actual")" "$(said ours "${inputs[@]}" -lavfi "${graph}_cuvf")"
+        inputs=(-r 60 -i original.mp4 -r 60 -i encoded.mkv)
+    done
+    equal "$("${auto[@]}" -v error "${inputs[@]}" -lavfi xpsnr -f framecrc - | frames | cut -d, -f6)" \
+        "$(stock -i original.mp4 -f framecrc - | frames | cut -d, -f6)"
+}
+
+test_xpsnr_of_an_encode_is_the_twins() {
+    need_filter xpsnr
+    stock -i "$CLIPS/hdr10.mp4" -frames:v 3 -vf scale=256:144 -c:v ffv1 original.mkv
+    stock -i original.mkv -vf gblur=2 -c:v ffv1 encoded.mkv
+    local actual job=(-i original.mkv -i encoded.mkv -lavfi xpsnr=-)
+    actual=$(CUVF_AUTO_ALWAYS=1 cuvf --auto ffmpeg -nostdin "${job[@]}" -f null - 2>log)
+    contains "$(cat log)" "xpsnr. Left on the CPU: nothing."
+    contains "$actual" "XPSNR average, 3 frames"
+    near "$actual" "$(stock "${job[@]}" -f null -)" 0.00011
 }
 
 test_detectors_log_what_their_twins_do() {
