@@ -4,6 +4,9 @@ if jansson.found()
   filter_dependencies += jansson
   library_sources += files(
     'adm.c',
+    'cambi.c',
+    'cambi_plan.c',
+    'cambi_steps.c',
     'feature_set.c',
     'feature_settings.c',
     'feature_table.c',
@@ -20,6 +23,8 @@ if jansson.found()
     'request.c',
     'results.c',
     'sensitivity.c',
+    'speed_chroma.c',
+    'speed_weights.c',
     'vif.c',
   )
 endif
