@@ -1,4 +1,4 @@
-/* What psnr and ssim share: a main and a reference input, a value for each component, and a stats file. */
+/* What the scores share: a main and a reference input, a value for each component, and a stats file. */
 #pragma once
 
 #include <stdio.h>
@@ -24,6 +24,9 @@ typedef struct Score {
 #define STATS_FILE_OPTIONS                                                                \
     OPTION_STRING("stats_file", score.stats_path, NULL, "file for each frame's numbers"), \
         OPTION_STRING("f", score.stats_path, NULL, "file for each frame's numbers")
+
+/* Logs why not. */
+int check_same_size(const Filter *filter, const Video *main, const Video *reference);
 
 int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
 int score_process(Filter *filter, Turn *turn);
