@@ -91,6 +91,7 @@ core = declare_dependency(
   dependencies: core_dependencies,
 )
 
+subdir('python/native')
 subdir('loader')
 subdir('tools')
 # Programs are declared here so that they land at the top of the build folder.
@@ -116,7 +117,7 @@ else
   # Parts for several majors install side by side, and share the kernels.
   part = shared_module(
     'cuvf-avfilter-' + avfilter_major,
-    link_whole: [core_library, part_objects],
+    link_whole: [core_library, python_objects, part_objects],
     link_with: shared_library('cuvf-kernels', link_whole: kernel_library, install: true, install_dir: private_dir),
     link_args: '-Wl,-Bsymbolic',
     dependencies: system_libraries,

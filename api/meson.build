@@ -1,8 +1,10 @@
 library_sources += files('application_filter.c', 'info.c', 'public.c', 'start.c', 'stats.c', 'tensor/item.c', 'tensor/writer.c')
+library_sources += files('tensor/checks.c', 'tensor/reader.c')
 filter_tests += files(
   root / 'tests/api/own_filter.c',
   root / 'tests/api/stats.c',
   root / 'tests/api/tensor.c',
+  root / 'tests/api/tensor_reader.c',
   root / 'tests/reference/tensor.c',
 )
-bench_cases += files(root / 'tools/bench/cases/tensor.c')
+bench_cases += files(root / 'tools/bench/cases/tensor.c', root / 'tools/bench/cases/tensor_to_frame.c')

@@ -40,6 +40,7 @@
 enum { DRIVER_OK = 0, DRIVER_STATUSES(DRIVER_STATUS_CONSTANT) };
 
 enum { FUNCTION_MAX_THREADS = 0, FUNCTION_REGISTERS = 4 };
+enum { POINTER_CONTEXT = 1, POINTER_MEMORY_TYPE = 2, POINTER_IS_MANAGED = 8 };
 enum { LIMIT_HEAP_SIZE = 2 };
 enum { JIT_ERROR_LOG = 5, JIT_ERROR_LOG_SIZE = 6 };
 enum { ATTRIBUTE_TEXTURE_ALIGNMENT = 14, ATTRIBUTE_MULTIPROCESSORS = 16, ATTRIBUTE_MAJOR = 75, ATTRIBUTE_MINOR = 76 };
@@ -71,11 +72,16 @@ typedef struct PeerCopy {
     X(cuDeviceGetName, , (char *name, int size, CUdevice device))                                                      \
     X(cuDeviceGetAttribute, , (int *value, int attribute, CUdevice device))                                            \
     X(cuDeviceTotalMem, _v2, (size_t * bytes, CUdevice device))                                                        \
+    X(cuDevicePrimaryCtxRetain, , (CUcontext * context, CUdevice device))                                              \
+    X(cuDevicePrimaryCtxRelease, , (CUdevice device))                                                                  \
+    X(cuDevicePrimaryCtxGetState, , (CUdevice device, unsigned *flags, int *active))                                   \
+    X(cuDevicePrimaryCtxSetFlags, , (CUdevice device, unsigned flags))                                                 \
     X(cuCtxCreate, _v2, (CUcontext * context, unsigned flags, CUdevice device))                                        \
     X(cuCtxDestroy, _v2, (CUcontext context))                                                                          \
     X(cuCtxPushCurrent, _v2, (CUcontext context))                                                                      \
     X(cuCtxPopCurrent, _v2, (CUcontext * context))                                                                     \
     X(cuCtxGetDevice, , (CUdevice * device))                                                                           \
+    X(cuCtxSynchronize, , (void))                                                                                      \
     X(cuCtxGetLimit, , (size_t * value, int limit))                                                                    \
     X(cuCtxSetLimit, , (int limit, size_t value))                                                                      \
     X(cuStreamCreateWithPriority, , (CUstream * stream, unsigned flags, int priority))                                 \
@@ -93,6 +99,7 @@ typedef struct PeerCopy {
     X(cuMemAlloc, _v2, (CUdeviceptr * address, size_t bytes))                                                          \
     X(cuMemAllocPitch, _v2, (CUdeviceptr * address, size_t * pitch, size_t row_bytes, size_t rows, unsigned access))   \
     X(cuMemFree, _v2, (CUdeviceptr address))                                                                           \
+    X(cuPointerGetAttribute, , (void *value, int attribute, CUdeviceptr address))                                      \
     X(cuMemHostAlloc, , (void **memory, size_t bytes, unsigned flags))                                                 \
     X(cuMemFreeHost, , (void *memory))                                                                                 \
     X(cuMemsetD8Async, , (CUdeviceptr address, unsigned char value, size_t bytes, CUstream stream))                    \
@@ -114,10 +121,11 @@ typedef struct PeerCopy {
       (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,     \
        unsigned block_z, unsigned shared_bytes, CUstream stream, void **arguments, void **extra))
 
-/* Those that came with CUDA 12.4. They are NULL in the table with an older driver, and the emulator has only the first.
- */
+/* Those that came with CUDA 12.4 and 12.5. They are NULL in the table with an older driver, and the emulator has only
+ * the first two. */
 #define DRIVER_OPTIONAL_CALLS(X)                                                                 \
     X(cuFuncGetParamInfo, , (CUfunction function, size_t index, size_t * offset, size_t * size)) \
+    X(cuCtxRecordEvent, , (CUcontext context, CUevent event))                                    \
     X(cuFuncGetName, , (const char **name, CUfunction function))                                 \
     X(cuModuleGetFunctionCount, , (unsigned *count, CUmodule module))                            \
     X(cuModuleEnumerateFunctions, , (CUfunction * functions, unsigned count, CUmodule module))

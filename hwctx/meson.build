@@ -9,6 +9,8 @@ library_sources += files(
   'picture.c',
   'pinned.c',
   'pool.c',
+  'primary.c',
+  'reach.c',
   'readback.c',
   'stream.c',
   'timer.c',

@@ -100,6 +100,28 @@ void cuvf_tensor_writer_free(CuvfTensorWriter **writer)
         forward(writer);
 }
 
+int cuvf_tensor_reader_create(CuvfTensorReader **reader, const CuvfTensorFormat *format)
+{
+    FORWARD(cuvf_tensor_reader_create);
+    if (reader)
+        *reader = NULL;
+    return forward ? forward(reader, format) : -ENOSYS;
+}
+
+int cuvf_tensor_read(CuvfTensorReader *reader, struct AVFrame *const *frames, int count, const void *tensor,
+                     size_t size, const CuvfTensorSteps *steps, CuvfStream stream)
+{
+    FORWARD(cuvf_tensor_read);
+    return forward ? forward(reader, frames, count, tensor, size, steps, stream) : -ENOSYS;
+}
+
+void cuvf_tensor_reader_free(CuvfTensorReader **reader)
+{
+    FORWARD(cuvf_tensor_reader_free);
+    if (forward)
+        forward(reader);
+}
+
 void cuvf_stats_enable(void)
 {
     FORWARD(cuvf_stats_enable);

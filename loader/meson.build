@@ -23,7 +23,7 @@ loader_objects = static_library(
 loader_link_args = ['-Wl,--version-script=' + meson.current_build_dir() / 'exports.map', '-Wl,-z,lazy,-z,nodelete']
 
 import_list = custom_target(
-  input: core_library,
+  input: [core_library, python_objects],
   output: 'import_list.h',
   command: [find_program('part/list-imports.sh'), '@OUTPUT@', find_program('nm'), '@INPUT@'],
 )

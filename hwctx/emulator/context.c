@@ -9,11 +9,9 @@
 #define MAX_CONTEXT_DEPTH 32
 
 EXPORT int cuCtxGetCurrent(CUcontext *context);
+EXPORT int cuCtxSetCurrent(CUcontext context);
+EXPORT int cuDevicePrimaryCtxRelease_v2(CUdevice device);
 EXPORT int cuDeviceComputeCapability(int *major, int *minor, CUdevice device);
-EXPORT int cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device);
-EXPORT int cuDevicePrimaryCtxRelease(CUdevice device);
-EXPORT int cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active);
-EXPORT int cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags);
 
 static _Thread_local Context *stack[MAX_CONTEXT_DEPTH];
 static _Thread_local int depth;
@@ -184,6 +182,20 @@ int cuCtxGetCurrent(CUcontext *context)
     RETURN_CALL(NEEDS_NOTHING, DRIVER_OK);
 }
 
+/* It replaces the top of the stack. */
+static int set_current(CUcontext handle)
+{
+    if (handle && !object_find(CONTEXT, handle))
+        return DRIVER_INVALID_CONTEXT;
+    depth -= depth > 0;
+    return handle ? push(handle) : DRIVER_OK;
+}
+
+int cuCtxSetCurrent(CUcontext context)
+{
+    RETURN_CALL(NEEDS_NOTHING, set_current(context));
+}
+
 int cuCtxGetDevice(CUdevice *device)
 {
     RETURN_CALL(NEEDS_CONTEXT, give(device, current_context()->device, DRIVER_OK));
@@ -224,6 +236,11 @@ int cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
 int cuDevicePrimaryCtxRelease(CUdevice device)
 {
     RETURN_CALL(ALWAYS_WORKS, check_device(device) ? DRIVER_INVALID_DEVICE : release_primary(device));
+}
+
+int cuDevicePrimaryCtxRelease_v2(CUdevice device)
+{
+    return cuDevicePrimaryCtxRelease(device);
 }
 
 int cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active)

@@ -3,6 +3,15 @@
 
 #include "emulator.h"
 
+EXPORT int cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes);
+EXPORT int cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream);
+EXPORT int cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t bytes);
+EXPORT int cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t bytes);
+EXPORT int cuMemcpyDtoD_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes);
+EXPORT int cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream);
+EXPORT int cuMemcpy2D_v2(const CUDA_MEMCPY2D *copy);
+EXPORT int cuMemsetD8_v2(CUdeviceptr address, unsigned char value, size_t bytes);
+
 typedef struct Side {
     uint8_t *data;
     size_t pitch;
@@ -95,6 +104,67 @@ int cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream stre
                 enqueue_row(host_side(to, bytes), device_side(from, bytes, current_context()), 0, stream));
 }
 
+int cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
+{
+    RETURN_CALL(NEEDS_CONTEXT, enqueue_row(device_side(to, bytes, current_context()),
+                                           device_side(from, bytes, current_context()), 0, stream));
+}
+
+static Side side_at(CUdeviceptr address, size_t bytes)
+{
+    const Allocation *allocation = allocation_at(address, 1);
+    return device_side(address, bytes,
+                       allocation && allocation->object.kind == DEVICE_MEMORY ? allocation->object.context : NULL);
+}
+
+int cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
+{
+    RETURN_CALL(NEEDS_CONTEXT, enqueue_row(side_at(to, bytes), side_at(from, bytes), 0, stream));
+}
+
+/* The calls with no stream use the legacy one, and wait only until the caller's host memory is done with. So a copy
+ * from pageable memory may not have landed when they return. */
+static int wait_if_pinned(int status, const void *to, const void *from)
+{
+    const Allocation *ends[] = {allocation_at((uint64_t)to, 1), allocation_at((uint64_t)from, 1)};
+    for (int i = 0; !status && i < 2; i++) {
+        if (ends[i] && ends[i]->object.kind == PINNED_MEMORY)
+            return stream_finish(current_context()->legacy);
+    }
+    return status;
+}
+
+static int copy_row(Side to, Side from)
+{
+    return wait_if_pinned(enqueue_row(to, from, 0, NULL), to.data, from.data);
+}
+
+int cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes)
+{
+    RETURN_CALL(NEEDS_CONTEXT, copy_row(side_at(to, bytes), side_at(from, bytes)));
+}
+
+int cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t bytes)
+{
+    RETURN_CALL(NEEDS_CONTEXT, copy_row(device_side(to, bytes, current_context()), host_side(from, bytes)));
+}
+
+int cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t bytes)
+{
+    RETURN_CALL(NEEDS_CONTEXT, copy_row(host_side(to, bytes), device_side(from, bytes, current_context())));
+}
+
+int cuMemcpyDtoD_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes)
+{
+    RETURN_CALL(NEEDS_CONTEXT,
+                copy_row(device_side(to, bytes, current_context()), device_side(from, bytes, current_context())));
+}
+
+int cuMemsetD8_v2(CUdeviceptr address, unsigned char value, size_t bytes)
+{
+    RETURN_CALL(NEEDS_CONTEXT, enqueue_row(device_side(address, bytes, current_context()), (Side){0}, value, NULL));
+}
+
 static Side pitched_side(const PeerCopySide *side)
 {
     const size_t offset = side->y * side->pitch + side->x;
@@ -115,7 +185,7 @@ int cuMemcpy3DPeerAsync(const PeerCopy *copy, CUstream stream)
     RETURN_CALL(NEEDS_CONTEXT, enqueue_pitched(copy, stream));
 }
 
-int cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *copy, CUstream stream)
+static int enqueue_2d(const CUDA_MEMCPY2D *copy, CUstream stream)
 {
 #define SIDE(end)                                                                                            \
     {                                                                                                        \
@@ -123,5 +193,15 @@ int cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *copy, CUstream stream)
         .device = copy->end##Device, .context = (CUcontext)current_context(), .pitch = copy->end##Pitch      \
     }
     const PeerCopy general = {SIDE(src), SIDE(dst), copy->WidthInBytes, copy->Height, 1};
-    RETURN_CALL(NEEDS_CONTEXT, enqueue_pitched(&general, stream));
+    return enqueue_pitched(&general, stream);
+}
+
+int cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *copy, CUstream stream)
+{
+    RETURN_CALL(NEEDS_CONTEXT, enqueue_2d(copy, stream));
+}
+
+int cuMemcpy2D_v2(const CUDA_MEMCPY2D *copy)
+{
+    RETURN_CALL(NEEDS_CONTEXT, wait_if_pinned(enqueue_2d(copy, NULL), copy->dstHost, copy->srcHost));
 }

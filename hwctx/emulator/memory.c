@@ -4,13 +4,11 @@
 #include <string.h>
 
 #include "emulator.h"
-#include "pointer_attributes.h"
 
 #define GUARD_BYTES TEXTURE_ALIGNMENT
 #define GUARD 0x5C
 
 EXPORT int cuMemGetAddressRange_v2(CUdeviceptr *base, size_t *size, CUdeviceptr address);
-EXPORT int cuPointerGetAttribute(void *value, int attribute, CUdeviceptr address);
 
 static void *by_address;
 static size_t pinned_bytes, device_bytes[MAX_DEVICES];
@@ -163,6 +161,8 @@ static int report_attribute(void *value, int attribute, CUdeviceptr address)
         *(CUcontext *)value = (CUcontext)allocation->object.context;
     else if (attribute == POINTER_MEMORY_TYPE)
         *(unsigned *)value = allocation->object.kind == DEVICE_MEMORY ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
+    else if (attribute == POINTER_IS_MANAGED)
+        *(unsigned *)value = 0;
     else
         return complain(DRIVER_NOT_SUPPORTED, "the pointer attribute %d is not emulated", attribute);
     return DRIVER_OK;

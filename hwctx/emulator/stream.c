@@ -37,6 +37,7 @@ typedef struct Event {
     Object object;
     Point point;
     bool polled;
+    bool of_context; /* it stands for all of its context's work */
 } Event;
 
 /* Those with operations to finish. */
@@ -116,6 +117,22 @@ void finish_everything(void)
 {
     while (!LIST_EMPTY(&busy_streams))
         reach(end_of(LIST_FIRST(&busy_streams)));
+}
+
+static int finish_context(const Context *context)
+{
+    for (Stream *stream = LIST_FIRST(&busy_streams); stream;) {
+        const bool is_ours = stream->object.context == context;
+        if (is_ours)
+            reach(end_of(stream));
+        stream = is_ours ? LIST_FIRST(&busy_streams) : LIST_NEXT(stream, other_busy);
+    }
+    return context->fault;
+}
+
+int cuCtxSynchronize(void)
+{
+    RETURN_CALL(NEEDS_CONTEXT, finish_context(current_context()));
 }
 
 Stream *stream_create(Context *context, bool blocking, int priority)
@@ -230,7 +247,7 @@ static int record(CUevent event_handle, CUstream stream_handle)
         return complain(DRIVER_INVALID_HANDLE, "the event belongs to another context");
     join_implicitly(stream);
     event->point = end_of(stream);
-    event->polled = false;
+    event->polled = event->of_context = false;
     return DRIVER_OK;
 }
 
@@ -239,11 +256,29 @@ int cuEventRecord(CUevent event, CUstream stream)
     RETURN_CALL(NEEDS_CONTEXT, record(event, stream));
 }
 
+static int record_context(CUcontext context, CUevent handle)
+{
+    Event *event = object_find(EVENT, handle);
+    if (!event)
+        return DRIVER_INVALID_HANDLE;
+    if (event->object.context != (Context *)context)
+        return complain(DRIVER_INVALID_HANDLE, "the event belongs to another context");
+    *event = (Event){.object = event->object, .of_context = true};
+    return DRIVER_OK;
+}
+
+int cuCtxRecordEvent(CUcontext context, CUevent event)
+{
+    RETURN_CALL(NEEDS_NOTHING, record_context(context, event));
+}
+
 static int wait_for(CUstream stream_handle, CUevent event_handle)
 {
     Stream *stream;
     const Event *event = object_find(EVENT, event_handle);
     const int status = event ? stream_resolve(stream_handle, &stream) : DRIVER_INVALID_HANDLE;
+    if (!status && event->of_context)
+        return finish_context(event->object.context);
     if (!status)
         append(stream, (Operation){.awaited = event->point});
     return status;
@@ -260,10 +295,13 @@ static int complete(CUevent handle, bool polling)
     Event *event = object_find(EVENT, handle);
     if (!event)
         return DRIVER_INVALID_HANDLE;
-    if (polling && !event->polled && unfinished(event->point)) {
+    if (polling && !event->polled && (event->of_context || unfinished(event->point))) {
         event->polled = true;
         return DRIVER_NOT_READY;
     }
+    if (event->of_context)
+        finish_context(event->object.context);
+    event->of_context = false;
     reach(event->point);
     return event->object.context->fault;
 }

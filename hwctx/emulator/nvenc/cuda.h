@@ -4,7 +4,6 @@
 #include <stdbool.h>
 
 #include "hwctx/driver_api.h"
-#include "hwctx/emulator/pointer_attributes.h"
 
 /* X(name, version suffix of the symbol, parameters) */
 #define ENCODER_CUDA_CALLS(X)                                                              \

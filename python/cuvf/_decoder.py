@@ -1,0 +1,200 @@
+"""A file's video stream as frames: from NVDEC where it can decode them, and otherwise from the CPU."""
+
+import itertools
+import os
+from collections.abc import Generator, Iterator
+from fractions import Fraction
+from typing import Any
+
+import av
+from av.container import InputContainer
+
+from . import _native
+from ._device import Device
+from ._errors import DamagedError, Error
+
+_DEFAULT_RATE = Fraction(25)
+# Their headers state a duration. Others' is measured from what is there, or guessed.
+_FORMATS_WITH_DURATION = ("matroska", "mov")
+_MISSING_SECONDS_ALLOWED = 0.5
+# More than any codec reorders.
+_MAX_TRIAL_PACKETS = 64
+
+
+def fraction(value: Any) -> Fraction:
+    """PyAV's rationals are not always Fractions."""
+    return Fraction(value.numerator, value.denominator) if value else Fraction(0)
+
+
+def location_of(path: str | os.PathLike[str]) -> str:
+    """FFmpeg would take the start of `take:1.mp4` for a protocol."""
+    name = os.fsdecode(path)
+    return name if "://" in name else os.path.abspath(name)
+
+
+def open_container(location: str) -> InputContainer:
+    try:
+        return av.open(location, metadata_errors="replace")
+    except OSError:
+        raise
+    except av.FFmpegError as error:
+        raise DamagedError(f"{location} is damaged, or is not a video: {error.strerror}.") from None
+
+
+class Decoder:
+    def __init__(self, location: str, device: Device, try_nvdec: bool) -> None:
+        self._location = location
+        self._device = device
+        self._container = open_container(location)
+        try:
+            self._stream = self._choose_stream()
+        except Error:
+            self._container.close()
+            raise
+        self._stream.codec_context.thread_type = "AUTO"
+        self._codec: Any = None if try_nvdec else self._stream.codec_context
+        self._time_base = fraction(self._stream.time_base)
+        self.rate = fraction(self._stream.guessed_rate or self._stream.average_rate) or _DEFAULT_RATE
+        self.start = float((self._stream.start_time or 0) * self._time_base)
+        length = self._stream.duration and self._stream.duration * self._time_base
+        length = length or (self._container.duration and Fraction(self._container.duration, av.time_base))
+        self.duration = float(length) if length else None
+        self.uses_nvdec = False
+        self._reached = self.start
+
+    def _choose_stream(self) -> av.VideoStream:
+        streams = [s for s in self._container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+        if not streams:
+            raise Error(f"{self._location} has no video stream.")
+        if not streams[0].codec_context:
+            raise Error(f"PyAV has no decoder for the video in {self._location}.")
+        return streams[0]
+
+    def _damage(self, reason: str) -> DamagedError:
+        return DamagedError(f"{self._location} is damaged after {self._reached:.3f} s: {reason}.")
+
+    def _packets(self) -> Iterator[Any]:
+        """From the first key frame on. Damage ends them with an exception in a packet's place."""
+        started = False
+        last = gap = 0.0
+        end: float | None = None
+        try:
+            for packet in self._container.demux():
+                if not packet.size:
+                    continue
+                if packet.pts is not None:
+                    scale = packet.time_base.numerator / packet.time_base.denominator
+                    time = packet.pts * scale
+                    gap, last = max(gap, time - last) if end is not None else 0, max(last, time)
+                    end = max(end or 0, time + (packet.duration or 0) * scale)
+                if packet.stream_index != self._stream.index:
+                    continue
+                if packet.is_corrupt:
+                    yield self._damage("a packet is incomplete")
+                    return
+                started = started or packet.is_keyframe
+                if started:
+                    yield packet
+        except av.FFmpegError as error:
+            yield self._damage(str(error.strerror))
+            return
+        stated = (self._container.duration or 0) / av.time_base
+        has_duration = self._container.format.name.startswith(_FORMATS_WITH_DURATION)
+        if has_duration and end is not None and end + gap + _MISSING_SECONDS_ALLOWED < stated:
+            yield self._damage(f"it should last {stated:.3f} s")
+
+    def _choose_codec(self, packets: Iterator[Any]) -> tuple[list[av.VideoFrame], Iterator[Any]]:
+        """Only decoding shows what NVDEC takes. The CPU then starts again, with the threads that NVDEC does not want."""
+        software = self._stream.codec_context
+        self._codec = software
+        tried = []
+        try:
+            hardware: Any = av.CodecContext.create(software.codec.canonical_name, "r")
+            if not _native.decoder_prepare(_native.pointer(hardware), _native.pointer(software), self._device.handle):
+                return [], packets
+            frames: list[av.VideoFrame] = []
+            while not frames and len(tried) < _MAX_TRIAL_PACKETS:
+                packet = next(packets, None)
+                if packet is None:
+                    frames = hardware.decode(None)
+                    hardware.flush_buffers()
+                    break
+                tried.append(packet)
+                if isinstance(packet, Error):
+                    break
+                frames = hardware.decode(packet)
+            if frames and frames[0].format.name == "cuda":
+                self._codec = hardware
+                return frames, packets
+        except (av.FFmpegError, ValueError):
+            pass
+        return [], itertools.chain(tried, packets)
+
+    def _decoded(self) -> Iterator[av.VideoFrame]:
+        packets = self._packets()
+        if not self._codec:
+            frames, packets = self._choose_codec(packets)
+            yield from frames
+        failure = None
+        for packet in itertools.chain(packets, [None]):
+            if isinstance(packet, Error):
+                failure = packet
+                continue
+            try:
+                yield from self._codec.decode(packet)
+            except av.FFmpegError as error:
+                failure = failure or self._damage(str(error.strerror))
+                yield from self._drain()
+                break
+        if failure:
+            raise failure
+
+    def _drain(self) -> list[av.VideoFrame]:
+        try:
+            return list(self._codec.decode(None))
+        except av.FFmpegError:
+            return []
+
+    def _timed(self) -> Iterator[av.VideoFrame]:
+        step = max(round(1 / (self.rate * self._time_base)), 1)
+        following = 0
+        for frame in self._decoded():
+            if frame.pts is None:
+                frame.pts = following
+            following = frame.pts + (frame.duration or step)
+            frame.time_base = self._time_base
+            self._reached = frame.time
+            self.uses_nvdec = frame.format.name == "cuda"
+            yield frame
+
+    def _seek(self, seconds: float) -> None:
+        try:
+            self._container.seek(round(seconds / self._time_base), stream=self._stream)
+        except av.FFmpegError as error:
+            raise Error(f"Cannot seek in {self._location}: {error.strerror}.") from None
+        if self._codec:
+            self._codec.flush_buffers()
+
+    def frames(self, start: float | None) -> Generator[av.VideoFrame, None, None]:
+        """From the first frame at or after `start`."""
+        if start is None:
+            yield from self._timed()
+            return
+        # A timestamp is rounded, and so may the time be that names it.
+        slack = min(float(self._time_base) / 2, 0.0005) + 1e-9
+        back = 0.0
+        # Formats with no index land after the key frame that is needed.
+        while True:
+            aim = max(min(start, self.start + (self.duration or start)) - back, self.start - 1)
+            self._seek(aim)
+            frames = self._timed()
+            first = next(frames, None)
+            if aim <= self.start - 1 or (first is not None and first.time <= start + slack):
+                break
+            back = 2 * back + 1
+        for frame in itertools.chain([] if first is None else [first], frames):
+            if frame.time >= start - slack:
+                yield frame
+
+    def close(self) -> None:
+        self._container.close()
