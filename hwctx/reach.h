@@ -3,7 +3,7 @@
 
 #include "device.h"
 
-typedef enum Reach { REACHABLE, REACH_UNKNOWN_MEMORY, REACH_OTHER_CONTEXT } Reach;
+enum { REACHABLE, REACH_UNKNOWN_MEMORY, REACH_OTHER_CONTEXT };
 
-/* The device's context is current. Where the driver gives no verdict, the address counts as reachable. */
-Reach gpu_reach(const AVBufferRef *device, CUdeviceptr address);
+/* Gives one of those, or an AVERROR. The device's context is current. */
+int gpu_reach(const AVBufferRef *device, CUdeviceptr address, void *log);

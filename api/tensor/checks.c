@@ -76,13 +76,13 @@ int tensor_check_memory(const GpuStream *stream, const CuvfTensorFormat *format,
     const int element = tensor_element_bytes(format);
     if ((uintptr_t)tensor % element)
         return PUBLIC_ERROR("The tensor's address must be a multiple of its elements' %d bytes.", element);
-    const int status = gpu_device_enter(stream->device, NULL);
+    int status = gpu_device_enter(stream->device, NULL);
     if (status < 0)
         return status;
-    const Reach first = gpu_reach(stream->device, (uintptr_t)tensor);
-    const Reach last = gpu_reach(stream->device, (uintptr_t)tensor + size - 1);
-    if (gpu_device_leave(0, NULL) < 0)
-        return AVERROR_EXTERNAL;
+    const int first = gpu_reach(stream->device, (uintptr_t)tensor, NULL);
+    const int last = first == REACHABLE ? gpu_reach(stream->device, (uintptr_t)tensor + size - 1, NULL) : first;
+    if ((status = gpu_device_leave(FFMIN(last, 0), NULL)) < 0)
+        return status;
     if (first == REACH_UNKNOWN_MEMORY)
         return PUBLIC_ERROR("The tensor is not in GPU memory: allocate it with cuMemAlloc() or the like.");
     if (first == REACH_OTHER_CONTEXT)

@@ -31,9 +31,10 @@ class Audio:
             if codec == "none":
                 return
             codec = "libopus" if codec in ("opus", "vorbis") else codec
-            rates = av.Codec(codec, "w").audio_rates or [stream.rate]
-            added = self._output.add_stream(codec, rate=stream.rate if stream.rate in rates else max(rates))
-            added.layout = f"{stream.channels}c"
+            rate = stream.codec_context.sample_rate
+            rates = av.Codec(codec, "w").audio_rates or [rate]
+            added = self._output.add_stream(codec, rate=rate if rate in rates else max(rates))
+            added.codec_context.layout = f"{stream.codec_context.layout.nb_channels}c"
             self._encoders[stream.index] = added
         added.metadata.update({key: value for key, value in stream.metadata.items() if key in ("language", "title")})
 

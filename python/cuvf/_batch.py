@@ -18,6 +18,8 @@ from ._device import Device
 from ._errors import ClosedError
 from ._format import Format, FormatOptions, checked_size
 
+_MAX_WRITERS = 16
+
 
 class Rect(NamedTuple):
     x: int
@@ -45,9 +47,18 @@ class Batcher:
     def __init__(self, device: Device) -> None:
         self.device = device
         self._store: _native.Handle | None = device.new_store()
-        self._writer: _native.Handle | None = None
-        self._writer_for: object = None
+        self._writers: dict[object, _native.Handle] = {}
         self._lock = threading.Lock()
+
+    def _writer(self, size: tuple[int, int], form: Format) -> _native.Handle:
+        """They are kept, since freeing one waits for the GPU."""
+        if (size, form) not in self._writers:
+            if len(self._writers) == _MAX_WRITERS:
+                self._writers.clear()
+            self._writers[size, form] = _native.Handle(
+                _native.writer_create, _native.writer_free, form.for_library(size)
+            )
+        return self._writers[size, form]
 
     def make(self, items: Sequence[Item], size: tuple[int, int], form: Format, rate: Fraction) -> "Batch":
         described = (_native.TensorItem * len(items))(*((_native.pointer(i.frame), tuple(i.region)) for i in items))
@@ -55,17 +66,16 @@ class Batcher:
         with self._lock:
             if not self._store:
                 raise ClosedError("The video is closed.")
-            if self._writer_for != (size, form):
-                self._writer = _native.Handle(_native.writer_create, _native.writer_free, form.for_library(size))
-                self._writer_for = (size, form)
             block = _native.Handle(_native.block_create, _native.block_free, self._store, length)
-            _native.write(self._writer, described, len(items), _native.block_address(block), length, self.device.stream)
+            writer = self._writer(size, form)
+            _native.write(writer, described, len(items), _native.block_address(block), length, self.device.stream)
             _native.block_mark_written(block)
         return Batch(self, block, items, tuple(Rect(*item.placed) for item in described), size, form, rate)
 
     def close(self) -> None:
         with self._lock:
-            self._writer = self._store = None
+            self._writers.clear()
+            self._store = None
 
 
 class Batch:

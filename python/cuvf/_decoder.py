@@ -1,5 +1,7 @@
 """A file's video stream as frames: from NVDEC where it can decode them, and otherwise from the CPU."""
 
+import contextlib
+import heapq
 import itertools
 import os
 from collections.abc import Generator, Iterator
@@ -19,6 +21,8 @@ _FORMATS_WITH_DURATION = ("matroska", "mov")
 _MISSING_SECONDS_ALLOWED = 0.5
 # More than any codec reorders.
 _MAX_TRIAL_PACKETS = 64
+# Older versions refuse a file whose tags are not UTF-8.
+_OPEN_OPTIONS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 def fraction(value: Any) -> Fraction:
@@ -34,11 +38,40 @@ def location_of(path: str | os.PathLike[str]) -> str:
 
 def open_container(location: str) -> InputContainer:
     try:
-        return av.open(location, metadata_errors="replace")
+        return av.open(location, "r", **_OPEN_OPTIONS)
     except OSError:
         raise
     except av.FFmpegError as error:
         raise DamagedError(f"{location} is damaged, or is not a video: {error.strerror}.") from None
+
+
+def _drained(codec: av.CodecContext) -> Iterator[av.VideoFrame]:
+    while _native.decoder_drain(_native.pointer(codec), _native.pointer(frame := av.VideoFrame())):
+        yield frame
+
+
+class _Extent:
+    """How far the packets of all streams reach. Demuxers take a file that was cut between two for a whole one."""
+
+    def __init__(self) -> None:
+        self._units: dict[int, float] = {}
+        self._last: float | None = None
+        self._end = self._longest_gap = 0.0
+
+    def add(self, packet: Any) -> None:
+        if packet.pts is None:
+            return
+        if packet.stream_index not in self._units:
+            self._units[packet.stream_index] = float(fraction(packet.time_base))
+        unit = self._units[packet.stream_index]
+        time = packet.pts * unit
+        if self._last is not None:
+            self._longest_gap = max(self._longest_gap, time - self._last)
+        self._last = max(time, self._last or 0)
+        self._end = max(self._end, time + (packet.duration or 0) * unit)
+
+    def falls_short_of(self, seconds: float) -> bool:
+        return self._last is not None and self._end + self._longest_gap + _MISSING_SECONDS_ALLOWED < seconds
 
 
 class Decoder:
@@ -61,6 +94,7 @@ class Decoder:
         self.duration = float(length) if length else None
         self.uses_nvdec = False
         self._reached = self.start
+        self._awaited: list[int] = []  # a heap of the timestamps that have gone in and not come out
 
     def _choose_stream(self) -> av.VideoStream:
         streams = [s for s in self._container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
@@ -70,43 +104,35 @@ class Decoder:
             raise Error(f"PyAV has no decoder for the video in {self._location}.")
         return streams[0]
 
-    def _damage(self, reason: str) -> DamagedError:
-        return DamagedError(f"{self._location} is damaged after {self._reached:.3f} s: {reason}.")
-
     def _packets(self) -> Iterator[Any]:
-        """From the first key frame on. Damage ends them with an exception in a packet's place."""
+        """From the first key frame on. Damage ends them with its reason in a packet's place."""
         started = False
-        last = gap = 0.0
-        end: float | None = None
+        extent = _Extent()
         try:
             for packet in self._container.demux():
                 if not packet.size:
                     continue
-                if packet.pts is not None:
-                    scale = packet.time_base.numerator / packet.time_base.denominator
-                    time = packet.pts * scale
-                    gap, last = max(gap, time - last) if end is not None else 0, max(last, time)
-                    end = max(end or 0, time + (packet.duration or 0) * scale)
+                extent.add(packet)
                 if packet.stream_index != self._stream.index:
                     continue
                 if packet.is_corrupt:
-                    yield self._damage("a packet is incomplete")
+                    yield "a packet is incomplete"
                     return
                 started = started or packet.is_keyframe
                 if started:
+                    if packet.pts is not None:
+                        heapq.heappush(self._awaited, packet.pts)
                     yield packet
         except av.FFmpegError as error:
-            yield self._damage(str(error.strerror))
+            yield str(error.strerror)
             return
         stated = (self._container.duration or 0) / av.time_base
-        has_duration = self._container.format.name.startswith(_FORMATS_WITH_DURATION)
-        if has_duration and end is not None and end + gap + _MISSING_SECONDS_ALLOWED < stated:
-            yield self._damage(f"it should last {stated:.3f} s")
+        if self._container.format.name.startswith(_FORMATS_WITH_DURATION) and extent.falls_short_of(stated):
+            yield f"it should last {stated:.3f} s"
 
     def _choose_codec(self, packets: Iterator[Any]) -> tuple[list[av.VideoFrame], Iterator[Any]]:
-        """Only decoding shows what NVDEC takes. The CPU then starts again, with the threads that NVDEC does not want."""
-        software = self._stream.codec_context
-        self._codec = software
+        """Only decoding shows what NVDEC takes. If it fails, the CPU starts again, with threads."""
+        software = self._codec = self._stream.codec_context
         tried = []
         try:
             hardware: Any = av.CodecContext.create(software.codec.canonical_name, "r")
@@ -116,44 +142,45 @@ class Decoder:
             while not frames and len(tried) < _MAX_TRIAL_PACKETS:
                 packet = next(packets, None)
                 if packet is None:
-                    frames = hardware.decode(None)
-                    hardware.flush_buffers()
+                    frames = list(_drained(hardware))
                     break
                 tried.append(packet)
-                if isinstance(packet, Error):
+                if isinstance(packet, str):
                     break
                 frames = hardware.decode(packet)
-            if frames and frames[0].format.name == "cuda":
-                self._codec = hardware
+            if frames and _native.frame_facts(frames[0]).is_cuda:
+                self._codec, self.uses_nvdec = hardware, True
                 return frames, packets
-        except (av.FFmpegError, ValueError):
+        except (av.FFmpegError, _native.SilentError, ValueError):
             pass
         return [], itertools.chain(tried, packets)
+
+    def _before_the_damage(self) -> Iterator[av.VideoFrame]:
+        """The decoder holds frames from both sides of it."""
+        with contextlib.suppress(_native.SilentError):
+            for frame in _drained(self._codec):
+                if self._awaited and frame.pts is not None and frame.pts > self._awaited[0]:
+                    return
+                yield frame
 
     def _decoded(self) -> Iterator[av.VideoFrame]:
         packets = self._packets()
         if not self._codec:
             frames, packets = self._choose_codec(packets)
             yield from frames
-        failure = None
-        for packet in itertools.chain(packets, [None]):
-            if isinstance(packet, Error):
-                failure = packet
-                continue
-            try:
-                yield from self._codec.decode(packet)
-            except av.FFmpegError as error:
-                failure = failure or self._damage(str(error.strerror))
-                yield from self._drain()
-                break
-        if failure:
-            raise failure
-
-    def _drain(self) -> list[av.VideoFrame]:
+        reason = None
         try:
-            return list(self._codec.decode(None))
-        except av.FFmpegError:
-            return []
+            for packet in packets:
+                if isinstance(packet, str):
+                    reason = packet
+                else:
+                    yield from self._codec.decode(packet)
+            yield from _drained(self._codec)
+        except (av.FFmpegError, _native.SilentError) as error:
+            reason = reason or str(error.strerror if isinstance(error, av.FFmpegError) else error)
+            yield from self._before_the_damage()
+        if reason:
+            raise DamagedError(f"{self._location} is damaged after {self._reached:.3f} s: {reason}.")
 
     def _timed(self) -> Iterator[av.VideoFrame]:
         step = max(round(1 / (self.rate * self._time_base)), 1)
@@ -164,7 +191,8 @@ class Decoder:
             following = frame.pts + (frame.duration or step)
             frame.time_base = self._time_base
             self._reached = frame.time
-            self.uses_nvdec = frame.format.name == "cuda"
+            while self._awaited and self._awaited[0] <= frame.pts:
+                heapq.heappop(self._awaited)
             yield frame
 
     def _seek(self, seconds: float) -> None:
@@ -172,6 +200,7 @@ class Decoder:
             self._container.seek(round(seconds / self._time_base), stream=self._stream)
         except av.FFmpegError as error:
             raise Error(f"Cannot seek in {self._location}: {error.strerror}.") from None
+        self._awaited.clear()
         if self._codec:
             self._codec.flush_buffers()
 

@@ -85,6 +85,7 @@ class Encoder:
         blank_frame: Callable[[_native.Handle], av.VideoFrame],
     ) -> None:  # fmt: skip
         self.name = name
+        self._count = 0
         options = settings.options_for(name)
         layout = settings.format_for(name, size, is_hdr)
         self.pool = _native.Handle(_native.pool_create, _native.reference_free, device.handle, layout.encode(), *size)
@@ -107,13 +108,18 @@ class Encoder:
             raise Error(f"it has no option {', '.join(context.options)}")
 
     def encode(self, frame: av.VideoFrame) -> None:
+        self._count += 1
         for ready in self._download.filter(frame) if self._download else [frame]:
             self.container.mux(self._stream.encode(ready))
 
     def flush(self) -> None:
         for ready in self._download.flush() if self._download else []:
             self.container.mux(self._stream.encode(ready))
-        self.container.mux(self._stream.encode(None))
+        for packet in self._stream.encode(None):
+            # x265 leaves the decoding times of so short a stream unset. Nothing in one is reordered.
+            if self._count <= 2:
+                packet.dts = packet.pts
+            self.container.mux(packet)
 
 
 def first_that_opens(names: list[str], attempt: Callable[[str], Encoder]) -> Encoder:

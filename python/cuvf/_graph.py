@@ -60,10 +60,7 @@ class Graph:
         try:
             self._handle = create()
         except _native.SilentError:
-            reason = explain(create)
-            if "Impossible to convert" in reason:
-                reason += ". Use the _cuvf filter, or put hwdownload_cuvf before one that runs on the CPU."
-            raise Error(f"The filters failed: {reason}") from None
+            raise Error(f"The filters failed: {explain(create)}") from None
         self._time_base = Fraction(timing[0], timing[1])
         self.rate = Fraction(timing[2], timing[3]) if timing[2] and timing[3] else self._input_rate
 

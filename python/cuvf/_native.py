@@ -1,7 +1,6 @@
 """The declarations of include/cuvf.h and python/native/native.h. ctypes releases the GIL during each call."""
 
 import ctypes
-import os
 from collections.abc import Callable
 from ctypes import POINTER, Structure, c_bool, c_char_p, c_float, c_int, c_int64, c_size_t, c_void_p
 from typing import Any
@@ -38,7 +37,12 @@ class DlTensor(Structure):
 
 
 class FrameFacts(Structure):
-    _fields_ = (("width", c_int), ("height", c_int), ("aspect", c_int * 2), ("is_hdr", c_bool), ("has_matrix", c_bool))
+    _fields_ = (
+        ("width", c_int),
+        ("height", c_int),
+        ("aspect", c_int * 2),
+        *((name, c_bool) for name in ("is_cuda", "is_hdr", "has_matrix")),
+    )
 
 
 def _declare(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -65,7 +69,11 @@ def _checked(name: str, *arguments: Any) -> Callable[..., int]:
         message = _take_message().decode(errors="replace").strip().removeprefix("cuvf: ")
         if message:
             raise Error(message)
-        raise SilentError(os.strerror(-status) if status > -4096 else f"FFmpeg's error {status}")
+        try:
+            av.error.err_check(status)
+        except av.FFmpegError as error:
+            message = str(error.strerror)
+        raise SilentError(message)
 
     return call
 
@@ -94,7 +102,6 @@ block_free = _declare("cuvf_python_block_free", None, _P)
 block_address = _declare("cuvf_python_block_address", _P, _P)
 block_mark_written = _checked("cuvf_python_block_mark_written", _P)
 block_fence = _checked("cuvf_python_block_fence", _P, _P)
-block_upload = _checked("cuvf_python_block_upload", _P, _P, c_size_t)
 block_download = _checked("cuvf_python_block_download", _P, _P, c_size_t)
 export = _declare("cuvf_python_export", _P, _P, _P, c_bool)
 graph_create = _checked("cuvf_python_graph_create", _P, _P, c_char_p, _P, _P)
@@ -102,6 +109,7 @@ graph_push = _checked("cuvf_python_graph_push", _P, _P)
 graph_pull = _checked("cuvf_python_graph_pull", _P, _P)
 graph_free = _declare("cuvf_python_graph_free", None, _P)
 decoder_prepare = _checked("cuvf_python_decoder_prepare", _P, _P, _P)
+decoder_drain = _checked("cuvf_python_decoder_drain", _P, _P)
 pool_create = _checked("cuvf_python_pool_create", _P, _P, c_char_p, c_int, c_int)
 frame_prepare = _checked("cuvf_python_frame_prepare", _P, _P, _P, _P)
 encoder_prepare = _checked("cuvf_python_encoder_prepare", _P, _P)
@@ -123,7 +131,7 @@ class Handle:
     __del__ = close
 
 
-# In the .pxd files that PyAV publishes, the pointer is the first field, which Cython puts after its table of methods.
+# PyAV has no call for these pointers. Each is its object's first field, which Cython puts after a table of methods.
 _POINTER_OFFSET = object.__basicsize__ + ctypes.sizeof(c_void_p)
 
 
@@ -136,3 +144,14 @@ def frame_facts(frame: av.VideoFrame) -> FrameFacts:
     facts = FrameFacts()
     _frame_facts(pointer(frame), ctypes.byref(facts))
     return facts
+
+
+def _check_pointers() -> None:
+    frame, codec = av.VideoFrame(6, 4, "gray"), av.CodecContext.create("rawvideo", "r")
+    codec_class = ctypes.CDLL(av.codec.context.__file__).avcodec_get_class
+    codec_class.restype = c_void_p
+    if frame_facts(frame).width != 6 or c_void_p.from_address(pointer(codec)).value != codec_class():
+        raise ImportError(f"This cuvf does not fit PyAV {av.__version__}. Update cuvf, or install an earlier av.")
+
+
+_check_pointers()

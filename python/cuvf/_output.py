@@ -151,8 +151,8 @@ class Output:
         if self._device.is_emulated:
             store = self._device.new_store()
             copy = _native.Handle(_native.block_create, _native.block_free, store, pictures.length)
-            _native.block_upload(copy, address, pictures.length)
             address = _native.block_address(copy)
+            ctypes.memmove(address, tensor.address, pictures.length)
         pointers = (ctypes.c_void_p * len(frames))(*map(_native.pointer, frames))
         steps = (ctypes.c_size_t * 4)(*pictures.steps)
         _native.read(self._reader, pointers, len(frames), address, pictures.length, steps, self._device.stream)

@@ -32,7 +32,7 @@ class _Chain:
     def __call__(self, frame: av.VideoFrame) -> str:
         facts = _native.frame_facts(frame)
         # Filters get CUDA frames from either decoder, so what works with one works with the other.
-        chain = ["null" if frame.format.name == "cuda" else "hwupload_cuvf"]
+        chain = ["null" if facts.is_cuda else "hwupload_cuvf"]
         if self._upright and facts.has_matrix:
             chain.append("autorotate_cuvf")
         if self._filters:
@@ -95,6 +95,7 @@ class Video:
         self._ahead: Item | None = None
         self._failure: Error | None = None
         self._last_time: float | None = None
+        self._has_more = True
 
     def _peek(self) -> Item | None:
         """A failure waits until the frames before it have been delivered."""

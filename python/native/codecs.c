@@ -15,8 +15,9 @@ void cuvf_python_frame_facts(const AVFrame *frame, FrameFacts *facts)
     const Video video = video_of_frame(frame);
     const bool is_hdr = video.transfer == AVCOL_TRC_SMPTE2084 || video.transfer == AVCOL_TRC_ARIB_STD_B67 ||
                         av_frame_get_side_data(frame, AV_FRAME_DATA_DOVI_METADATA);
-    *facts = (FrameFacts){video.width, video.height, video.aspect, is_hdr,
-                          av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX)};
+    *facts = (FrameFacts){video.width,  video.height,
+                          video.aspect, frame->format == AV_PIX_FMT_CUDA,
+                          is_hdr,       av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX)};
 }
 
 static bool has_nvdec(const AVCodec *codec)
@@ -41,6 +42,14 @@ int cuvf_python_decoder_prepare(AVCodecContext *decoder, const AVCodecContext *l
     decoder->pkt_timebase = like->pkt_timebase;
     decoder->thread_count = 1;
     return status < 0 || (status = av_buffer_replace(&decoder->hw_device_ctx, device)) < 0 ? status : true;
+}
+
+int cuvf_python_decoder_drain(AVCodecContext *decoder, AVFrame *frame)
+{
+    int status = avcodec_is_open(decoder) ? avcodec_send_packet(decoder, NULL) : AVERROR_EOF;
+    if (avcodec_is_open(decoder) && (status >= 0 || status == AVERROR_EOF || status == AVERROR(EAGAIN)))
+        status = avcodec_receive_frame(decoder, frame);
+    return status >= 0 ? true : status == AVERROR_EOF ? false : status;
 }
 
 int cuvf_python_pool_create(AVBufferRef **pool, AVBufferRef *device, const char *format, int width, int height)

@@ -197,30 +197,28 @@ void *cuvf_python_block_address(const Block *block)
     return (void *)block->address;
 }
 
-/* Evaluates `call` in the block's context, where `own` is its device's stream. */
-#define RETURN_IN_CONTEXT(block, call)                                \
-    const CUstream own = gpu_device_stream((block)->store->device);   \
-    const int entry = gpu_device_enter((block)->store->device, NULL); \
-    (void)own;                                                        \
-    return entry < 0 ? entry : gpu_device_leave(call, NULL)
-
 int cuvf_python_block_mark_written(Block *block)
 {
-    RETURN_IN_CONTEXT(block, gpu_event_record(&block->written, own, NULL));
+    const AVBufferRef *device = block->store->device;
+    const int status = gpu_device_enter(device, NULL);
+    return status < 0 ? status
+                      : gpu_device_leave(gpu_event_record(&block->written, gpu_device_stream(device), NULL), NULL);
 }
 
 int cuvf_python_block_fence(const Block *block, CUstream consumer)
 {
-    RETURN_IN_CONTEXT(block, DRIVER_CALL(NULL, cuStreamWaitEvent, consumer, block->written, 0));
-}
-
-int cuvf_python_block_upload(Block *block, const void *from, size_t size)
-{
-    RETURN_IN_CONTEXT(block, DRIVER_CALL(NULL, cuMemcpyHtoDAsync, block->address, from, size, own));
+    const int status = gpu_device_enter(block->store->device, NULL);
+    return status < 0 ? status
+                      : gpu_device_leave(DRIVER_CALL(NULL, cuStreamWaitEvent, consumer, block->written, 0), NULL);
 }
 
 /* A copy to pageable memory is done when the call returns. */
 int cuvf_python_block_download(const Block *block, void *to, size_t size)
 {
-    RETURN_IN_CONTEXT(block, DRIVER_CALL(NULL, cuMemcpyDtoHAsync, to, block->address, size, own));
+    const AVBufferRef *device = block->store->device;
+    const int status = gpu_device_enter(device, NULL);
+    if (status < 0)
+        return status;
+    return gpu_device_leave(DRIVER_CALL(NULL, cuMemcpyDtoHAsync, to, block->address, size, gpu_device_stream(device)),
+                            NULL);
 }

@@ -35,7 +35,6 @@ CUVF_API void cuvf_python_block_free(Block **block);
 CUVF_API void *cuvf_python_block_address(const Block *block);
 CUVF_API int cuvf_python_block_mark_written(Block *block);                   /* by what the device's stream holds */
 CUVF_API int cuvf_python_block_fence(const Block *block, CUstream consumer); /* which waits for that */
-CUVF_API int cuvf_python_block_upload(Block *block, const void *from, size_t size);
 CUVF_API int cuvf_python_block_download(const Block *block, void *to, size_t size);
 Block *block_share(Block *block);
 
@@ -73,11 +72,13 @@ CUVF_API void cuvf_python_graph_free(Graph **graph);
 typedef struct FrameFacts {
     int width, height; /* visible */
     AVRational aspect;
-    bool is_hdr, has_matrix;
+    bool is_cuda, is_hdr, has_matrix;
 } FrameFacts;
 CUVF_API void cuvf_python_frame_facts(const AVFrame *frame, FrameFacts *facts);
 /* Sets up a new decoder like another, for NVDEC. Gives whether its codec can use that. */
 CUVF_API int cuvf_python_decoder_prepare(AVCodecContext *decoder, const AVCodecContext *like, AVBufferRef *device);
+/* Ends a decoder's input, and gives whether a frame was left. PyAV would hide an error among the last frames. */
+CUVF_API int cuvf_python_decoder_drain(AVCodecContext *decoder, AVFrame *frame);
 /* A pool in the format, or in one that loses nothing of it where CUDA frames cannot hold it. */
 CUVF_API int cuvf_python_pool_create(AVBufferRef **pool, AVBufferRef *device, const char *format, int width,
                                      int height);

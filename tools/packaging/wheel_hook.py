@@ -36,7 +36,9 @@ def fetch_headers(version: str, folder: Path) -> Path:
 def build(source: Path, work: Path) -> Path:
     missing = [tool for tool in ("micromamba", "pkg-config", "cc", "c++") if not shutil.which(tool)]
     if missing:
-        raise SystemExit(f"Building cuvf needs {', '.join(missing)}. The wheel in the project's releases needs nothing.")
+        raise SystemExit(
+            f"Building cuvf needs {', '.join(missing)}. The wheel in the project's releases needs nothing."
+        )
     prefix = work / "prefix"
     # The parts share the kernels and the emulator, so only the last build makes those.
     for major, version in FFMPEG_VERSIONS.items():
