@@ -61,7 +61,9 @@ class Batcher:
         return self._writers[size, form]
 
     def make(self, items: Sequence[Item], size: tuple[int, int], form: Format, rate: Fraction) -> "Batch":
-        described = (_native.TensorItem * len(items))(*((_native.pointer(i.frame), tuple(i.region)) for i in items))
+        described = (_native.TensorItem * len(items))(
+            *(_native.TensorItem(_native.pointer(item.frame), tuple(item.region)) for item in items)
+        )
         length = math.prod(form.shape(len(items), size)) * np.dtype(form.dtype).itemsize
         with self._lock:
             if not self._store:

@@ -38,7 +38,8 @@ def location_of(path: str | os.PathLike[str]) -> str:
 
 def open_container(location: str) -> InputContainer:
     try:
-        return av.open(location, "r", **_OPEN_OPTIONS)
+        container: InputContainer = av.open(location, "r", **_OPEN_OPTIONS)
+        return container
     except OSError:
         raise
     except av.FFmpegError as error:
@@ -133,7 +134,7 @@ class Decoder:
     def _choose_codec(self, packets: Iterator[Any]) -> tuple[list[av.VideoFrame], Iterator[Any]]:
         """Only decoding shows what NVDEC takes. If it fails, the CPU starts again, with threads."""
         software = self._codec = self._stream.codec_context
-        tried = []
+        tried: list[Any] = []
         try:
             hardware: Any = av.CodecContext.create(software.codec.canonical_name, "r")
             if not _native.decoder_prepare(_native.pointer(hardware), _native.pointer(software), self._device.handle):

@@ -10,6 +10,7 @@ from typing import Any
 import av
 
 from . import _library, _native
+from ._decoder import fraction
 from ._device import Device
 from ._errors import Error
 from ._graph import Graph, explain
@@ -99,8 +100,8 @@ class Encoder:
 
         self.container = av.open(settings.location, "w")
         self._stream: Any = self.container.add_stream(name, rate=rate, options=options)
-        context = self._stream.codec_context
-        self._stream.time_base = context.time_base = first.time_base
+        context: Any = self._stream.codec_context
+        self._stream.time_base = context.time_base = fraction(first.time_base)
         context.thread_type = "AUTO"
         _native.encoder_prepare(_native.pointer(context), _native.pointer(first))
         context.open()

@@ -62,28 +62,28 @@ TEST(a_missing_fence_after_a_kernel_gives_stale_output)
 TEST(an_applications_first_calls)
 {
     ProbeRig *rig = watched_rig();
-    int (*to_device)(CUdeviceptr, const void *, size_t) = driver_function("cuMemcpyHtoD_v2");
-    int (*to_host)(void *, CUdeviceptr, size_t) = driver_function("cuMemcpyDtoH_v2");
+    int (*copy_in)(CUdeviceptr, const void *, size_t) = driver_function("cuMemcpyHtoD_v2");
+    int (*copy_out)(void *, CUdeviceptr, size_t) = driver_function("cuMemcpyDtoH_v2");
     int (*between)(CUdeviceptr, CUdeviceptr, size_t) = driver_function("cuMemcpyDtoD_v2");
     int (*anywhere)(CUdeviceptr, CUdeviceptr, size_t) = driver_function("cuMemcpy");
     int (*fill)(CUdeviceptr, unsigned char, size_t) = driver_function("cuMemsetD8_v2");
     uint32_t words[] = {40, 50};
-    CHECK_EQUAL(to_device(rig->from.address, words, WORD), DRIVER_OK);
+    CHECK_EQUAL(copy_in(rig->from.address, words, WORD), DRIVER_OK);
     CHECK_EQUAL(between(rig->from.address + WORD, rig->from.address + 7 * WORD, WORD), DRIVER_OK);
     CHECK_EQUAL(driver.cuCtxSynchronize(), DRIVER_OK);
     CHECK_OK(launch_probe(rig, PROBE_INCREMENT, rig->from.address, rig->to.address));
 
     /* The legacy stream does not wait for a non-blocking one, but the context does. */
-    CHECK_EQUAL(to_host(words, rig->to.address, sizeof(words)), DRIVER_OK);
+    CHECK_EQUAL(copy_out(words, rig->to.address, sizeof(words)), DRIVER_OK);
     CHECK(words[0] == 0 && words[1] == 0);
     CHECK_EQUAL(driver.cuCtxSynchronize(), DRIVER_OK);
-    CHECK_EQUAL(to_host(words, rig->to.address, sizeof(words)), DRIVER_OK);
+    CHECK_EQUAL(copy_out(words, rig->to.address, sizeof(words)), DRIVER_OK);
     CHECK(words[0] == 41 && words[1] == 8);
 
     CHECK_EQUAL(fill(rig->to.address, 2, WORD), DRIVER_OK);
     CHECK_EQUAL(anywhere((CUdeviceptr)words, rig->to.address, sizeof(words)), DRIVER_OK);
     CHECK(words[0] == 0x02020202 && words[1] == 8);
-    CHECK_EQUAL(to_device((CUdeviceptr)words, words, WORD), DRIVER_INVALID_VALUE);
+    CHECK_EQUAL(copy_in((CUdeviceptr)words, words, WORD), DRIVER_INVALID_VALUE);
     CHECK(complained("outside any allocation"));
 }
 

@@ -112,14 +112,14 @@ def _weights(pixels, extent, samples, spacing, first_centre):
     return weights / weights.sum(1, keepdims=True)
 
 
-def reference(planes, size):
-    """Left-sited, limited-range BT.709 as (3, height, width) from 0 to 1."""
+def reference(planes, size, centred=False):
+    """Limited-range BT.709 as (3, height, width) from 0 to 1."""
     height, width = planes[0].shape
     values = []
     for plane, zero, scale in zip(planes, (16, 128, 128), (219, 224, 224), strict=True):
         by = width // plane.shape[1]
         down = _weights(size[1], height, plane.shape[0], by, by / 2)
-        across = _weights(size[0], width, plane.shape[1], by, 0.5)
+        across = _weights(size[0], width, plane.shape[1], by, by / 2 if centred else 0.5)
         values.append(down @ ((plane - float(zero)) / scale) @ across.T)
     return np.clip(np.tensordot(np.linalg.inv(MATRIX), values, 1), 0, 1)
 

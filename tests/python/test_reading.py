@@ -50,6 +50,15 @@ def test_either_decoder_matches_the_reference(tmp_path, nvdec):
     assert levels_apart(values, [reference(support.planes_of(f), (40, 30)) for f in support.decoded(path)]) < 0.01
 
 
+@pytest.mark.parametrize("filters", ["", "fps=10,vflip_cuvf,vflip_cuvf"])
+def test_chroma_siting_survives_the_filters(tmp_path, filters):
+    options = {"chroma_sample_location": "center"}
+    path = support.make_clip(tmp_path / "a.mp4", [support.noisy(1)] * 2, "libx264", options=options)
+    with open_video(path, filters) as video:
+        values = next(video.batches()).numpy()[0]
+    assert levels_apart(values, reference(support.planes_of(support.decoded(path)[0]), video.size, centred=True)) < 0.01
+
+
 @pytest.mark.parametrize("name", ["av1.mkv", "vp9.webm", "odd-size.mkv", "full-range.mp4"])
 def test_no_frame_is_lost_in_trying_nvdec(name, monkeypatch):
     monkeypatch.setattr(cuvf._device.Device, "has_video_engines", True)
