@@ -32,7 +32,7 @@ class _Chain:
     def __call__(self, frame: av.VideoFrame) -> str:
         facts = _native.frame_facts(frame)
         # Filters get CUDA frames from either decoder, so what works with one works with the other.
-        chain = ["null" if facts.is_cuda else "hwupload_cuvf"]
+        chain = ["null" if facts.is_cuda and not self._filters else "hwupload_cuvf"]
         if self._upright and facts.has_matrix:
             chain.append("autorotate_cuvf")
         if self._filters:
@@ -104,6 +104,9 @@ class Video:
                 self._ahead = next(self._items, None)
             except Error as error:
                 self._failure = error
+            except BaseException:
+                self._failure = Error("Reading was interrupted: seek() to go on.")
+                raise
         return self._ahead
 
     def _ends_at(self, time: float) -> bool:
