@@ -186,7 +186,11 @@ class Decoder:
     def _timed(self) -> Iterator[av.VideoFrame]:
         step = max(round(1 / (self.rate * self._time_base)), 1)
         following = 0
+        # AVI has only decoding times, from which timestamps are guessed in the wrong order.
+        is_guessed = self._container.format.name == "avi"
         for frame in self._decoded():
+            if is_guessed and self._awaited:
+                frame.pts = self._awaited[0]
             if frame.pts is None:
                 frame.pts = following
             following = frame.pts + (frame.duration or step)

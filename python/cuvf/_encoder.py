@@ -41,6 +41,8 @@ class Settings:
             av.open(self.location, "w").close()
         except ValueError:
             raise ValueError(f"No container goes with the name {self.location}: try .mp4 or .mkv.") from None
+        if self.quality is not None and not (isinstance(self.quality, int | float) and 0 <= self.quality <= 63):
+            raise ValueError(f"quality is a number from 0, the best, to 63, not {self.quality!r}.")
         if self.pixel_format:
             av.VideoFormat(self.pixel_format)
         if self.codec and self.codec not in _ENCODERS:

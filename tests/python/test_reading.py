@@ -91,6 +91,13 @@ def test_seek_is_exact(tmp_path, container):
             assert all_numbers(video) == list(range(first, 30)), seconds
 
 
+def test_reordered_frames_in_avi_get_rising_times(tmp_path):
+    path = support.make_clip(tmp_path / "a.avi", [support.noisy(1)] * 9, "libx264", options={"b_strategy": "0"})
+    with open_video(path) as video:
+        times = next(video.batches(99, (8, 8))).times
+    assert len(times) == 9 and list(times) == sorted(set(times))
+
+
 def test_filters_set_the_size_rate_and_times(movie):
     with open_video(movie, "fps=2,scale_cuvf=48:-2") as video:
         assert (video.size, video.rate) == ((48, 32), 2)

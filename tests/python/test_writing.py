@@ -191,6 +191,7 @@ def test_a_bad_output_is_refused_at_once(movie, tmp_path):
             (tmp_path / "a.what", {}, "No container"),
             (tmp_path / "a.mp4", {"codec": "h265x"}, "no video encoder"),
             (tmp_path / "a.mp4", {"pixel_format": "yuv"}, "pixel format"),
+            (tmp_path / "a.mp4", {"quality": "high"}, "quality is a number"),
             (tmp_path / "a.mp4", {"rate": 0}, "rate is from"),
         ]:
             with pytest.raises((OSError, ValueError), match=message):
