@@ -63,4 +63,4 @@ DEVICE void despill(const KeyParams &params, Block<Bytes> &block)
         despill_colours<3>(params, block);
 }
 
-KEY_KERNEL(despill, subsampled ? 5 : 8)
+KEY_KERNEL(despill, subsampled ? 7 : 8)

@@ -59,7 +59,9 @@ DEVICE Tile find_tile(const WarpParams &, const WarpJob &job, int left, int top)
     return tile;
 }
 
-/* The cubics take the rows below its first sample. */
+constexpr float RUN_MIDDLE = (WARP_RUN - 1) / 2.0F;
+
+/* The cubics take the rows below its middle. */
 struct Column {
     int x, first;
     Cubic places[2];
@@ -68,7 +70,7 @@ struct Column {
 DEVICE Column column_of(const Tile &tile, int x, int first)
 {
     constexpr Real step = 1 / static_cast<Real>(TILE_MIDDLE);
-    const Real t = in_patch(static_cast<Real>(first));
+    const Real t = in_patch(static_cast<Real>(first) + RUN_MIDDLE);
     Column column = {x, first, {}};
     UNROLL
     for (int axis = 0; axis < 2; axis++) {
@@ -82,11 +84,15 @@ DEVICE Column column_of(const Tile &tile, int x, int first)
     return column;
 }
 
+/* Even and odd powers are summed apart, since two samples as far from the middle share both sums. */
 DEVICE void place_in_column(const Tile &, const Column &column, int down, Real (&place)[2])
 {
+    const Real t = static_cast<Real>(down) - RUN_MIDDLE;
     UNROLL
-    for (int axis = 0; axis < 2; axis++)
-        place[axis] = value_of(column.places[axis], static_cast<Real>(down));
+    for (int axis = 0; axis < 2; axis++) {
+        const Real *terms = column.places[axis].terms;
+        place[axis] = (terms[3] * (t * t) + terms[1]) * t + (terms[2] * (t * t) + terms[0]);
+    }
 }
 
 template <bool Widens>

@@ -133,10 +133,11 @@ DEVICE void read_staged(const WarpParams &params, const Stage &stage, const uint
         wholes[axis] = multiply_add_down(place[axis], 1, WHOLE_BITS);
         shares[axis] = place[axis] * gains[axis] + (WHOLE_BITS * gains[axis] - wholes[axis] * gains[axis]);
     }
-    const uint8_t *upper =
-        reinterpret_cast<const uint8_t *>(stages) + (as_bits(wholes[1]) * pitch + (as_bits(wholes[0]) * step + origin));
-    const uint32_t taps[4] = {staged_pixel<step>(upper), staged_pixel<step>(upper + step),
-                              staged_pixel<step>(upper + pitch), staged_pixel<step>(upper + pitch + step)};
+    const uint32_t offset = as_bits(wholes[1]) * pitch + (as_bits(wholes[0]) * step + origin);
+    const uint8_t *upper = reinterpret_cast<const uint8_t *>(stages) + offset;
+    const uint8_t *lower = reinterpret_cast<const uint8_t *>(stages) + (offset + pitch);
+    const uint32_t taps[4] = {staged_pixel<step>(upper), staged_pixel<step>(upper + step), staged_pixel<step>(lower),
+                              staged_pixel<step>(lower + step)};
     UNROLL
     for (int c = 0; c < Channels; c++) {
         const auto line = [&](int k) {
@@ -154,7 +155,9 @@ DEVICE void warp_inner_strip(const WarpParams &params, const WarpJob &job, const
 {
     const float threshold = params.threshold * static_cast<float>(1 << params.shift) * (1 / RAW_REST);
     UNROLL
-    for (int down = 0; down < WARP_RUN; down++) {
+    for (int i = 0; i < WARP_RUN; i++) {
+        /* From both ends, so that what two samples share need not be kept for long. */
+        const int down = i % 2 ? WARP_RUN - 1 - i / 2 : i / 2;
         Real place[2];
         float values[Channels];
         uint32_t codes[Channels];

@@ -101,7 +101,7 @@ struct alignas(16) Plan {
     Stage stage;
 };
 
-KERNEL(KERNEL_NAME, WarpParams, WARP_THREADS, (FINE ? 5 : 7))
+KERNEL(KERNEL_NAME, WarpParams, WARP_THREADS, (FINE ? 5 : 8 - MESH))
 {
     SHARED(Plan, plans, WARP_BLOCK_TILES);
     SHARED(uint32_t, stages, (FINE ? 1 : WARP_BLOCK_TILES * STAGE_WORDS));
