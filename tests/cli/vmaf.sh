@@ -1,6 +1,7 @@
 # libvmaf_cuvf through the ffmpeg command, against libvmaf.
 # shellcheck shell=bash source=tests/support/vmaf.sh
 . "$CUVF_SOURCE/tests/support/vmaf.sh"
+export LIBVMAF_PLAIN_C=1
 
 test_psnr_is_libvmafs() {
     need_libvmaf
@@ -32,7 +33,6 @@ test_every_log_is_libvmafs_to_the_letter() {
 
 test_made_up_models_score_as_in_libvmaf() {
     need_libvmaf
-    export LIBVMAF_PLAIN_C=1
     encoded_pair 483x361 yuv420p 2 16
     UPLOAD=nv12 beside_libvmaf "model='path=$MODELS/like_v0.json:name=old:motion.motion_force_zero=true|path=$MODELS/like_v1.json:cambi.enc_width=240:cambi.enc_height=216:cambi.enc_bitdepth=8'" 0.01
     lacks "$(grep speed_chroma_uv ours.json)" ": 0.000000"

@@ -90,7 +90,7 @@ test_ffmpeg_quality_metrics_runs_unchanged() {
     encoded_pair 128x96 yuv420p 3
     "$CUVF_BUILD/cuvf" make-shims ${CUVF_EMULATE:+"$CUVF_EMULATE"} --auto shims >/dev/null
     PATH=$PWD/shims/bin:$PATH "$program" distorted.nut reference.nut -m vmaf psnr --vmaf-features psnr >report.json
-    libvmaf run distorted.nut reference.nut log_fmt=csv:log_path=theirs.csv
+    LIBVMAF_PLAIN_C=1 libvmaf run distorted.nut reference.nut log_fmt=csv:log_path=theirs.csv
     within "$("$CUVF_TEST_LIBVMAF" -c 'import json; print(json.load(open("report.json"))["global"]["vmaf"]["vmaf"]["average"])')" \
         "$(awk -F, 'NR > 1 { sum += $(NF - 1) } END { print sum / (NR - 1) }' theirs.csv)" 0.05
 }
