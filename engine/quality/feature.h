@@ -16,6 +16,7 @@ typedef struct PicturePair {
 
 /* As libvmaf's options: booleans and integers are kept in an int, numbers in a double and text in a char *. */
 typedef enum SettingKind { SETTING_BOOL, SETTING_INT, SETTING_NUMBER, SETTING_TEXT } SettingKind;
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that in which tables are written
 typedef struct FeatureSetting {
     const char *name, *alias; /* the alias may be NULL */
     SettingKind kind;

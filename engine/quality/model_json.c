@@ -87,8 +87,8 @@ static int read_rescalings(Model *model, const json_t *fields, char *problem)
     const json_t *kind = member(fields, "norm_type");
     const bool rescales = is_text(kind, "linear_rescale");
     const int count = model->input_count + 1;
-    double slopes[MODEL_MAX_INPUTS + 1];
-    double intercepts[MODEL_MAX_INPUTS + 1];
+    double slopes[MODEL_MAX_INPUTS + 1] = {0};
+    double intercepts[MODEL_MAX_INPUTS + 1] = {0};
     if (!rescales && !is_text(kind, "none"))
         return REFUSE(problem, "norm_type must be linear_rescale or none");
     if (rescales && (!read_numbers(member(fields, "slopes"), count, slopes) ||
