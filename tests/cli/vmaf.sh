@@ -65,6 +65,7 @@ test_two_runs_are_identical() {
 
 test_frames_in_flight_past_the_outputs_end_do_not_count() {
     need_vmaf
+    (($(avfilter_major) >= 10)) || skip "an older ffmpeg flushes a closed graph"
     encoded_pair 32x32 yuv420p 8
     scoring "$BY_PSNR:log_fmt=csv:log_path=at_once.csv:async_depth=1" -t 0.1
     scoring "$BY_PSNR:log_fmt=csv:log_path=usual.csv" -t 0.1
@@ -101,7 +102,9 @@ test_bad_input_costs_no_log() {
     echo earlier >kept.xml
     refused "are 32x32 and 16x16" ours -i distorted.nut -i reference.nut -lavfi "[1]scale=16:16[b];[0][b]libvmaf_cuvf=$BY_PSNR:log_path=kept.xml" -f null -
     refused "Cannot write the log 'absent/log.xml'" scoring "$BY_PSNR:log_path=absent/log.xml"
-    refused "Cannot write the log '/dev/full'" scoring "$BY_PSNR:log_path=/dev/full"
+    # Older versions of ffmpeg ignore an error at the end of the stream.
+    contains "$(scoring "$BY_PSNR:log_path=/dev/full" 2>&1 || true)" "Cannot write the log '/dev/full'"
+    (($(avfilter_major) < 10)) || refused "No space left on device." scoring "$BY_PSNR:log_path=/dev/full"
     stock -i reference.nut -s 8x8 -c:v rawvideo tiny.nut
     local log
     for log in kept.xml new.xml; do

@@ -37,7 +37,7 @@ test_frames_from_nvdec_are_never_downloaded() {
     for clip in full-range hlg interlaced; do
         stock -i "$CLIPS/$clip.mp4" -an -frames:v 4 -s 192x160 -c:v "$([ $clip = hlg ] && echo libx265 || echo libx264)" a.mkv 2>/dev/null
         stock -i a.mkv -c:v "$([ $clip = hlg ] && echo libx265 || echo libx264)" -crf 40 b.mkv 2>/dev/null
-        local job=(-v verbose -i b.mkv -i a.mkv -lavfi libvmaf -f null -)
+        local job=(-v repeat+verbose -i b.mkv -i a.mkv -lavfi libvmaf -f null -)
         if [ -n "$CUVF_EMULATE" ]; then
             CUVF_NVDEC=1 preloading false_nvdec "${job[@]}" 2>said
         else
