@@ -97,7 +97,7 @@ static bool names_a_file(const FilterType *type, const AVOption *option)
 {
     for (const AVOption *other = type->options; other->name; other++) {
         if (is_alias(other, option) &&
-            (strstr(other->name, "file") || strstr(other->name, "dir") || !strcmp(other->name, "plot")))
+            (strstr(other->name, "file") || strstr(other->name, "dir") || av_match_name(other->name, "plot,log_path")))
             return true;
     }
     return false;
