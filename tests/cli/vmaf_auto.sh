@@ -37,7 +37,7 @@ test_frames_from_nvdec_are_never_downloaded() {
     for clip in full-range hlg interlaced; do
         stock -i "$CLIPS/$clip.mp4" -an -frames:v 4 -s 192x160 -c:v "$([ $clip = hlg ] && echo libx265 || echo libx264)" a.mkv 2>/dev/null
         stock -i a.mkv -c:v "$([ $clip = hlg ] && echo libx265 || echo libx264)" -crf 40 b.mkv 2>/dev/null
-        local job=(-v verbose -i b.mkv -i a.mkv -lavfi libvmaf -f null -)
+        local job=(-v repeat+verbose -i b.mkv -i a.mkv -lavfi libvmaf -f null -)
         if [ -n "$CUVF_EMULATE" ]; then
             CUVF_NVDEC=1 preloading false_nvdec "${job[@]}" 2>said
         else
@@ -90,7 +90,7 @@ test_ffmpeg_quality_metrics_runs_unchanged() {
     encoded_pair 128x96 yuv420p 3
     "$CUVF_BUILD/cuvf" make-shims ${CUVF_EMULATE:+"$CUVF_EMULATE"} --auto shims >/dev/null
     PATH=$PWD/shims/bin:$PATH "$program" distorted.nut reference.nut -m vmaf psnr --vmaf-features psnr >report.json
-    libvmaf run distorted.nut reference.nut log_fmt=csv:log_path=theirs.csv
+    LIBVMAF_PLAIN_C=1 libvmaf run distorted.nut reference.nut log_fmt=csv:log_path=theirs.csv
     within "$("$CUVF_TEST_LIBVMAF" -c 'import json; print(json.load(open("report.json"))["global"]["vmaf"]["vmaf"]["average"])')" \
         "$(awk -F, 'NR > 1 { sum += $(NF - 1) } END { print sum / (NR - 1) }' theirs.csv)" 0.05
 }
