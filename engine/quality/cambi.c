@@ -54,8 +54,8 @@ static const FeatureSetting settings[] = {
 
 static const ScoreName score_names[] = {
     {"Cambi_feature_cambi_score", "cambi"},
-    {"cambi_source", "cambi_source"},
-    {"cambi_full_reference", "cambi_full_reference"},
+    {"cambi_source", "cambi_source", .is_plain = true},
+    {"cambi_full_reference", "cambi_full_reference", .is_plain = true},
     {0},
 };
 

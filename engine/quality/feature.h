@@ -29,6 +29,7 @@ typedef struct FeatureSetting {
 typedef struct ScoreName {
     const char *name; /* as models have it */
     const char *key;  /* as logs have it */
+    bool is_plain;    /* the settings are not added to the key */
 } ScoreName;
 
 typedef struct FeatureType {

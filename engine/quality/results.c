@@ -54,7 +54,8 @@ static void list_scores(Results *results)
         const ScoreName *names = slot->feature->type->scores;
         for (int i = 0; names[i].name; i++) {
             if (is_given(results, slot->first_column + i))
-                list(results, metric_named(names[i].key, slot->suffix), slot->first_column + i);
+                list(results, metric_named(names[i].key, names[i].is_plain ? "" : slot->suffix),
+                     slot->first_column + i);
         }
     }
 }

@@ -20,7 +20,7 @@ named() { ours -v info "${PAIR[@]}" -lavfi "libvmaf_cuvf${1:+=$1}" -f null - 2>&
 
 test_both_names_are_listed_and_score() {
     prepare
-    equal "$(auto -filters 2>&1 | awk '$2 ~ /^libvmaf/ { print $2, $3 }' | sort | xargs)" "libvmaf VV->V libvmaf_cuda VV->V libvmaf_cuvf VV->V"
+    equal "$(auto -filters 2>&1 | awk '$2 ~ /^libvmaf/ { print $2, $3 }' | LC_ALL=C sort | xargs)" "libvmaf VV->V libvmaf_cuda VV->V libvmaf_cuvf VV->V"
     auto "${PAIR[@]}" -lavfi libvmaf -f null - 2>said
     contains "$(cat said)" "[Parsed_libvmaf_0 @"
     equal "$(summary <said)" "$(named)"

@@ -91,7 +91,7 @@ test_cambi_judges_the_reference_at_its_own_size() {
     options=$(features cambi full_ref=true:enc_width=333:enc_height=187:src_width=640:src_height=360)
     libvmaf run distorted.nut reference.nut "$options:log_fmt=json:log_path=theirs.json"
     ours -i distorted.nut -i reference.nut -lavfi "$(scorer_with "$options")" -f null -
-    for key in 'cambi_ench.*' 'cambi_source.*' 'cambi_full_reference.*'; do
+    for key in 'cambi_ench.*' cambi_source cambi_full_reference; do
         near "$(first_score "$key")" "$(first_score "$key" theirs.json)"
     done
 }
