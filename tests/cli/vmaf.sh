@@ -1,6 +1,7 @@
 # libvmaf_cuvf through the ffmpeg command, against libvmaf.
 # shellcheck shell=bash source=tests/support/vmaf.sh
 . "$CUVF_SOURCE/tests/support/vmaf.sh"
+export LIBVMAF_PLAIN_C=1
 
 test_psnr_is_libvmafs() {
     need_libvmaf
@@ -32,7 +33,6 @@ test_every_log_is_libvmafs_to_the_letter() {
 
 test_made_up_models_score_as_in_libvmaf() {
     need_libvmaf
-    export LIBVMAF_PLAIN_C=1
     encoded_pair 483x361 yuv420p 2 16
     UPLOAD=nv12 beside_libvmaf "model='path=$MODELS/like_v0.json:name=old:motion.motion_force_zero=true|path=$MODELS/like_v1.json:cambi.enc_width=240:cambi.enc_height=216:cambi.enc_bitdepth=8'" 0.01
     lacks "$(grep speed_chroma_uv ours.json)" ": 0.000000"
@@ -65,6 +65,7 @@ test_two_runs_are_identical() {
 
 test_frames_in_flight_past_the_outputs_end_do_not_count() {
     need_vmaf
+    (($(avfilter_major) >= 10)) || skip "an older ffmpeg flushes a closed graph"
     encoded_pair 32x32 yuv420p 8
     scoring "$BY_PSNR:log_fmt=csv:log_path=at_once.csv:async_depth=1" -t 0.1
     scoring "$BY_PSNR:log_fmt=csv:log_path=usual.csv" -t 0.1
@@ -101,7 +102,9 @@ test_bad_input_costs_no_log() {
     echo earlier >kept.xml
     refused "are 32x32 and 16x16" ours -i distorted.nut -i reference.nut -lavfi "[1]scale=16:16[b];[0][b]libvmaf_cuvf=$BY_PSNR:log_path=kept.xml" -f null -
     refused "Cannot write the log 'absent/log.xml'" scoring "$BY_PSNR:log_path=absent/log.xml"
-    refused "Cannot write the log '/dev/full'" scoring "$BY_PSNR:log_path=/dev/full"
+    # Older versions of ffmpeg ignore an error at the end of the stream.
+    contains "$(scoring "$BY_PSNR:log_path=/dev/full" 2>&1 || true)" "Cannot write the log '/dev/full'"
+    (($(avfilter_major) < 10)) || refused "No space left on device." scoring "$BY_PSNR:log_path=/dev/full"
     stock -i reference.nut -s 8x8 -c:v rawvideo tiny.nut
     local log
     for log in kept.xml new.xml; do
