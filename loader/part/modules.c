@@ -52,15 +52,13 @@ static void *copy_in_process(const ModuleLibrary *library)
     return dlopen(marker && dladdr(marker, &info) ? info.dli_fname : library->file, RTLD_NOW | RTLD_NOLOAD);
 }
 
-/* A second copy's calls could land in the first, so one that the process has is the only choice. The system's gets
- * security updates, and so goes before the one that the package brings. */
+/* A second copy's calls could land in the first, so one that the process has is the only choice, unless it is private
+ * and cut down, as PyAV's HarfBuzz is. The system's gets security updates, and so goes before the package's. */
 static void open_library(ModuleLibrary *library)
 {
     void *handle = copy_in_process(library);
-    if (handle) {
-        bind_to(library, handle);
+    if (handle && (bind_to(library, handle) || dlsym(RTLD_DEFAULT, library->marker)))
         return;
-    }
     if ((handle = dlopen(library->file, RTLD_NOW)) && bind_to(library, handle))
         return;
     if (handle)

@@ -106,6 +106,19 @@ def test_filters_set_the_size_rate_and_times(movie):
         assert all_numbers(video) == [0, 1, 2, 3]
 
 
+@pytest.mark.parametrize(
+    "filters",
+    [
+        "drawtext_cuvf=text=AB:fontcolor=white:fontsize=40:fontfile=fonts/blocks.ttf",
+        "subtitles_cuvf=line.srt:fontsdir=fonts:force_style=FontSize=150",
+    ],
+)
+def test_text_is_drawn_beside_pyavs_own_libraries(movie, monkeypatch, filters):
+    monkeypatch.chdir(support.SOURCE / "tests/text")
+    with open_video(movie, filters) as video:
+        assert next(video.batches(3)).numpy().max() == pytest.approx(1, abs=0.01)
+
+
 def test_a_change_of_size_keeps_the_tensors(tmp_path):
     parts = [[support.numbered(n + i, side, 64) for i in range(3)] for n, side in [(0, 96), (3, 64)]]
     data = b"".join(support.make_clip(tmp_path / "a.h264", part, "libx264").read_bytes() for part in parts)
