@@ -23,7 +23,7 @@ static AVFrame *tagged(AVFrame *frame, enum AVColorSpace matrix, Space space)
 
 static int tolerance_of(const AVFrame *frame)
 {
-    return frame_depth(frame) == 8 ? 1 : 2 << (frame_depth(frame) - 10);
+    return frame_depth(frame) < 10 ? 1 : 2 << (frame_depth(frame) - 10);
 }
 
 static const Space bt709 = {AVCOL_PRI_BT709, AVCOL_TRC_BT709};
