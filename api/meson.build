@@ -6,3 +6,6 @@ filter_tests += files(
   root / 'tests/reference/tensor.c',
 )
 bench_cases += files(root / 'tools/bench/cases/tensor.c')
+
+library_sources += files('application_type.c', 'filter_libraries.c')
+filter_tests += files(root / 'tests/api/own_filter_turns.c')

@@ -54,6 +54,8 @@ enum FilterNeeds {
     KEEPS_SAMPLES = 16,
     /* Frames wait at the input until output is wanted. */
     WAITS_TO_BE_ASKED = 32,
+    /* As TIDY_FRAMES, for the other inputs. */
+    TIDY_EXTRAS = 64,
 };
 
 /* Only `process` is required. Those that FilterOps has too mean the same. */

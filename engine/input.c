@@ -118,7 +118,8 @@ static int pool_for_copies(GpuFilter *gpu, Input *input)
 int input_tidy(GpuFilter *gpu, int index, bool is_held)
 {
     Input *input = &gpu->inputs[index];
-    const unsigned needs = index == gpu->lead ? type_of(gpu)->needs : 0;
+    const unsigned for_extras = type_of(gpu)->needs & TIDY_EXTRAS ? TIDY_FRAMES : 0;
+    const unsigned needs = index == gpu->lead ? type_of(gpu)->needs : for_extras;
     if (!(needs & COPIED_FRAMES) && (!(needs & TIDY_FRAMES) || is_tidy(input->current)) &&
         !(is_held && frame_is_decoder_surface(input->current))) {
         if (needs & TIDY_FRAMES)

@@ -18,6 +18,14 @@ Turn *turn_nearest(const Turn *turn, int distance)
     return &gpu->turns[av_clip64(turn->serial + distance, gpu->run_start, gpu->admitted - 1) % gpu->turn_count];
 }
 
+bool turn_is_complete(const Turn *turn)
+{
+    bool is_complete = !turn->disabled;
+    for (int i = 0; i < turn->gpu->filter.input_count; i++)
+        is_complete &= turn->inputs[i] != NULL;
+    return is_complete;
+}
+
 int64_t turn_next_time(const Turn *turn)
 {
     const GpuFilter *gpu = turn->gpu;
@@ -134,6 +142,18 @@ int turn_convert(Turn *turn, const AVFrame *from, Pass *pass, AVFrame **output)
 {
     const int status = turn_new_output(turn, from, &pass->out, output);
     return status < 0 ? status : run_between(turn->gpu, pass, from, *output);
+}
+
+int turn_pass_on_as(Turn *turn, const Video *video, bool dither)
+{
+    const AVFrame *first = turn->inputs[0];
+    const Video own = video_of_frame(first);
+    Pass pass;
+    pass_start_on(&pass, first, &own);
+    pass.out = *video;
+    pass.dither = dither;
+    AVFrame *output;
+    return turn_convert(turn, first, &pass, &output);
 }
 
 static int adopt(Turn *turn, int input, bool to_write, AVFrame **output)

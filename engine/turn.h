@@ -45,6 +45,9 @@ Turn *turn_neighbour(const Turn *turn, int distance);
 /* The same, where the run's first and last turns repeat. */
 Turn *turn_nearest(const Turn *turn, int distance);
 
+/* Whether enable= is true and every input has a frame. */
+bool turn_is_complete(const Turn *turn);
+
 /* The timestamp of the next turn. After the last it is the input's end, or else what the frame's duration suggests. */
 int64_t turn_next_time(const Turn *turn);
 
@@ -53,6 +56,9 @@ int turn_new_output(Turn *turn, const AVFrame *like, const Video *video, AVFrame
 
 /* The same, filled by a pass from `from`. */
 int turn_convert(Turn *turn, const AVFrame *from, Pass *pass, AVFrame **output);
+
+/* Adds a copy of the first input's frame, converted to `video`. */
+int turn_pass_on_as(Turn *turn, const Video *video, bool dither);
 
 /* With OUTPUT_LIKE_INPUT, these add an input frame as an output: itself where it can be, and otherwise a copy without
  * crop fields. A decoder's surface is always copied, since an encoder might hold it. The first does not get the stream

@@ -1,6 +1,9 @@
 launcher_code = files(
+  '../hwctx/jit/nvrtc.c',
   '../loader/built_in.c',
+  '../video/byte_order_mark.c',
   'launcher/capture.c',
+  'launcher/check_kernel.c',
   'launcher/environment.c',
   'launcher/get_model.c',
   'launcher/info.c',
@@ -8,6 +11,7 @@ launcher_code = files(
   'launcher/paths.c',
   'launcher/shims.c',
 )
+launcher_code += embedded_texts['kernel_headers']
 launcher_sources = launcher_code + files('launcher/known_models.c')
 bench_sources = [
   files('bench/gpu_timing.c', 'bench/main.c', 'bench/tool_timing.c'),

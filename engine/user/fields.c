@@ -7,6 +7,10 @@
 #include <string.h>
 
 #include <libavutil/avstring.h>
+#include <libavutil/eval.h>
+#include <libavutil/mem.h>
+
+#define VALUE_TEXT_SIZE 32
 
 #define INTEGERS(size, signed_name, unsigned_name) \
     {signed_name, FIELD_SIGNED, size},             \
@@ -62,11 +66,33 @@ static const FieldType *type_named(Piece name)
     return NULL;
 }
 
+/* Takes the brackets off an array's declarator. Macros have been expanded, which may leave arithmetic. */
+static bool parse_length(Field *field, Piece *head)
+{
+    const char *end = head->text + head->length;
+    const char *bracket = memchr(head->text, '[', head->length);
+    field->length = 0;
+    if (!bracket)
+        return true;
+    char text[128];
+    double length;
+    snprintf(text, sizeof(text), "%.*s", (int)(end - bracket - 2), bracket + 1);
+    if (end[-1] != ']' || strspn(text, "0123456789+-*/() ") != (size_t)(end - bracket - 2) ||
+        av_expr_parse_and_eval(&length, text, NULL, NULL, NULL, NULL, NULL, NULL, NULL, AV_LOG_MAX_OFFSET, NULL) < 0 ||
+        !(length >= 1))
+        return false;
+    field->length = (int)FFMIN(length, FIELDS_MAX_BYTES + 1);
+    *head = trimmed(head->text, bracket);
+    return true;
+}
+
 /* The preprocessor has left one space between words. `type` is that of the field before, after a comma. */
 static bool parse_field(Field *field, Piece declarator, const FieldType *type)
 {
     const size_t before_default = FFMIN(strcspn(declarator.text, "={"), (size_t)declarator.length);
-    const Piece head = trimmed(declarator.text, declarator.text + before_default);
+    Piece head = trimmed(declarator.text, declarator.text + before_default);
+    if (!parse_length(field, &head))
+        return false;
     const char *end = head.text + head.length;
     const char *name = end;
     while (name > head.text &&
@@ -78,7 +104,7 @@ static bool parse_field(Field *field, Piece declarator, const FieldType *type)
     return field->type && name < end && end - name < FIELD_NAME_SIZE;
 }
 
-int fields_parse(Fields *fields, const Filter *filter, const char *macro, const char *declarations)
+int fields_parse(Fields *fields, const Filter *filter, const char *macro, const char *declarations, int room)
 {
     const FieldType *type = NULL;
     int size = 0;
@@ -95,11 +121,14 @@ int fields_parse(Fields *fields, const Filter *filter, const char *macro, const 
         Field *field = &fields->at[fields->count];
         if (!parse_field(field, declarator, type))
             return FILTER_ERROR(filter,
-                                "%s cannot have '%.*s': declare single values of bool, float, double or an integer "
-                                "type such as int or uint8_t, with names of up to %d characters.",
+                                "%s cannot have '%.*s': declare bool, float, double or an integer type such as int or "
+                                "uint8_t, alone or as in m[9], with names of up to %d characters.",
                                 macro, declarator.length, declarator.text, FIELD_NAME_SIZE - 1);
         field->offset = FFALIGN(size, field->type->size);
-        size = field->offset + field->type->size;
+        size = field_place(field, field_value_count(field));
+        if (size > room)
+            return FILTER_ERROR(filter, "%s may take at most %d bytes, and %s goes past that.", macro, room,
+                                field->name);
         alignment = FFMAX(alignment, field->type->size);
         type = *end == ',' ? field->type : NULL;
         fields->count++;
@@ -127,27 +156,27 @@ bool field_holds(const Field *field, double value)
 }
 
 /* GPUs and their hosts are little-endian. */
-static void store_integer(const Field *field, uint8_t *values, uint64_t bits)
+static void store_integer(const Field *field, uint8_t *place, uint64_t bits)
 {
-    memcpy(values + field->offset, &bits, field->type->size);
+    memcpy(place, &bits, field->type->size);
 }
 
-void field_store(const Field *field, uint8_t *values, double value)
+void field_store(const Field *field, uint8_t *place, double value)
 {
     const FieldType *type = field->type;
     if (isnan(value))
         return;
     if (type->kind == FIELD_REAL && type->size == 4)
-        memcpy(values + field->offset, &(float){(float)av_clipd(value, -FLT_MAX, FLT_MAX)}, sizeof(float));
+        memcpy(place, &(float){(float)av_clipd(value, -FLT_MAX, FLT_MAX)}, sizeof(float));
     else if (type->kind == FIELD_REAL)
-        memcpy(values + field->offset, &value, sizeof(value));
+        memcpy(place, &value, sizeof(value));
     else if (!field_holds(field, value))
-        store_integer(field, values, value < 0 ? (uint64_t)lowest(type) : highest(type));
+        store_integer(field, place, value < 0 ? (uint64_t)lowest(type) : highest(type));
     else
-        store_integer(field, values, value < 0 ? (uint64_t)llround(value) : (uint64_t)round(value));
+        store_integer(field, place, value < 0 ? (uint64_t)llround(value) : (uint64_t)round(value));
 }
 
-bool field_store_digits(const Field *field, uint8_t *values, const char *text)
+bool field_store_digits(const Field *field, uint8_t *place, const char *text)
 {
     const bool negative = *text == '-';
     const char *digits = text + negative;
@@ -157,11 +186,11 @@ bool field_store_digits(const Field *field, uint8_t *values, const char *text)
     if (field->type->kind == FIELD_REAL || !av_isdigit(*digits) || *end || errno ||
         size > (negative ? -(uint64_t)lowest(field->type) : highest(field->type)))
         return false;
-    store_integer(field, values, negative ? -size : size);
+    store_integer(field, place, negative ? -size : size);
     return true;
 }
 
-void field_print(const Field *field, const uint8_t *values, char *text, size_t size)
+static void print_value(const Field *field, const uint8_t *place, char *text, size_t size)
 {
     const FieldType *type = field->type;
     union {
@@ -169,7 +198,7 @@ void field_print(const Field *field, const uint8_t *values, char *text, size_t s
         float single;
         double real;
     } value = {0};
-    memcpy(&value, values + field->offset, type->size);
+    memcpy(&value, place, type->size);
     const int spare = 64 - 8 * type->size;
     if (type->kind == FIELD_REAL)
         snprintf(text, size, "%.*g", spare ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG, spare ? value.single : value.real);
@@ -177,4 +206,18 @@ void field_print(const Field *field, const uint8_t *values, char *text, size_t s
         snprintf(text, size, "%" PRId64, (int64_t)(value.bits << spare) >> spare);
     else
         snprintf(text, size, "%" PRIu64, value.bits);
+}
+
+char *field_text(const Field *field, const uint8_t *values)
+{
+    const int count = field_value_count(field);
+    char *text = av_malloc_array(count, VALUE_TEXT_SIZE);
+    size_t length = 0;
+    for (int i = 0; text && i < count; i++) {
+        if (i)
+            text[length++] = ' ';
+        print_value(field, values + field_place(field, i), text + length, VALUE_TEXT_SIZE - 1);
+        length += strlen(text + length);
+    }
+    return text;
 }

@@ -6,6 +6,7 @@
 
 #include <libavutil/avstring.h>
 #include <libavutil/intreadwrite.h>
+#include <libavutil/mem.h>
 
 #include "hwctx/jit/cache.h"
 #include "video/byte_order_mark.h"
@@ -102,7 +103,17 @@ static int compile(const Source *source, GpuTarget target, const CacheKey *key, 
     return memcmp(after.digest, key->digest, DIGEST_BYTES) ? 0 : cache_store(key, image, log);
 }
 
-int kernel_file_compile(KernelFile *file, const Filter *filter, GpuTarget target)
+static int find_or_compile(const Source *source, GpuTarget target, Bytes *image, void *log)
+{
+    CacheKey key;
+    int status = cache_key(&key, source, target);
+    if (status < 0 || (status = cache_find(&key, image)) < 0)
+        return status;
+    av_log(log, AV_LOG_VERBOSE, image->data ? "Found %s in the cache.\n" : "Compiling %s.\n", source->path);
+    return image->data ? 0 : compile(source, target, &key, image, log);
+}
+
+int kernel_file_compile(KernelFile *file, const Filter *filter, GpuTarget target, const char *addition)
 {
     if (file->kind != FILE_SOURCE)
         return target.emulated ? FILTER_ERROR(filter, "The emulator cannot run %s: give it the .cu file.", file->path)
@@ -110,20 +121,18 @@ int kernel_file_compile(KernelFile *file, const Filter *filter, GpuTarget target
     char folder[PATH_MAX];
     av_strlcpy(folder, file->path, sizeof(folder));
     const char *parent = av_dirname(folder);
-    const Source source = {file->path, *parent ? parent : "/", file->contents.data};
-
-    CacheKey key;
-    Bytes image = {0};
-    int status = cache_key(&key, &source, target);
-    if (status < 0 || (status = cache_find(&key, &image)) < 0)
-        return status;
-    av_log(filter->log, AV_LOG_VERBOSE, image.data ? "Found %s in the cache.\n" : "Compiling %s.\n", file->path);
-    if (!image.data)
-        status = compile(&source, target, &key, &image, filter->log);
-    if (status >= 0) {
-        FFSWAP(Bytes, image, file->contents);
-        file->kind = FILE_CUBIN;
-    }
-    bytes_free(&image);
+    char *text = av_asprintf("%s\n\n%s\n", file->contents.data, addition);
+    if (!text)
+        return AVERROR(ENOMEM);
+    bytes_free(&file->compiled);
+    const int status =
+        find_or_compile(&(Source){file->path, *parent ? parent : "/", text}, target, &file->compiled, filter->log);
+    av_free(text);
     return status;
+}
+
+void kernel_file_free(KernelFile *file)
+{
+    bytes_free(&file->contents);
+    bytes_free(&file->compiled);
 }

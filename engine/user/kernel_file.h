@@ -11,11 +11,18 @@ typedef enum FileKind { FILE_SOURCE, FILE_PTX, FILE_CUBIN, FILE_FATBIN } FileKin
 typedef struct KernelFile {
     const char *path; /* borrowed */
     FileKind kind;
-    Bytes contents;
+    Bytes contents, compiled;
 } KernelFile;
 
 /* Reads and checks it, with no GPU. */
 int kernel_file_read(KernelFile *file, const Filter *filter, const char *path);
 
-/* Replaces source by its image, from the cache if possible. */
-int kernel_file_compile(KernelFile *file, const Filter *filter, GpuTarget target);
+/* Gives source an image, from the cache if possible. `addition` is a line that goes after it. */
+int kernel_file_compile(KernelFile *file, const Filter *filter, GpuTarget target, const char *addition);
+
+static inline const Bytes *kernel_file_image(const KernelFile *file)
+{
+    return file->kind == FILE_SOURCE ? &file->compiled : &file->contents;
+}
+
+void kernel_file_free(KernelFile *file);

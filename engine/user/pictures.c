@@ -70,22 +70,27 @@ static bool suits_tiles(const Image *image)
            grid_is_aligned(u) && FFMIN(luma->pitch, u->pitch) > 0 && FFMAX(luma->pitch, u->pitch) * rows <= INT32_MAX;
 }
 
+int describe_input(CuvfPicture *picture, const Image *input, const Image *first, const Image *output, int level,
+                   void *log)
+{
+    const Component *chroma = &input->components[1];
+    const Component *sites = &output->components[1];
+    *picture = picture_of(input);
+    picture->coding.reads_nearest = input->layout.has_chroma && needs_no_interpolation(&chroma->x, &sites->x) &&
+                                    needs_no_interpolation(&chroma->y, &sites->y);
+    return level == CUVF_LEVEL_RAW ? 0
+                                   : set_decoding(&picture->coding, input, working_matrix(level, first, output), log);
+}
+
 int describe_pictures(CuvfFrame *frame, const Image *inputs, const Image *output, int level, bool dither, void *log)
 {
     const enum AVColorSpace working = working_matrix(level, inputs, output);
-    const Component *sites = &output->components[1];
     CuvfPicture *out = &frame->out;
     *out = picture_of(output);
     out->coding.dither = dither && out->depth < inputs->layout.depth;
     int status = level == CUVF_LEVEL_RAW ? 0 : set_encoding(&out->coding, output, working, log);
-    for (int i = 0; status >= 0 && i < frame->inputs; i++) {
-        const Component *chroma = &inputs[i].components[1];
-        frame->in[i] = picture_of(&inputs[i]);
-        frame->in[i].coding.reads_nearest = inputs[i].layout.has_chroma &&
-                                            needs_no_interpolation(&chroma->x, &sites->x) &&
-                                            needs_no_interpolation(&chroma->y, &sites->y);
-        status = level == CUVF_LEVEL_RAW ? 0 : set_decoding(&frame->in[i].coding, &inputs[i], working, log);
-    }
+    for (int i = 0; status >= 0 && i < frame->inputs; i++)
+        status = describe_input(&frame->in[i], &inputs[i], inputs, output, level, log);
     const CuvfPicture *in = frame->in;
     frame->tiled = level != CUVF_LEVEL_RAW && suits_tiles(inputs) && suits_tiles(output) && in->coding.reads_nearest &&
                    in->depth == out->depth && in->width >= out->width && in->height >= out->height;

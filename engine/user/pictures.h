@@ -8,4 +8,8 @@
 /* Fills in the pictures of a frame whose `inputs` is set. */
 int describe_pictures(CuvfFrame *frame, const Image *inputs, const Image *output, int level, bool dither, void *log);
 
+/* One picture that is read, beside the `first` input. */
+int describe_input(CuvfPicture *picture, const Image *input, const Image *first, const Image *output, int level,
+                   void *log);
+
 GpuGrid grid_for_pictures(const CuvfFrame *frame, int level, int block_width, int block_height);

@@ -12,7 +12,7 @@ typedef struct Loader {
     Program *program;
     const Filter *filter;
     GpuStream *stream;
-    const KernelFile *file;
+    KernelFile *file;
 } Loader;
 
 typedef struct EntryList {
@@ -48,7 +48,7 @@ static int add_entry(void *context, const char *name)
 /* For drivers that cannot list functions. The names of variables are there to be read, unless it is compressed. */
 static int search_image(const Loader *loader, EntryList *list)
 {
-    const Bytes *image = &loader->file->contents;
+    const Bytes *image = kernel_file_image(loader->file);
     const char *end = image->data + image->size;
     for (const char *at = image->data; (at = memmem(at, end - at, ENTRY_PREFIX, strlen(ENTRY_PREFIX)));) {
         at += strlen(ENTRY_PREFIX);
@@ -84,7 +84,7 @@ static int choose_entry(const Loader *loader, const char *entry)
     return FILTER_ERROR(loader->filter, "Choose one of the entries of %s with entry=. It has %s.", path, list.text);
 }
 
-static int read_fields(const Loader *loader, const char *macro, const char *symbol, Fields *fields)
+static int read_fields(const Loader *loader, const char *macro, const char *symbol, int room, Fields *fields)
 {
     char declarations[FIELDS_MAX_COUNT * 128] = "";
     int size = read_variable(loader, symbol, "_text", declarations, sizeof(declarations) - 1);
@@ -92,13 +92,18 @@ static int read_fields(const Loader *loader, const char *macro, const char *symb
         return size;
     if (size >= (int)sizeof(declarations))
         return FILTER_ERROR(loader->filter, "%s may be at most %zu characters long.", macro, sizeof(declarations) - 2);
-    const int status = fields_parse(fields, loader->filter, macro, declarations);
+    const int status = fields_parse(fields, loader->filter, macro, declarations, room);
     if (status < 0 || (size = read_variable(loader, symbol, "", fields->values, sizeof(fields->values))) < 0)
         return FFMIN(status, size);
     if (size != fields->size)
         return FILTER_ERROR(loader->filter, "%s takes %d bytes where its types need %d: do not change its packing.",
                             macro, size, fields->size);
     return 0;
+}
+
+static int frame_size(int abi)
+{
+    return abi == 1 ? (int)offsetof(CuvfFrame, earlier) : (int)sizeof(CuvfFrame);
 }
 
 static int check_entry(const Loader *loader)
@@ -111,11 +116,12 @@ static int check_entry(const Loader *loader)
     const int status = found < 0 ? found : user_module_parameter_size(&program->module, loader->stream, &taken);
     if (status < 0)
         return status;
-    if (found && (entry.abi != CUVF_KERNEL_ABI || entry.level < CUVF_LEVEL_RAW || entry.level > CUVF_LEVEL_YUV))
+    if (found &&
+        (entry.abi < 1 || entry.abi > CUVF_KERNEL_ABI || entry.level < CUVF_LEVEL_RAW || entry.level > CUVF_LEVEL_YUV))
         return FILTER_ERROR(loader->filter, "%s was built with another version of cuvf_kernel.cuh: compile it again.",
                             loader->file->path);
 
-    const int passed = (int)offsetof(Arguments, params) + FFALIGN(FFMAX(program->params.size, 1), 8);
+    const int passed = frame_size(entry.abi) + FFALIGN(FFMAX(program->params.size, 1), 8);
     taken = taken < 0 && found ? entry.arguments_size : taken;
     if (taken >= 0 && taken != passed)
         return FILTER_ERROR(loader->filter,
@@ -125,6 +131,7 @@ static int check_entry(const Loader *loader)
     if (!found)
         return FILTER_ERROR(loader->filter, "Kernel %s must begin with CUVF_PIXEL_RGB, CUVF_PIXEL_YUV or CUVF_KERNEL.",
                             name);
+    program->abi = entry.abi;
     program->level = entry.level;
     return 0;
 }
@@ -132,13 +139,48 @@ static int check_entry(const Loader *loader)
 static int read_declarations(const Loader *loader)
 {
     Program *program = loader->program;
-    int status = read_fields(loader, "CUVF_PARAMS", "cuvf_params", &program->params);
-    if (status < 0 || (status = read_fields(loader, "CUVF_RESULTS", "cuvf_results", &program->results)) < 0 ||
-        (status = read_variable(loader, "cuvf_needs_", "inputs", &program->needed_inputs, sizeof(int))) <= 0)
+    int status = read_fields(loader, "CUVF_PARAMS", "cuvf_params", PARAMS_MAX_BYTES, &program->params);
+    if (status < 0 ||
+        (status = read_fields(loader, "CUVF_RESULTS", "cuvf_results", FIELDS_MAX_BYTES, &program->results)) < 0)
         return status;
-    const int room = sizeof(program->needed_state) - 1;
-    status = read_variable(loader, "cuvf_needs_", "state", program->needed_state, room);
-    return status > room ? FILTER_ERROR(loader->filter, "The size in CUVF_NEEDS is too long.") : FFMIN(status, 0);
+    return FFMIN(read_variable(loader, "cuvf_needs_", "inputs", &program->needed_inputs, sizeof(int)), 0);
+}
+
+static int load_module(const Loader *loader, GpuTarget target, const char *addition)
+{
+    UserModule *module = &loader->program->module;
+    user_module_free(module, loader->stream);
+    const int status = kernel_file_compile(loader->file, loader->filter, target, addition);
+    return status < 0
+               ? status
+               : user_module_load(module, loader->stream, kernel_file_image(loader->file)->data, loader->file->path);
+}
+
+/* The size of the state is an FFmpeg expression, which no compiler reads. So its sizeof() terms are found in the loaded
+ * module, and source is compiled once more with a line that exports their values. */
+static int read_needed_state(const Loader *loader, GpuTarget target)
+{
+    char *needed = loader->program->needed_state;
+    int status = read_variable(loader, "cuvf_needs_", "state", needed, NEEDS_TEXT_SIZE - 1);
+    if (status >= NEEDS_TEXT_SIZE)
+        return FILTER_ERROR(loader->filter, "The size in CUVF_NEEDS is too long.");
+    char terms[SIZES_TEXT_SIZE];
+    if (status < 0 || !sizes_list(needed, terms))
+        return FFMIN(status, 0);
+
+    char line[SIZES_TEXT_SIZE + 16];
+    char exported[SIZES_TEXT_SIZE] = "";
+    snprintf(line, sizeof(line), "CUVF_SIZES(%s)", terms);
+    status = read_variable(loader, "cuvf_sizes", "_text", exported, sizeof(exported) - 1);
+    if (!status && loader->file->kind == FILE_SOURCE)
+        status = load_module(loader, target, line);
+    else if (status >= 0 && !sizes_match(terms, exported))
+        return FILTER_ERROR(loader->filter, "For the sizeof in CUVF_NEEDS, compile %s with the line %s.",
+                            loader->file->path, line);
+    uint64_t sizes[SIZES_MAX_COUNT] = {0};
+    if (status < 0 || (status = read_variable(loader, "cuvf_sizes", "", sizes, sizeof(sizes))) < 0)
+        return status;
+    return sizes_fill_in(needed, sizes) ? 0 : FILTER_ERROR(loader->filter, "The size in CUVF_NEEDS is too long.");
 }
 
 int program_load(Program *program, const Filter *filter, GpuStream *stream, KernelFile *file, const char *entry,
@@ -149,12 +191,21 @@ int program_load(Program *program, const Filter *filter, GpuStream *stream, Kern
     int status = gpu_device_enter(stream->device, filter->log);
     if (status < 0)
         return status;
-    if ((status = gpu_target(&target, filter->log)) >= 0 && (status = kernel_file_compile(file, filter, target)) >= 0 &&
+    if ((status = gpu_target(&target, filter->log)) >= 0 &&
         (!heap_size || (status = gpu_heap_reserve(heap_size, filter->log)) >= 0) &&
-        (status = user_module_load(&program->module, stream, file->contents.data, file->path)) >= 0 &&
+        (status = load_module(&loader, target, "")) >= 0 && (status = read_needed_state(&loader, target)) >= 0 &&
         (status = choose_entry(&loader, entry)) >= 0 && (status = read_declarations(&loader)) >= 0)
         status = check_entry(&loader);
     return gpu_device_leave(status, filter->log);
+}
+
+int program_launch(Program *program, GpuStream *stream, GpuGrid grid, const CuvfFrame *frame)
+{
+    _Alignas(CuvfFrame) uint8_t arguments[sizeof(CuvfFrame) + PARAMS_MAX_BYTES];
+    const int size = frame_size(program->abi);
+    memcpy(arguments, frame, size);
+    memcpy(arguments + size, program->params.values, PARAMS_MAX_BYTES);
+    return user_module_launch(&program->module, stream, grid, arguments);
 }
 
 int program_fit_block(const Program *program, const Filter *filter, int *width, int *height)

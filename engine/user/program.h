@@ -4,27 +4,25 @@
 #include "cuvf_kernel_frame.h"
 #include "fields.h"
 #include "kernel_file.h"
+#include "sizes.h"
 
-/* What a kernel is launched with. Only as much of `params` is passed as it declared. */
-typedef struct Arguments {
-    CuvfFrame frame;
-    uint8_t params[FIELDS_MAX_BYTES];
-} Arguments;
-KERNEL_SIZE(CuvfFrame, 1848)
-KERNEL_OFFSET(Arguments, params, 1848)
+KERNEL_SIZE(CuvfFrame, 1864)
 
 /* Starts zeroed. */
 typedef struct Program {
     UserModule module;
-    int level;
+    int abi, level;
     Fields params, results; /* with their defaults */
     int needed_inputs;
-    char needed_state[256]; /* an expression, or empty */
+    char needed_state[NEEDS_TEXT_SIZE]; /* an expression, or empty */
 } Program;
 
 /* With no `entry`, the file must have only one. Enters the context itself. */
 int program_load(Program *program, const Filter *filter, GpuStream *stream, KernelFile *file, const char *entry,
                  size_t heap_size);
+
+/* Passes as much of the frame as the kernel's ABI has, and then the parameters. */
+int program_launch(Program *program, GpuStream *stream, GpuGrid grid, const CuvfFrame *frame);
 
 /* Checks a block size, or chooses one for 0x0. */
 int program_fit_block(const Program *program, const Filter *filter, int *width, int *height);

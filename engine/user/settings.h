@@ -4,12 +4,13 @@
 #include "engine/expression.h"
 #include "fields.h"
 
-/* Starts zeroed. A parameter without an expression keeps its value. */
+/* Starts zeroed. A value without an expression stays as it is. */
 typedef struct Settings {
-    Expression at[FIELDS_MAX_COUNT];
+    Expression at[PARAMS_MAX_BYTES]; /* by the value's place in the struct */
 } Settings;
 
-/* Takes NAME=VALUE|NAME=VALUE and leaves other parameters as they are. A failure changes nothing. */
+/* Takes NAME=VALUE|NAME=VALUE and leaves other parameters as they are. An array takes a list, or NAME[INDEX]=VALUE. A
+ * failure changes nothing. */
 int settings_apply(Settings *settings, Fields *params, const Filter *filter, const char *text);
 
 void settings_evaluate(const Settings *settings, Fields *params, const Variables *variables);

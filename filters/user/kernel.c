@@ -1,15 +1,14 @@
 /* kernel_cuvf: a user's own kernel. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "engine/gpu_filter.h"
 #include "engine/options.h"
+#include "engine/user/permission.h"
 #include "engine/user/pictures.h"
 #include "engine/user/program.h"
 #include "engine/user/settings.h"
 #include "plugin/frames.h"
 
 #define MAX_BUFFER_BYTES 0x1p40
+#define MAX_HISTORY 64
 
 typedef struct Kernel {
     GpuFilter gpu;
@@ -25,7 +24,7 @@ typedef struct Kernel {
     Program program;
     bool loaded, proven;
     Settings settings;
-    GpuBuffer state_buffer, results_buffer;
+    GpuBuffer state_buffer, results_buffer, history_buffer;
     size_t state_size;
     bool state_is_set;
 } Kernel;
@@ -43,15 +42,15 @@ static const AVOption options[] = {
     OPTION(INT64, "heap", heap, "least bytes of the device heap, for malloc()", .max = MAX_BUFFER_BYTES),
     DITHER_OPTION(dither),
     SYNC_OPTIONS,
+    OPTION_INT("history", gpu.earlier, 0, 0, MAX_HISTORY, "earlier frames of the first input that the kernel sees"),
     COMMON_OPTIONS,
 };
 
 static int init(Filter *filter)
 {
     Kernel *self = (Kernel *)filter;
-    const char *forbidden = getenv("CUVF_NO_USER_KERNELS");
-    if (forbidden && *forbidden && strcmp(forbidden, "0") != 0) {
-        av_log(filter->log, AV_LOG_ERROR, "kernel_cuvf is turned off here by CUVF_NO_USER_KERNELS.\n");
+    if (user_code_is_forbidden()) {
+        av_log(filter->log, AV_LOG_ERROR, "kernel_cuvf is turned off here by " NO_USER_CODE_VARIABLE ".\n");
         return AVERROR(EPERM);
     }
     if (!self->path)
@@ -67,8 +66,9 @@ static void uninit(Filter *filter)
     user_module_free(&self->program.module, stream);
     gpu_buffer_free(stream, &self->state_buffer);
     gpu_buffer_free(stream, &self->results_buffer);
+    gpu_buffer_free(stream, &self->history_buffer);
     settings_free(&self->settings);
-    bytes_free(&self->file.contents);
+    kernel_file_free(&self->file);
 }
 
 static enum AVPixelFormat predict_format(const Filter *filter, enum AVPixelFormat input)
@@ -139,25 +139,45 @@ static int prepare_buffers(Kernel *self, CuvfFrame *frame)
     return status;
 }
 
+/* So many pictures do not fit among a kernel's arguments. */
+static int prepare_history(Kernel *self, const Turn *turn, const Image *output, CuvfFrame *frame)
+{
+    GpuStream *stream = &self->gpu.stream;
+    const int history = self->gpu.earlier;
+    const Image present = image_of_frame(turn->inputs[0]);
+    CuvfPicture pictures[MAX_HISTORY + 1];
+    int status = 0;
+    for (int age = 0; status >= 0 && age <= history; age++) {
+        const Image image = image_of_frame(turn_nearest(turn, -age)->inputs[0]);
+        status = describe_input(&pictures[age], &image, &present, output, self->program.level, stream->log);
+    }
+    if (status >= 0)
+        status = gpu_buffer_write(stream, &self->history_buffer, pictures, (history + 1) * sizeof(*pictures));
+    frame->earlier = (const CuvfPicture *)self->history_buffer.address;
+    frame->history = history;
+    frame->history_filled = (int)FFMIN(turn->place, history);
+    return status;
+}
+
 static int launch(Kernel *self, Turn *turn, const AVFrame *output)
 {
     GpuStream *stream = &self->gpu.stream;
     Program *program = &self->program;
     const double time = expression_time(turn->pts, self->gpu.link.time_base);
-    Arguments arguments = {.frame = {.time = time, .number = turn->number, .inputs = self->inputs}};
+    CuvfFrame frame = {.time = time, .number = turn->number, .inputs = self->inputs};
     settings_evaluate(&self->settings, &program->params,
                       &(Variables){.out = {output->width, output->height}, .n = (double)turn->number, .t = time});
-    memcpy(arguments.params, program->params.values, sizeof(arguments.params));
 
     Image inputs[CUVF_KERNEL_MAX_INPUTS];
     for (int i = 0; i < self->inputs; i++)
         inputs[i] = image_of_frame(turn->inputs[i]);
     const Image out = image_of_frame(output);
-    int status = describe_pictures(&arguments.frame, inputs, &out, program->level, self->dither, stream->log);
-    if (status < 0 || (status = prepare_buffers(self, &arguments.frame)) < 0)
+    int status = describe_pictures(&frame, inputs, &out, program->level, self->dither, stream->log);
+    if (status < 0 || (status = prepare_buffers(self, &frame)) < 0 ||
+        (self->gpu.earlier && (status = prepare_history(self, turn, &out, &frame)) < 0))
         return status;
-    const GpuGrid grid = grid_for_pictures(&arguments.frame, program->level, self->block[0], self->block[1]);
-    if ((status = user_module_launch(&program->module, stream, grid, &arguments)) < 0 || !program->results.count)
+    const GpuGrid grid = grid_for_pictures(&frame, program->level, self->block[0], self->block[1]);
+    if ((status = program_launch(program, stream, grid, &frame)) < 0 || !program->results.count)
         return status;
     return gpu_readback_copy(stream, &turn->results, self->results_buffer.address, program->results.size);
 }
@@ -167,20 +187,14 @@ static int attach_results(const Kernel *self, const Turn *turn)
     const Fields *results = &self->program.results;
     int status = 0;
     for (int i = 0; status >= 0 && i < results->count; i++) {
-        char key[FIELD_NAME_SIZE + 16], value[32];
+        char key[FIELD_NAME_SIZE + 16];
         snprintf(key, sizeof(key), "lavfi.kernel.%s", results->at[i].name);
-        field_print(&results->at[i], turn->results.bytes, value, sizeof(value));
-        status = av_dict_set(&turn->outputs[0]->metadata, key, value, AV_DICT_MATCH_CASE);
+        char *value = field_text(&results->at[i], turn->results.bytes);
+        status =
+            value ? av_dict_set(&turn->outputs[0]->metadata, key, value, AV_DICT_MATCH_CASE | AV_DICT_DONT_STRDUP_VAL)
+                  : AVERROR(ENOMEM);
     }
     return status;
-}
-
-static bool runs_kernel(const Kernel *self, const Turn *turn)
-{
-    bool runs = !turn->disabled;
-    for (int i = 1; i < self->inputs; i++)
-        runs &= turn->inputs[i] != NULL;
-    return runs;
 }
 
 static int process(Filter *filter, Turn *turn)
@@ -192,13 +206,8 @@ static int process(Filter *filter, Turn *turn)
     const Video out = output_for(self, &in, &self->negotiated);
     AVFrame *output;
     int status = out.width == gpu->link.width && out.height == gpu->link.height ? 0 : size_state(self, &out);
-    if (status >= 0 && !runs_kernel(self, turn)) {
-        Pass pass;
-        pass_start_on(&pass, first, &in);
-        pass.out = out;
-        pass.dither = self->dither;
-        return turn_convert(turn, first, &pass, &output);
-    }
+    if (status >= 0 && !turn_is_complete(turn))
+        return turn_pass_on_as(turn, &out, self->dither);
     return status < 0 || (status = turn_new_output(turn, first, &out, &output)) < 0 ? status
                                                                                     : launch(self, turn, output);
 }
@@ -207,7 +216,7 @@ static int process(Filter *filter, Turn *turn)
 static int collect(Filter *filter, Turn *turn)
 {
     Kernel *self = (Kernel *)filter;
-    if (!runs_kernel(self, turn))
+    if (!turn_is_complete(turn))
         return 0;
     const int status =
         self->proven && !self->program.results.count ? 0 : user_module_check(&self->program.module, &self->gpu.stream);
@@ -226,6 +235,8 @@ static int load(Kernel *self)
     if (self->inputs < program->needed_inputs)
         return FILTER_ERROR(self, "Kernel %s needs %d inputs: add inputs=%d.", program->module.name,
                             program->needed_inputs, program->needed_inputs);
+    if (self->gpu.earlier && program->abi < 2)
+        return FILTER_ERROR(self, "%s was built before history= existed: compile it again.", self->path);
     status = settings_apply(&self->settings, &program->params, filter, self->params);
     self->loaded = status >= 0;
     return status;

@@ -3,6 +3,7 @@ library_sources += files('kernel.c')
 filter_tests += files(
   root / 'tests/core/primitives.c',
   root / 'tests/filters/kernel.c',
+  root / 'tests/filters/kernel_history.c',
   root / 'tests/filters/kernel_loading.c',
   root / 'tests/filters/kernel_params.c',
   root / 'tests/reference/shading.c',

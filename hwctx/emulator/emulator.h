@@ -110,6 +110,11 @@ void *heap_allocate(Heap *heap, size_t size);
 bool heap_release(Heap *heap, void *memory); /* false if it is not from the heap */
 void heap_clear(Heap *heap);
 
+/* isolated.c */
+uint8_t *isolated_allocate(size_t size);
+bool isolated_release(const uint8_t *data); /* false if it is not from there */
+size_t isolated_find_overrun(void);         /* the size of one that was written past since the last call, or 0 */
+
 /* library.c: a user's kernels, compiled for the host as a shared library. */
 typedef struct Library {
     void *handle;
@@ -119,6 +124,7 @@ bool library_is_image(const void *image);
 int library_open(Library *library, const void *image);
 void *library_variable(const Library *library, const char *name, size_t *size);
 void library_close(Library *library);
+bool library_any_is_open(void);
 
 /* stream.c */
 typedef void Work(void *data);

@@ -270,6 +270,11 @@ void run_grid(void *queued)
                 run_block((runtime.block_x + runtime.block_y) % 2);
         }
     }
-    if (launch->unchecked)
-        restore_signals();
+    if (!launch->unchecked)
+        return;
+    restore_signals();
+    const size_t overrun = isolated_find_overrun();
+    if (overrun && !launch->context->fault)
+        launch->context->fault = complain(DRIVER_ILLEGAL_ADDRESS, "kernel %s: write outside an allocation of %zu bytes",
+                                          launch->name, overrun);
 }

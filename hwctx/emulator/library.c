@@ -8,6 +8,13 @@
 
 #include "emulator.h"
 
+static int open_count;
+
+bool library_any_is_open(void)
+{
+    return open_count;
+}
+
 bool library_is_image(const void *image)
 {
     const ElfW(Ehdr) *header = image;
@@ -26,8 +33,10 @@ int library_open(Library *library, const void *image)
     char path[32];
     snprintf(path, sizeof(path), "/proc/self/fd/%d", library->file);
     const bool written = write(library->file, image, size) == (ssize_t)size;
-    if (written && (library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL)))
+    if (written && (library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL))) {
+        open_count++;
         return DRIVER_OK;
+    }
     close(library->file);
     return written ? complain(DRIVER_INVALID_IMAGE, "%s", dlerror()) : DRIVER_OUT_OF_MEMORY;
 }
@@ -47,6 +56,7 @@ void library_close(Library *library)
 {
     if (!library->handle)
         return;
+    open_count--;
     dlclose(library->handle);
     close(library->file);
 }

@@ -55,7 +55,7 @@ void allocation_dispose(Allocation *allocation)
 {
     tdelete(allocation, &by_address, compare_ranges);
     *bytes_used(allocation->object.kind, allocation->object.context) -= allocation->size;
-    if (allocation->borrowed)
+    if (allocation->borrowed || isolated_release(allocation->data))
         return;
     uint8_t *block = allocation->data - GUARD_BYTES;
     for (size_t i = 0; i < GUARD_BYTES; i++) {
@@ -74,17 +74,28 @@ static size_t bytes_available(Kind kind)
     return used < limit ? limit - used : 0;
 }
 
-static int allocate(Kind kind, size_t size, void *result)
+static uint8_t *guarded_allocate(size_t size)
 {
     void *block;
+    if (posix_memalign(&block, TEXTURE_ALIGNMENT, GUARD_BYTES + size + GUARD_BYTES))
+        return NULL;
+    uint8_t *data = (uint8_t *)block + GUARD_BYTES;
+    memset(block, GUARD, GUARD_BYTES);
+    memset(data, POISON, size);
+    memset(data + size, GUARD, GUARD_BYTES);
+    return data;
+}
+
+static int allocate(Kind kind, size_t size, void *result)
+{
     if (!size)
         return complain(DRIVER_INVALID_VALUE, "an allocation of no bytes");
-    if (size > bytes_available(kind) || posix_memalign(&block, TEXTURE_ALIGNMENT, GUARD_BYTES + size + GUARD_BYTES))
+    if (size > bytes_available(kind))
         return DRIVER_OUT_OF_MEMORY;
-    Allocation *allocation = allocation_create(kind, current_context(), (uint8_t *)block + GUARD_BYTES, size, false);
-    memset(block, GUARD, GUARD_BYTES);
-    memset(allocation->data, POISON, size);
-    memset(allocation->data + size, GUARD, GUARD_BYTES);
+    uint8_t *data = kind == DEVICE_MEMORY && library_any_is_open() ? isolated_allocate(size) : guarded_allocate(size);
+    if (!data)
+        return DRIVER_OUT_OF_MEMORY;
+    Allocation *allocation = allocation_create(kind, current_context(), data, size, false);
     memcpy(result, &allocation->data, sizeof(allocation->data));
     return DRIVER_OK;
 }

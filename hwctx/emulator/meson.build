@@ -5,6 +5,7 @@ emulator_sources = files(
   'fiber.c',
   'grid.c',
   'heap.c',
+  'isolated.c',
   'library.c',
   'memory.c',
   'module.c',

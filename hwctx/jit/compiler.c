@@ -5,6 +5,8 @@
 #include <libavutil/error.h>
 #include <libavutil/log.h>
 
+#include "nvrtc.h"
+
 #define MAX_MESSAGE_BYTES 8000
 
 int compiler_report(const Source *source, bool compiled, const char *messages, void *log)
@@ -17,4 +19,24 @@ int compiler_report(const Source *source, bool compiled, const char *messages, v
     else if (length)
         av_log(log, AV_LOG_WARNING, "%.*s\n", length, messages);
     return compiled ? 0 : AVERROR_INVALIDDATA;
+}
+
+int compile_with_nvrtc(const Source *source, GpuTarget target, Bytes *image, void *log)
+{
+    NvrtcOutput output;
+    /* A driver loads what any NVRTC up to its own major version makes. */
+    const NvrtcOutcome outcome = nvrtc_compile(source, target.capability, target.driver, &output);
+    int status = outcome == NVRTC_ABSENT ? AVERROR(ENOSYS) : AVERROR_EXTERNAL;
+    if (outcome == NVRTC_ABSENT)
+        av_log(log, AV_LOG_ERROR,
+               "Compiling %s needs NVRTC (libnvrtc.so) for sm_%d, from CUDA 11.2 to %d. Install it or name it in "
+               "CUVF_NVRTC, or give a .ptx, .cubin or .fatbin from nvcc.\n",
+               source->path, target.capability, target.driver);
+    else if (outcome == NVRTC_FAILED)
+        av_log(log, AV_LOG_ERROR, "NVRTC failed on %s without saying why.\n", source->path);
+    else if ((status = compiler_report(source, outcome == NVRTC_COMPILED, output.messages, log)) >= 0 &&
+             (status = bytes_allocate(image, output.image_size)) >= 0)
+        memcpy(image->data, output.image, output.image_size);
+    nvrtc_output_free(&output);
+    return status;
 }

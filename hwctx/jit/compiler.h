@@ -2,13 +2,8 @@
 #pragma once
 
 #include "bytes.h"
+#include "source.h"
 #include "user_module.h"
-
-typedef struct Source {
-    const char *path;
-    const char *folder; /* where its own headers are */
-    const char *text;
-} Source;
 
 /* Gives a cubin, or PTX for a GPU that is newer than NVRTC. AVERROR(ENOSYS) means that there is no NVRTC for it. */
 int compile_with_nvrtc(const Source *source, GpuTarget target, Bytes *image, void *log);

@@ -1,16 +1,15 @@
-/* NVRTC, which is loaded only when something has to be compiled, and then stays. */
+#include "nvrtc.h"
+
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <libavutil/error.h>
-#include <libavutil/log.h>
-#include <libavutil/macros.h>
-
-#include "compiler.h"
 #include "embedded.h"
 
+#define COUNT(array) (sizeof(array) / sizeof(*(array)))
 #define OLDEST_MAJOR 11
 #define MAX_HEADERS 16
 #define MAX_ARCHITECTURES 128
@@ -53,24 +52,23 @@ static bool open_library(Nvrtc *nvrtc, const char *path, int capability)
         return false;
     nvrtc->architecture = 0;
     for (int i = 0; i < count; i++) {
-        if (known[i] <= capability)
-            nvrtc->architecture = FFMAX(nvrtc->architecture, known[i]);
+        if (known[i] <= capability && known[i] > nvrtc->architecture)
+            nvrtc->architecture = known[i];
     }
     return nvrtc->architecture;
 }
 
-/* A driver loads what any NVRTC up to its own major version makes. */
-static bool find_library(Nvrtc *nvrtc, GpuTarget target)
+static bool find_library(Nvrtc *nvrtc, int capability, int newest_major)
 {
     static const char *const folders[] = {"", "/usr/local/cuda/lib64/", "/opt/cuda/lib64/"};
     const char *chosen = getenv("CUVF_NVRTC");
     if (chosen && *chosen)
-        return open_library(nvrtc, chosen, target.capability);
-    for (int major = target.driver; major >= OLDEST_MAJOR; major--) {
-        for (size_t i = 0; i < FF_ARRAY_ELEMS(folders); i++) {
+        return open_library(nvrtc, chosen, capability);
+    for (int major = newest_major; major >= OLDEST_MAJOR; major--) {
+        for (size_t i = 0; i < COUNT(folders); i++) {
             char path[64];
             snprintf(path, sizeof(path), "%slibnvrtc.so.%d%s", folders[i], major, major == 11 ? ".2" : "");
-            if (open_library(nvrtc, path, target.capability))
+            if (open_library(nvrtc, path, capability))
                 return true;
         }
     }
@@ -97,7 +95,7 @@ static void load_builtins(const Nvrtc *nvrtc, const char *folder)
     dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
 }
 
-static int create_program(const Nvrtc *nvrtc, const Source *source, Program *program)
+static bool create_program(const Nvrtc *nvrtc, const Source *source, Program *program)
 {
     /* NVRTC has no C library, but what kernels want from these is built in or in our header. */
     static const char *const c_headers[] = {"math.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"};
@@ -108,31 +106,27 @@ static int create_program(const Nvrtc *nvrtc, const Source *source, Program *pro
         names[count] = header->name;
         texts[count] = header->text;
     }
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(c_headers); i++, count++) {
+    for (size_t i = 0; i < COUNT(c_headers); i++, count++) {
         names[count] = c_headers[i];
         texts[count] = "#include <cuvf_kernel.cuh>\n";
     }
-    return nvrtc->nvrtcCreateProgram(program, source->text, source->path, count, texts, names) ? AVERROR(ENOMEM) : 0;
+    return !nvrtc->nvrtcCreateProgram(program, source->text, source->path, count, texts, names);
 }
 
-static int fetch(Program program, int (*get_size)(Program, size_t *), int (*get)(Program, char *), Bytes *bytes)
+static bool fetch(Program program, int (*get_size)(Program, size_t *), int (*get)(Program, char *), char **data,
+                  size_t *size)
 {
-    size_t size;
-    const int status = get_size(program, &size) ? AVERROR_EXTERNAL : bytes_allocate(bytes, size);
-    return status >= 0 && get(program, bytes->data) ? AVERROR_EXTERNAL : status;
+    return !get_size(program, size) && (*data = calloc(*size + 1, 1)) && !get(program, *data);
 }
 
-int compile_with_nvrtc(const Source *source, GpuTarget target, Bytes *image, void *log)
+NvrtcOutcome nvrtc_compile(const Source *source, int capability, int newest_major, NvrtcOutput *output)
 {
+    *output = (NvrtcOutput){0};
     Nvrtc nvrtc;
-    if (!find_library(&nvrtc, target)) {
-        av_log(log, AV_LOG_ERROR,
-               "Compiling %s needs NVRTC (libnvrtc.so) for sm_%d, from CUDA 11.2 to %d. Install it or name it in "
-               "CUVF_NVRTC, or give a .ptx, .cubin or .fatbin from nvcc.\n",
-               source->path, target.capability, target.driver);
-        return AVERROR(ENOSYS);
-    }
-    const bool native = nvrtc.architecture == target.capability;
+    if (!find_library(&nvrtc, capability, newest_major))
+        return NVRTC_ABSENT;
+    output->architecture = nvrtc.architecture;
+    const bool native = nvrtc.architecture == capability;
     char folder[PATH_MAX];
     library_folder(&nvrtc, folder, sizeof(folder));
     load_builtins(&nvrtc, folder);
@@ -144,16 +138,21 @@ int compile_with_nvrtc(const Source *source, GpuTarget target, Bytes *image, voi
     const char *const options[] = {"-std=c++17", "-default-device", architecture, own_headers, toolkit_headers};
 
     Program program;
-    int status = create_program(&nvrtc, source, &program);
-    if (status < 0)
-        return status;
-    const bool compiled = !nvrtc.nvrtcCompileProgram(program, FF_ARRAY_ELEMS(options), options);
-    Bytes messages = {0};
-    if ((status = fetch(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog, &messages)) >= 0 &&
-        (status = compiler_report(source, compiled, messages.data, log)) >= 0)
-        status = native ? fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, image)
-                        : fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, image);
-    bytes_free(&messages);
+    if (!create_program(&nvrtc, source, &program))
+        return NVRTC_FAILED;
+    const bool compiled = !nvrtc.nvrtcCompileProgram(program, COUNT(options), options);
+    bool fetched =
+        fetch(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog, &output->messages, &(size_t){0});
+    if (fetched && compiled)
+        fetched = fetch(program, native ? nvrtc.nvrtcGetCUBINSize : nvrtc.nvrtcGetPTXSize,
+                        native ? nvrtc.nvrtcGetCUBIN : nvrtc.nvrtcGetPTX, &output->image, &output->image_size);
     nvrtc.nvrtcDestroyProgram(&program);
-    return status;
+    return !fetched ? NVRTC_FAILED : compiled ? NVRTC_COMPILED : NVRTC_REFUSED;
+}
+
+void nvrtc_output_free(NvrtcOutput *output)
+{
+    free(output->messages);
+    free(output->image);
+    *output = (NvrtcOutput){0};
 }

@@ -26,6 +26,7 @@ test_the_header_stands_alone_and_its_layout_is_frozen() {
 #define AT(type, field, offset) typedef char type##_##field[offsetof(type, field) == (offset) ? 1 : -1];
 AT(CuvfShape, format, 8) AT(CuvfFilterType, options, 32) AT(CuvfFilterType, close, 56) AT(CuvfStats, gpu_seconds, 16)
 AT(CuvfTensorFormat, resize, 32) AT(CuvfTensorFormat, fill, 60) AT(CuvfTensorItem, placed, 24)
+AT(CuvfFilterType, process_turn, 80) AT(CuvfSetup, later, 24) AT(CuvfTurn, drop, 56) AT(CuvfFilterLibrary, types, 16)
 typedef char sizes[sizeof(CuvfShape) == 12 && sizeof(CuvfRect) == 16 && sizeof(CuvfTensorItem) == 40 ? 1 : -1];
 typedef char values[CUVF_TENSOR_F16 == 1 && CUVF_TENSOR_U8 == 2 ? 1 : -1];
 C
@@ -62,7 +63,7 @@ test_flags_set_the_plugins_variables() {
 test_the_man_page_has_every_flag_and_variable() {
     local page word
     page=$(tr -d "\\\\" <"$CUVF_SOURCE/docs/cuvf.1")
-    for word in $(cuvf --help | grep -oE -- '--[a-z]+|make-shims') CUVF_{AUTO,AUTO_ALWAYS,AUTO_SKIP,NVDEC,STATS,FUSE,NO_USER_KERNELS,CACHE_DIR,NVRTC,EMULATOR}; do
+    for word in $(cuvf --help | grep -oE -- '--[a-z]+|make-shims|check-kernel') CUVF_{AUTO,AUTO_ALWAYS,AUTO_SKIP,NVDEC,STATS,FUSE,NO_USER_KERNELS,LOAD,CACHE_DIR,NVRTC,EMULATOR}; do
         contains "$page" "$word"
     done
     need_tool groff

@@ -71,6 +71,84 @@ test_a_fault_ends_the_job_with_the_kernels_name() {
     done
 }
 
+test_too_little_state_is_a_named_fault() {
+    need_emulator
+    printf '%s\n' '#include <cuvf_kernel.cuh>' 'CUVF_PARAMS(int first, count;)' \
+        'CUVF_KERNEL(greedy) { for (int i = 0; i < params.count; i++) ((char *)frame.state)[params.first + i] = 1; }' >k.cu
+    job "k.cu:size=2x2:block=2x2:state=100:params=count=100" >/dev/null
+    local reach status output
+    for reach in count=101 count=1000000 'first=300000|count=1' 'first=-1|count=1'; do
+        status=0
+        output=$(job "k.cu:size=2x2:block=2x2:state=100:params=$reach" 2>&1) || status=$?
+        ((status != 0 && status != 134 && status != 139)) || fail "exit status $status with $reach"
+        contains "$output" "Kernel greedy failed: CUDA_ERROR_ILLEGAL_ADDRESS"
+    done
+}
+
+test_a_list_of_sizes_must_be_that_of_cuvf_needs() {
+    write_kernel
+    echo 'CUVF_NEEDS(1, sizeof(short) * w + sizeof (double))' >>k.cu
+    { cat k.cu && echo 'CUVF_SIZES(sizeof(short),sizeof(double))'; } >right.cu
+    { cat k.cu && echo 'CUVF_SIZES(sizeof(double))'; } >wrong.cu
+    refused "needs 136 bytes of state" job right.cu:state=1
+    refused "with the line CUVF_SIZES(sizeof(short), sizeof (double))" job wrong.cu
+    [ -z "$CUVF_EMULATE" ] && command -v nvcc >/dev/null || return 0
+    compile -arch=native -cubin right.cu
+    compile -arch=native -cubin k.cu
+    refused "needs 136 bytes of state" job right.cubin:state=1
+    refused "with the line CUVF_SIZES(" job k.cubin
+}
+
+need_nvrtc() {
+    unwrapped
+    write_kernel
+    [[ $(cuvf check-kernel k.cu 2>&1) != *"needs NVRTC"* ]] || skip "needs NVRTC"
+}
+
+test_check_kernel_refuses_what_only_the_emulator_takes() {
+    need_nvrtc
+    printf '\xef\xbb\xbf' | cat - k.cu | sed 's/$/\r/' >windows.cu
+    equal "$(cd / && CUDA_VISIBLE_DEVICES='' "$CUVF_BUILD/cuvf" check-kernel "$OLDPWD/windows.cu" 2>&1)" "$PWD/windows.cu compiles for sm_75."
+    equal "$(cuvf check-kernel k.cu sm_86 2>&1)" "k.cu compiles for sm_86."
+    contains "$(cuvf check-kernel "$CUVF_SOURCE/tests/filters/kernels/tables.cu" 2>&1)" "compiles for"
+
+    echo 'int noise() { return rand(); }' >>k.cu
+    [ -z "$CUVF_EMULATE" ] || job k.cu >/dev/null
+    refused "k.cu(6): error" cuvf check-kernel k.cu
+    refused "k.cu does not compile for sm_75" cuvf check-kernel k.cu
+    echo '#include <cuvf_kernel.cuh>' >empty.cu
+    refused "empty.cu has no entry" cuvf check-kernel empty.cu
+}
+
+test_check_kernel_names_bad_input() {
+    unwrapped
+    write_kernel
+    iconv -t UTF-16 k.cu >wide.cu
+    printf 'a\0b' >binary.cu
+    mkfifo pipe.cu
+    refused "usage: cuvf" cuvf check-kernel
+    refused "No such file" cuvf check-kernel absent.cu
+    refused "must end in .cu" cuvf check-kernel level.cuh
+    refused "is UTF-16" cuvf check-kernel wide.cu
+    refused "is not text" cuvf check-kernel binary.cu
+    refused "not a regular file" cuvf check-kernel pipe.cu
+    refused "wide.cu is no kind of GPU" cuvf check-kernel k.cu wide.cu
+    CUVF_NVRTC=/nonexistent refused "needs NVRTC" cuvf check-kernel k.cu
+}
+
+test_a_kernel_for_the_first_abi_loads_in_every_form() {
+    local kind files=("$CUVF_SOURCE/tests/filters/kernels/first_abi.cu") file
+    for kind in ptx cubin; do
+        [ -z "$CUVF_EMULATE" ] && command -v nvcc >/dev/null || continue
+        nvcc -arch=native "-$kind" "${files[0]}" -o "old.$kind"
+        files+=("old.$kind")
+    done
+    for file in "${files[@]}"; do
+        equal "$(job "$file:params=add=9" | frames)" \
+            "$(stock -f lavfi -i testsrc2=64x48:d=0.2 -vf lutyuv=y=val+9:u=val:v=val,format=nv12 -f framecrc - | frames)"
+    done
+}
+
 test_compiled_files_give_what_the_source_does() {
     need_gpu
     need_tool nvcc

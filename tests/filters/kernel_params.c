@@ -121,15 +121,87 @@ TEST(declarations_are_laid_out_as_the_compiler_does)
     Fields *fields = scratch(sizeof(*fields));
     CHECK_OK(fields_parse(
         fields, &(Filter){0}, "M",
-        "signed char a = f(1, 2), b{3}; double c=1e3;; bool d ; unsigned short e; long long f = (1, 2); float g_2"));
+        "signed char a = f(1, 2), b{3}; double c=1e3;; bool d ; unsigned short e; long long f = (1, 2); float g_2",
+        PARAMS_MAX_BYTES));
     CHECK(fields->count == FF_ARRAY_ELEMS(offsets) && fields->size == sizeof(Awkward));
     for (int i = 0; i < fields->count; i++)
         CHECK(fields->at[i].offset == (int)offsets[i] && fields->at[i].name[0] == 'a' + i);
 
-    static const char *const bad[] = {"float m[9];", "float *p;",     "float2 v;", "int bits : 3;",
-                                      "int a; b;",   "static int a;", "char c;",   "int"};
+    static const char *const bad[] = {"float m[];", "float m[0];",   "float m[2][2];", "float m[N];",
+                                      "float m[2;", "float *p;",     "float2 v;",      "int bits : 3;",
+                                      "int a; b;",  "static int a;", "char c;",        "int"};
     EACH(declaration, bad) {
         clear_log();
-        CHECK(fields_parse(fields, &(Filter){0}, "M", *declaration) < 0 && logged("M cannot have"));
+        CHECK(fields_parse(fields, &(Filter){0}, "M", *declaration, PARAMS_MAX_BYTES) < 0 && logged("M cannot have"));
     }
+}
+
+static const AVFrame *tables(const char *params)
+{
+    AVFrame *in = to_gpu(new_frame("nv12", 8, 6));
+    return run_repeatedly(test_kernel("tables", text("params='%s'", params)), &in, 3)->at[2];
+}
+
+TEST(arrays_take_lists_and_single_elements)
+{
+    static const char *const cases[][3] = {
+        {"", "1 -2 3 0", "0.5 1.5"},
+        {"m=4 -5  6 7|pair=t,max(n,1)+0.25", "4 -5 6 7", "0.080000000000000002 2.25"},
+        {"m=1 + 1, 2, 3, if(n, 9, 0)|pair=min(3, 4) 8", "2 2 3 9", "3 8"},
+        {"m[3]=n*100| m[0] = -1|pair=1 2|pair[1]=4", "-1 -2 3 200", "1 4"}};
+    EACH(given, cases) {
+        trying("%s", (*given)[0]);
+        const AVFrame *out = tables((*given)[0]);
+        CHECK(!strcmp(result_text(out, "m"), (*given)[1]) && !strcmp(result_text(out, "pair"), (*given)[2]));
+        CHECK(result(out, "on") == 1 && result(out, "alone") == 7);
+    }
+    const char *curve = "255";
+    for (int i = 254; i >= 0; i--)
+        curve = text("%s %d", curve, i);
+    CHECK(!strcmp(result_text(tables(text("curve=%s", curve)), "curve"), curve));
+}
+
+TEST(an_array_of_results_starts_each_frame_at_its_default)
+{
+    const AVFrame *in = noise_frame("p010", 37, 21, 1);
+    int counted[1024] = {5};
+    EACH_SAMPLE(in, 0, x, y)
+        counted[sample(in, 0, x, y)]++;
+    char *rest =
+        (char *)result_text(run_repeatedly(test_kernel("tables", ""), (AVFrame *[]){to_gpu(in)}, 2)->at[1], "counted");
+    EACH(count, counted)
+        CHECK_EQUAL(strtol(rest, &rest, 10), *count);
+    CHECK(!*rest);
+}
+
+TEST(bad_arrays_are_refused)
+{
+    static const char *const cases[][2] = {{"m=1 2 3", "m takes 4 values, not 3"},
+                                           {"m=1,2,3,4,5", "m takes 4 values, not 5"},
+                                           {"m=", "m takes 4 values, not 0"},
+                                           {"m=1,,3,4", "Bad expression m"},
+                                           {"m=1 2 3 40000", "m=40000 is out of range"},
+                                           {"m[4]=1", "no m[4]: the index goes from 0 to 3"},
+                                           {"m[-1]=1", "no m[-1]"},
+                                           {"m[]=1", "no m[]"},
+                                           {"m[1=1", "no m[1:"},
+                                           {"alone[0]=1", "alone is not an array"}};
+    EACH(bad, cases)
+        CHECK_REFUSED(test_kernel("tables", text("params='%s'", (*bad)[0])), new_frame("nv12", 8, 6), (*bad)[1]);
+
+    Fields *fields = scratch(sizeof(*fields));
+    CHECK_OK(fields_parse(fields, &(Filter){0}, "M", "float m[512];", PARAMS_MAX_BYTES));
+    CHECK(fields_parse(fields, &(Filter){0}, "M", "bool a; float m[512];", PARAMS_MAX_BYTES) < 0 &&
+          logged("at most 2048 bytes"));
+    CHECK(fields_parse(fields, &(Filter){0}, "M", "double m[99999999999];", FIELDS_MAX_BYTES) < 0 &&
+          logged("at most 32768"));
+}
+
+TEST(the_state_may_be_measured_with_sizeof)
+{
+    AVFrame *inputs[] = {to_gpu(new_frame("nv12", 8, 6)), to_gpu(new_frame("nv12", 10, 4))};
+    const Frames *out = filtered_frames(test_kernel("tables", ""), inputs, 1, 2);
+    CHECK_EQUAL(result(out->at[0], "state_size"), 16 + 8 * 6 * 16);
+    CHECK_EQUAL(result(out->at[1], "state_size"), 16 + 10 * 4 * 16 + 1024);
+    CHECK_REFUSED(test_kernel("tables", "state=783"), inputs[0], "needs 784 bytes of state, not 783");
 }

@@ -1,5 +1,6 @@
 #include "environment.h"
 
+#include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #include "build_config.h"
+#include "engine/user/permission.h"
 #include "paths.h"
 
 const char *const flag_names[] = {"--auto", "--nvdec", "--emulate", "--stats", NULL};
@@ -84,15 +86,32 @@ static bool preload_emulator(void)
     return true;
 }
 
-bool apply_flags(unsigned flags)
+bool find_library(const char *name, char *path)
 {
-    if (flags & (FLAG_AUTO | FLAG_NVDEC))
+    if (user_code_is_forbidden())
+        return REFUSE("cannot load %s: --load is turned off here by " NO_USER_CODE_VARIABLE ".", name);
+    if (!realpath(name, path) || access(path, R_OK))
+        return REFUSE("cannot load %s: %s.", name, strerror(errno));
+    if (!is_file(path))
+        return REFUSE("cannot load %s: it is not a regular file.", name);
+    return !strchr(path, ':') || REFUSE("cannot load %s: move it to a path without a ':'.", path);
+}
+
+bool apply_flags(const Flags *flags)
+{
+    for (int i = 0; i < flags->library_count; i++) {
+        char path[PATH_MAX];
+        if (!find_library(flags->libraries[i], path))
+            return false;
+        add_to_list(LOAD_VARIABLE, path, false);
+    }
+    if (flags->bits & (FLAG_AUTO | FLAG_NVDEC))
         setenv("CUVF_AUTO", "1", 1);
-    if (flags & FLAG_NVDEC)
+    if (flags->bits & FLAG_NVDEC)
         setenv("CUVF_NVDEC", "1", 1);
-    if (flags & FLAG_STATS)
+    if (flags->bits & FLAG_STATS)
         setenv("CUVF_STATS", "1", 1);
-    return !(flags & FLAG_EMULATE) || preload_emulator();
+    return !(flags->bits & FLAG_EMULATE) || preload_emulator();
 }
 
 int run_to_end(char *const *command, int output, int errors)

@@ -6,6 +6,14 @@
 enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 enum { FLAG_AUTO = 1, FLAG_NVDEC = 2, FLAG_EMULATE = 4, FLAG_STATS = 8 };
 
+#define MAX_LIBRARIES 64
+
+typedef struct Flags {
+    unsigned bits;
+    const char *libraries[MAX_LIBRARIES]; /* as --load named them */
+    int library_count;
+} Flags;
+
 /* Says why on one line, and is false. */
 #define REFUSE(format, ...) (fprintf(stderr, "cuvf: " format "\n", __VA_ARGS__), false)
 
@@ -13,7 +21,10 @@ enum { FLAG_AUTO = 1, FLAG_NVDEC = 2, FLAG_EMULATE = 4, FLAG_STATS = 8 };
 extern const char *const flag_names[];
 
 /* False, after a message, if the program should not be run. */
-bool apply_flags(unsigned flags);
+bool apply_flags(const Flags *flags);
+
+/* Gives the full path of a library for --load, in PATH_MAX bytes. False, after a message, if it cannot be loaded. */
+bool find_library(const char *name, char *path);
 
 /* Returns NULL, or why the loader cannot be preloaded. */
 const char *preload_loader(void);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "build_config.h"
+#include "check_kernel.h"
 #include "environment.h"
 #include "get_model.h"
 #include "info.h"
@@ -13,21 +14,24 @@
 #include "paths.h"
 #include "shims.h"
 
-static const char usage[] = "usage: cuvf [--auto] [--nvdec] [--emulate] [--stats] PROGRAM [ARGUMENTS...]\n"
-                            "       cuvf make-shims [--auto] [--nvdec] [--emulate] [--stats] DIR [FFMPEG]\n"
+static const char usage[] = "usage: cuvf [OPTIONS] PROGRAM [ARGUMENTS...]\n"
+                            "       cuvf make-shims [OPTIONS] DIR [FFMPEG]\n"
                             "       cuvf get-model [NAME]\n"
-                            "       cuvf [--emulate] info [PROGRAM]\n"
+                            "       cuvf check-kernel FILE.cu [sm_NN]\n"
+                            "       cuvf [OPTIONS] info [PROGRAM]\n"
                             "\n"
                             "Runs ffmpeg, or any program or script that uses FFmpeg, with cuvf's filters added.\n"
                             "\n"
-                            "  --auto      move stock filters that have a cuvf twin to the GPU\n"
-                            "  --nvdec     the same, and ffmpeg decodes on the GPU too\n"
-                            "  --emulate   run kernels on the CPU: slow, but needs no GPU\n"
-                            "  --stats     print each filter's GPU time when the job ends\n"
-                            "  --version   print the version\n"
-                            "  make-shims  write DIR/bin/ffmpeg and ffprobe, for applications that only take a path\n"
-                            "  get-model   download a VMAF model from its maker, or list the names\n"
-                            "  info        describe this build, FFmpeg and the GPUs, for a bug report\n";
+                            "  --auto        move stock filters that have a cuvf twin to the GPU\n"
+                            "  --nvdec       the same, and ffmpeg decodes on the GPU too\n"
+                            "  --emulate     run kernels on the CPU: slow, but needs no GPU\n"
+                            "  --stats       print each filter's GPU time when the job ends\n"
+                            "  --load FILE   add the filters of a shared library of your own\n"
+                            "  --version     print the version\n"
+                            "  make-shims    write DIR/bin/ffmpeg and ffprobe, for applications that only take a path\n"
+                            "  get-model     download a VMAF model from its maker, or list the names\n"
+                            "  check-kernel  compile a file for kernel_cuvf with NVRTC, which needs no GPU\n"
+                            "  info          describe this build, FFmpeg and the GPUs, for a bug report\n";
 
 static int wrong_usage(void)
 {
@@ -35,8 +39,17 @@ static int wrong_usage(void)
     return EXIT_USAGE;
 }
 
+static void note_library(Flags *flags, const char *name)
+{
+    if (!name || flags->library_count == MAX_LIBRARIES) {
+        fprintf(stderr, "cuvf: --load takes the path of a library, up to %d times.\n", MAX_LIBRARIES);
+        exit(EXIT_USAGE);
+    }
+    flags->libraries[flags->library_count++] = name;
+}
+
 /* Returns the first word that is not a flag. */
-static char **read_flags(char **words, unsigned *flags)
+static char **read_flags(char **words, Flags *flags)
 {
     for (; *words && **words == '-'; words++) {
         if (!strcmp(*words, "--"))
@@ -45,6 +58,10 @@ static char **read_flags(char **words, unsigned *flags)
             exit(fputs(usage, stdout) < 0);
         if (!strcmp(*words, "--version"))
             exit(puts("cuvf " CUVF_VERSION) < 0);
+        if (!strcmp(*words, "--load")) {
+            note_library(flags, *++words);
+            continue;
+        }
         int bit = 0;
         while (flag_names[bit] && strcmp(*words, flag_names[bit]) != 0)
             bit++;
@@ -53,7 +70,7 @@ static char **read_flags(char **words, unsigned *flags)
                     *words);
             exit(EXIT_USAGE);
         }
-        *flags |= 1U << bit;
+        flags->bits |= 1U << bit;
     }
     return words;
 }
@@ -85,10 +102,10 @@ static int run(char **command)
     return EXIT_CANNOT_RUN;
 }
 
-static int read_shim_command(char **words, unsigned flags)
+static int read_shim_command(char **words, Flags *flags)
 {
     const char *places[] = {NULL, "ffmpeg"};
-    for (size_t count = 0; *(words = read_flags(words, &flags)); count++) {
+    for (size_t count = 0; *(words = read_flags(words, flags)); count++) {
         if (count == sizeof(places) / sizeof(*places) || !**words)
             return wrong_usage();
         places[count] = *words++;
@@ -98,20 +115,24 @@ static int read_shim_command(char **words, unsigned flags)
 
 int main(int argc, char **argv)
 {
-    unsigned flags = 0;
+    Flags flags = {0};
     char **words = read_flags(argv + (argc > 0), &flags);
     if (!*words)
         return wrong_usage();
     if (!strcmp(*words, "make-shims"))
-        return read_shim_command(words + 1, flags);
+        return read_shim_command(words + 1, &flags);
     if (!strcmp(*words, "get-model")) {
         words = read_flags(words + 1, &flags);
         return words[0] && words[1] ? wrong_usage() : get_model(words[0]);
     }
+    if (!strcmp(*words, "check-kernel")) {
+        words = read_flags(words + 1, &flags);
+        return !words[0] || (words[1] && words[2]) ? wrong_usage() : check_kernel(words[0], words[1]);
+    }
     const bool is_info = !strcmp(*words, "info");
     if (is_info)
         words = read_flags(words + 1, &flags);
-    if (!apply_flags(flags))
+    if (!apply_flags(&flags))
         return EXIT_FAILURE;
     return is_info ? info(*words ? *words : "ffmpeg") : run(words);
 }

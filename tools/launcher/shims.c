@@ -103,21 +103,26 @@ static void put_quoted(FILE *out, const char *text)
     fputc('\'', out);
 }
 
-static void put_script(FILE *out, const char *launcher, unsigned flags, const char *program)
+static void put_script(FILE *out, const char *launcher, const Flags *flags, const char *program)
 {
     fputs(FIRST_LINES "program=", out);
     put_quoted(out, program);
     fprintf(out, "\n%sexec ", loop_guard);
     put_quoted(out, launcher);
     for (int bit = 0; flag_names[bit]; bit++) {
-        if (flags & 1U << bit)
+        if (flags->bits & 1U << bit)
             fprintf(out, " %s", flag_names[bit]);
+    }
+    for (int i = 0; i < flags->library_count; i++) {
+        char path[PATH_MAX];
+        fputs(" --load ", out);
+        put_quoted(out, realpath(flags->libraries[i], path) ? path : flags->libraries[i]);
     }
     fputs(" \"$program\" \"$@\"\n", out);
 }
 
 /* A server may be starting the old one just now, so it is replaced in one step. */
-static bool write_shim(const Shim *shim, unsigned flags)
+static bool write_shim(const Shim *shim, const Flags *flags)
 {
     char launcher[PATH_MAX];
     char draft[PATH_MAX + 32];
@@ -144,11 +149,15 @@ static void try_shim(const Shim *shim)
         fprintf(stderr, "cuvf: %s will run without cuvf's filters. To see why, run cuvf info on it.\n", shim->path);
 }
 
-int make_shims(unsigned flags, const char *folder, const char *ffmpeg)
+int make_shims(const Flags *flags, const char *folder, const char *ffmpeg)
 {
     Shim tool;
     Shim probe;
     char link[PATH_MAX];
+    for (int i = 0; i < flags->library_count; i++) {
+        if (!find_library(flags->libraries[i], link))
+            return EXIT_FAILURE;
+    }
     if (!find_ffmpeg(ffmpeg, link, tool.program) || !choose_path(&tool, folder, "ffmpeg") ||
         !choose_path(&probe, folder, "ffprobe") || !make_folders_for(tool.path) || !write_shim(&tool, flags))
         return EXIT_FAILURE;

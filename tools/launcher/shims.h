@@ -3,7 +3,9 @@
 
 #include <stdbool.h>
 
+#include "environment.h"
+
 bool is_shim(const char *path);
 
 /* cuvf make-shims. Returns the exit status. */
-int make_shims(unsigned flags, const char *folder, const char *ffmpeg);
+int make_shims(const Flags *flags, const char *folder, const char *ffmpeg);
