@@ -22,8 +22,15 @@ library() {
 #define LIBAVUTIL_VERSION_MAJOR 3
 #endif
 static const AVOption options[] = {{"code", "to return", 0, AV_OPT_TYPE_INT, {0}, -2e9, 2e9}, {0}};
+#ifdef LATER
+static int init(void *, CuvfSetup *setup) { return setup->later = LATER, 0; }
+static int process_turn(void *state, CuvfTurn *) { return *(int *)state; }
+#define CALLBACKS NULL, NULL, NULL, 1, CUVF_FILTER_TAKES_ENABLE, init, process_turn
+#else
 static int process(void *state, const struct AVFrame *, struct AVFrame *, CuvfStream) { return *(int *)state; }
-static const CuvfFilterType type = {sizeof(type), NAME, "Does nothing.", sizeof(int), options, NULL, process};
+#define CALLBACKS NULL, process
+#endif
+static const CuvfFilterType type = {sizeof(type), NAME, "Does nothing.", sizeof(int), options, CALLBACKS};
 CUVF_FILTER_LIBRARY(&type);
 C
 }
@@ -90,6 +97,16 @@ test_a_library_that_cannot_be_used_is_named() {
     refused "Cannot add the filter hflip: its name is taken" loading taken.so mine
     # The others are still loaded.
     contains "$(CUVF_LOAD=:absent.so::good.so cuvf ffmpeg -v quiet -filters)" " mine "
+}
+
+test_frames_that_wait_survive_a_rebuild_of_the_graph() {
+    c_library late.so late -DLATER=3
+    stock "${SOURCE[@]}" -c:v mjpeg -f mjpeg first.mjpeg
+    stock -f lavfi -i testsrc2=32x24:d=0.2 -c:v mjpeg -f mjpeg second.mjpeg
+    cat first.mjpeg second.mjpeg >both.mjpeg
+    local job=(-i both.mjpeg -fps_mode passthrough -f framecrc -vf)
+    equal "$(cuvf --load late.so ffmpeg -nostdin -v error "${job[@]}" late=enable=0,scale_cuvf=16:12,hwdownload_cuvf - | checksums)" \
+        "$(ours -v error "${job[@]}" scale_cuvf=16:12,hwdownload_cuvf - | checksums)"
 }
 
 test_a_failed_callback_fails_the_job() {

@@ -8,6 +8,7 @@ PATH=$PATH:/usr/local/cuda/bin
 job() { ours -f lavfi -i testsrc2=64x48:d=0.2 -vf "format=nv12,kernel_cuvf=$1,hwdownload_cuvf" "${@:2}" -f framecrc -; }
 says() { job "$1" -v verbose 2>&1; }
 compile() { nvcc -I"$CUVF_SOURCE/include" "$@"; }
+runs_compiled_files() { [ -z "$CUVF_EMULATE" ] && command -v nvcc >/dev/null; }
 
 # A kernel that is quick to compile, with a header of its own.
 write_kernel() {
@@ -92,7 +93,7 @@ test_a_list_of_sizes_must_be_that_of_cuvf_needs() {
     { cat k.cu && echo 'CUVF_SIZES(sizeof(double))'; } >wrong.cu
     refused "needs 136 bytes of state" job right.cu:state=1
     refused "with the line CUVF_SIZES(sizeof(short), sizeof (double))" job wrong.cu
-    [ -z "$CUVF_EMULATE" ] && command -v nvcc >/dev/null || return 0
+    runs_compiled_files || return 0
     compile -arch=native -cubin right.cu
     compile -arch=native -cubin k.cu
     refused "needs 136 bytes of state" job right.cubin:state=1
@@ -139,7 +140,7 @@ test_check_kernel_names_bad_input() {
 test_a_kernel_for_the_first_abi_loads_in_every_form() {
     local kind files=("$CUVF_SOURCE/tests/filters/kernels/first_abi.cu") file
     for kind in ptx cubin; do
-        [ -z "$CUVF_EMULATE" ] && command -v nvcc >/dev/null || continue
+        runs_compiled_files || continue
         nvcc -arch=native "-$kind" "${files[0]}" -o "old.$kind"
         files+=("old.$kind")
     done
