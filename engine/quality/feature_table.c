@@ -3,13 +3,7 @@
 #include <string.h>
 
 const FeatureType *const feature_types[] = {
-    &adm_feature,
-    &motion_feature,
-    &vif_feature,
-    &psnr_feature,
-    &cambi_feature,
-    &speed_chroma_feature,
-    NULL,
+    &adm_feature, &motion_feature, &vif_feature, &psnr_feature, &cambi_feature, &speed_chroma_feature, NULL,
 };
 
 const FeatureType *feature_type_named(const char *name)

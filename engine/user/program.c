@@ -101,11 +101,6 @@ static int read_fields(const Loader *loader, const char *macro, const char *symb
     return 0;
 }
 
-static int frame_size(int abi)
-{
-    return abi == 1 ? (int)offsetof(CuvfFrame, earlier) : (int)sizeof(CuvfFrame);
-}
-
 static int check_entry(const Loader *loader)
 {
     Program *program = loader->program;
@@ -116,12 +111,11 @@ static int check_entry(const Loader *loader)
     const int status = found < 0 ? found : user_module_parameter_size(&program->module, loader->stream, &taken);
     if (status < 0)
         return status;
-    if (found &&
-        (entry.abi < 1 || entry.abi > CUVF_KERNEL_ABI || entry.level < CUVF_LEVEL_RAW || entry.level > CUVF_LEVEL_YUV))
+    if (found && (entry.abi != CUVF_KERNEL_ABI || entry.level < CUVF_LEVEL_RAW || entry.level > CUVF_LEVEL_YUV))
         return FILTER_ERROR(loader->filter, "%s was built with another version of cuvf_kernel.cuh: compile it again.",
                             loader->file->path);
 
-    const int passed = frame_size(entry.abi) + FFALIGN(FFMAX(program->params.size, 1), 8);
+    const int passed = (int)offsetof(Arguments, params) + FFALIGN(FFMAX(program->params.size, 1), 8);
     taken = taken < 0 && found ? entry.arguments_size : taken;
     if (taken >= 0 && taken != passed)
         return FILTER_ERROR(loader->filter,
@@ -131,7 +125,6 @@ static int check_entry(const Loader *loader)
     if (!found)
         return FILTER_ERROR(loader->filter, "Kernel %s must begin with CUVF_PIXEL_RGB, CUVF_PIXEL_YUV or CUVF_KERNEL.",
                             name);
-    program->abi = entry.abi;
     program->level = entry.level;
     return 0;
 }
@@ -143,7 +136,8 @@ static int read_declarations(const Loader *loader)
     if (status < 0 ||
         (status = read_fields(loader, "CUVF_RESULTS", "cuvf_results", FIELDS_MAX_BYTES, &program->results)) < 0)
         return status;
-    return FFMIN(read_variable(loader, "cuvf_needs_", "inputs", &program->needed_inputs, sizeof(int)), 0);
+    status = read_variable(loader, "cuvf_needs_", "inputs", &program->needed_inputs, sizeof(int));
+    return status < 0 ? status : user_module_find(&program->module, loader->stream, "cuvf_history", &program->history);
 }
 
 static int load_module(const Loader *loader, GpuTarget target, const char *addition)
@@ -197,15 +191,6 @@ int program_load(Program *program, const Filter *filter, GpuStream *stream, Kern
         (status = choose_entry(&loader, entry)) >= 0 && (status = read_declarations(&loader)) >= 0)
         status = check_entry(&loader);
     return gpu_device_leave(status, filter->log);
-}
-
-int program_launch(Program *program, GpuStream *stream, GpuGrid grid, const CuvfFrame *frame)
-{
-    _Alignas(CuvfFrame) uint8_t arguments[sizeof(CuvfFrame) + PARAMS_MAX_BYTES];
-    const int size = frame_size(program->abi);
-    memcpy(arguments, frame, size);
-    memcpy(arguments + size, program->params.values, PARAMS_MAX_BYTES);
-    return user_module_launch(&program->module, stream, grid, arguments);
 }
 
 int program_fit_block(const Program *program, const Filter *filter, int *width, int *height)

@@ -1,4 +1,6 @@
 /* kernel_cuvf: a user's own kernel. */
+#include <string.h>
+
 #include "engine/gpu_filter.h"
 #include "engine/options.h"
 #include "engine/user/permission.h"
@@ -8,7 +10,6 @@
 #include "plugin/frames.h"
 
 #define MAX_BUFFER_BYTES 0x1p40
-#define MAX_HISTORY 64
 
 typedef struct Kernel {
     GpuFilter gpu;
@@ -24,7 +25,7 @@ typedef struct Kernel {
     Program program;
     bool loaded, proven;
     Settings settings;
-    GpuBuffer state_buffer, results_buffer, history_buffer;
+    GpuBuffer state_buffer, results_buffer;
     size_t state_size;
     bool state_is_set;
 } Kernel;
@@ -42,7 +43,8 @@ static const AVOption options[] = {
     OPTION(INT64, "heap", heap, "least bytes of the device heap, for malloc()", .max = MAX_BUFFER_BYTES),
     DITHER_OPTION(dither),
     SYNC_OPTIONS,
-    OPTION_INT("history", gpu.earlier, 0, 0, MAX_HISTORY, "earlier frames of the first input that the kernel sees"),
+    OPTION_INT("history", gpu.earlier, 0, 0, CUVF_KERNEL_MAX_HISTORY,
+               "earlier frames of the first input that the kernel sees"),
     COMMON_OPTIONS,
 };
 
@@ -66,7 +68,6 @@ static void uninit(Filter *filter)
     user_module_free(&self->program.module, stream);
     gpu_buffer_free(stream, &self->state_buffer);
     gpu_buffer_free(stream, &self->results_buffer);
-    gpu_buffer_free(stream, &self->history_buffer);
     settings_free(&self->settings);
     kernel_file_free(&self->file);
 }
@@ -139,24 +140,18 @@ static int prepare_buffers(Kernel *self, CuvfFrame *frame)
     return status;
 }
 
-/* So many pictures do not fit among a kernel's arguments. */
-static int prepare_history(Kernel *self, const Turn *turn, const Image *output, CuvfFrame *frame)
+static int write_history(Kernel *self, const Turn *turn, const Image *output)
 {
     GpuStream *stream = &self->gpu.stream;
-    const int history = self->gpu.earlier;
     const Image present = image_of_frame(turn->inputs[0]);
-    CuvfPicture pictures[MAX_HISTORY + 1];
+    CuvfHistory history = {self->gpu.earlier, (int)FFMIN(turn->place, self->gpu.earlier)};
     int status = 0;
-    for (int age = 0; status >= 0 && age <= history; age++) {
+    for (int age = 0; status >= 0 && age <= history.length; age++) {
         const Image image = image_of_frame(turn_nearest(turn, -age)->inputs[0]);
-        status = describe_input(&pictures[age], &image, &present, output, self->program.level, stream->log);
+        status = describe_input(&history.at[age], &image, &present, output, self->program.level, stream->log);
     }
-    if (status >= 0)
-        status = gpu_buffer_write(stream, &self->history_buffer, pictures, (history + 1) * sizeof(*pictures));
-    frame->earlier = (const CuvfPicture *)self->history_buffer.address;
-    frame->history = history;
-    frame->history_filled = (int)FFMIN(turn->place, history);
-    return status;
+    const size_t size = offsetof(CuvfHistory, at) + (history.length + 1) * sizeof(CuvfPicture);
+    return status < 0 ? status : gpu_buffer_write(stream, &self->program.history, &history, size);
 }
 
 static int launch(Kernel *self, Turn *turn, const AVFrame *output)
@@ -164,20 +159,21 @@ static int launch(Kernel *self, Turn *turn, const AVFrame *output)
     GpuStream *stream = &self->gpu.stream;
     Program *program = &self->program;
     const double time = expression_time(turn->pts, self->gpu.link.time_base);
-    CuvfFrame frame = {.time = time, .number = turn->number, .inputs = self->inputs};
+    Arguments arguments = {.frame = {.time = time, .number = turn->number, .inputs = self->inputs}};
     settings_evaluate(&self->settings, &program->params,
                       &(Variables){.out = {output->width, output->height}, .n = (double)turn->number, .t = time});
+    memcpy(arguments.params, program->params.values, sizeof(arguments.params));
 
     Image inputs[CUVF_KERNEL_MAX_INPUTS];
     for (int i = 0; i < self->inputs; i++)
         inputs[i] = image_of_frame(turn->inputs[i]);
     const Image out = image_of_frame(output);
-    int status = describe_pictures(&frame, inputs, &out, program->level, self->dither, stream->log);
-    if (status < 0 || (status = prepare_buffers(self, &frame)) < 0 ||
-        (self->gpu.earlier && (status = prepare_history(self, turn, &out, &frame)) < 0))
+    int status = describe_pictures(&arguments.frame, inputs, &out, program->level, self->dither, stream->log);
+    if (status < 0 || (status = prepare_buffers(self, &arguments.frame)) < 0 ||
+        (self->gpu.earlier && (status = write_history(self, turn, &out)) < 0))
         return status;
-    const GpuGrid grid = grid_for_pictures(&frame, program->level, self->block[0], self->block[1]);
-    if ((status = program_launch(program, stream, grid, &frame)) < 0 || !program->results.count)
+    const GpuGrid grid = grid_for_pictures(&arguments.frame, program->level, self->block[0], self->block[1]);
+    if ((status = user_module_launch(&program->module, stream, grid, &arguments)) < 0 || !program->results.count)
         return status;
     return gpu_readback_copy(stream, &turn->results, self->results_buffer.address, program->results.size);
 }
@@ -235,7 +231,7 @@ static int load(Kernel *self)
     if (self->inputs < program->needed_inputs)
         return FILTER_ERROR(self, "Kernel %s needs %d inputs: add inputs=%d.", program->module.name,
                             program->needed_inputs, program->needed_inputs);
-    if (self->gpu.earlier && program->abi < 2)
+    if (self->gpu.earlier && program->history.size != sizeof(CuvfHistory))
         return FILTER_ERROR(self, "%s was built before history= existed: compile it again.", self->path);
     status = settings_apply(&self->settings, &program->params, filter, self->params);
     self->loaded = status >= 0;

@@ -118,20 +118,25 @@ int user_module_parameter_size(const UserModule *module, GpuStream *stream, int 
     return status == DRIVER_INVALID_VALUE ? 0 : driver_check(stream->log, status, "cuFuncGetParamInfo");
 }
 
-int user_module_read(const UserModule *module, GpuStream *stream, const char *name, void *to, size_t room)
+int user_module_find(const UserModule *module, GpuStream *stream, const char *name, GpuBuffer *variable)
 {
     CUdeviceptr address;
     size_t size;
-    int status = driver.cuModuleGetGlobal(&address, &size, module->handle, name);
-    if (status == DRIVER_NOT_FOUND)
-        return 0;
-    if (status == DRIVER_OK && size <= room) {
-        status = driver.cuMemcpyDtoHAsync(to, address, size, stream->handle);
+    const int status = driver.cuModuleGetGlobal(&address, &size, module->handle, name);
+    *variable = status == DRIVER_OK ? (GpuBuffer){address, size} : (GpuBuffer){0};
+    return status == DRIVER_NOT_FOUND ? 0 : driver_check(stream->log, status, "Reading the kernel's declarations");
+}
+
+int user_module_read(const UserModule *module, GpuStream *stream, const char *name, void *to, size_t room)
+{
+    GpuBuffer variable;
+    int status = user_module_find(module, stream, name, &variable);
+    if (status >= 0 && variable.size && variable.size <= room) {
+        const int copied = driver.cuMemcpyDtoHAsync(to, variable.address, variable.size, stream->handle);
         const int waited = driver.cuStreamSynchronize(stream->handle);
-        status = status ? status : waited;
+        status = driver_check(stream->log, copied ? copied : waited, "Reading the kernel's declarations");
     }
-    return status ? driver_check(stream->log, status, "Reading the kernel's declarations")
-                  : (int)FFMIN(size, INT32_MAX);
+    return status < 0 ? status : (int)FFMIN(variable.size, INT32_MAX);
 }
 
 int user_module_launch(UserModule *module, GpuStream *stream, GpuGrid grid, const void *params)

@@ -2,7 +2,7 @@
  * Unless it says otherwise, each of these needs the context to be current. */
 #pragma once
 
-#include "hwctx/stream.h"
+#include "hwctx/memory.h"
 #include "kernels/lib/abi.h"
 
 #define USER_NAME_SIZE 128
@@ -40,6 +40,9 @@ int user_module_choose(UserModule *module, GpuStream *stream, const char *name);
 
 /* The bytes of parameters that the function takes, or -1 if the driver cannot tell. */
 int user_module_parameter_size(const UserModule *module, GpuStream *stream, int *size);
+
+/* Where a variable lies; it is left empty if there is none. The memory stays the module's. */
+int user_module_find(const UserModule *module, GpuStream *stream, const char *name, GpuBuffer *variable);
 
 /* Copies a variable, if it fits. Returns its size, which is 0 if there is none, or an AVERROR. */
 int user_module_read(const UserModule *module, GpuStream *stream, const char *name, void *to, size_t room);

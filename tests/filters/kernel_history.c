@@ -69,6 +69,18 @@ TEST(raw_kernels_see_them_and_a_new_size_starts_afresh)
     CHECK_REFUSED(test_kernel("tables", "history=65"), inputs[0], "out of range");
 }
 
+TEST(two_instances_of_one_file_keep_their_own)
+{
+    AVFrame *inputs[4];
+    for (int n = 0; n < 4; n++)
+        inputs[n] = to_gpu(flat_frame("nv12", 8, 4, 50 + n, 128, 128));
+    const char *graph = text("%s,%s", sample_kernel("smear", "history=2:params=weights=0 0 1 0"),
+                             sample_kernel("smear", "params=weights=0 0 1 0"));
+    const Frames *out = all_to_host(filtered_frames(graph, inputs, 1, 4));
+    for (int n = 0; n < 4; n++)
+        CHECK_EQUAL(component_mean(out->at[n], 0), 50 + FFMAX(n - 2, 0));
+}
+
 TEST(a_kernel_built_for_the_first_abi_still_runs)
 {
     AVFrame *in = to_gpu(flat_frame("nv12", 10, 6, 50, 60, 70));

@@ -73,7 +73,7 @@ TEST(a_missing_entry_lists_those_found)
 TEST(a_parameter_block_of_the_wrong_size_is_refused)
 {
     CHECK_REFUSED(file_with("late.cu", HEADER "CUVF_KERNEL(k) {}\nCUVF_PARAMS(double a, b;)"), picture(),
-                  "Kernel k takes 1872 bytes of parameters, not the 1880");
+                  "Kernel k takes 1856 bytes of parameters, not the 1864");
     if (!is_emulated())
         CHECK_REFUSED(text("%s:entry=k", file_with("plain.cu", "extern \"C\" __global__ void k(float *a, int b) {}")),
                       picture(),

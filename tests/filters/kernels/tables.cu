@@ -33,8 +33,8 @@ CUVF_KERNEL(tables)
         results->curve[i] = params.curve[i];
     }
     results->state_size = frame.state_size;
-    results->history = frame.history;
-    results->filled = frame.history_filled;
-    for (int i = 0; frame.earlier && i < 4; i++)
-        results->firsts[i] = cuvf_read(frame.earlier[i * frame.history / 3], 0, 0, 0);
+    results->history = cuvf_history.length;
+    results->filled = cuvf_history.filled;
+    for (int i = 0; i < 4; i++)
+        results->firsts[i] = cuvf_read(cuvf_history.at[i], 0, 0, 0);
 }
