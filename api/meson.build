@@ -1,11 +1,10 @@
+library_sources += files('application_type.c', 'filter_libraries.c')
 library_sources += files('application_filter.c', 'info.c', 'public.c', 'start.c', 'stats.c', 'tensor/item.c', 'tensor/writer.c')
 filter_tests += files(
   root / 'tests/api/own_filter.c',
+  root / 'tests/api/own_filter_turns.c',
   root / 'tests/api/stats.c',
   root / 'tests/api/tensor.c',
   root / 'tests/reference/tensor.c',
 )
 bench_cases += files(root / 'tools/bench/cases/tensor.c')
-
-library_sources += files('application_type.c', 'filter_libraries.c')
-filter_tests += files(root / 'tests/api/own_filter_turns.c')
