@@ -12,7 +12,7 @@ typedef struct Loader {
     Program *program;
     const Filter *filter;
     GpuStream *stream;
-    const KernelFile *file;
+    KernelFile *file;
 } Loader;
 
 typedef struct EntryList {
@@ -48,7 +48,7 @@ static int add_entry(void *context, const char *name)
 /* For drivers that cannot list functions. The names of variables are there to be read, unless it is compressed. */
 static int search_image(const Loader *loader, EntryList *list)
 {
-    const Bytes *image = &loader->file->contents;
+    const Bytes *image = kernel_file_image(loader->file);
     const char *end = image->data + image->size;
     for (const char *at = image->data; (at = memmem(at, end - at, ENTRY_PREFIX, strlen(ENTRY_PREFIX)));) {
         at += strlen(ENTRY_PREFIX);
@@ -84,7 +84,7 @@ static int choose_entry(const Loader *loader, const char *entry)
     return FILTER_ERROR(loader->filter, "Choose one of the entries of %s with entry=. It has %s.", path, list.text);
 }
 
-static int read_fields(const Loader *loader, const char *macro, const char *symbol, Fields *fields)
+static int read_fields(const Loader *loader, const char *macro, const char *symbol, int room, Fields *fields)
 {
     char declarations[FIELDS_MAX_COUNT * 128] = "";
     int size = read_variable(loader, symbol, "_text", declarations, sizeof(declarations) - 1);
@@ -92,7 +92,7 @@ static int read_fields(const Loader *loader, const char *macro, const char *symb
         return size;
     if (size >= (int)sizeof(declarations))
         return FILTER_ERROR(loader->filter, "%s may be at most %zu characters long.", macro, sizeof(declarations) - 2);
-    const int status = fields_parse(fields, loader->filter, macro, declarations);
+    const int status = fields_parse(fields, loader->filter, macro, declarations, room);
     if (status < 0 || (size = read_variable(loader, symbol, "", fields->values, sizeof(fields->values))) < 0)
         return FFMIN(status, size);
     if (size != fields->size)
@@ -132,13 +132,49 @@ static int check_entry(const Loader *loader)
 static int read_declarations(const Loader *loader)
 {
     Program *program = loader->program;
-    int status = read_fields(loader, "CUVF_PARAMS", "cuvf_params", &program->params);
-    if (status < 0 || (status = read_fields(loader, "CUVF_RESULTS", "cuvf_results", &program->results)) < 0 ||
-        (status = read_variable(loader, "cuvf_needs_", "inputs", &program->needed_inputs, sizeof(int))) <= 0)
+    int status = read_fields(loader, "CUVF_PARAMS", "cuvf_params", PARAMS_MAX_BYTES, &program->params);
+    if (status < 0 ||
+        (status = read_fields(loader, "CUVF_RESULTS", "cuvf_results", FIELDS_MAX_BYTES, &program->results)) < 0)
         return status;
-    const int room = sizeof(program->needed_state) - 1;
-    status = read_variable(loader, "cuvf_needs_", "state", program->needed_state, room);
-    return status > room ? FILTER_ERROR(loader->filter, "The size in CUVF_NEEDS is too long.") : FFMIN(status, 0);
+    status = read_variable(loader, "cuvf_needs_", "inputs", &program->needed_inputs, sizeof(int));
+    return status < 0 ? status : user_module_find(&program->module, loader->stream, "cuvf_history", &program->history);
+}
+
+static int load_module(const Loader *loader, GpuTarget target, const char *addition)
+{
+    UserModule *module = &loader->program->module;
+    user_module_free(module, loader->stream);
+    const int status = kernel_file_compile(loader->file, loader->filter, target, addition);
+    return status < 0
+               ? status
+               : user_module_load(module, loader->stream, kernel_file_image(loader->file)->data, loader->file->path);
+}
+
+/* The size of the state is an FFmpeg expression, which no compiler reads. So its sizeof() terms are found in the loaded
+ * module, and source is compiled once more with a line that exports their values. */
+static int read_needed_state(const Loader *loader, GpuTarget target)
+{
+    char *needed = loader->program->needed_state;
+    int status = read_variable(loader, "cuvf_needs_", "state", needed, NEEDS_TEXT_SIZE - 1);
+    if (status >= NEEDS_TEXT_SIZE)
+        return FILTER_ERROR(loader->filter, "The size in CUVF_NEEDS is too long.");
+    char terms[SIZES_TEXT_SIZE];
+    if (status < 0 || !sizes_list(needed, terms))
+        return FFMIN(status, 0);
+
+    char line[SIZES_TEXT_SIZE + 16];
+    char exported[SIZES_TEXT_SIZE] = "";
+    snprintf(line, sizeof(line), "CUVF_SIZES(%s)", terms);
+    status = read_variable(loader, "cuvf_sizes", "_text", exported, sizeof(exported) - 1);
+    if (!status && loader->file->kind == FILE_SOURCE)
+        status = load_module(loader, target, line);
+    else if (status >= 0 && !sizes_match(terms, exported))
+        return FILTER_ERROR(loader->filter, "For the sizeof in CUVF_NEEDS, compile %s with the line %s.",
+                            loader->file->path, line);
+    uint64_t sizes[SIZES_MAX_COUNT] = {0};
+    if (status < 0 || (status = read_variable(loader, "cuvf_sizes", "", sizes, sizeof(sizes))) < 0)
+        return status;
+    return sizes_fill_in(needed, sizes) ? 0 : FILTER_ERROR(loader->filter, "The size in CUVF_NEEDS is too long.");
 }
 
 int program_load(Program *program, const Filter *filter, GpuStream *stream, KernelFile *file, const char *entry,
@@ -149,9 +185,9 @@ int program_load(Program *program, const Filter *filter, GpuStream *stream, Kern
     int status = gpu_device_enter(stream->device, filter->log);
     if (status < 0)
         return status;
-    if ((status = gpu_target(&target, filter->log)) >= 0 && (status = kernel_file_compile(file, filter, target)) >= 0 &&
+    if ((status = gpu_target(&target, filter->log)) >= 0 &&
         (!heap_size || (status = gpu_heap_reserve(heap_size, filter->log)) >= 0) &&
-        (status = user_module_load(&program->module, stream, file->contents.data, file->path)) >= 0 &&
+        (status = load_module(&loader, target, "")) >= 0 && (status = read_needed_state(&loader, target)) >= 0 &&
         (status = choose_entry(&loader, entry)) >= 0 && (status = read_declarations(&loader)) >= 0)
         status = check_entry(&loader);
     return gpu_device_leave(status, filter->log);

@@ -4,11 +4,12 @@
 #include "cuvf_kernel_frame.h"
 #include "fields.h"
 #include "kernel_file.h"
+#include "sizes.h"
 
 /* What a kernel is launched with. Only as much of `params` is passed as it declared. */
 typedef struct Arguments {
     CuvfFrame frame;
-    uint8_t params[FIELDS_MAX_BYTES];
+    uint8_t params[PARAMS_MAX_BYTES];
 } Arguments;
 KERNEL_SIZE(CuvfFrame, 1848)
 KERNEL_OFFSET(Arguments, params, 1848)
@@ -17,9 +18,10 @@ KERNEL_OFFSET(Arguments, params, 1848)
 typedef struct Program {
     UserModule module;
     int level;
+    GpuBuffer history;      /* the module's variable, which a kernel built for 0.1.0 lacks */
     Fields params, results; /* with their defaults */
     int needed_inputs;
-    char needed_state[256]; /* an expression, or empty */
+    char needed_state[NEEDS_TEXT_SIZE]; /* an expression, or empty */
 } Program;
 
 /* With no `entry`, the file must have only one. Enters the context itself. */

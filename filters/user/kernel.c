@@ -1,9 +1,9 @@
 /* kernel_cuvf: a user's own kernel. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "engine/gpu_filter.h"
 #include "engine/options.h"
+#include "engine/user/permission.h"
 #include "engine/user/pictures.h"
 #include "engine/user/program.h"
 #include "engine/user/settings.h"
@@ -43,15 +43,16 @@ static const AVOption options[] = {
     OPTION(INT64, "heap", heap, "least bytes of the device heap, for malloc()", .max = MAX_BUFFER_BYTES),
     DITHER_OPTION(dither),
     SYNC_OPTIONS,
+    OPTION_INT("history", gpu.earlier, 0, 0, CUVF_KERNEL_MAX_HISTORY,
+               "earlier frames of the first input that the kernel sees"),
     COMMON_OPTIONS,
 };
 
 static int init(Filter *filter)
 {
     Kernel *self = (Kernel *)filter;
-    const char *forbidden = getenv("CUVF_NO_USER_KERNELS");
-    if (forbidden && *forbidden && strcmp(forbidden, "0") != 0) {
-        av_log(filter->log, AV_LOG_ERROR, "kernel_cuvf is turned off here by CUVF_NO_USER_KERNELS.\n");
+    if (user_code_is_forbidden()) {
+        av_log(filter->log, AV_LOG_ERROR, "kernel_cuvf is turned off here by " NO_USER_CODE_VARIABLE ".\n");
         return AVERROR(EPERM);
     }
     if (!self->path)
@@ -68,7 +69,7 @@ static void uninit(Filter *filter)
     gpu_buffer_free(stream, &self->state_buffer);
     gpu_buffer_free(stream, &self->results_buffer);
     settings_free(&self->settings);
-    bytes_free(&self->file.contents);
+    kernel_file_free(&self->file);
 }
 
 static enum AVPixelFormat predict_format(const Filter *filter, enum AVPixelFormat input)
@@ -139,6 +140,20 @@ static int prepare_buffers(Kernel *self, CuvfFrame *frame)
     return status;
 }
 
+static int write_history(Kernel *self, const Turn *turn, const Image *output)
+{
+    GpuStream *stream = &self->gpu.stream;
+    const Image present = image_of_frame(turn->inputs[0]);
+    CuvfHistory history = {self->gpu.earlier, (int)FFMIN(turn->place, self->gpu.earlier)};
+    int status = 0;
+    for (int age = 0; status >= 0 && age <= history.length; age++) {
+        const Image image = image_of_frame(turn_nearest(turn, -age)->inputs[0]);
+        status = describe_input(&history.at[age], &image, &present, output, self->program.level, stream->log);
+    }
+    const size_t size = offsetof(CuvfHistory, at) + (history.length + 1) * sizeof(CuvfPicture);
+    return status < 0 ? status : gpu_buffer_write(stream, &self->program.history, &history, size);
+}
+
 static int launch(Kernel *self, Turn *turn, const AVFrame *output)
 {
     GpuStream *stream = &self->gpu.stream;
@@ -154,7 +169,8 @@ static int launch(Kernel *self, Turn *turn, const AVFrame *output)
         inputs[i] = image_of_frame(turn->inputs[i]);
     const Image out = image_of_frame(output);
     int status = describe_pictures(&arguments.frame, inputs, &out, program->level, self->dither, stream->log);
-    if (status < 0 || (status = prepare_buffers(self, &arguments.frame)) < 0)
+    if (status < 0 || (status = prepare_buffers(self, &arguments.frame)) < 0 ||
+        (self->gpu.earlier && (status = write_history(self, turn, &out)) < 0))
         return status;
     const GpuGrid grid = grid_for_pictures(&arguments.frame, program->level, self->block[0], self->block[1]);
     if ((status = user_module_launch(&program->module, stream, grid, &arguments)) < 0 || !program->results.count)
@@ -167,20 +183,14 @@ static int attach_results(const Kernel *self, const Turn *turn)
     const Fields *results = &self->program.results;
     int status = 0;
     for (int i = 0; status >= 0 && i < results->count; i++) {
-        char key[FIELD_NAME_SIZE + 16], value[32];
+        char key[FIELD_NAME_SIZE + 16];
         snprintf(key, sizeof(key), "lavfi.kernel.%s", results->at[i].name);
-        field_print(&results->at[i], turn->results.bytes, value, sizeof(value));
-        status = av_dict_set(&turn->outputs[0]->metadata, key, value, AV_DICT_MATCH_CASE);
+        char *value = field_text(&results->at[i], turn->results.bytes);
+        status =
+            value ? av_dict_set(&turn->outputs[0]->metadata, key, value, AV_DICT_MATCH_CASE | AV_DICT_DONT_STRDUP_VAL)
+                  : AVERROR(ENOMEM);
     }
     return status;
-}
-
-static bool runs_kernel(const Kernel *self, const Turn *turn)
-{
-    bool runs = !turn->disabled;
-    for (int i = 1; i < self->inputs; i++)
-        runs &= turn->inputs[i] != NULL;
-    return runs;
 }
 
 static int process(Filter *filter, Turn *turn)
@@ -192,13 +202,8 @@ static int process(Filter *filter, Turn *turn)
     const Video out = output_for(self, &in, &self->negotiated);
     AVFrame *output;
     int status = out.width == gpu->link.width && out.height == gpu->link.height ? 0 : size_state(self, &out);
-    if (status >= 0 && !runs_kernel(self, turn)) {
-        Pass pass;
-        pass_start_on(&pass, first, &in);
-        pass.out = out;
-        pass.dither = self->dither;
-        return turn_convert(turn, first, &pass, &output);
-    }
+    if (status >= 0 && !turn_is_complete(turn))
+        return turn_pass_on_as(turn, &out, self->dither);
     return status < 0 || (status = turn_new_output(turn, first, &out, &output)) < 0 ? status
                                                                                     : launch(self, turn, output);
 }
@@ -207,7 +212,7 @@ static int process(Filter *filter, Turn *turn)
 static int collect(Filter *filter, Turn *turn)
 {
     Kernel *self = (Kernel *)filter;
-    if (!runs_kernel(self, turn))
+    if (!turn_is_complete(turn))
         return 0;
     const int status =
         self->proven && !self->program.results.count ? 0 : user_module_check(&self->program.module, &self->gpu.stream);
@@ -226,6 +231,8 @@ static int load(Kernel *self)
     if (self->inputs < program->needed_inputs)
         return FILTER_ERROR(self, "Kernel %s needs %d inputs: add inputs=%d.", program->module.name,
                             program->needed_inputs, program->needed_inputs);
+    if (self->gpu.earlier && program->history.size != sizeof(CuvfHistory))
+        return FILTER_ERROR(self, "%s was built before history= existed: compile it again.", self->path);
     status = settings_apply(&self->settings, &program->params, filter, self->params);
     self->loaded = status >= 0;
     return status;

@@ -138,7 +138,7 @@ static int compile(const char *source, int capability, Bytes *image)
 
 TEST(nvrtc_compiles_the_samples_without_a_warning)
 {
-    static const char *const samples[] = {"sepia", "dewarp", "trails", "heap"};
+    static const char *const samples[] = {"sepia", "dewarp", "trails", "heap", "smear"};
     EACH(name, samples) {
         trying("%s", *name);
         Bytes image = {0};
