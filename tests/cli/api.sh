@@ -7,7 +7,8 @@ test_only_the_api_and_ffmpegs_own_functions_are_exported() {
     symbols=$(nm -D --defined-only "$CUVF_BUILD/libcuvf.so.$major" | awk '$2 != "A" { print $3 }' | LC_ALL=C sort)
     # Once released, a name stays in this list.
     equal "$(grep -v ^av <<<"$symbols")" "$(printf 'cuvf_%s@@CUVF_1\n' filter_register \
-        print_info problem stats_enable stats_read tensor_write tensor_writer_create tensor_writer_free version)"
+        print_info problem stats_enable stats_read tensor_read tensor_reader_create tensor_reader_free \
+        tensor_write tensor_writer_create tensor_writer_free version)"
     equal "$(grep -c '^CUVF_API' "$CUVF_SOURCE/include/cuvf.h")" "$(grep -c '^cuvf_' <<<"$symbols")"
 
     # The rest stand in for FFmpeg's. Only libavfilter's are seen by a caller that names no version.
