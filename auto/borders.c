@@ -14,6 +14,7 @@
 #include "plugin/stock.h"
 #include "plugin/tool.h"
 #include "roles.h"
+#include "twins.h"
 
 #define DOWNLOAD_NAME "auto_hwdownload_cuvf"
 
@@ -151,6 +152,18 @@ static int add_upload(AVFilterLink *link)
     return status < 0 || !running_in_tool() ? status : av_buffer_replace(&link->dst->hw_device_ctx, auto_gpu(NULL, 0));
 }
 
+/* FFmpeg cannot convert CUDA frames, so a scorer that gets any does its own converting. */
+static void tie_scorers_inputs(const AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        const AVFilterContext *context = graph->filters[i];
+        Filter *filter = our_filter(context);
+        if (filter && compares_as_stock(context))
+            filter->inputs_agree =
+                !carries_cuda(context->inputs[0], &(bool){0}) && !carries_cuda(context->inputs[1], &(bool){0});
+    }
+}
+
 int borders_add(AVFilterGraph *graph)
 {
     int status = 0;
@@ -158,5 +171,6 @@ int borders_add(AVFilterGraph *graph)
         status = add_download(link);
     for (AVFilterLink *link; status >= 0 && (link = find_link(graph, needs_upload));)
         status = add_upload(link);
+    tie_scorers_inputs(graph);
     return status;
 }

@@ -88,6 +88,28 @@ static void check_link(Swap *swap, const AVFilterLink *link, unsigned traits)
         swap_refuse(swap, "%s frames are not supported", av_get_pix_fmt_name(link->format));
 }
 
+static bool leads_to_scorer(const AVFilterLink *link)
+{
+    const AVFilterContext *next = link->dst;
+    bool found = compares_as_stock(next);
+    for (unsigned i = 0; !found && i < next->nb_outputs && (passes_frames_on(next) || is_inserted_conversion(next));
+         i++)
+        found = leads_to_scorer(next->outputs[i]);
+    return found;
+}
+
+/* Limited-range YUV is repacked, or given more bits, just as FFmpeg does it. */
+static bool is_exact_conversion(const LinkInfo *from, const LinkInfo *to)
+{
+    const Video videos[] = {{.format = from->format, .matrix = from->matrix, .range = from->range},
+                            {.format = to->format, .matrix = to->matrix, .range = to->range}};
+    Layout in;
+    Layout out;
+    return layout_of(from->format, &in) && layout_of(to->format, &out) && !video_is_full_range(&videos[0]) &&
+           !video_is_full_range(&videos[1]) && from->matrix == to->matrix && in.depth <= out.depth &&
+           in.chroma_shift_x == out.chroma_shift_x && in.chroma_shift_y == out.chroma_shift_y;
+}
+
 /* All that can be said against a move without a GPU. */
 static int examine(const Plan *plan, Candidate *candidate)
 {
@@ -108,6 +130,10 @@ static int examine(const Plan *plan, Candidate *candidate)
         inputs[i].format = traits & READS_PALETTES ? expanded_format(inputs[i].format) : inputs[i].format;
     }
     swap->output = link_read(plan->operations, stock->outputs[0]);
+    if (is_inserted_conversion(stock) && leads_to_scorer(stock->outputs[0]) &&
+        !is_exact_conversion(inputs, &swap->output))
+        return swap_refuse(swap, "a conversion to %s that a score depends on",
+                           av_get_pix_fmt_name(swap->output.format));
 
     const int status = twin_adapt(candidate->twin, swap);
     if (status < 0 || !moves(candidate))

@@ -28,6 +28,14 @@ const Twin *twin_for(const AVFilterContext *stock)
     return our_filter(stock) ? NULL : twin_named(stock->filter->name);
 }
 
+bool compares_as_stock(const AVFilterContext *context)
+{
+    const Twin *const *twin = builtin_twins;
+    while (*twin && !((*twin)->traits & COMPARES && av_match_list(context->filter->name, (*twin)->names, ',')))
+        twin++;
+    return *twin;
+}
+
 bool twin_is_skipped(const Twin *twin)
 {
     const char *skipped = getenv("CUVF_AUTO_SKIP");

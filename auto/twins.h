@@ -7,6 +7,9 @@
 /* The twin that claims a stock filter's name, or NULL. Supplied filters are not among these. */
 const Twin *twin_for(const AVFilterContext *stock);
 
+/* Whether it is a stock filter whose twin COMPARES, or one that was supplied for it. */
+bool compares_as_stock(const AVFilterContext *context);
+
 /* Whether CUVF_AUTO_SKIP names it. */
 bool twin_is_skipped(const Twin *twin);
 

@@ -48,7 +48,7 @@ static int query_configurations(const AVFilterContext *context, void *input_conf
     if (status >= 0)
         status = filter->type->ops->offer(filter, &inputs, &output);
     /* Inputs that shared one list would have to agree on a format. */
-    for (int i = 0; status >= 0 && i < filter->input_count; i++)
+    for (int i = 0; status >= 0 && i < (filter->inputs_agree ? 1 : filter->input_count); i++)
         status = link_offer(filter->log, &inputs, i, input_configurations, output_configurations);
     if (status < 0)
         return status;

@@ -20,6 +20,7 @@ typedef struct Filter {
     void *log; /* for av_log() */
     int input_count, output_count;
     int64_t frames_sent;
+    bool inputs_agree;    /* on one format, range and matrix, to which FFmpeg converts them as for a stock filter */
     StockPlace *as_stock; /* set if --auto swapped it in: it then does what the running FFmpeg's filter would */
     bool is_inserted;     /* cuvf added it to the graph, to fit one filter to the next */
     char *first_error;    /* set while it is on trial: REASON_SIZE bytes for that line */

@@ -133,7 +133,7 @@ static int query_as(AVFilterContext *format, const AVFilterContext *owner, int i
     AVFilterLink **own_outputs = format->outputs;
     format->inputs = owner->inputs + FFMAX(input, 0);
     format->outputs = owner->outputs;
-    format->nb_inputs = input != THE_OUTPUT;
+    format->nb_inputs = input == THE_OUTPUT ? 0 : ((const Filter *)owner->priv)->inputs_agree ? owner->nb_inputs : 1;
     format->nb_outputs = input == THE_OUTPUT ? owner->nb_outputs : 0;
     if (inputs && input > 0)
         inputs = (void **)inputs + input;

@@ -32,6 +32,8 @@ enum TwinTraits {
     GATHERS = 128,
     /* A supplied filter whose type has the stock name, and so needs no placeholder. */
     HAS_STOCK_NAME = 256,
+    /* It scores one input against another, so a conversion before it has to be FFmpeg's to the bit. */
+    COMPARES = 512,
 };
 
 typedef struct Twin {

@@ -8,7 +8,7 @@ launcher_code = files(
   'launcher/paths.c',
   'launcher/shims.c',
 )
-launcher_sources = launcher_code + files('launcher/known_models.c')
+launcher_sources = launcher_code + files('../engine/quality/known_models.c')
 bench_sources = [
   files('bench/gpu_timing.c', 'bench/main.c', 'bench/tool_timing.c'),
   embedded['bench'],

@@ -3,13 +3,28 @@
 #include <errno.h>
 #include <string.h>
 
-int check_same_size(const Filter *filter, const Video *main, const Video *reference)
+#include "written_files.h"
+
+/* Scaling the original would hide what the encode has lost. */
+int check_same_size(const Filter *filter, const Video videos[2], bool original_is_first)
 {
-    if (main->width == reference->width && main->height == reference->height)
+    if (videos[0].width == videos[1].width && videos[0].height == videos[1].height)
         return 0;
+    const Video *original = &videos[!original_is_first];
     return FILTER_ERROR(
-        filter, "The inputs must be the same size, but are %dx%d and %dx%d: add scale_cuvf=%d:%d to the second.",
-        main->width, main->height, reference->width, reference->height, main->width, main->height);
+        filter,
+        "The inputs must be the same size, but are %dx%d and %dx%d: add scale_cuvf=%d:%d to the %s, the encode.",
+        videos[0].width, videos[0].height, videos[1].width, videos[1].height, original->width, original->height,
+        original_is_first ? "second" : "first");
+}
+
+bool warn_if_nothing_scored(const GpuFilter *gpu, int64_t frames)
+{
+    if (frames || gpu->failure < 0 || !(gpu->timeline.is_over || gpu->finished))
+        return false;
+    av_log(gpu->filter.log, AV_LOG_WARNING,
+           "No frames were scored. Check that both inputs have frames at the same times, after any -ss or trim.\n");
+    return true;
 }
 
 static int stats_error(const Score *score, const char *action)
@@ -24,7 +39,7 @@ int score_process(Filter *filter, Turn *turn)
 {
     if (turn->inputs[1]) {
         const Video videos[] = {video_of_frame(turn->inputs[0]), video_of_frame(turn->inputs[1])};
-        if (check_same_size(filter, &videos[0], &videos[1]) < 0)
+        if (check_same_size(filter, videos, ((Score *)filter)->original_is_first) < 0)
             return AVERROR(EINVAL);
     }
     return meter_process(filter, turn);
@@ -36,7 +51,7 @@ int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     Score *score = (Score *)filter;
     (void)output;
     const Video videos[] = {input_video(&inputs[0]), input_video(&inputs[1])};
-    const int status = check_same_size(filter, &videos[0], &videos[1]);
+    const int status = check_same_size(filter, videos, score->original_is_first);
     if (status < 0)
         return status;
 
@@ -49,6 +64,7 @@ int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
                first.num, first.den, second.num, second.den);
     if (!score->stats_path || score->stats)
         return 0;
+    warn_if_replacing(filter, score->stats_path);
     score->stats = strcmp(score->stats_path, "-") ? fopen(score->stats_path, "we") : stdout;
     return score->stats ? 0 : stats_error(score, "open");
 }
@@ -86,6 +102,9 @@ int score_end_line(Score *score)
 
 void score_close(Score *score)
 {
+    warn_if_nothing_scored(&score->meter.gpu, score->frames);
+    if (score->frames && score->stats && score->stats != stdout)
+        remember_written(score->stats_path);
     if (score->stats && score->stats != stdout && fclose(score->stats) && score->meter.gpu.failure >= 0)
         stats_error(score, "write");
 }

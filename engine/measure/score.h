@@ -12,6 +12,7 @@
 typedef struct Score {
     Meter meter;
     char *stats_path;
+    bool original_is_first;
 
     FILE *stats; /* or NULL */
     int64_t frames;
@@ -26,7 +27,10 @@ typedef struct Score {
         OPTION_STRING("f", score.stats_path, NULL, "file for each frame's numbers")
 
 /* Logs why not. */
-int check_same_size(const Filter *filter, const Video *main, const Video *reference);
+int check_same_size(const Filter *filter, const Video videos[2], bool original_is_first);
+
+/* As the filter ends. Returns whether it has warned, which it does not for a graph that failed or never ran. */
+bool warn_if_nothing_scored(const GpuFilter *gpu, int64_t frames);
 
 int score_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output);
 int score_process(Filter *filter, Turn *turn);

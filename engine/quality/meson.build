@@ -10,6 +10,7 @@ if jansson.found()
     'feature_set.c',
     'feature_settings.c',
     'feature_table.c',
+    'known_models.c',
     'log_file.c',
     'log_formats.c',
     'luma.c',

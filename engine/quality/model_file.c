@@ -5,9 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 
 #include "engine/text/text_file.h"
+#include "known_models.h"
 #include "plugin/linkage.h"
 
 #define MODEL_LIMIT_MIB 2
@@ -68,6 +70,28 @@ static bool is_the_systems(Search *search)
     return is_in_any(search, folders, OUR_FOLDER) || is_in_any(search, folders, "/model");
 }
 
+static int refuse_missing(const Filter *filter, const char *version)
+{
+    const KnownModel *known = known_models;
+    while (known->name && strcmp(known->name, version) != 0)
+        known++;
+    if (known->name)
+        return FILTER_ERROR(
+            filter, "The model %s is not installed. Run 'cuvf get-model %s', or put its folder in CUVF_MODEL_PATH.",
+            version, version);
+    const char *ending = strrchr(version, '.');
+    if (ending && !av_strcasecmp(ending, ".json"))
+        return FILTER_ERROR(filter, "version= takes a name without .json. Use version=%.*s, or name a file with path=.",
+                            (int)FFMIN(ending - version, 80), version);
+    if (av_strstart(version, "vmaf_float_", NULL) || av_strstart(version, "vmaf_b_", NULL))
+        return FILTER_ERROR(
+            filter, "Floating-point and bootstrapped models, such as %.80s, are not supported. Use vmaf_v0.6.1.",
+            version);
+    return FILTER_ERROR(
+        filter, "There is no model %.80s. 'cuvf get-model' lists the known ones. Name a file of your own with path=.",
+        version);
+}
+
 int model_load_version(Model *model, const Filter *filter, const char *version)
 {
     if (!version[0] || strchr(version, '/'))
@@ -75,8 +99,5 @@ int model_load_version(Model *model, const Filter *filter, const char *version)
     Search search = {version};
     if (is_in_any(&search, getenv("CUVF_MODEL_PATH"), "") || is_the_users(&search) || is_the_systems(&search))
         return model_load_path(model, filter, search.path);
-    return FILTER_ERROR(filter,
-                        "The model %.80s is not installed. Run 'cuvf get-model %.80s', or put its folder in "
-                        "CUVF_MODEL_PATH.",
-                        version, version);
+    return refuse_missing(filter, version);
 }

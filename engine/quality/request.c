@@ -89,17 +89,6 @@ static int connect_model(ChosenModel *chosen, FeatureSet *features, const Filter
     return 0;
 }
 
-static void warn_if_name_is_taken(const Request *request, const Filter *filter)
-{
-    const char *name = request->models[request->model_count - 1]->name;
-    bool is_taken = false;
-    for (int i = 0; i < request->model_count - 1; i++)
-        is_taken |= !strcmp(request->models[i]->name, name);
-    if (is_taken)
-        av_log(filter->log, AV_LOG_WARNING, "Only the first model called %s is logged: give each its own name=.\n",
-               name);
-}
-
 static int add_model(Request *request, const Filter *filter, AVDictionary **entry)
 {
     const char *version = value_of(*entry, "version");
@@ -116,7 +105,6 @@ static int add_model(Request *request, const Filter *filter, AVDictionary **entr
         return AVERROR(ENOMEM);
     request->models[request->model_count++] = chosen;
     av_strlcpy(chosen->name, name ? name : "vmaf", sizeof(chosen->name));
-    warn_if_name_is_taken(request, filter);
 
     Model *model = &chosen->model;
     int status = version ? model_load_version(model, filter, version) : model_load_path(model, filter, path);
@@ -150,6 +138,19 @@ int request_parse(Request *request, const Filter *filter, const char *models, co
         return status;
     return request->features.count ? 0
                                    : FILTER_ERROR(filter, "There is nothing to measure: give a model or a feature.");
+}
+
+void request_warn_of_shared_names(const Request *request, const Filter *filter)
+{
+    for (int i = 0; i < request->model_count; i++) {
+        const char *name = request->models[i]->name;
+        int earlier = 0;
+        for (int j = 0; j < i; j++)
+            earlier += !strcmp(request->models[j]->name, name);
+        if (earlier == 1)
+            av_log(filter->log, AV_LOG_WARNING, "Only the first model called %s is logged: give each its own name=.\n",
+                   name);
+    }
 }
 
 void request_free(Request *request, GpuStream *stream)

@@ -23,4 +23,7 @@ typedef struct Request {
 /* Either text may be NULL. It loads the models, and logs why it fails. */
 int request_parse(Request *request, const Filter *filter, const char *models, const char *features);
 
+/* Not part of parsing, which ffmpeg does for a trial graph too. */
+void request_warn_of_shared_names(const Request *request, const Filter *filter);
+
 void request_free(Request *request, GpuStream *stream);

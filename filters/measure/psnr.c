@@ -130,4 +130,4 @@ const GpuFilterType psnr_filter = {
     .init = init,
 };
 
-const Twin psnr_twin = {"psnr", &psnr_filter.type, FOLLOWS_SIZE};
+const Twin psnr_twin = {"psnr", &psnr_filter.type, FOLLOWS_SIZE | COMPARES};

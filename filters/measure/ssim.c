@@ -80,4 +80,4 @@ const GpuFilterType ssim_filter = {
     SCORE(.plan = plan, .report = report, .finish = finish),
 };
 
-const Twin ssim_twin = {"ssim", &ssim_filter.type, FOLLOWS_SIZE};
+const Twin ssim_twin = {"ssim", &ssim_filter.type, FOLLOWS_SIZE | COMPARES};

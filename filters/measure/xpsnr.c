@@ -23,6 +23,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     Xpsnr *self = (Xpsnr *)filter;
     const AVRational rate = inputs[inputs[1].frame_rate.den ? 1 : 0].frame_rate;
     self->error.second_order = rate.den && rate.num / rate.den >= LEAST_SECOND_ORDER_RATE;
+    self->score.original_is_first = true;
     output->time_base = self->score.meter.gpu.timeline.clock;
     return score_configure(filter, inputs, output);
 }
@@ -125,9 +126,9 @@ static void finish(Meter *meter)
         SCORE(.plan = plan, .report = report, .finish = finish), .configure = configure
 
 const GpuFilterType xpsnr_filter = {XPSNR_FILTER("xpsnr_cuvf")};
-const Twin xpsnr_twin = {"xpsnr", &xpsnr_filter.type, FOLLOWS_SIZE};
+const Twin xpsnr_twin = {"xpsnr", &xpsnr_filter.type, FOLLOWS_SIZE | COMPARES};
 
 /* FFmpeg has its own from 7.1 on. */
 static const GpuFilterType as_xpsnr = {XPSNR_FILTER("xpsnr")};
-const Twin supplied_xpsnr_twin = {"xpsnr", &as_xpsnr.type, HAS_STOCK_NAME, .supplied_options = options,
+const Twin supplied_xpsnr_twin = {"xpsnr", &as_xpsnr.type, HAS_STOCK_NAME | COMPARES, .supplied_options = options,
                                   .yields_to_stock = true};

@@ -1,4 +1,5 @@
 /* libvmaf_cuvf: VMAF, and the features that it is made from. */
+#include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 #include <libavutil/time.h>
 
@@ -6,31 +7,26 @@
 #include "engine/measure/score.h"
 #include "engine/quality/log_file.h"
 #include "engine/quality/pair_view.h"
+#include "plugin/tool.h"
 
 typedef struct Vmaf {
     GpuFilter gpu;
     LogFile log;
     int pooling, threads;
-    char *models, *features;
+    char *format_name, *pooling_name, *models, *features;
     Request request;
 
     PairView view;
     int64_t start_time;
     Results results;
+    bool has_concluded;
 } Vmaf;
 
 #define STATE Vmaf
 static const AVOption options[] = {
     OPTION_STRING("log_path", log.path, NULL, "file for each frame's scores"),
-    OPTION_CHOICE("log_fmt", log.format, "log_fmt", LOG_XML, LOG_XML, LOG_SUBTITLES, "format of that file"),
-    CHOICE("log_fmt", "xml", LOG_XML),
-    CHOICE("log_fmt", "json", LOG_JSON),
-    CHOICE("log_fmt", "csv", LOG_CSV),
-    CHOICE("log_fmt", "sub", LOG_SUBTITLES),
-    OPTION_CHOICE("pool", pooling, "pool", POOL_MEAN, POOL_MIN, POOL_HARMONIC_MEAN, "how frames make one score"),
-    CHOICE("pool", "mean", POOL_MEAN),
-    CHOICE("pool", "harmonic_mean", POOL_HARMONIC_MEAN),
-    CHOICE("pool", "min", POOL_MIN),
+    OPTION_STRING("log_fmt", format_name, "xml", "format of that file: xml, json, csv or sub"),
+    OPTION_STRING("pool", pooling_name, "mean", "how frames make one score: mean, harmonic_mean or min"),
     OPTION_INT("n_threads", threads, 0, 0, INT_MAX, "has no effect"),
     OPTION_INT("n_subsample", request.features.interval, 1, 1, INT_MAX, "score every so many frames"),
     OPTION_STRING("model", models, "version=vmaf_v0.6.1", "the models"),
@@ -40,18 +36,48 @@ static const AVOption options[] = {
     COMMON_OPTIONS,
 };
 
+typedef struct NamedValue {
+    const char *name;
+    int value;
+} NamedValue;
+
+/* The first of each is the default. */
+static const NamedValue formats[] = {
+    {"xml", LOG_XML}, {"json", LOG_JSON}, {"csv", LOG_CSV}, {"sub", LOG_SUBTITLES}, {0}};
+static const NamedValue poolings[] = {
+    {"mean", POOL_MEAN}, {"harmonic_mean", POOL_HARMONIC_MEAN}, {"min", POOL_MIN}, {0}};
+
+/* These options are text, as the twin's are, since FFmpeg's message for a wrong choice does not name the right ones. */
+static int choose(const Filter *filter, const char *option, const char *given, const NamedValue *choices, int *value)
+{
+    char names[64] = "";
+    for (; choices->name; choices++) {
+        *value = choices->value;
+        if (!given || !av_strcasecmp(given, choices->name))
+            return 0;
+        av_strlcatf(names, sizeof(names), "%s%s", !names[0] ? "" : choices[1].name ? ", " : " or ", choices->name);
+    }
+    return FILTER_ERROR(filter, "%s must be %s, not '%.*s'.", option, names, (int)FFMIN(strcspn(given, "\r\n"), 40),
+                        given);
+}
+
 static int init(Filter *filter)
 {
     Vmaf *self = (Vmaf *)filter;
+    int status = choose(filter, "log_fmt", self->format_name, formats, &self->log.format);
+    if (status < 0 || (status = choose(filter, "pool", self->pooling_name, poolings, &self->pooling)) < 0)
+        return status;
     return request_parse(&self->request, filter, self->models, self->features);
 }
 
 static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
 {
+    Vmaf *self = (Vmaf *)filter;
     (void)output;
     const Video videos[] = {input_video(&inputs[0]), input_video(&inputs[1])};
-    const int status = check_same_size(filter, &videos[0], &videos[1]);
-    return status < 0 ? status : log_file_open(&((Vmaf *)filter)->log, filter);
+    const int status = check_same_size(filter, videos, false);
+    request_warn_of_shared_names(&self->request, filter);
+    return status < 0 ? status : log_file_open(&self->log, filter);
 }
 
 static int check_sizes(const Vmaf *self, const Turn *turn)
@@ -62,7 +88,7 @@ static int check_sizes(const Vmaf *self, const Turn *turn)
         return FILTER_ERROR(self, "The size changed from %dx%d to %dx%d: add scale_cuvf=%d:%d to both inputs.",
                             first->width, first->height, videos[0].width, videos[0].height, first->width,
                             first->height);
-    return check_same_size(&self->gpu.filter, &videos[0], &videos[1]);
+    return check_same_size(&self->gpu.filter, videos, false);
 }
 
 static int process(Filter *filter, Turn *turn)
@@ -86,11 +112,12 @@ static int process(Filter *filter, Turn *turn)
     return feature_set_measure(features, stream, &pair, &turn->results);
 }
 
-/* Frames that are still in flight as ffmpeg frees the graph lie past -t or -frames, so they do not count. */
+/* Frames that are still in flight as ffmpeg frees the graph count, unless they may lie past the output's end. */
 static int collect(Filter *filter, Turn *turn)
 {
     Vmaf *self = (Vmaf *)filter;
-    return turn->inputs[1] && !self->gpu.rescuing ? feature_set_score(&self->request.features, &turn->results) : 0;
+    const bool is_surplus = self->gpu.rescuing && tool_has_option("t,to,frames,vframes,fs,shortest");
+    return turn->inputs[1] && !is_surplus ? feature_set_score(&self->request.features, &turn->results) : 0;
 }
 
 /* At the end of the stream, a log that cannot be written can still fail the job. */
@@ -99,8 +126,11 @@ static int conclude(Filter *filter)
     Vmaf *self = (Vmaf *)filter;
     Results *results = &self->results;
     const double frames = (double)self->request.features.frames;
-    if (results->table || frames == 0)
+    if (self->has_concluded)
         return 0;
+    self->has_concluded = true;
+    if (frames == 0)
+        return warn_if_nothing_scored(&self->gpu, 0) ? log_file_clear(&self->log, filter) : 0;
     *results = (Results){.width = self->view.video.width,
                          .height = self->view.video.height,
                          .frames_per_second = frames * 1e6 / (double)(av_gettime_relative() - self->start_time + 1)};
@@ -150,5 +180,5 @@ const GpuFilterType libvmaf_filter = {VMAF_FILTER("libvmaf_cuvf")};
 static const GpuFilterType as_libvmaf = {VMAF_FILTER("libvmaf"), .offer = offer_as_stock};
 static const GpuFilterType as_libvmaf_cuda = {VMAF_FILTER("libvmaf_cuda")};
 
-const Twin libvmaf_twin = {"libvmaf", &as_libvmaf.type, HAS_STOCK_NAME, .supplied_options = options};
+const Twin libvmaf_twin = {"libvmaf", &as_libvmaf.type, HAS_STOCK_NAME | COMPARES, .supplied_options = options};
 const Twin libvmaf_cuda_twin = {"libvmaf_cuda", &as_libvmaf_cuda.type, HAS_STOCK_NAME, .supplied_options = options};

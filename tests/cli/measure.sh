@@ -62,6 +62,32 @@ test_xpsnr_of_an_encode_is_the_twins() {
     near "$actual" "$(stock "${job[@]}" -f null -)" 0.00011
 }
 
+test_auto_leaves_a_scores_lossy_conversions_to_ffmpeg() {
+    local pair first second format filter auto=(cuvf --auto ffmpeg -nostdin)
+    export CUVF_AUTO_ALWAYS=1
+    stock -i "$CLIPS/hdr10.mp4" -an -frames:v 2 -vf scale=128:72,setparams=colorspace=bt470bg -c:v ffv1 ten.mkv
+    stock -i ten.mkv -vf gblur=0.6,format=yuv420p -c:v ffv1 eight.mkv
+    stock -i ten.mkv -pix_fmt yuvj420p -c:v mjpeg full.mkv
+    for pair in eight:ten:yuv420p ten:eight:yuv420p10le eight:full:yuv420p; do
+        IFS=: read -r first second format <<<"$pair"
+        local inputs=(-i "$first.mkv" -i "$second.mkv")
+        for filter in psnr ssim; do
+            near "$(said "${auto[@]}" "${inputs[@]}" -lavfi $filter)" "$(said stock "${inputs[@]}" -lavfi $filter)" 0.001
+        done
+        # Not every FFmpeg has an xpsnr to compare with.
+        stock -i "$second.mkv" -vf "scale=out_range=tv,format=$format" -c:v ffv1 converted.mkv
+        near "$(said "${auto[@]}" "${inputs[@]}" -lavfi xpsnr)" "$(said ours -i "$first.mkv" -i converted.mkv -lavfi xpsnr_cuvf)" 0.001
+    done
+    contains "$("${auto[@]}" -i ten.mkv -i eight.mkv -lavfi xpsnr -f null - 2>&1)" "Left on the CPU: nothing."
+}
+
+test_the_encode_is_the_input_to_scale() {
+    local inputs=(-f lavfi -i testsrc2=32x32:d=0.04 -f lavfi -i testsrc2=64x48:d=0.04 -f null - -lavfi)
+    refused "add scale_cuvf=64:48 to the first" ours "${inputs[@]}" psnr_cuvf
+    refused "add scale_cuvf=64:48 to the first" ours "${inputs[@]}" ssim_cuvf
+    refused "add scale_cuvf=32:32 to the second" ours "${inputs[@]}" xpsnr_cuvf
+}
+
 test_detectors_log_what_their_twins_do() {
     local story='trim=end_frame=4,scale=160:90,pad=176:120:8:14,settb=1/25,setpts=N,fps=25'
     story+=',tpad=start=4:stop=5:stop_mode=clone,tpad=stop=3'

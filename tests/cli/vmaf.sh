@@ -100,11 +100,9 @@ test_bad_input_costs_no_log() {
     need_vmaf
     encoded_pair 32x32 yuv420p 1
     echo earlier >kept.xml
-    refused "are 32x32 and 16x16" ours -i distorted.nut -i reference.nut -lavfi "[1]scale=16:16[b];[0][b]libvmaf_cuvf=$BY_PSNR:log_path=kept.xml" -f null -
+    refused "are 32x32 and 16x16: add scale_cuvf=16:16 to the first" ours -i distorted.nut -i reference.nut -lavfi "[1]scale=16:16[b];[0][b]libvmaf_cuvf=$BY_PSNR:log_path=kept.xml" -f null -
     refused "Cannot write the log 'absent/log.xml'" scoring "$BY_PSNR:log_path=absent/log.xml"
-    # Older versions of ffmpeg ignore an error at the end of the stream.
-    contains "$(scoring "$BY_PSNR:log_path=/dev/full" 2>&1 || true)" "Cannot write the log '/dev/full'"
-    (($(avfilter_major) < 10)) || refused "No space left on device." scoring "$BY_PSNR:log_path=/dev/full"
+    refused "Cannot write the log '/dev/full': No space left on device." scoring "$BY_PSNR:log_path=/dev/full" -frames:v 1
     stock -i reference.nut -s 8x8 -c:v rawvideo tiny.nut
     local log
     for log in kept.xml new.xml; do
@@ -123,9 +121,53 @@ test_an_interrupted_job_writes_its_log() {
         -lavfi "split,libvmaf_cuvf=$BY_PSNR:log_fmt=csv:log_path=log.csv" -f null - 2>said &
     job=$!
     until grep -qs '^frame=[1-9]' progress; do kill -0 $job && sleep 0.05; done
+    [ ! -e log.csv ] || { kill $job && fail "a job that is killed would leave an empty log"; }
     kill $job
     wait $job || true
     frames=$(sed -n 's/^frame=//p' progress | tail -n 1)
     equal "$(summary <said)" 90.000000
     at_least "$(grep -c ',90.000000,$' log.csv)" "$frames"
+}
+
+test_mistakes_get_advice() {
+    need_vmaf
+    encoded_pair 32x32 yuv420p 1
+    hide_real_models
+    refused "There is no model vmaf_v0.6.2. 'cuvf get-model' lists" scoring model=version=vmaf_v0.6.2
+    refused "Use version=vmaf_v0.6.1, or" scoring model=version=vmaf_v0.6.1.json
+    refused "such as vmaf_float_v0.6.1, are not supported" scoring model=version=vmaf_float_v0.6.1
+    refused "such as vmaf_b_v0.6.3, are not supported" scoring model=version=vmaf_b_v0.6.3
+    refused "pool must be mean, harmonic_mean or min, not 'median'." scoring "$BY_PSNR:pool=median"
+    refused "log_fmt must be xml, json, csv or sub, not 'yaml'." scoring "$BY_PSNR:log_fmt=yaml"
+    scoring "$BY_PSNR|path=$MODELS/by_psnr.json:log_fmt=JSON:log_path=-" -v warning 2>said
+    equal "$(grep -c 'give each its own name=' said)" 1
+    contains "$(cat said)" "use /dev/stdout"
+    equal "$(head -c 1 ./-)" "{"
+}
+
+test_a_job_without_scores_warns_and_leaves_no_earlier_ones() {
+    need_vmaf
+    stock -f lavfi -i testsrc2=32x32:d=0.4 -c:v mpeg4 a.mp4
+    local filter limit
+    for filter in "libvmaf_cuvf=$BY_PSNR:log_path" xpsnr_cuvf=f; do
+        for limit in 2 20; do
+            echo earlier >log
+            ours -v warning -i a.mp4 -ss 5 -i a.mp4 -lavfi "$filter=log" -frames:v $limit -f null - 2>said
+            equal "$(grep -c 'No frames were scored' said) $(wc -c <log)" "1 0"
+        done
+    done
+}
+
+test_a_rebuilt_graph_warns_that_it_replaces_the_log() {
+    need_vmaf
+    local size filter
+    for size in 64x48 32x32; do stock -f lavfi -i testsrc2=$size:d=0.2 -c:v libx264 -bf 0 -f h264 -; done >changing.h264
+    local job=(-i changing.h264 -f null - -v warning -lavfi)
+    for filter in "libvmaf_cuvf=$BY_PSNR:log_fmt=csv:log_path" xpsnr_cuvf=f; do
+        contains "$(ours "${job[@]}" "scale=32:32,split,$filter=log" 2>&1)" "Replacing this job's earlier scores in 'log'"
+        lacks "$(ours -reinit_filter 0 "${job[@]}" "scale=32:32,split,$filter=log" 2>&1)" Replacing
+        equal "$(grep -cE '^([0-9]|n:)' log)" 10
+    done
+    # Each graph's log has the frames that were in flight.
+    equal "$(ours "${job[@]}" "split,libvmaf_cuvf=$BY_PSNR:log_fmt=csv:log_path=/dev/stdout" | grep -c '^[0-9]')" 10
 }

@@ -50,6 +50,19 @@ test_frames_from_nvdec_are_never_downloaded() {
     done
 }
 
+test_mixed_inputs_score_as_in_libvmaf() {
+    need_libvmaf
+    encoded_pair 96x64 yuv420p10le 2
+    stock -i reference.nut -pix_fmt yuv420p -c:v rawvideo eight.nut
+    stock -i distorted.nut -pix_fmt yuv444p -c:v rawvideo wide.nut
+    local pair options="model=path=$CUVF_SOURCE/tests/vmaf/like_v0.json:feature=name=psnr:log_fmt=json"
+    for pair in distorted:eight eight:reference wide:eight; do
+        LIBVMAF_PLAIN_C=1 libvmaf run "${pair%:*}.nut" "${pair#*:}.nut" "$options:log_path=theirs.json"
+        auto -v error -i "${pair%:*}.nut" -i "${pair#*:}.nut" -lavfi "libvmaf=$options:log_path=ours.json" -f null -
+        libvmaf compare ours.json theirs.json 0.01
+    done
+}
+
 test_the_graph_of_ab_av1() {
     prepare
     local prefix='format=yuv420p10le,scale=192:-1:flags=bicubic,setpts=PTS-STARTPTS,settb=AVTB'

@@ -1,6 +1,6 @@
 /* Takes the place of the launcher's list of models, whose files are not ours to ship. The checksums are the examples of
  * FIPS 180-2: of "abc", and of a million times "a". */
-#include "tools/launcher/known_models.h"
+#include "engine/quality/known_models.h"
 
 const char model_address[] = "file:///nonexistent";
 

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "capture.h"
+#include "engine/quality/known_models.h"
 #include "environment.h"
-#include "known_models.h"
 #include "paths.h"
 
 #define LARGEST_MODEL (1 << 20)
