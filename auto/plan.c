@@ -110,6 +110,18 @@ static bool is_exact_conversion(const LinkInfo *from, const LinkInfo *to)
            in.chroma_shift_x == out.chroma_shift_x && in.chroma_shift_y == out.chroma_shift_y;
 }
 
+/* libvmaf takes no yuvj formats. Luma comes out of that conversion as FFmpeg's does, and chroma alike on both sides. */
+static bool narrows_both_inputs(const AVFilterContext *scorer)
+{
+    bool both = compares_as_stock(scorer);
+    for (unsigned i = 0; both && i < scorer->nb_inputs; i++) {
+        const AVFilterLink *link = scorer->inputs[i];
+        both = is_inserted_conversion(link->src) && link->src->inputs[0]->format != link->format &&
+               without_implied_range(link->src->inputs[0]->format) == link->format;
+    }
+    return both;
+}
+
 /* All that can be said against a move without a GPU. */
 static int examine(const Plan *plan, Candidate *candidate)
 {
@@ -131,7 +143,7 @@ static int examine(const Plan *plan, Candidate *candidate)
     }
     swap->output = link_read(plan->operations, stock->outputs[0]);
     if (is_inserted_conversion(stock) && leads_to_scorer(stock->outputs[0]) &&
-        !is_exact_conversion(inputs, &swap->output))
+        !is_exact_conversion(inputs, &swap->output) && !narrows_both_inputs(stock->outputs[0]->dst))
         return swap_refuse(swap, "a conversion to %s that a score depends on",
                            av_get_pix_fmt_name(swap->output.format));
 
