@@ -12,7 +12,7 @@ launcher_code = files(
   'launcher/shims.c',
 )
 launcher_code += embedded_texts['kernel_headers']
-launcher_sources = launcher_code + files('launcher/known_models.c')
+launcher_sources = launcher_code + files('../engine/quality/known_models.c')
 bench_sources = [
   files('bench/gpu_timing.c', 'bench/main.c', 'bench/tool_timing.c'),
   embedded['bench'],
