@@ -159,7 +159,10 @@ static int hand_over_turn(ApplicationFilter *self, const Turn *turn, AVFrame *ou
                       .output = output,
                       .number = turn->number,
                       .time_base_num = gpu->link.time_base.num,
-                      .time_base_den = gpu->link.time_base.den};
+                      .time_base_den = gpu->link.time_base.den,
+                      .inputs = gpu->filter.input_count,
+                      .earlier = gpu->earlier,
+                      .later = gpu->later};
     const int status = callbacks(self)->process_turn(self->state, &shown);
     self->drops = shown.drop;
     return status;

@@ -3,5 +3,5 @@
 
 #include "cuvf.h"
 
-/* As cuvf_filter_register(), but it does not start the trial graph. */
-int application_type_add(const CuvfFilterType *type);
+/* As cuvf_filter_register(), but it does not start the trial graph. `origin` begins any message. */
+int application_type_add(const CuvfFilterType *type, const char *origin);

@@ -49,14 +49,16 @@ static int load(const char *name)
         return REFUSE(name, "it lists no filters. Name them with CUVF_FILTER_LIBRARY()");
     }
     CuvfFilterLibrary library;
-    int status = PUBLIC_STRUCT_READ(&library, listed, CuvfFilterLibrary, types);
+    char origin[PATH_MAX + 8];
+    snprintf(origin, sizeof(origin), "%s: ", name);
+    int status = PUBLIC_STRUCT_READ_FOR(origin, &library, listed, CuvfFilterLibrary, types);
     /* AVFrame and AVOption change between majors. */
     if (status >= 0 && library.avutil_major != LIBAVUTIL_VERSION_MAJOR)
         return REFUSE(name,
                       "it was built for libavutil %d, and this FFmpeg has %d. Build it with this FFmpeg's headers",
                       library.avutil_major, LIBAVUTIL_VERSION_MAJOR);
     for (size_t i = 0; status >= 0 && library.types[i]; i++)
-        status = application_type_add(library.types[i]);
+        status = application_type_add(library.types[i], origin);
     return status;
 }
 

@@ -1,9 +1,12 @@
 launcher_code = files(
+  '../engine/user/c_numbers.c',
+  '../engine/user/sizes.c',
   '../hwctx/jit/nvrtc.c',
   '../loader/built_in.c',
   '../video/byte_order_mark.c',
   'launcher/capture.c',
   'launcher/check_kernel.c',
+  'launcher/check_needs.c',
   'launcher/environment.c',
   'launcher/get_model.c',
   'launcher/info.c',

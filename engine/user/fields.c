@@ -7,8 +7,9 @@
 #include <string.h>
 
 #include <libavutil/avstring.h>
-#include <libavutil/eval.h>
 #include <libavutil/mem.h>
+
+#include "c_numbers.h"
 
 #define VALUE_TEXT_SIZE 32
 
@@ -75,11 +76,10 @@ static bool parse_length(Field *field, Piece *head)
     if (!bracket)
         return true;
     char text[128];
-    double length;
-    snprintf(text, sizeof(text), "%.*s", (int)(end - bracket - 2), bracket + 1);
-    if (end[-1] != ']' || strspn(text, "0123456789+-*/() ") != (size_t)(end - bracket - 2) ||
-        av_expr_parse_and_eval(&length, text, NULL, NULL, NULL, NULL, NULL, NULL, NULL, AV_LOG_MAX_OFFSET, NULL) < 0 ||
-        !(length >= 1))
+    const int written = snprintf(text, sizeof(text), "%.*s", (int)(end - bracket - 2), bracket + 1);
+    c_numbers_drop_suffixes(text);
+    const double length = c_numbers_evaluate(text);
+    if (end[-1] != ']' || written >= (int)sizeof(text) || !(length >= 1))
         return false;
     field->length = (int)FFMIN(length, FIELDS_MAX_BYTES + 1);
     *head = trimmed(head->text, bracket);
@@ -87,12 +87,8 @@ static bool parse_length(Field *field, Piece *head)
 }
 
 /* The preprocessor has left one space between words. `type` is that of the field before, after a comma. */
-static bool parse_field(Field *field, Piece declarator, const FieldType *type)
+static bool parse_type_and_name(Field *field, Piece head, const FieldType *type)
 {
-    const size_t before_default = FFMIN(strcspn(declarator.text, "={"), (size_t)declarator.length);
-    Piece head = trimmed(declarator.text, declarator.text + before_default);
-    if (!parse_length(field, &head))
-        return false;
     const char *end = head.text + head.length;
     const char *name = end;
     while (name > head.text &&
@@ -119,7 +115,14 @@ int fields_parse(Fields *fields, const Filter *filter, const char *macro, const 
         if (fields->count == FIELDS_MAX_COUNT)
             return FILTER_ERROR(filter, "%s may declare at most %d names.", macro, FIELDS_MAX_COUNT);
         Field *field = &fields->at[fields->count];
-        if (!parse_field(field, declarator, type))
+        const size_t before_default = FFMIN(strcspn(declarator.text, "={"), (size_t)declarator.length);
+        Piece head = trimmed(declarator.text, declarator.text + before_default);
+        if (!parse_length(field, &head))
+            return FILTER_ERROR(filter,
+                                "%s cannot have '%.*s': an array has one length, of 1 or more, written in numbers and "
+                                "macros. Use #define in place of a constexpr or enum name.",
+                                macro, declarator.length, declarator.text);
+        if (!parse_type_and_name(field, head, type))
             return FILTER_ERROR(filter,
                                 "%s cannot have '%.*s': declare bool, float, double or an integer type such as int or "
                                 "uint8_t, alone or as in m[9], with names of up to %d characters.",

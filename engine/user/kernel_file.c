@@ -121,7 +121,7 @@ int kernel_file_compile(KernelFile *file, const Filter *filter, GpuTarget target
     char folder[PATH_MAX];
     av_strlcpy(folder, file->path, sizeof(folder));
     const char *parent = av_dirname(folder);
-    char *text = av_asprintf("%s\n\n%s\n", file->contents.data, addition);
+    char *text = av_asprintf(SOURCE_WITH_ADDITION, file->contents.data, addition);
     if (!text)
         return AVERROR(ENOMEM);
     bytes_free(&file->compiled);

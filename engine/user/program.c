@@ -162,9 +162,9 @@ static int read_needed_state(const Loader *loader, GpuTarget target)
     if (status < 0 || !sizes_list(needed, terms))
         return FFMIN(status, 0);
 
-    char line[SIZES_TEXT_SIZE + 16];
+    char line[SIZES_LINE_SIZE];
     char exported[SIZES_TEXT_SIZE] = "";
-    snprintf(line, sizeof(line), "CUVF_SIZES(%s)", terms);
+    snprintf(line, sizeof(line), SIZES_LINE, terms);
     status = read_variable(loader, "cuvf_sizes", "_text", exported, sizeof(exported) - 1);
     if (!status && loader->file->kind == FILE_SOURCE)
         status = load_module(loader, target, line);

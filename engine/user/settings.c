@@ -7,6 +7,8 @@
 #include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 
+#include "c_numbers.h"
+
 typedef struct SettingVariables {
     Variables common;
     double truth, falsehood;
@@ -53,10 +55,12 @@ static int set_value(Change *change, const Field *field, int index, const Filter
     change->named[place] = true;
     if (field_store_digits(field, change->values + place, text))
         return 0;
-    const int status = expression_parse(filter, expression, field->name, text, names);
+    char name[FIELD_NAME_SIZE + 16];
+    snprintf(name, sizeof(name), field->length ? "%s[%d]" : "%s", field->name, index);
+    const int status = expression_parse(filter, expression, name, text, names);
     if (status >= 0 && !expression_uses(expression, "n,t,w,h") &&
         !field_holds(field, value_at(expression, &(Variables){0})))
-        return FILTER_ERROR(filter, "The parameter %s=%s is out of range for its type, %s.", field->name, text,
+        return FILTER_ERROR(filter, "The parameter %s=%s is out of range for its type, %s.", name, text,
                             field->type->name);
     return status;
 }
@@ -96,7 +100,7 @@ static int set_element(Change *change, const Field *field, const Filter *filter,
     const long index = strtol(subscript, &end, 10);
     if (!field->length)
         return FILTER_ERROR(filter, "The parameter %s is not an array.", field->name);
-    if (end == subscript || strcmp(end, "]") != 0 || index < 0 || index >= field->length)
+    if (end == subscript || strcmp(end + strspn(end, " \t\r\n"), "]") != 0 || index < 0 || index >= field->length)
         return FILTER_ERROR(filter, "There is no %s[%s: the index goes from 0 to %d.", field->name, subscript,
                             field->length - 1);
     return set_value(change, field, (int)index, filter, text);
@@ -113,6 +117,7 @@ static int add_setting(Change *change, const Fields *params, const Filter *filte
         *bracket = '\0';
     const char *name = trim(setting);
     char *text = trim(equals + 1);
+    c_numbers_drop_suffixes(text);
     const Field *field = params->at;
     while (field < params->at + params->count && strcmp(field->name, name) != 0)
         field++;

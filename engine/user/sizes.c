@@ -1,9 +1,10 @@
 #include "sizes.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
-#include <libavutil/avstring.h>
+#define APPEND(text, size, ...) snprintf((text) + strlen(text), (size)-strlen(text), __VA_ARGS__)
 
 /* The next term and its length, or NULL. */
 static const char *find_term(const char *text, int *length)
@@ -29,7 +30,7 @@ bool sizes_list(const char *expression, char list[SIZES_TEXT_SIZE])
     *list = '\0';
     int length;
     for (const char *term = expression; (term = find_term(term, &length)); term += length)
-        av_strlcatf(list, (size_t)SIZES_TEXT_SIZE, "%s%.*s", *list ? ", " : "", length, term);
+        APPEND(list, (size_t)SIZES_TEXT_SIZE, "%s%.*s", *list ? ", " : "", length, term);
     return *list;
 }
 
@@ -49,7 +50,7 @@ bool sizes_fill_in(char expression[NEEDS_TEXT_SIZE], const uint64_t sizes[SIZES_
     const char *rest = expression;
     int length;
     for (const char *term; (term = find_term(rest, &length)); rest = term + length)
-        av_strlcatf(filled, sizeof(filled), "%.*s%" PRIu64, (int)(term - rest), rest, *sizes++);
-    av_strlcat(filled, rest, sizeof(filled));
-    return av_strlcpy(expression, filled, NEEDS_TEXT_SIZE) < NEEDS_TEXT_SIZE;
+        APPEND(filled, sizeof(filled), "%.*s%" PRIu64, (int)(term - rest), rest, *sizes++);
+    APPEND(filled, sizeof(filled), "%s", rest);
+    return snprintf(expression, NEEDS_TEXT_SIZE, "%s", filled) < NEEDS_TEXT_SIZE;
 }

@@ -1,15 +1,16 @@
 /* kernel_cuvf: a user's own kernel. */
 #include <string.h>
 
+#include <libavutil/mem.h>
+
 #include "engine/gpu_filter.h"
 #include "engine/options.h"
+#include "engine/user/c_numbers.h"
 #include "engine/user/permission.h"
 #include "engine/user/pictures.h"
 #include "engine/user/program.h"
 #include "engine/user/settings.h"
 #include "plugin/frames.h"
-
-#define MAX_BUFFER_BYTES 0x1p40
 
 typedef struct Kernel {
     GpuFilter gpu;
@@ -95,9 +96,14 @@ static Video output_for(const Kernel *self, const Video *in, const LinkInfo *lin
 static int evaluate_size(const Filter *filter, const char *name, const char *text, const Video *out, size_t *size)
 {
     static const VariableName names[] = {SIZE_VARIABLES("w", "h", out), {0}};
+    char *plain = av_strdup(text);
+    if (!plain)
+        return AVERROR(ENOMEM);
+    c_numbers_drop_suffixes(plain);
     double value;
     const int status =
-        expression_evaluate(filter, name, text, names, &(Variables){.out = {out->width, out->height}}, &value);
+        expression_evaluate(filter, name, plain, names, &(Variables){.out = {out->width, out->height}}, &value);
+    av_free(plain);
     if (status >= 0 && !(value >= 0 && value <= MAX_BUFFER_BYTES))
         return FILTER_ERROR(filter, "%s=%s is not a number of bytes from 0 to 1Ti.", name, text);
     *size = status < 0 ? 0 : (size_t)ceil(value);

@@ -27,7 +27,16 @@ int compile_with_nvrtc(const Source *source, GpuTarget target, Bytes *image, voi
     /* A driver loads what any NVRTC up to its own major version makes. */
     const NvrtcOutcome outcome = nvrtc_compile(source, target.capability, target.driver, &output);
     int status = outcome == NVRTC_ABSENT ? AVERROR(ENOSYS) : AVERROR_EXTERNAL;
-    if (outcome == NVRTC_ABSENT)
+    if (outcome == NVRTC_ABSENT && *output.known)
+        av_log(log, AV_LOG_ERROR,
+               "Compiling %s needs NVRTC for sm_%d, and the one found knows only %s. Name an older one in CUVF_NVRTC, "
+               "or give a .ptx, .cubin or .fatbin from nvcc.\n",
+               source->path, target.capability, output.known);
+    else if (outcome == NVRTC_ABSENT && nvrtc_chosen_path())
+        av_log(log, AV_LOG_ERROR,
+               "Compiling %s needs NVRTC, and CUVF_NVRTC=%s does not load as a libnvrtc.so of CUDA 11.2 or later.\n",
+               source->path, nvrtc_chosen_path());
+    else if (outcome == NVRTC_ABSENT)
         av_log(log, AV_LOG_ERROR,
                "Compiling %s needs NVRTC (libnvrtc.so) for sm_%d, from CUDA 11.2 to %d. Install it or name it in "
                "CUVF_NVRTC, or give a .ptx, .cubin or .fatbin from nvcc.\n",

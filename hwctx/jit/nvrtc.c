@@ -36,7 +36,14 @@ typedef struct NvrtcProgram *Program;
 typedef struct Nvrtc {
     NVRTC_CALLS(NVRTC_FIELD)
     int architecture; /* the newest that it knows and the GPU runs */
+    char known[NVRTC_KNOWN_SIZE];
 } Nvrtc;
+
+const char *nvrtc_chosen_path(void)
+{
+    const char *path = getenv("CUVF_NVRTC");
+    return path && *path ? path : NULL;
+}
 
 static bool open_library(Nvrtc *nvrtc, const char *path, int capability)
 {
@@ -51,7 +58,10 @@ static bool open_library(Nvrtc *nvrtc, const char *path, int capability)
         nvrtc->nvrtcGetSupportedArchs(known))
         return false;
     nvrtc->architecture = 0;
+    *nvrtc->known = '\0';
     for (int i = 0; i < count; i++) {
+        const size_t used = strlen(nvrtc->known);
+        snprintf(nvrtc->known + used, sizeof(nvrtc->known) - used, "%ssm_%d", i ? ", " : "", known[i]);
         if (known[i] <= capability && known[i] > nvrtc->architecture)
             nvrtc->architecture = known[i];
     }
@@ -61,8 +71,8 @@ static bool open_library(Nvrtc *nvrtc, const char *path, int capability)
 static bool find_library(Nvrtc *nvrtc, int capability, int newest_major)
 {
     static const char *const folders[] = {"", "/usr/local/cuda/lib64/", "/opt/cuda/lib64/"};
-    const char *chosen = getenv("CUVF_NVRTC");
-    if (chosen && *chosen)
+    const char *chosen = nvrtc_chosen_path();
+    if (chosen)
         return open_library(nvrtc, chosen, capability);
     for (int major = newest_major; major >= OLDEST_MAJOR; major--) {
         for (size_t i = 0; i < COUNT(folders); i++) {
@@ -122,8 +132,10 @@ static bool fetch(Program program, int (*get_size)(Program, size_t *), int (*get
 NvrtcOutcome nvrtc_compile(const Source *source, int capability, int newest_major, NvrtcOutput *output)
 {
     *output = (NvrtcOutput){0};
-    Nvrtc nvrtc;
-    if (!find_library(&nvrtc, capability, newest_major))
+    Nvrtc nvrtc = {0};
+    const bool found = find_library(&nvrtc, capability, newest_major);
+    memcpy(output->known, nvrtc.known, sizeof(output->known));
+    if (!found)
         return NVRTC_ABSENT;
     output->architecture = nvrtc.architecture;
     const bool native = nvrtc.architecture == capability;
@@ -146,6 +158,8 @@ NvrtcOutcome nvrtc_compile(const Source *source, int capability, int newest_majo
     if (fetched && compiled)
         fetched = fetch(program, native ? nvrtc.nvrtcGetCUBINSize : nvrtc.nvrtcGetPTXSize,
                         native ? nvrtc.nvrtcGetCUBIN : nvrtc.nvrtcGetPTX, &output->image, &output->image_size);
+    if (fetched && compiled)
+        fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, &output->ptx, &(size_t){0});
     nvrtc.nvrtcDestroyProgram(&program);
     return !fetched ? NVRTC_FAILED : compiled ? NVRTC_COMPILED : NVRTC_REFUSED;
 }
@@ -154,5 +168,6 @@ void nvrtc_output_free(NvrtcOutput *output)
 {
     free(output->messages);
     free(output->image);
+    free(output->ptx);
     *output = (NvrtcOutput){0};
 }

@@ -6,3 +6,6 @@ typedef struct Source {
     const char *folder; /* where its own headers are */
     const char *text;
 } Source;
+
+/* The format of what is compiled: a file's text, and a line of ours or an empty one. */
+#define SOURCE_WITH_ADDITION "%s\n\n%s\n"

@@ -17,7 +17,7 @@ typedef struct Lister {
 #define NUMBER(name, value)                                                                                      \
     {                                                                                                            \
 #name, .offset = offsetof(Lister, name), .type = AV_OPT_TYPE_INT, .default_val.i64 = (value), .min = -1, \
-               .max = 999                                                                                        \
+               .max = 999, .flags = AV_OPT_FLAG_RUNTIME_PARAM                                                    \
     }
 static const AVOption options[] = {NUMBER(inputs, 1),     NUMBER(earlier, 0), NUMBER(later, 0),
                                    NUMBER(keep_every, 1), NUMBER(shift, 0),   {0}};
@@ -72,10 +72,10 @@ static int process_turn(void *state, CuvfTurn *turn)
     for (int i = 0; !status && i < 2; i++)
         status = DRIVER_CALL(turn->log, cuMemsetD8Async, (CUdeviceptr)output->data[i], ABSENT,
                              (size_t)output->linesize[i] * (output->height >> i), turn->stream);
-    for (int i = 0; i < lister->inputs; i++) {
-        for (int distance = -lister->earlier; !status && distance <= lister->later; distance++) {
+    for (int i = 0; i < turn->inputs; i++) {
+        for (int distance = -turn->earlier; !status && distance <= turn->later; distance++) {
             if (turn->frames[i][distance])
-                status = list_frame(turn, turn->frames[i][distance], &lister->shapes[i], lister->earlier + distance, i);
+                status = list_frame(turn, turn->frames[i][distance], &lister->shapes[i], turn->earlier + distance, i);
         }
     }
     turn->drop = turn->number % lister->keep_every != 0;
@@ -156,6 +156,54 @@ TEST(later_frames_delay_the_output_and_none_is_lost)
         CHECK_EQUAL(out.at[n]->pts, n);
 }
 
+TEST(a_command_reaches_the_frames_that_wait_and_leaves_the_window_alone)
+{
+    register_lister();
+    Graph *graph = opened_graph("lister=earlier=1:later=1", (AVFrame *[]){level(0, 8)});
+    Frames out = {0};
+    for (int n = 0; n < 3; n++) {
+        if (n == 2) {
+            CHECK_OK(graph_command(graph, "lister", "earlier", "100"));
+            CHECK_OK(graph_command(graph, "lister", "later", "100"));
+            CHECK_OK(graph_command(graph, "lister", "inputs", "3"));
+            CHECK_OK(graph_command(graph, "lister", "shift", "1"));
+        }
+        send_at(graph, 0, level(10 + n, 8), n);
+        CHECK_OK(graph_collect(graph, 0, &out));
+    }
+    check_rows(&out, 0, 4, "- 10 11 -, 10 11 12 -");
+    CHECK(out.at[0]->pts == 0 && out.at[1]->pts == 26);
+}
+
+static int report_option(void *state, CuvfSetup *setup)
+{
+    av_log(setup->log, AV_LOG_INFO, "Its own option is %d.\n", *(int *)state);
+    return AVERROR(EINVAL);
+}
+
+TEST(an_option_may_not_clash_with_one_that_the_type_asks_for)
+{
+    static const char *const names[] = {"enable", "eof_action", "shortest", "repeatlast", "ts_sync_mode", "priority"};
+    static AVOption own[FF_ARRAY_ELEMS(names)][2];
+    static char filter_names[FF_ARRAY_ELEMS(names)][16];
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(names); i++) {
+        trying("%s", names[i]);
+        clear_log();
+        own[i][0] = (AVOption){names[i], .type = AV_OPT_TYPE_INT, .max = 9};
+        snprintf(filter_names[i], sizeof(*filter_names), "own%zu", i);
+        CuvfFilterType type = lister_type;
+        type.name = filter_names[i];
+        type.options = own[i];
+        type.init = report_option;
+        if (strcmp(names[i], "priority") != 0) {
+            CHECK(cuvf_filter_register(&type) < 0 && logged(text("option %s of own%zu is built into", names[i], i)));
+            type.inputs = type.flags = 0;
+        }
+        CHECK_OK(cuvf_filter_register(&type));
+        CHECK_REFUSED(text("own%zu=%s=7", i, names[i]), level(10, 8), "Its own option is 7.");
+    }
+}
+
 TEST(a_window_never_mixes_shapes)
 {
     register_lister();
@@ -189,6 +237,22 @@ TEST(inputs_are_paired_by_time)
         /* Where the second input has no frame, the first passes through. */
         check_rows(&out, 1, 1, (*given)[1]);
     }
+}
+
+TEST(the_turns_go_on_while_a_later_input_does)
+{
+    register_lister();
+    Graph *graph = opened_graph("lister=inputs=2:later=1", (AVFrame *[]){level(0, 8), level(0, 6)});
+    for (int n = 0; n < 2; n++)
+        send_at(graph, 0, level(10 + n, 8), n);
+    for (int n = 0; n < 3; n++)
+        send_at(graph, 1, level(20 + n, 6), 2L * n);
+    CHECK_OK(av_buffersrc_close(graph->sources[0], 2, 0));
+    CHECK_OK(av_buffersrc_close(graph->sources[1], 6, 0));
+    Frames out = {0};
+    CHECK_OK(graph_collect(graph, 0, &out));
+    check_rows(&out, 0, 2, "10 11, 11 11, 11 11, 11 -");
+    check_rows(&out, 1, 2, "20 20, 20 21, 21 22, 22 -");
 }
 
 TEST(every_input_comes_without_crop_fields)

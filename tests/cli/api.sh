@@ -27,6 +27,7 @@ test_the_header_stands_alone_and_its_layout_is_frozen() {
 AT(CuvfShape, format, 8) AT(CuvfFilterType, options, 32) AT(CuvfFilterType, close, 56) AT(CuvfStats, gpu_seconds, 16)
 AT(CuvfTensorFormat, resize, 32) AT(CuvfTensorFormat, fill, 60) AT(CuvfTensorItem, placed, 24)
 AT(CuvfFilterType, process_turn, 80) AT(CuvfSetup, later, 24) AT(CuvfTurn, drop, 56) AT(CuvfFilterLibrary, types, 16)
+AT(CuvfTurn, later, 68)
 typedef char sizes[sizeof(CuvfShape) == 12 && sizeof(CuvfRect) == 16 && sizeof(CuvfTensorItem) == 40 ? 1 : -1];
 typedef char values[CUVF_TENSOR_F16 == 1 && CUVF_TENSOR_U8 == 2 ? 1 : -1];
 C

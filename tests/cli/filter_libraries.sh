@@ -30,7 +30,10 @@ static int process_turn(void *state, CuvfTurn *) { return *(int *)state; }
 static int process(void *state, const struct AVFrame *, struct AVFrame *, CuvfStream) { return *(int *)state; }
 #define CALLBACKS NULL, process
 #endif
-static const CuvfFilterType type = {sizeof(type), NAME, "Does nothing.", sizeof(int), options, CALLBACKS};
+#ifndef SIZE
+#define SIZE sizeof(type)
+#endif
+static const CuvfFilterType type = {SIZE, NAME, "Does nothing.", sizeof(int), options, CALLBACKS};
 CUVF_FILTER_LIBRARY(&type);
 C
 }
@@ -82,6 +85,8 @@ test_a_library_that_cannot_be_used_is_named() {
     c_library good.so mine
     c_library other.so mine -DOTHER_FFMPEG
     c_library taken.so hflip
+    c_library dash.so my-f
+    c_library sizeless.so mine -DSIZE=0
     head -c 5000 good.so >cut.so
     echo 'int main;' >text.so
     cp good.so a:b.so
@@ -94,7 +99,9 @@ test_a_library_that_cannot_be_used_is_named() {
     refused "not a whole shared library" loading text.so mine
     refused "undefined symbol: absent" loading needy.so mine
     refused "built for libavutil 3" loading other.so mine
-    refused "Cannot add the filter hflip: its name is taken" loading taken.so mine
+    refused "dash.so: A filter's name must be 1 to 64 letters, digits and underscores, unlike 'my-f'" loading dash.so mine
+    refused "sizeless.so: Cannot add the filter mine. Set CuvfFilterType.struct_size" loading sizeless.so mine
+    refused "taken.so: Cannot add the filter hflip: its name is taken" loading taken.so mine
     # The others are still loaded.
     contains "$(CUVF_LOAD=:absent.so::good.so cuvf ffmpeg -v quiet -filters)" " mine "
 }

@@ -121,6 +121,43 @@ test_check_kernel_refuses_what_only_the_emulator_takes() {
     refused "empty.cu has no entry" cuvf check-kernel empty.cu
 }
 
+needing() { { cat k.cu && echo 'constexpr int BINS = 4;' && echo "CUVF_NEEDS($1)" && echo "${2:-}"; } >needs.cu; }
+
+test_check_kernel_refuses_the_needs_that_the_filter_does() {
+    need_nvrtc
+    needing '1, sizeof(uint) * w'
+    refused "a sizeof in CUVF_NEEDS of needs.cu does not compile" cuvf check-kernel needs.cu
+    needing '1, sizeof(short)' 'CUVF_SIZES(sizeof(int))'
+    refused "with the line CUVF_SIZES(sizeof(short))" cuvf check-kernel needs.cu
+    needing '9, 0'
+    refused "asks for 9 inputs" cuvf check-kernel needs.cu
+    needing "1, $(printf '1+%.0s' {1..128})1"
+    refused "is too long" cuvf check-kernel needs.cu
+    needing '1, sizeof(char[300]) - 300u + 0ULL * w'
+    equal "$(cuvf check-kernel needs.cu 2>/dev/null)" "needs.cu compiles for sm_75."
+
+    [[ $(cuvf check-kernel needs.cu 2>&1) != *"found no libavutil"* ]] || skip "needs libavutil on the library path"
+    needing '1, sizeof(char[300]) - 301u'
+    refused "'300 - 301', which is not a number of bytes" cuvf check-kernel needs.cu
+    needing '1, w * BINS'
+    refused "'w * BINS', which is no FFmpeg expression" cuvf check-kernel needs.cu
+    needing '1, 1 << 8'
+    refused "'1 << 8', which is no FFmpeg expression" cuvf check-kernel needs.cu
+}
+
+test_check_kernel_names_a_gpu_that_it_cannot_check_for() {
+    need_nvrtc
+    refused "does not know sm_999. It knows sm_" cuvf check-kernel k.cu sm_999
+    refused "does not know sm_20. It knows sm_" cuvf check-kernel k.cu sm_20
+    refused "for sm_90, never for sm_90a" cuvf check-kernel k.cu sm_90a
+}
+
+test_the_size_of_the_state_takes_suffixes_and_divides_as_real_numbers() {
+    write_kernel
+    needing '1, sizeof(float) * 256u + 2ULL * floor(w / 3) + w / 3'
+    refused "needs 1088 bytes of state, not 16" job needs.cu:state=16u
+}
+
 test_check_kernel_names_bad_input() {
     unwrapped
     write_kernel
@@ -134,7 +171,7 @@ test_check_kernel_names_bad_input() {
     refused "is not text" cuvf check-kernel binary.cu
     refused "not a regular file" cuvf check-kernel pipe.cu
     refused "wide.cu is no kind of GPU" cuvf check-kernel k.cu wide.cu
-    CUVF_NVRTC=/nonexistent refused "needs NVRTC" cuvf check-kernel k.cu
+    CUVF_NVRTC=/nonexistent refused "needs NVRTC, and CUVF_NVRTC=/nonexistent" cuvf check-kernel k.cu
 }
 
 test_a_kernel_for_the_first_abi_loads_in_every_form() {
@@ -187,7 +224,7 @@ test_files_that_were_cut_short_are_refused() {
 
 test_without_nvrtc() {
     need_gpu
-    CUVF_NVRTC=/nonexistent refused "needs NVRTC" job "$SAMPLES/sepia.cu"
+    CUVF_NVRTC=/nonexistent refused "needs NVRTC, and CUVF_NVRTC=/nonexistent" job "$SAMPLES/sepia.cu"
 }
 
 test_the_manuals_examples_work() {

@@ -47,6 +47,41 @@ TEST(whole_numbers_keep_all_64_bits)
     CHECK_EQUAL(result(out, "p7"), UINT32_MAX);
 }
 
+TEST(suffixes_are_those_of_c_and_other_prefixes_stay)
+{
+    static const struct {
+        const char *text;
+        double value;
+    } cases[] = {{"1.5f", 1.5}, {".5F+2.f", 2.5}, {"1e2f*2L", 200}, {"256u", 256},
+                 {"0x1f", 31},  {"0xFFu", 255},   {"3ULL-1lu", 2},  {"2Ki", 2048},
+                 {"5m", 5e-3},  {"1.5u", 1.5e-6}, {"2f", 2},        {"if(1,floor(2.5f))", 2}};
+    EACH(given, cases) {
+        trying("%s", given->text);
+        CHECK_NEAR(result(echo(text("p1=%s", given->text), 0), "p1"), given->value, 1e-15);
+    }
+    CHECK(!strcmp(result_text(echo("p9=18446744073709551615ull", 0), "p9"), "18446744073709551615"));
+}
+
+#define LENGTH(...)               \
+    {                             \
+#__VA_ARGS__, __VA_ARGS__ \
+    }
+
+TEST(lengths_are_worked_out_as_the_compiler_does)
+{
+    static const struct {
+        const char *text;
+        int value;
+    } cases[] = {LENGTH(4U), LENGTH(1 << 8), LENGTH(7 / 2 * 2), LENGTH(0x10 + 010), LENGTH((65 >> 2) % 5 - -2)};
+    Fields *fields = scratch(sizeof(*fields));
+    EACH(given, cases) {
+        trying("%s", given->text);
+        CHECK_OK(fields_parse(fields, &(Filter){0}, "M", text("float m[%s];", given->text), PARAMS_MAX_BYTES));
+        CHECK_EQUAL(fields->at[0].length, given->value);
+    }
+    CHECK(fields_parse(fields, &(Filter){0}, "M", "float m[N];", PARAMS_MAX_BYTES) < 0 && logged("Use #define"));
+}
+
 TEST(expressions_follow_time_and_are_held_to_their_types)
 {
     const AVFrame *out =
@@ -148,7 +183,7 @@ TEST(arrays_take_lists_and_single_elements)
         {"", "1 -2 3 0", "0.5 1.5"},
         {"m=4 -5  6 7|pair=t,max(n,1)+0.25", "4 -5 6 7", "0.080000000000000002 2.25"},
         {"m=1 + 1, 2, 3, if(n, 9, 0)|pair=min(3, 4) 8", "2 2 3 9", "3 8"},
-        {"m[3]=n*100| m[0] = -1|pair=1 2|pair[1]=4", "-1 -2 3 200", "1 4"}};
+        {"m[3]=n*100| m[ 0 ] = -1|pair=1 2|pair[1]=4", "-1 -2 3 200", "1 4"}};
     EACH(given, cases) {
         trying("%s", (*given)[0]);
         const AVFrame *out = tables((*given)[0]);
@@ -179,8 +214,8 @@ TEST(bad_arrays_are_refused)
     static const char *const cases[][2] = {{"m=1 2 3", "m takes 4 values, not 3"},
                                            {"m=1,2,3,4,5", "m takes 4 values, not 5"},
                                            {"m=", "m takes 4 values, not 0"},
-                                           {"m=1,,3,4", "Bad expression m"},
-                                           {"m=1 2 3 40000", "m=40000 is out of range"},
+                                           {"m=1,,3,4", "Bad expression m[1]"},
+                                           {"m=1 2 3 40000", "m[3]=40000 is out of range"},
                                            {"m[4]=1", "no m[4]: the index goes from 0 to 3"},
                                            {"m[-1]=1", "no m[-1]"},
                                            {"m[]=1", "no m[]"},

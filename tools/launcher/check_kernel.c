@@ -8,6 +8,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "check_needs.h"
 #include "environment.h"
 #include "hwctx/jit/nvrtc.h"
 #include "paths.h"
@@ -45,31 +46,59 @@ static bool read_source(const char *path, char **text)
     return strlen(*text) == size || REFUSE("%s is not text: it is damaged, or has the wrong name.", path);
 }
 
-static bool report(const char *path, int capability, NvrtcOutcome outcome, const NvrtcOutput *output)
+/* The caller frees `output`, also after a failure. */
+static bool compile(const char *path, const char *text, const char *addition, int capability, NvrtcOutput *output)
 {
-    if (outcome == NVRTC_ABSENT)
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof(folder), "%s", path);
+    char *whole;
+    if (asprintf(&whole, SOURCE_WITH_ADDITION, text, addition) < 0)
+        return REFUSE("cannot check %s: %s.", path, strerror(ENOMEM));
+    nvrtc_output_free(output);
+    const NvrtcOutcome outcome =
+        nvrtc_compile(&(Source){path, dirname(folder), whole}, capability, NEWEST_CUDA_MAJOR, output);
+    free(whole);
+
+    if (*output->known && output->architecture != capability)
+        return REFUSE("this NVRTC does not know sm_%d. It knows %s.", capability, output->known);
+    if (outcome == NVRTC_ABSENT && nvrtc_chosen_path())
         return REFUSE(
-            "checking %s needs NVRTC (libnvrtc.so) for sm_%d, from CUDA 11.2 or later. Install it, or name it "
-            "in CUVF_NVRTC.",
-            path, capability);
-    if (outcome == NVRTC_FAILED)
-        return REFUSE("NVRTC failed on %s without saying why.", path);
-    fputs(output->messages, stderr);
-    if (outcome == NVRTC_REFUSED)
-        return REFUSE("%s does not compile for sm_%d.", path, output->architecture);
-    if (!memmem(output->image, output->image_size, ENTRY_PREFIX, strlen(ENTRY_PREFIX)))
-        return REFUSE("%s has no entry: begin one with CUVF_PIXEL_RGB, CUVF_PIXEL_YUV or CUVF_KERNEL.", path);
-    return printf("%s compiles for sm_%d.\n", path, output->architecture) > 0;
+            "checking %s needs NVRTC, and CUVF_NVRTC=%s does not load as a libnvrtc.so of CUDA 11.2 or later.", path,
+            nvrtc_chosen_path());
+    if (outcome == NVRTC_ABSENT)
+        return REFUSE("checking %s needs NVRTC (libnvrtc.so), from CUDA 11.2 or later. Install it, or name it in "
+                      "CUVF_NVRTC.",
+                      path);
+    if (outcome == NVRTC_REFUSED) {
+        fputs(output->messages, stderr);
+        return REFUSE("%s%s does not compile for sm_%d.", *addition ? "a sizeof in CUVF_NEEDS of " : "", path,
+                      capability);
+    }
+    return (outcome == NVRTC_COMPILED && output->ptx) || REFUSE("NVRTC failed on %s without saying why.", path);
 }
 
-/* 0 if it is not like sm_90. */
+/* Takes the filter's steps. */
+static bool check(const char *path, const char *text, int capability, NvrtcOutput *output)
+{
+    char addition[SIZES_LINE_SIZE];
+    if (!compile(path, text, "", capability, output) || !needs_find_addition(path, output->ptx, addition) ||
+        (*addition && !compile(path, text, addition, capability, output)))
+        return false;
+    fputs(output->messages, stderr);
+    if (!strstr(output->ptx, ENTRY_PREFIX))
+        return REFUSE("%s has no entry: begin one with CUVF_PIXEL_RGB, CUVF_PIXEL_YUV or CUVF_KERNEL.", path);
+    return needs_check(path, output->ptx) && printf("%s compiles for sm_%d.\n", path, capability) > 0;
+}
+
+/* 0 if it is not like sm_90 or sm_90a. */
 static int capability_of(const char *architecture)
 {
     if (strncmp(architecture, "sm_", strlen("sm_")) != 0)
         return 0;
     const char *number = architecture + strlen("sm_");
     const size_t digits = strspn(number, "0123456789");
-    return (digits == 2 || digits == 3) && !number[digits] ? (int)strtol(number, NULL, 10) : 0;
+    const char *end = number + digits + (number[digits] == 'a' || number[digits] == 'f');
+    return (digits == 2 || digits == 3) && !*end ? (int)strtol(number, NULL, 10) : 0;
 }
 
 int check_kernel(const char *path, const char *architecture)
@@ -80,17 +109,17 @@ int check_kernel(const char *path, const char *architecture)
                 architecture);
         return EXIT_USAGE;
     }
-    char *text = NULL;
-    bool is_good = read_source(path, &text);
-    if (is_good) {
-        char folder[PATH_MAX];
-        snprintf(folder, sizeof(folder), "%s", path);
-        NvrtcOutput output;
-        const NvrtcOutcome outcome =
-            nvrtc_compile(&(Source){path, dirname(folder), text}, capability, NEWEST_CUDA_MAJOR, &output);
-        is_good = report(path, capability, outcome, &output);
-        nvrtc_output_free(&output);
+    if (architecture && strpbrk(architecture, "af")) {
+        fprintf(stderr,
+                "cuvf: kernel_cuvf compiles a .cu file for sm_%d, never for %s. Check for sm_%d, or compile the file "
+                "with nvcc -cubin -arch=%s.\n",
+                capability, architecture, capability, architecture);
+        return EXIT_USAGE;
     }
+    char *text = NULL;
+    NvrtcOutput output = {0};
+    const bool is_good = read_source(path, &text) && check(path, text, capability, &output);
+    nvrtc_output_free(&output);
     free(text);
     return is_good ? EXIT_SUCCESS : EXIT_FAILURE;
 }
