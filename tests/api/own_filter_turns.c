@@ -200,7 +200,9 @@ TEST(an_option_may_not_clash_with_one_that_the_type_asks_for)
             type.inputs = type.flags = 0;
         }
         CHECK_OK(cuvf_filter_register(&type));
-        CHECK_REFUSED(text("own%zu=%s=7", i, names[i]), level(10, 8), "Its own option is 7.");
+        /* An old FFmpeg keeps that name for itself, in any filter. */
+        if (strcmp(names[i], "enable") != 0)
+            CHECK_REFUSED(text("own%zu=%s=7", i, names[i]), level(10, 8), "Its own option is 7.");
     }
 }
 
