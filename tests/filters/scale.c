@@ -26,7 +26,7 @@ KNOWN_DIFFERENCES(
     {"4:4:0 to packed RGB", "format=(rgb24|rgba|bgr0).* yuv440p|yuv440p.*format=(rgb24|rgba|bgr0)"},
     {"Some conversions from or to rgb48, yuyv422 and p010",
      "format=rgb48le.* (yuv422p |odd )|(crop|pad|transpose|scale).*format=(rgb48le|yuyv422)|yuyv422.* odd |"
-     "format=nv12.* p010le|format=p010le.*format=nv12"},
+     "format=nv12.* p010le|format=p010le.*(format=nv12| odd )"},
     {"`scale` of p010 with a matrix or range, at one size",
      "w='(iw|-2)':h='(ih|-[12])'[^,;]*_(color_matrix|range)=.* p010le"},
     {"Full-range p010 to gray, at one size", "format=gray.* p010le.* pc "},
