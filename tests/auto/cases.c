@@ -254,6 +254,8 @@ Case *draw_case(unsigned seed, const char *only)
     drawn->command_frame = -1;
     drawn->is_sharp = one_in(3);
     const bool changes_size = one_in(12);
+    trying("CUVF_TEST_FILTER, which must name one stock filter here");
+    CHECK(!only || avfilter_get_by_name(only));
     draw_graph(drawn, only, changes_size);
 
     const bool is_odd = one_in(5) && !strstr(drawn->graph, "stack") && !strstr(drawn->graph, "colormatrix");
