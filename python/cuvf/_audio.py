@@ -1,26 +1,40 @@
 """Carries a file's audio into an output, in step with the video. It reads the file on its own."""
 
 import math
+from fractions import Fraction
 from typing import Any
 
 import av
 from av.container import OutputContainer
 
 from ._decoder import open_container
+from ._packets import Timeline, fraction, shift
 
 
 class Audio:
-    def __init__(self, location: str, output: OutputContainer, start: float | None) -> None:
+    """Times are the output's, unless they are said to be the source's."""
+
+    def __init__(self, location: str, video_index: int, output: OutputContainer) -> None:
+        self._location = location
+        self._video_index = video_index
         self._output = output
-        self._start = -math.inf if start is None else start
-        self._source = open_container(location)
-        streams = [stream for stream in self._source.streams.audio if stream.codec_context]
         self._copies: dict[int, Any] = {}
         self._encoders: dict[int, Any] = {}
-        for stream in streams:
-            self._add(stream)
-        self._packets = self._source.demux(streams) if streams else iter(())
+        self._latest: dict[int, int] = {}
+        self._encoded_until: dict[int, Fraction] = {}
+        self._start = -math.inf
+        self.delay = Fraction(0)
+        """From the source's times to the output's."""
+        self._open()
+        for stream in self._source.streams.audio:
+            if stream.codec_context:
+                self._add(stream)
+
+    def _open(self) -> None:
+        self._source = open_container(self._location)
+        self._packets = Timeline(self._source, self._video_index).packets()
         self._waiting: Any = None
+        self._passed = -math.inf
 
     def _add(self, stream: av.AudioStream) -> None:
         added: Any
@@ -39,30 +53,57 @@ class Audio:
         added.metadata.update({key: value for key, value in stream.metadata.items() if key in ("language", "title")})
 
     def _next(self) -> Any:
+        wanted = self._copies.keys() | self._encoders.keys()
+        if not wanted:
+            return None
         try:
-            return next((packet for packet in self._packets if packet.size and packet.dts is not None), None)
+            return next((each for each in self._packets if each.stream_index in wanted and each.dts is not None), None)
         except av.FFmpegError:
             return None  # The video's reader reports damage.
 
     def _carry(self, packet: Any) -> None:
         index = packet.stream_index
+        shift(packet, self.delay)
+        # Parts may overlap where they meet.
+        if packet.dts <= self._latest.get(index, -math.inf):
+            return
+        self._latest[index] = packet.dts
         if index in self._copies:
             packet.stream = self._copies[index]
             self._output.mux(packet)
-        elif index in self._encoders:
-            try:
-                frames = packet.decode()
-            except av.InvalidDataError:
+            return
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError:
+            return
+        for frame in frames:
+            self._encode(index, frame)
+
+    def _encode(self, index: int, frame: Any) -> None:
+        """Encoders take no overlap, so a frame is moved by up to half its length, or else left out."""
+        if frame.pts is not None:
+            unit, length = fraction(frame.time_base), Fraction(frame.samples, frame.sample_rate)
+            time = max(frame.pts * unit, self._encoded_until.get(index, frame.pts * unit))
+            if time - frame.pts * unit > max(length / 2, unit):
                 return
-            for frame in frames:
-                self._output.mux(self._encoders[index].encode(frame))
+            frame.pts, self._encoded_until[index] = round(time / unit), time + length
+        self._output.mux(self._encoders[index].encode(frame))
+
+    def go_to(self, source_time: Fraction, time: Fraction) -> None:
+        """From `time` on, the audio is the source's from `source_time` on."""
+        if source_time <= self._passed:
+            self._source.close()
+            self._open()
+        self._start, self.delay = float(source_time), time - source_time
 
     def carry_until(self, seconds: float) -> None:
+        end = seconds - self.delay
         while (packet := self._next() if self._waiting is None else self._waiting) is not None:
             time = packet.dts * packet.time_base.numerator / packet.time_base.denominator
-            self._waiting = packet if time >= seconds else None
-            if time >= seconds:
+            self._waiting = packet if time >= end else None
+            if time >= end:
                 return
+            self._passed = max(self._passed, time)
             if time >= self._start:
                 self._carry(packet)
 

@@ -14,6 +14,8 @@ _TYPES = {"uint8": (1, 8), "float16": (2, 16), "float32": (2, 32)}
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
 # A capsule borrows its name.
 _NAME, _VERSIONED_NAME = b"dltensor", b"dltensor_versioned"
+# A version, a context, a deleter and flags come before the tensor.
+_VERSIONED_HEADER_BYTES = 32
 
 _new_capsule = ctypes.PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(("PyCapsule_New", ctypes.pythonapi))
 _capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
@@ -73,6 +75,20 @@ def _describe(place: tuple[int, int]) -> str:
     return {CPU: "the CPU", CUDA: f"GPU {place[1]}"}.get(place[0], f"DLPack's device type {int(place[0])}")
 
 
+def _take(source: Any, device: Device) -> tuple[object, int]:
+    """A capsule, and the address of its tensor. Only DLPack 1.0 can share one that is read-only."""
+    stream = {} if device.is_emulated else {"stream": device.stream}
+    try:
+        capsule = source.__dlpack__(**stream)
+        return capsule, _capsule_pointer(capsule, _NAME)
+    except BufferError as refusal:
+        try:
+            capsule = source.__dlpack__(max_version=(1, 0), **stream)
+        except TypeError:
+            raise ValueError(f"The tensor cannot be shared, so pass a copy: {refusal}") from None
+        return capsule, _capsule_pointer(capsule, _VERSIONED_NAME) + _VERSIONED_HEADER_BYTES
+
+
 def borrow(source: SupportsDLPack, device: Device) -> Borrowed:
     if not hasattr(source, "__dlpack__") or not hasattr(source, "__dlpack_device__"):
         raise TypeError(f"Expected a tensor with __dlpack__, such as PyTorch's, not {type(source).__name__}.")
@@ -80,8 +96,8 @@ def borrow(source: SupportsDLPack, device: Device) -> Borrowed:
     place = (kind, 0 if kind == CPU else ordinal)
     if place != place_of(device):
         raise ValueError(f"The tensor is on {_describe(place)}: move it to {_describe(place_of(device))}.")
-    capsule = source.__dlpack__() if device.is_emulated else source.__dlpack__(stream=device.stream)
-    tensor = _native.DlTensor.from_address(_capsule_pointer(capsule, _NAME))
+    capsule, address = _take(source, device)
+    tensor = _native.DlTensor.from_address(address)
     dtype = f"{_KINDS.get(tensor.type_code, 'another type of ')}{tensor.bits}"
     if dtype not in _TYPES or tensor.lanes != 1:
         raise TypeError(f"The tensor holds {dtype}: convert it to one of {', '.join(_TYPES)}.")

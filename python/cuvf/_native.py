@@ -1,6 +1,7 @@
 """The declarations of include/cuvf.h and python/native/native.h. ctypes releases the GIL during each call."""
 
 import ctypes
+import enum
 from collections.abc import Callable
 from ctypes import POINTER, Structure, c_bool, c_char_p, c_float, c_int, c_int64, c_size_t, c_void_p
 from typing import Any
@@ -43,6 +44,10 @@ class FrameFacts(Structure):
         ("aspect", c_int * 2),
         *((name, c_bool) for name in ("is_cuda", "is_hdr", "has_matrix")),
     )
+
+
+class Coding(enum.IntEnum):
+    TAGGED, LIMITED, UNTAGGED, BT601, JPEG = range(5)
 
 
 def _declare(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -111,7 +116,8 @@ graph_free = _declare("cuvf_python_graph_free", None, _P)
 decoder_prepare = _checked("cuvf_python_decoder_prepare", _P, _P, _P)
 decoder_drain = _checked("cuvf_python_decoder_drain", _P, _P)
 pool_create = _checked("cuvf_python_pool_create", _P, _P, c_char_p, c_int, c_int)
-frame_prepare = _checked("cuvf_python_frame_prepare", _P, _P, _P, _P)
+frame_prepare = _checked("cuvf_python_frame_prepare", _P, _P, _P, _P, c_int)
+frame_set_aspect = _declare("cuvf_python_frame_set_aspect", None, _P, c_int, c_int)
 encoder_prepare = _checked("cuvf_python_encoder_prepare", _P, _P)
 _frame_facts = _declare("cuvf_python_frame_facts", None, _P, _P)
 

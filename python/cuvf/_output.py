@@ -5,6 +5,7 @@ import ctypes
 import errno
 import math
 import os
+import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,14 +18,16 @@ from typing_extensions import Self
 from . import _dlpack, _native
 from ._audio import Audio
 from ._batch import Batch
-from ._decoder import fraction, location_of
+from ._decoder import is_pipe, location_of
 from ._device import Device
 from ._encoder import Encoder, Settings, first_that_opens
 from ._errors import ClosedError, Error
 from ._format import Format, Layout, Levels, Order, checked_size
-from ._video import Video
+from ._packets import fraction
+from ._video import Run, Video, time_of
 
 _MAX_ASPECT_TERM = 1000
+_LEAST_NUDGE = Fraction(1, 1000)
 
 
 @dataclass
@@ -86,7 +89,10 @@ class Output:
         self._reader: _native.Handle | None = None
         self._reader_for: Format | None = None
         self._time_base = 1 / rate
+        self._run: Run | None = None
+        self._has_own_times = False
         self._last: Fraction | None = None
+        self._last_written: Fraction | None = None
         self._end = Fraction(0)
         self.size: tuple[int, int] | None = None
         """(width, height), from the first tensor."""
@@ -102,43 +108,87 @@ class Output:
         spans = []
         last = self._last
         for item in like._items:
-            unit = fraction(item.frame.time_base)
-            start = (item.frame.pts or 0) * unit
-            if last is not None and start <= last:
+            start = time_of(item)
+            # Less than a frame is a flaw in the file's timestamps, which _nudged mends.
+            if last is not None and start <= last - 1 / like._rate:
                 raise ValueError(
                     f"A frame at {float(start):.3f} s follows one at {float(last):.3f} s. Leave out like= to number "
                     "the frames in order."
                 )
-            spans.append((start, item.frame.duration * unit or 1 / like._rate))
+            spans.append((start, item.frame.duration * fraction(item.frame.time_base) or 1 / like._rate))
             last = start
         return spans
 
-    def _blank_frame(self, pool: _native.Handle, size: tuple[int, int], like: av.VideoFrame | None) -> av.VideoFrame:
+    def _nudged(self, start: Fraction, encoder: Encoder) -> Fraction:
+        """Encoders and containers want each frame later than the last."""
+        ticks = round(start / self._time_base)
+        if self._last_written is not None and ticks * self._time_base <= self._last_written:
+            ticks = math.ceil((self._last_written + max(encoder.container_tick, _LEAST_NUDGE)) / self._time_base)
+        return ticks * self._time_base
+
+    def _check_room(self, count: int) -> None:
+        location = self._settings.location
+        is_single = self._settings.container == "image2" and not re.search(r"%\d*d", location)
+        if is_single and (count > 1 or self._last is not None):
+            stem, extension = os.path.splitext(os.path.basename(location))
+            raise ValueError(f"{location} holds one picture. For several, use a name like {stem}%03d{extension}.")
+
+    def _align_audio(self, time: Fraction, like: Batch | None, tensor: object) -> None:
+        """Finds the audio for the frames that are about to be written at `time`."""
+        audio, video = self._audio, self._audio_of
+        if not audio or not video:
+            return
+        run, is_first = video._run, self._last is None
+        if like is not None:
+            source_time = time if is_first or audio.delay else None
+        elif run is self._run and not is_first:
+            source_time = None
+        elif isinstance(tensor, Batch) and tensor._batcher is video._batcher:
+            source_time = time_of(tensor._items[0])
+        else:
+            source_time = run.start_of_output() if run else Fraction(video.start)
+        self._run = run
+        if source_time is None:
+            return
+        if not is_first:
+            audio.carry_until(float(time))
+        # A copy from the start keeps the audio that comes before the first frame.
+        if not is_first or source_time != time or time - video.start > 0.75 / self._rate:
+            audio.go_to(source_time, time)
+
+    def _finish_audio(self, audio: Audio, video: Video) -> None:
+        end = self._end - audio.delay
+        is_whole = video._ends_by(end - _LEAST_NUDGE if self._has_own_times else self._last or Fraction(0))
+        audio.finish(math.inf if is_whole else float(self._end))
+        if self._run:
+            self._run.written_until = end
+
+    def _blank_frame(self, pool: _native.Handle, size: tuple[int, int], coding: _native.Coding) -> av.VideoFrame:
         frame = av.VideoFrame(0, 0, "cuda")
         shape = _native.FrameFacts(*size, (self._aspect.numerator, self._aspect.denominator))
-        source = None if like is None else _native.pointer(like)
-        _native.frame_prepare(_native.pointer(frame), pool, source, ctypes.byref(shape))
+        source = None if self._tags is None else _native.pointer(self._tags)
+        _native.frame_prepare(_native.pointer(frame), pool, source, ctypes.byref(shape), coding)
         frame.pts = 0
         frame.time_base = self._time_base
         return frame
 
-    def _start(self, size: tuple[int, int], like: Batch | None, time: Fraction) -> Encoder:
+    def _start(self, size: tuple[int, int], like: Batch | None) -> Encoder:
         # The stream is tagged once, so later frames are coded like the first.
         self._tags = None if like is None else like._items[0].frame
         self._aspect = _pixel_shape(like, size)
         is_hdr = self._tags is not None and _native.frame_facts(self._tags).is_hdr
-        self._time_base = 1 / self._rate if self._tags is None else fraction(self._tags.time_base)
+        usual = 1 / self._rate if self._tags is None else fraction(self._tags.time_base)
 
         def attempt(name: str) -> Encoder:
+            self._time_base = usual if self._settings.takes_time_base(name, usual) else 1 / self._rate
             return Encoder(
                 self._settings, name, self._device, size, is_hdr, self._rate,
-                lambda pool: self._blank_frame(pool, size, self._tags),
+                lambda pool, coding: self._blank_frame(pool, size, coding),
             )  # fmt: skip
 
         encoder = first_that_opens(self._settings.encoders(self._device, is_hdr), attempt)
         if self._audio_of:
-            starts_late = time - self._audio_of.start > 0.75 / self._rate
-            self._audio = Audio(self._audio_of._location, encoder.container, float(time) if starts_late else None)
+            self._audio = Audio(self._audio_of._location, self._audio_of._stream_index, encoder.container)
         encoder.container.start_encoding()
         self._encoder, self.encoder, self.size = encoder, encoder.name, size
         return encoder
@@ -190,14 +240,18 @@ class Output:
             spans = self._spans(pictures.count, like)
             if not spans:
                 return
+            self._check_room(len(spans))
             try:
-                encoder = self._encoder or self._start(pictures.size, like, spans[0][0])
-                frames = [self._blank_frame(encoder.pool, pictures.size, self._tags) for _ in spans]
+                encoder = self._encoder or self._start(pictures.size, like)
+                frames = [self._blank_frame(encoder.pool, pictures.size, encoder.coding) for _ in spans]
                 self._fill(frames, borrowed, pictures, form)
+                self._align_audio(spans[0][0], like, tensor)
+                self._has_own_times = like is None
                 for frame, (start, length) in zip(frames, spans, strict=True):
-                    frame.pts, frame.duration = round(start / self._time_base), round(length / self._time_base)
+                    time = self._nudged(start, encoder)
+                    frame.pts, frame.duration = round(time / self._time_base), round(length / self._time_base)
                     encoder.encode(frame)
-                    self._last, self._end = start, start + length
+                    self._last, self._last_written, self._end = start, time, start + length
                 if self._audio:
                     self._audio.carry_until(float(spans[-1][0]))
             except av.FFmpegError as error:
@@ -218,8 +272,7 @@ class Output:
                 with contextlib.closing(encoder.container):
                     encoder.flush()
                     if audio and self._audio_of:
-                        is_whole = self._audio_of._ends_at(float(self._last or 0))
-                        audio.finish(math.inf if is_whole else float(self._end))
+                        self._finish_audio(audio, self._audio_of)
             except av.FFmpegError as error:
                 raise self._failure(error) from None
 
@@ -239,7 +292,7 @@ def _check_paths(location: str, like: Video | None, audio: bool) -> None:
     if like and os.path.exists(like._location):
         if os.path.exists(location) and os.path.samefile(location, like._location):
             raise ValueError(f"{location} is the video that is being read: write to another file.")
-        if audio and not os.path.isfile(like._location):
+        if audio and is_pipe(like._location):
             raise ValueError(f"{like._location} cannot be read again for its audio: pass audio=False.")
 
 

@@ -5,6 +5,7 @@ import operator
 import os
 import threading
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 import av
@@ -12,11 +13,32 @@ from typing_extensions import Self, Unpack
 
 from . import _native
 from ._batch import Batch, Batcher, Item
-from ._decoder import Decoder, location_of
+from ._decoder import Decoder, is_pipe, location_of
 from ._device import Device
 from ._errors import ClosedError, DamagedError, Error
 from ._format import Format, FormatOptions, checked_size
 from ._graph import Graph
+from ._packets import fraction
+
+# autorotate_cuvf's advice, which is for the ffmpeg tool.
+_ROTATION_ADVICE = "decode to software frames, which ffmpeg rotates itself"
+
+
+@dataclass(eq=False)
+class Run:
+    """The frames that were read between two seeks."""
+
+    first: Fraction
+    last: Fraction
+    written_until: Fraction | None = None  # by an output that is finished
+
+    def start_of_output(self) -> Fraction:
+        """A video may be split among outputs, each of which goes on where the last ended."""
+        return self.written_until if self.written_until and self.written_until <= self.last else self.first
+
+
+def time_of(item: Item) -> Fraction:
+    return (item.frame.pts or 0) * fraction(item.frame.time_base)
 
 
 class _Chain:
@@ -51,6 +73,10 @@ def _filtered(frames: Iterator[av.VideoFrame], graph: Graph) -> Generator[Item, 
     except DamagedError:
         yield from map(Item.whole, graph.flush())
         raise
+    except Error as error:
+        if _ROTATION_ADVICE in str(error):
+            raise Error(str(error).replace(_ROTATION_ADVICE, "pass upright=False to read it as stored")) from None
+        raise
     yield from map(Item.whole, graph.flush())
 
 
@@ -65,6 +91,8 @@ class Video:
         self._batcher = Batcher(device)
         decoder = Decoder(location, device, nvdec and device.has_video_engines)
         self._decoder: Decoder | None = decoder
+        self._stream_index = decoder.stream_index
+        self._run: Run | None = None
         self.start = decoder.start
         """The video stream's first timestamp, in seconds."""
         self.duration = decoder.duration
@@ -94,7 +122,7 @@ class Video:
         self._items = _filtered(decoder.frames(start), self._graph)
         self._ahead: Item | None = None
         self._failure: Error | None = None
-        self._last_time: float | None = None
+        self._has_sought = True
         self._has_more = True
 
     def _peek(self) -> Item | None:
@@ -109,24 +137,27 @@ class Video:
                 raise
         return self._ahead
 
-    def _ends_at(self, time: float) -> bool:
-        """Whether the frame with that time was the file's last."""
+    def _ends_by(self, time: Fraction) -> bool:
+        """Whether the file was read to its end, and has no frame after that time."""
         with self._lock:
-            is_latest = self._last_time is not None and math.isclose(time, self._last_time, abs_tol=1e-6)
-            if self._decoder and is_latest:
-                self._has_more = bool(self._peek() or self._failure)
-            return is_latest and not self._has_more
+            if self._has_sought or not self._run or time < self._run.last:
+                return False
+            if self._decoder:
+                self._has_more = bool(self._peek() or self._failure) or not self._decoder.has_ended
+            return not self._has_more
 
     def _next_batch(self, count: int, size: tuple[int, int], form: Format) -> Batch | None:
         with self._lock:
-            self._open_decoder()
+            decoder = self._open_decoder()
             items: list[Item] = []
             while len(items) < count and (item := self._peek()):
                 items.append(item)
                 self._ahead = None
-            self._has_more = len(items) == count or bool(self._failure)
+            self._has_more = len(items) == count or bool(self._failure) or not decoder.has_ended
             if items:
-                self._last_time = items[-1].frame.time
+                if self._has_sought or not self._run:
+                    self._run, self._has_sought = Run(time_of(items[0]), time_of(items[-1])), False
+                self._run.last = time_of(items[-1])
                 return self._batcher.make(items, size, form, self.rate)
             if self._failure:
                 # A copy, since a traceback kept here would hold the video in a cycle.
@@ -144,10 +175,13 @@ class Video:
         return iter(lambda: self._next_batch(*arguments), None)
 
     def seek(self, seconds: float) -> None:
-        """Goes on from the first frame at or after that time, on the clock of `Batch.times`. Filters start afresh."""
+        """Goes on from the first frame at or after that time, on the file's clock. Filters start afresh."""
         if not math.isfinite(seconds):
             raise ValueError(f"Cannot seek to {seconds}.")
         with self._lock:
+            self._open_decoder()
+            if is_pipe(self._location):
+                raise Error(f"Cannot seek in {self._location}, which can be read only once.")
             self._begin(float(seconds))
 
     def close(self) -> None:

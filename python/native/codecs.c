@@ -20,6 +20,11 @@ void cuvf_python_frame_facts(const AVFrame *frame, FrameFacts *facts)
                           is_hdr,       av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX)};
 }
 
+void cuvf_python_frame_set_aspect(AVFrame *frame, int numerator, int denominator)
+{
+    frame->sample_aspect_ratio = (AVRational){numerator, denominator};
+}
+
 static bool has_nvdec(const AVCodec *codec)
 {
     const AVCodecHWConfig *config;
@@ -83,6 +88,19 @@ static Video tags_like(const AVFrame *like)
     return tags;
 }
 
+static void tag_as_readers_assume(Video *tags, Coding coding, int height)
+{
+    if (coding != CODING_TAGGED)
+        tags->range = coding == CODING_JPEG ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    if (coding == CODING_UNTAGGED)
+        tags->matrix =
+            video_matrix(&(Video){.format = AV_PIX_FMT_YUV420P, .height = height, .matrix = AVCOL_SPC_UNSPECIFIED});
+    if (coding == CODING_BT601 || coding == CODING_JPEG)
+        tags->matrix = AVCOL_SPC_BT470BG;
+    if (coding == CODING_JPEG)
+        tags->siting = AVCHROMA_LOC_CENTER;
+}
+
 static int copy_lasting(AVFrameSideData ***entries, int *count, const AVFrame *from)
 {
     int status = 0;
@@ -94,7 +112,8 @@ static int copy_lasting(AVFrameSideData ***entries, int *count, const AVFrame *f
     return status;
 }
 
-int cuvf_python_frame_prepare(AVFrame *frame, AVBufferRef *pool, const AVFrame *like, const FrameFacts *shape)
+int cuvf_python_frame_prepare(AVFrame *frame, AVBufferRef *pool, const AVFrame *like, const FrameFacts *shape,
+                              Coding coding)
 {
     AVFrame *made;
     const int status = gpu_pool_get(pool, shape->width, shape->height, &made, NULL);
@@ -104,6 +123,7 @@ int cuvf_python_frame_prepare(AVFrame *frame, AVBufferRef *pool, const AVFrame *
     av_frame_free(&made);
     Video tags = tags_like(like);
     tags.aspect = shape->aspect;
+    tag_as_readers_assume(&tags, coding, shape->height);
     if (av_pix_fmt_desc_get(gpu_frames_format(pool))->flags & AV_PIX_FMT_FLAG_RGB) {
         tags.matrix = AVCOL_SPC_RGB;
         tags.range = AVCOL_RANGE_JPEG;

@@ -75,6 +75,7 @@ typedef struct FrameFacts {
     bool is_cuda, is_hdr, has_matrix;
 } FrameFacts;
 CUVF_API void cuvf_python_frame_facts(const AVFrame *frame, FrameFacts *facts);
+CUVF_API void cuvf_python_frame_set_aspect(AVFrame *frame, int numerator, int denominator);
 /* Sets up a new decoder like another, for NVDEC. Gives whether its codec can use that. */
 CUVF_API int cuvf_python_decoder_prepare(AVCodecContext *decoder, const AVCodecContext *like, AVBufferRef *device);
 /* Ends a decoder's input, and gives whether a frame was left. PyAV would hide an error among the last frames. */
@@ -82,6 +83,15 @@ CUVF_API int cuvf_python_decoder_drain(AVCodecContext *decoder, AVFrame *frame);
 /* A pool in the format, or in one that loses nothing of it where CUDA frames cannot hold it. */
 CUVF_API int cuvf_python_pool_create(AVBufferRef **pool, AVBufferRef *device, const char *format, int width,
                                      int height);
+/* What the readers of a file will know of its matrix and range. */
+typedef enum Coding {
+    CODING_TAGGED,   /* both */
+    CODING_LIMITED,  /* the matrix */
+    CODING_UNTAGGED, /* neither, so they go by the size */
+    CODING_BT601,
+    CODING_JPEG,
+} Coding;
 /* Gives a blank frame memory and tags, for the colours of `like`, or for BT.709 if that is NULL. */
-CUVF_API int cuvf_python_frame_prepare(AVFrame *frame, AVBufferRef *pool, const AVFrame *like, const FrameFacts *shape);
+CUVF_API int cuvf_python_frame_prepare(AVFrame *frame, AVBufferRef *pool, const AVFrame *like, const FrameFacts *shape,
+                                       Coding coding);
 CUVF_API int cuvf_python_encoder_prepare(AVCodecContext *encoder, const AVFrame *first);

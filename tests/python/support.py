@@ -73,8 +73,8 @@ def planes_of(frame):
     return [np.frombuffer(p, np.uint8).reshape(-1, p.line_size)[: p.height, : p.width] for p in frame.planes]
 
 
-def make_clip(path, pictures, codec, audio=None, stamps=None, options=None, **container_options):
-    """BT.709 at 10 frames a second, unless `stamps` gives hundredths."""
+def make_clip(path, pictures, codec, audio=None, stamps=None, options=None, silence=0, **container_options):
+    """BT.709 at 10 frames a second, unless `stamps` gives hundredths. The audio is a tone after `silence` seconds."""
     height, width = pictures[0][0].shape
     layout = "yuv444p" if pictures[0][1].shape == (height, width) else "yuv420p"
     stamps = stamps or range(0, 10 * len(pictures), 10)
@@ -93,6 +93,7 @@ def make_clip(path, pictures, codec, audio=None, stamps=None, options=None, **co
         container.mux(video.encode(None))
         if sound:
             tone = np.sin(np.arange(800 * len(pictures), dtype=np.float32) / 3)[None] / 2
+            tone[:, : round(8000 * silence)] = 0
             frame = av.AudioFrame.from_ndarray(tone, "fltp", "mono")
             frame.sample_rate, frame.pts = 8000, 0
             container.mux([*sound.encode(frame), *sound.encode(None)])

@@ -1,3 +1,5 @@
+import os
+import struct
 from concurrent.futures import ThreadPoolExecutor
 
 import av
@@ -249,3 +251,120 @@ def test_use_after_close(noise, tmp_path):
     for use in [*uses, lambda: cuvf.create(tmp_path / "a.mp4", like=video)]:
         with pytest.raises(cuvf.ClosedError):
             use()
+
+
+def thirty(path, codec="libx264", **options):
+    return support.make_clip(path, [support.numbered(n) for n in range(30)], codec, **options)
+
+
+def video_places(path):
+    with av.open(str(path)) as container:
+        return [(packet.pos, packet.size) for packet in container.demux(video=0) if packet.size]
+
+
+@pytest.mark.parametrize("name", ["a.avi", "a.flv", "a.h264", "a.ts", "a.gif", "a.png"])
+def test_any_file_rewinds_and_seeks(tmp_path, name):
+    path = tmp_path / name
+    if name in ("a.gif", "a.png"):
+        greys = np.linspace(0, 1, 9 if name == "a.gif" else 1, dtype=np.float32)
+        with cuvf.create(path, emulate=support.EMULATE) as out:
+            out.write(support.on_device(np.tile(greys.reshape(-1, 1, 1, 1), (1, 3, 16, 16))))
+    else:
+        thirty(path)
+
+    def rest():
+        return [pair for batch in video.batches(7, (2, 2)) for pair in zip(batch.times, numbers_in(batch), strict=True)]
+
+    with open_video(path) as video:
+        frames = rest()
+        assert len(frames) == len(support.decoded(path))
+        middle = len(frames) // 2
+        for seconds, first in [(video.start, 0), (frames[middle][0], middle), (-5, 0), (99, 99), (frames[0][0], 0)]:
+            video.seek(seconds)
+            assert rest() == frames[first:], seconds
+
+
+def test_a_seek_in_a_pipe_is_refused_at_once(tmp_path):
+    data = thirty(tmp_path / "a.ts").read_bytes()
+    os.mkfifo(tmp_path / "pipe.ts")
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit((tmp_path / "pipe.ts").write_bytes, data)
+        with open_video(tmp_path / "pipe.ts") as video:
+            with pytest.raises(cuvf.Error, match="can be read only once"):
+                video.seek(0)
+            assert all_numbers(video) == list(range(30))
+
+
+@pytest.mark.parametrize("name", ["a.flv", "a.avi"])
+def test_a_cut_between_packets_is_noticed(tmp_path, name):
+    path = thirty(tmp_path / name, options={"bf": "0"})
+    with open_video(path) as video:
+        assert all_numbers(video) == list(range(30))
+    # AVI's places are after a chunk's header.
+    path.write_bytes(path.read_bytes()[: video_places(path)[18][0] - (8 if name == "a.avi" else 0)])
+    numbers = []
+    with open_video(path) as video, pytest.raises(cuvf.DamagedError, match="should last 3"):
+        for batch in video.batches(5, (2, 2)):
+            numbers += numbers_in(batch)
+    assert numbers == list(range(18))
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.flv"])
+def test_concealed_damage_is_noticed_on_the_cpu(tmp_path, name):
+    pictures = [support.noisy(seed) for seed in range(15)]
+    path = support.make_clip(tmp_path / name, pictures, "libx264", options={"bf": "0", "coder": "cavlc"})
+    place, size = video_places(path)[5]
+    data = bytearray(path.read_bytes())
+    data[place + size // 2 : place + size] = bytes(size - size // 2)
+    path.write_bytes(data)
+    with open_video(path, nvdec=False) as video:
+        assert len(next(video.batches(99, (2, 2)))) == 5
+        with pytest.raises(cuvf.DamagedError, match="after 0.400 s"):
+            next(video.batches())
+        video.seek(1)
+        assert len(next(video.batches(99, (2, 2)))) == 5
+
+
+def test_a_join_is_not_damage_but_a_loss_is(tmp_path):
+    path = tmp_path / "a.ts"
+    path.write_bytes(thirty(path).read_bytes() * 3)
+    with open_video(path) as video:
+        assert all_numbers(video) == list(range(30)) * 3
+        video.seek(video.start + 4)
+        assert all_numbers(video) == [*range(10, 30), *range(30)]
+    place = video_places(path)[14][0]
+    path.write_bytes(path.read_bytes()[:place] + path.read_bytes()[place + 188 :])
+    with open_video(path) as video, pytest.raises(cuvf.DamagedError, match="a packet is incomplete"):
+        all_numbers(video)
+
+
+@pytest.mark.parametrize("nvdec", [True, False])
+def test_a_crop_on_the_left(tmp_path, nvdec):
+    options = {"x264-params": "crop-rect=2,2,0,0"}
+    cropped = support.make_clip(tmp_path / "a.h264", [support.noisy(1)], "libx264", options=options)
+    whole = support.make_clip(tmp_path / "b.h264", [support.noisy(1)], "libx264")
+    luma, *chroma = support.planes_of(support.decoded(whole)[0])
+    with open_video(cropped, nvdec=nvdec) as video:
+        assert video.size == (94, 62)
+        values = next(video.batches()).numpy()[0]
+    assert levels_apart(values, reference([luma[2:, 2:], *(plane[1:, 1:] for plane in chroma)], (94, 62))) < 0.01
+
+
+def test_an_odd_rotation_names_the_way_out(tmp_path):
+    data = thirty(tmp_path / "a.mp4").read_bytes()
+    matrix = data.index(struct.pack(">5i", 65536, 0, 0, 0, 65536), data.index(b"tkhd"))
+    turned = struct.pack(">5i", 46341, 46341, 0, -46341, 46341)
+    (tmp_path / "a.mp4").write_bytes(data[:matrix] + turned + data[matrix + len(turned) :])
+    with pytest.raises(cuvf.Error, match="45.0 degrees.*upright=False"):
+        open_video(tmp_path / "a.mp4")
+    with open_video(tmp_path / "a.mp4", upright=False) as video:
+        assert video.size == (WIDTH, HEIGHT)
+
+
+@pytest.mark.parametrize(("stated_by_container", "placed"), [(2, (0, 16, 48, 16)), (4, (0, 20, 48, 8))])
+def test_letterboxing_keeps_the_shape_of_wide_pixels(tmp_path, stated_by_container, placed):
+    data = thirty(tmp_path / "a.mp4", options={"aspect": "2/1"}).read_bytes()
+    place = data.index(b"pasp") + 4
+    (tmp_path / "a.mp4").write_bytes(data[:place] + struct.pack(">i", stated_by_container) + data[place + 4 :])
+    with open_video(tmp_path / "a.mp4") as video:
+        assert next(video.batches(1, (48, 48), fit="letterbox")).placed == (placed,)

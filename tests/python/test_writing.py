@@ -197,3 +197,74 @@ def test_a_bad_output_is_refused_at_once(movie, tmp_path):
             with pytest.raises((OSError, ValueError), match=message):
                 cuvf.create(path, like=video, **options)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.avi", {"codec": "mjpeg", "pixel_format": "yuvj420p"}),
+        ("a.mkv", {"codec": "mjpeg"}),
+        *((f"a.{container}", {"codec": "mpeg4"}) for container in ("avi", "mp4", "mkv")),
+        ("a.avi", {"codec": "ffv1"}),
+        ("a.webm", {"codec": "libvpx"}),
+        ("a.avi", {"codec": "mpeg2video"}),
+        ("a.mov", {"codec": "prores_ks"}),
+        *((f"a.{kind}", {}) for kind in ("avi", "jpg", "gif", "png", "bmp", "tiff", "y4m")),
+        ("a.webp", {"options": {"quality": 100}}),
+    ],
+)
+@pytest.mark.parametrize("is_like_full_range", [False, True])
+def test_readers_get_the_colour_that_was_written(tmp_path, name, options, is_like_full_range):
+    green = np.tile(np.array([30, 220, 60], np.uint8), (1, 64, 160, 1))
+    with open_video(CLIPS / "full-range.mp4") as video, cuvf.create(tmp_path / name, video, rate=25, **options) as out:
+        out.write(on_device(green), like=next(video.batches(1, (160, 64))) if is_like_full_range else None)
+    # Two roundings to 8 bits and a lossy codec. The wrong matrix or range is off by 10 or more.
+    with av.open(str(tmp_path / name)) as container:
+        frame = next(container.decode(video=0))
+    assert abs(frame.reformat(format="gbrp").to_ndarray().astype(int) - green[0]).max() <= 4
+    with open_video(tmp_path / name) as video:
+        assert abs(next(video.batches(dtype="uint8", layout="nhwc")).numpy().astype(int) - green).max() <= 4
+
+
+def test_large_untagged_video_is_bt709(tmp_path):
+    rgb = np.tile(np.array([0, 1, 0], np.float32).reshape(3, 1, 1), (1, 720, 16))
+    with cuvf.create(tmp_path / "a.avi", emulate=EMULATE, **LOSSLESS) as out:
+        out.write(on_device(rgb))
+    assert abs(planes_of(decoded(tmp_path / "a.avi")[0]) - support.encoded(rgb)).max() < 0.501
+
+
+@pytest.mark.parametrize("name", ["b.mp4", "b.mkv", "b.ts", "b.gif"])
+def test_repeated_timestamps_are_nudged(tmp_path, name):
+    stamps = [0, 0, 10, 20, 20, 20, 30, 40]
+    source = support.make_clip(tmp_path / "a.mkv", [support.numbered(n) for n in range(8)], "ffv1")
+    copy(source, tmp_path / name, "setpts='(N-gte(N,1)-gte(N,4)-gte(N,5))/10/TB'")
+    times = np.array([frame.time for frame in decoded(tmp_path / name)])
+    assert min(np.diff(times)) > 0
+    assert times - times[0] == pytest.approx(np.array(stamps) / 100, abs=0.021 if name == "b.gif" else 0.0021)
+
+
+@pytest.mark.parametrize("kind", ["png", "jpg"])
+def test_several_pictures_need_numbered_names(movie, tmp_path, kind):
+    with pytest.raises(ValueError, match=f"holds one picture.*g%03d.{kind}"):
+        copy(movie, tmp_path / f"g.{kind}")
+    assert not list(tmp_path.iterdir())
+    copy(movie, tmp_path / f"g%03d.{kind}", "trim=end_frame=5")
+    assert [decoded(path)[0].width for path in sorted(tmp_path.iterdir())] == [96] * 5
+
+
+@support.needs_emulator
+def test_a_read_only_array(tmp_path):
+    rgb = colours(2, 3, 16, 24)
+    rgb.flags.writeable = False
+    with cuvf.create(tmp_path / "a.mkv", emulate=True, **LOSSLESS) as out:
+        out.write(rgb)
+        out.write(np.broadcast_to(rgb[0], rgb.shape))
+    for frame, expected in zip(decoded(tmp_path / "a.mkv"), rgb[[0, 1, 0, 0]], strict=True):
+        assert abs(planes_of(frame) - support.encoded(expected.astype(float))).max() < 0.501
+
+
+@pytest.mark.parametrize(("name", "codec"), [("b.y4m", None), ("b.mkv", "mpeg4"), ("b.mkv", "mpeg2video")])
+def test_formats_with_coarse_clocks_keep_the_rate(tmp_path, name, codec):
+    source = support.make_clip(tmp_path / "a.ts", [support.numbered(n) for n in range(30)], "libx264")
+    copy(source, tmp_path / name, codec=codec)
+    assert np.diff([frame.time for frame in decoded(tmp_path / name)]) == pytest.approx([0.1] * 29)
