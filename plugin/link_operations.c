@@ -208,6 +208,20 @@ int link_send(LinkOperations *operations, AVFilterLink *link, AVFrame *frame)
     return status;
 }
 
+/* Closing a source with this flag runs the graph that it says it is in. */
+int graph_finish_work(AVFilterGraph *graph)
+{
+    LinkOperations *s;
+    int status = link_operations_create(&s);
+    if (status >= 0 && (status = avfilter_link(s->source, 0, s->sink, 0)) >= 0) {
+        s->source->graph = graph;
+        status = av_buffersrc_close(s->source, 0, AV_BUFFERSRC_FLAG_PUSH);
+        s->source->graph = s->graph;
+    }
+    link_operations_free(&s);
+    return status;
+}
+
 AVFrame *filter_new_frame(Filter *filter)
 {
     AVFrame *frame = filter->link_operations->spare_frame;

@@ -34,6 +34,9 @@ int link_write(LinkOperations *operations, AVFilterLink *link, const LinkInfo *i
 /* Takes the frame, also on failure. */
 int link_send(LinkOperations *operations, AVFilterLink *link, AVFrame *frame);
 
+/* Lets the filters of `graph` do the work that they already have, without asking any for a frame. */
+int graph_finish_work(AVFilterGraph *graph);
+
 #define THE_OUTPUT (-1)
 
 /* Offers formats on one input of `context`, or on THE_OUTPUT. The last two are the query callback's arguments. */

@@ -95,6 +95,11 @@ static void keep_outputs(const AVFilterGraph *graph, int64_t requests)
     }
 }
 
+static bool can_rescue(const Filter *filter)
+{
+    return filter && filter->type && filter->type->ops->rescue;
+}
+
 /* Earlier filters go first, since their frames pass through later ones. */
 static void rescue_from(AVFilterContext *context, const AVFilterContext *sink, bool *seen)
 {
@@ -106,7 +111,7 @@ static void rescue_from(AVFilterContext *context, const AVFilterContext *sink, b
             rescue_from(context->inputs[i]->src, sink, seen);
     }
     Filter *filter = our_filter(context);
-    if (!filter || !filter->type || !filter->type->ops->rescue)
+    if (!can_rescue(filter))
         return;
 
     USE_DECIMAL_POINTS(filter->type);
@@ -123,10 +128,20 @@ static void rescue_from(AVFilterContext *context, const AVFilterContext *sink, b
 /* Only a change in frames from outside makes the tool rebuild a graph. */
 static void rescue(AVFilterGraph *graph)
 {
-    bool has_input = false;
-    for (unsigned i = 0; i < graph->nb_filters; i++)
-        has_input |= is_stock_filter(graph->filters[i], "buffer") || is_stock_filter(graph->filters[i], "abuffer");
-    bool *seen = has_input ? av_calloc(graph->nb_filters, sizeof(*seen)) : NULL;
+    bool has_input = false, has_output = false, has_ours = false;
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        AVFilterContext *context = graph->filters[i];
+        has_input |= is_stock_filter(context, "buffer") || is_stock_filter(context, "abuffer");
+        has_output |= is_video_output(context);
+        has_ours |= can_rescue(our_filter(context));
+    }
+    if (!has_input || !has_output || !has_ours)
+        return;
+    /* The tool need not have emptied the graph: frames may be at its outputs, or on their way there. One that fails now
+     * would have failed a moment later, and the rest are still worth keeping. */
+    (void)graph_finish_work(graph);
+    keep_outputs(graph, 0);
+    bool *seen = av_calloc(graph->nb_filters, sizeof(*seen));
     for (unsigned i = 0; seen && i < graph->nb_filters; i++) {
         if (is_video_output(graph->filters[i]))
             rescue_from(graph->filters[i], graph->filters[i], seen);

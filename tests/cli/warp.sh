@@ -32,9 +32,27 @@ test_a_job_that_stops_early_ends_an_endless_zoom() {
     equal "$(ours "${PATTERN[@]}" -vf zoompan_cuvf=d=1e9:s=16x16,hwdownload_cuvf -frames:v 3 -f framecrc - | grep -c '^0,')" 3
 }
 
-test_a_slideshow_of_photos_of_any_size_keeps_its_time() {
+make_photos() {
     local n=0 size
     for size in 96x54 81x61 64x36; do stock -f lavfi -i testsrc2=$size -frames:v 1 "photo$((++n)).png"; done
-    equal "$(ours -framerate 1 -i photo%d.png -vf zoompan_cuvf=d=in+2:s=32x18,hwdownload_cuvf -f framecrc - |
-        awk -F, '/^0,/ { print $3 + 0 }' | xargs)" "$(seq 0 8 | xargs)"
+}
+slideshow() { ours -framerate 1 -i photo%d.png "$@" -f framecrc -; }
+times_of_stream() { awk -F, -v stream="$1" '$1 == stream { print $3 + 0 }' | xargs; }
+
+test_a_slideshow_of_photos_of_any_size_keeps_its_time() {
+    make_photos
+    equal "$(slideshow -vf zoompan_cuvf=d=in+2:s=32x18,hwdownload_cuvf | times_of_stream 0)" "$(seq 0 8 | xargs)"
+}
+
+# FFmpeg 9 takes the next photo as soon as it is decoded, with frames still in the graph. realtime lets the decoder lead.
+test_a_rebuild_loses_no_frame_that_is_under_way() {
+    make_photos
+    local count zoom stream
+    for count in 1 2 3; do
+        zoom=zoompan_cuvf=d=$count:s=32x18
+        slideshow -vf $zoom,hwdownload_cuvf,realtime >one
+        equal "$(times_of_stream 0 <one)" "$(seq 0 $((3 * count - 1)) | xargs)"
+        slideshow -filter_complex "$zoom,split[a][b];[a]hwdownload_cuvf,realtime;[b]hflip_cuvf,hwdownload_cuvf,vflip" >two
+        for stream in 0 1; do equal "$(times_of_stream $stream <two)" "$(seq 0 $((3 * count - 1)) | xargs)"; done
+    done
 }
