@@ -18,7 +18,7 @@ static bool is_suffix(const char *word, size_t length, bool is_whole)
     return found;
 }
 
-void c_numbers_drop_suffixes(char *text)
+static void drop_suffixes(char *text, bool keeps_micro)
 {
     while (*text) {
         if (!strspn(text + (*text == '.'), DIGITS)) {
@@ -30,9 +30,20 @@ void c_numbers_drop_suffixes(char *text)
         (void)strtoull(text, &whole_end, strncasecmp(text, "0x", 2) ? 10 : 16);
         (void)strtod(text, &text);
         const size_t length = strspn(text, WORD_CHARACTERS);
-        if (is_suffix(text, length, text == whole_end))
+        const bool is_micro = keeps_micro && length == 1 && *text == 'u';
+        if (!is_micro && is_suffix(text, length, text == whole_end))
             memmove(text, text + length, strlen(text + length) + 1);
     }
+}
+
+void c_numbers_drop_suffixes(char *text)
+{
+    drop_suffixes(text, false);
+}
+
+void c_numbers_drop_suffixes_of_real(char *text)
+{
+    drop_suffixes(text, true);
 }
 
 static bool take(const char **text, const char *mark)

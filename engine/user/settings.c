@@ -117,12 +117,15 @@ static int add_setting(Change *change, const Fields *params, const Filter *filte
         *bracket = '\0';
     const char *name = trim(setting);
     char *text = trim(equals + 1);
-    c_numbers_drop_suffixes(text);
     const Field *field = params->at;
     while (field < params->at + params->count && strcmp(field->name, name) != 0)
         field++;
     if (field == params->at + params->count)
         return refuse_name(params, filter, name);
+    if (field->type->kind == FIELD_REAL)
+        c_numbers_drop_suffixes_of_real(text);
+    else
+        c_numbers_drop_suffixes(text);
     if (bracket)
         return set_element(change, field, filter, trim(bracket + 1), text);
     return field->length ? set_list(change, field, filter, text) : set_value(change, field, 0, filter, text);

@@ -52,14 +52,23 @@ TEST(suffixes_are_those_of_c_and_other_prefixes_stay)
     static const struct {
         const char *text;
         double value;
-    } cases[] = {{"1.5f", 1.5}, {".5F+2.f", 2.5}, {"1e2f*2L", 200}, {"256u", 256},
-                 {"0x1f", 31},  {"0xFFu", 255},   {"3ULL-1lu", 2},  {"2Ki", 2048},
+    } cases[] = {{"1.5f", 1.5}, {".5F+2.f", 2.5}, {"1e2f*2L", 200}, {"256U", 256},
+                 {"0x1f", 31},  {"0xFFul", 255},  {"3ULL-1lu", 2},  {"2Ki", 2048},
                  {"5m", 5e-3},  {"1.5u", 1.5e-6}, {"2f", 2},        {"if(1,floor(2.5f))", 2}};
     EACH(given, cases) {
         trying("%s", given->text);
         CHECK_NEAR(result(echo(text("p1=%s", given->text), 0), "p1"), given->value, 1e-15);
     }
     CHECK(!strcmp(result_text(echo("p9=18446744073709551615ull", 0), "p9"), "18446744073709551615"));
+}
+
+TEST(u_is_micro_in_a_real_number_and_unsigned_in_a_whole_one)
+{
+    const AVFrame *out = echo("p1=5u|p3=2*250000u|p7=256u|p10=0xFFu+1u", 0);
+    CHECK_NEAR(result(out, "p1"), 5e-6, 1e-15);
+    CHECK_EQUAL(result(out, "p3"), 0.5);
+    CHECK_EQUAL(result(out, "p7"), 256);
+    CHECK_EQUAL(result(out, "p10"), 256);
 }
 
 #define LENGTH(...)               \
