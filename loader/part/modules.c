@@ -59,6 +59,7 @@ static void open_library(ModuleLibrary *library)
     void *handle = copy_in_process(library);
     if (handle && (bind_to(library, handle) || dlsym(RTLD_DEFAULT, library->marker)))
         return;
+    library->problem[0] = 0; /* a private copy is not the user's to update */
     if ((handle = dlopen(library->file, RTLD_NOW)) && bind_to(library, handle))
         return;
     if (handle)

@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from typing import Any
 
 import av
@@ -106,8 +107,14 @@ def pyav_on_the_gpu(clip: str) -> Iterator[int]:
 
     constants: list[Any] = []
 
+    def tensor(plane: av.video.plane.VideoPlane, width: int) -> Any:
+        """PyAV 19.1's own DLPack export fails on a decoder's frames."""
+        array = {"data": (plane.buffer_ptr, False), "shape": (plane.height, width), "strides": (plane.line_size, 1)}
+        holder = SimpleNamespace(__cuda_array_interface__=array | {"typestr": "|u1", "version": 2})
+        return torch.as_tensor(holder, device="cuda")
+
     def planes(path: str) -> Iterator[Any]:
-        return ([torch.from_dlpack(plane).clone() for plane in frame.planes] for frame in pyav_frames(path))
+        return ([tensor(plane, frame.width).clone() for plane in frame.planes] for frame in pyav_frames(path))
 
     def convert(group: Any) -> Any:
         luma, chroma = (torch.stack(each) for each in zip(*group, strict=True))
