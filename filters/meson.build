@@ -20,6 +20,7 @@ subdir('palette')
 subdir('warp')
 subdir('motion')
 subdir('steady')
+subdir('enhance')
 subdir('user')
 
 declarations = []

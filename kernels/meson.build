@@ -4,6 +4,7 @@ kernel_recipes = {}
 left_out = []
 folders = ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', 'transfer']
 folders += ['keys', 'draw', 'formula', 'gather', 'palette', 'warp', 'motion', 'steady', 'quality']
+folders += ['enhance']
 foreach folder : folders
   subdir(folder)
   foreach name, variant : variants

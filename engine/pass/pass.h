@@ -37,6 +37,7 @@ typedef struct Pass {
     bool by_field;
     bool as_swscale;   /* each field and each chroma plane is scaled as a picture of its own */
     bool dither;       /* allowed; it is used where depth falls or tones are mapped */
+    unsigned unwanted; /* a bit for each component that the caller will overwrite, and that may be left out */
     ColourSteps steps; /* last, for pass_assign() */
 } Pass;
 

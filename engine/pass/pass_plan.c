@@ -89,6 +89,18 @@ static bool bars_share_chroma(const Pass *pass, const Layout *layout)
            (pass->bars.bottom && inside.height % (1 << layout->chroma_shift_y));
 }
 
+/* The plane stage leaves out a plane that has no address. */
+static void drop_unwanted_planes(Image *image, unsigned unwanted)
+{
+    unsigned wanted_planes = 0;
+    for (int i = 0; i < 4; i++)
+        wanted_planes |= (image_has(image, i) && !(unwanted >> i & 1)) << image->components[i].plane;
+    for (Component *own = image->components; own < image->components + 4; own++) {
+        if (!(wanted_planes >> own->plane & 1))
+            own->grid = (SampleGrid){0};
+    }
+}
+
 static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const Ends *ends, const PassWork *work,
                        const FillParams *border)
 {
@@ -124,6 +136,8 @@ static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, c
             parts[IN] = as_swscale_sees(parts[IN], by_field, field);
             parts[WINDOW] = as_swscale_sees(parts[WINDOW], by_field, field);
         }
+        if (pass->unwanted && !colours)
+            drop_unwanted_planes(&parts[WINDOW], pass->unwanted);
         if (planes)
             status = plane_stage_plan(&runner->fields[field], plan, &parts[IN], &parts[WINDOW], &resampler,
                                       dither && !colours);

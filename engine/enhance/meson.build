@@ -1,0 +1,1 @@
+library_sources += files('enhancer.c', 'fitting.c', 'plain_scaling.c', 'reader.c', 'writer.c')

@@ -1,0 +1,2 @@
+filters += 'onnx'
+library_sources += files('onnx.c')
