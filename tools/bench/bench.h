@@ -62,6 +62,8 @@ typedef struct Setup {
 typedef struct GpuTimes {
     double gpu, host, floor, peer;
     double memory_frames; /* GPU memory beyond the output frames held, in output frames */
+    double memory_bytes;  /* the same in bytes */
+    double first_frame;   /* from the graph's text to its first finished frame, on a GPU that is in use already */
 } GpuTimes;
 
 GpuTimes time_on_gpu(const Setup *setup, const Case *measured);

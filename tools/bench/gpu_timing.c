@@ -247,8 +247,12 @@ static bool is_input(const Rig *rig, const AVFrame *frame)
 static int warm_up(Rig *rig, GpuTimes *times)
 {
     const double available = available_memory();
+    const double began = seconds_now();
     int status = make_graph(rig);
-    for (int i = 0; status >= 0 && i < 3 * ROTATION; i++)
+    if (status >= 0 && (status = filter_one(rig)) >= 0)
+        status = DRIVER_CALL(NULL, cuStreamSynchronize, gpu_device_stream(rig->device));
+    times->first_frame = (seconds_now() - began) * 1e6;
+    for (int i = 1; status >= 0 && i < 3 * ROTATION; i++)
         status = filter_one(rig);
     /* The driver hands memory out in steps of 2 MiB, which would hide smaller frames. */
     const AVFrame *output = rig->outputs[0] ? rig->outputs[0] : rig->inputs[0];
@@ -259,6 +263,7 @@ static int warm_up(Rig *rig, GpuTimes *times)
         for (int i = 0; i < ROTATION; i++)
             held += rig->outputs[i] && !is_input(rig, rig->outputs[i]);
         times->memory_frames = (available - available_memory()) / frame - (held ? held + 1 : 0);
+        times->memory_bytes = times->memory_frames * frame;
     }
     return status;
 }
@@ -293,7 +298,7 @@ static int measure(Rig *rig, const Setup *setup, GpuTimes *times)
 
 GpuTimes time_on_gpu(const Setup *setup, const Case *measured)
 {
-    GpuTimes times = {NAN, NAN, NAN, NAN, NAN};
+    GpuTimes times = {NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     Rig rig = {.measured = measured};
     if (gpu_device_default(&rig.device, 0, NULL) < 0 || gpu_device_enter(rig.device, NULL) < 0)
         return times;

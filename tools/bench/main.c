@@ -24,6 +24,7 @@ static const char usage[] = "usage: cuvf-bench [OPTIONS] [CASE_PATTERN...]\n"
                             "  --ffmpeg PATH   the ffmpeg to time (ffmpeg)\n"
                             "  --seconds S     length of each ffmpeg run (1); 0 leaves them out\n"
                             "  --no-twins      leave out the CPU filters\n"
+                            "  --filters TEXT  time only this graph, on nv12\n"
                             "  --list          print the cases\n";
 
 #define MAX_CASES 512
@@ -205,6 +206,16 @@ static void run_first_frame(const Setup *setup)
     printf("\n");
 }
 
+static int run_given(const Setup *setup, const char *filters)
+{
+    const GpuTimes times = time_on_gpu(setup, &(Case){.format = "nv12", .filters = filters});
+    if (isnan(times.gpu))
+        return EXIT_FAILURE;
+    printf("%.1f microseconds a frame (floor %.1f, host %.1f), %.3f s to the first frame, %.0f MB of scratch.\n",
+           times.gpu, times.floor, times.host, times.first_frame / 1e6, times.memory_bytes / 1e6);
+    return EXIT_SUCCESS;
+}
+
 static int list_cases(void)
 {
     for (size_t i = 0; cases[i]; i++)
@@ -218,13 +229,15 @@ static int list_cases(void)
 int main(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"clip", 1, NULL, 'c'},     {"size", 1, NULL, 'z'}, {"ffmpeg", 1, NULL, 'f'}, {"seconds", 1, NULL, 's'},
-        {"no-twins", 0, NULL, 't'}, {"list", 0, NULL, 'l'}, {"help", 0, NULL, 'h'},   {0}};
+        {"clip", 1, NULL, 'c'},    {"size", 1, NULL, 'z'},     {"ffmpeg", 1, NULL, 'f'},
+        {"seconds", 1, NULL, 's'}, {"no-twins", 0, NULL, 't'}, {"list", 0, NULL, 'l'},
+        {"help", 0, NULL, 'h'},    {"filters", 1, NULL, 'g'},  {0}};
     char launcher[PATH_MAX] = "cuvf";
     if (realpath("/proc/self/exe", launcher))
         memcpy(strrchr(launcher, '/') + 1, "cuvf", sizeof("cuvf"));
     Setup setup = {
         .ffmpeg = "ffmpeg", .launcher = launcher, .width = TARGETS_WIDTH, .height = TARGETS_HEIGHT, .seconds = 1};
+    const char *given = NULL;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'l')
             return list_cases();
@@ -232,6 +245,8 @@ int main(int argc, char **argv)
             setup.clip = optarg;
         else if (option == 'f')
             setup.ffmpeg = optarg;
+        else if (option == 'g')
+            given = optarg;
         else if (option == 's')
             setup.seconds = strtod(optarg, NULL);
         else if (option == 't')
@@ -250,6 +265,8 @@ int main(int argc, char **argv)
     }
     cuvf_print_info(stdout);
     printf("input: %dx%d, %s\n\n", setup.width, setup.height, setup.clip ? setup.clip : "test pattern");
+    if (given)
+        return run_given(&setup, given);
     run_cases(&setup);
     if (setup.seconds > 0 && setup.clip)
         run_decoder_jobs(&setup);
