@@ -94,7 +94,7 @@ def export(shape: Shape, path: Path) -> None:
         return str(nodes[-1].output[0])
 
     def picture(name: str) -> Any:
-        sides = [1, shape.colours, f"{name}_height", f"{name}_width"]
+        sides: list[int | str] = [1, shape.colours, f"{name}_height", f"{name}_width"]
         return onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, sides)
 
     value = "input"
