@@ -267,6 +267,7 @@ TEST(running_holds_little_changes_no_input_and_never_waits_or_allocates)
 TEST(unknown_options_are_refused_by_name)
 {
     EACH_EXAMPLE(example)
-        CHECK_REFUSED(text("%s%cno_such_option=1", example_graph(example), example->arguments ? ':' : '='),
+        CHECK_REFUSED(text("%s%cno_such_option=1", example_graph(example),
+                           example->arguments || example->make_arguments ? ':' : '='),
                       new_frame("nv12", 64, 64), "no_such_option");
 }

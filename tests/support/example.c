@@ -21,7 +21,7 @@ const Example *const *example_list(void)
 
 static const char *filter_text(const Example *example)
 {
-    const char *arguments = example->arguments;
+    const char *arguments = example->make_arguments ? example->make_arguments() : example->arguments;
     if (!arguments)
         return example->filter;
     const char *mark = strstr(arguments, "%s");

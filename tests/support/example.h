@@ -11,10 +11,11 @@ typedef struct Example {
     int largest_side;      /* 0 means 16384; less where the output is larger than the input */
     int held_frames;       /* input frames that it may keep between calls, for each input */
     bool changes_frame_count;
-    bool changes_flat_pictures; /* a flat input need not come out flat */
-    bool waits_for_gpu;         /* it brings results back to the host */
-    bool downloads;             /* it puts out software frames */
-    const char *before;         /* graph text that makes its inputs from the one that is given, or NULL */
+    bool changes_flat_pictures;          /* a flat input need not come out flat */
+    bool waits_for_gpu;                  /* it brings results back to the host */
+    bool downloads;                      /* it puts out software frames */
+    const char *before;                  /* graph text that makes its inputs from the one that is given, or NULL */
+    const char *(*make_arguments)(void); /* in place of `arguments`, where they name a file that the test makes */
 } Example;
 
 #define EXAMPLES(...)                                                   \
