@@ -31,7 +31,8 @@ void cuvf_print_info(FILE *out)
     } users[] = {{"drawtext_cuvf", MODULE_DRAWTEXT},
                  {"subtitles_cuvf", MODULE_SUBTITLES},
                  {"ass_cuvf", MODULE_SUBTITLES},
-                 {"libvmaf_cuvf", MODULE_MODELS}};
+                 {"libvmaf_cuvf", MODULE_MODELS},
+                 {"onnx_cuvf", MODULE_ONNX}};
     for (size_t i = 0; i < FF_ARRAY_ELEMS(users); i++) {
         if (registry_find_quietly(users[i].filter) && module_problem(users[i].module))
             fprintf(out, "%s is off: %s\n", users[i].filter, module_problem(users[i].module));

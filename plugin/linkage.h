@@ -6,7 +6,7 @@
 void *stock_function(const char *name);
 
 /* Code that needs libraries beside FFmpeg's. */
-typedef enum Module { MODULE_DRAWTEXT, MODULE_SUBTITLES, MODULE_MODELS, MODULE_COUNT } Module;
+typedef enum Module { MODULE_DRAWTEXT, MODULE_SUBTITLES, MODULE_MODELS, MODULE_ONNX, MODULE_COUNT } Module;
 
 /* Opens the module's libraries, which nothing may call before. Returns NULL, or a line on what is missing. */
 const char *module_problem(Module module);

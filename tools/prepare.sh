@@ -23,6 +23,9 @@ missing_packages() {
     has_library harfbuzz || echo libharfbuzz-dev
     has_library fribidi || echo libfribidi-dev
     has_library jansson || echo libjansson-dev
+    has_library libprotobuf-c || echo libprotobuf-c-dev
+    has_command protoc-gen-c || echo protobuf-c-compiler
+    has_command protoc || echo protobuf-compiler
 }
 
 install_packages() {

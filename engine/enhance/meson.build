@@ -1,1 +1,3 @@
-library_sources += files('enhancer.c', 'fitting.c', 'plain_scaling.c', 'reader.c', 'writer.c')
+if has_onnx
+  library_sources += files('enhancer.c', 'fitting.c', 'plain_scaling.c', 'reader.c', 'writer.c')
+endif

@@ -12,5 +12,8 @@ const AbsentFilter absent_filters[] = {
 #if !HAS_VMAF
     {"libvmaf_cuvf", "vmaf", "Jansson"},
 #endif
+#if !HAS_ONNX
+    {"onnx_cuvf", "onnx", "protobuf-c and its compiler"},
+#endif
     {0},
 };

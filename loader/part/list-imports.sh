@@ -6,7 +6,7 @@ set -eu
 output=$1 nm=$2
 shift 2
 "$nm" -P "$@" | awk '
-    $1 !~ /^(av|ass_|Fc|FT_|hb_|fribidi_|json_)/ { next }
+    $1 !~ /^(av|ass_|Fc|FT_|hb_|fribidi_|json_|protobuf_c_)/ { next }
     $2 == "U" { called[$1] }
     $2 ~ /^[TDR]$/ { defined[$1] }
     END { for (name in called) if (!(name in defined)) print "IMPORT(" name ")" }' | sort >"$output"

@@ -23,11 +23,13 @@ static ModuleLibrary fribidi = {"libfribidi.so.0", "fribidi_log2vis", {"fribidi_
 static ModuleLibrary fontconfig = {"libfontconfig.so.1", "FcFontMatch", {"Fc"}};
 static ModuleLibrary libass = {"libass.so.9", "ass_library_init", {"ass_"}};
 static ModuleLibrary jansson = {"libjansson.so.4", "json_loads", {"json_"}};
+static ModuleLibrary protobuf_c = {"libprotobuf-c.so.1", "protobuf_c_message_unpack", {"protobuf_c_"}};
 
 static ModuleLibrary *const modules[MODULE_COUNT][4] = {
     [MODULE_DRAWTEXT] = {&harfbuzz, &fribidi, &fontconfig},
     [MODULE_SUBTITLES] = {&libass, &fontconfig},
     [MODULE_MODELS] = {&jansson},
+    [MODULE_ONNX] = {&protobuf_c},
 };
 
 static void *find_in_library(const void *library, const char *name)
