@@ -46,14 +46,16 @@ class Graph:
     def value(self, name):
         if name not in self._values:
             nodes, self._evaluated = self.nodes[self._evaluated :], len(self.nodes)
-            known = self._values | self.constants
-            fed = {each: known[each] for node in nodes for each in node.input if each in known}
+            read = {each for node in nodes for each in node.input}
+            known = {each: array for each, array in (self._values | self.constants).items() if each in read}
+            fed = {each: array for each, array in known.items() if array.ndim == 4}
+            constants = [numpy_helper.from_array(known[each], each) for each in known if each not in fed]
             made = [each for node in nodes for each in node.output]
             inputs = [
                 helper.make_tensor_value_info(each, helper.np_dtype_to_tensor_dtype(array.dtype), array.shape)
                 for each, array in fed.items()
             ]
-            graph = helper.make_graph(nodes, "part", inputs, [onnx.ValueInfoProto(name=each) for each in made])
+            graph = helper.make_graph(nodes, "part", inputs, [onnx.ValueInfoProto(name=each) for each in made], constants)
             self._values.update(zip(made, open_session(self._wrap(graph)).run(made, fed)))
         return self._values[name]
 
