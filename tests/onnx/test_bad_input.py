@@ -364,8 +364,11 @@ def test_right_or_refused(path, name):
 
 
 def test_size_that_the_graph_does_not_allow(path):
-    model = Case(lambda g: g.shuffle(g.colours(g.op("SpaceToDepth", g.picture, blocksize=2), 2), 2)).model()
-    refused(path, "23x18", model=model, size=(23, 18))
+    def build(g):
+        small = g.conv(g.picture, 3, strides=[2, 2])
+        return g.op("Add", g.picture, g.resize(small, sizes=[1, 3, 18, 24]))
+
+    refused(path, "40x30", "24x18", model=Case(build, fixed=True).model(), size=(40, 30))
 
 
 @on_both_kernels
