@@ -150,9 +150,8 @@ static Spread spread_along(const Plan *plan, int axis, int64_t size, int inputs)
     return spread;
 }
 
-static Convolution spread_weights(Job *job, const Weights *weights, const Spread *x, const Spread *y)
+static Convolution spread_weights(Job *job, const Weights *weights, const Spread *x, const Spread *y, int up)
 {
-    const int up = x->written.stride;
     const Convolution convolution = new_convolution(job, weights, x->plain, y->plain, up * up);
     int64_t next = 0;
     for (int input = 0; input < weights->groups * weights->group_inputs; input++) {
@@ -169,33 +168,38 @@ static Convolution spread_weights(Job *job, const Weights *weights, const Spread
     return convolution;
 }
 
-static const Tensor *interleaved(Plan *plan, Stage *phases, int up, MapShape wanted)
+/* Leaves out the phases that a smaller stride lacks, and those past the last output. */
+static Selection used_phases(Job *job, const Spread *spread, int up)
 {
-    const MapShape shape = stage_shape(plan->job, wanted.channels, phases->shape.width * up, phases->shape.height * up);
-    Pick *picks = job_allocate(plan->job, phases->shape.channels, sizeof(*picks));
-    for (int i = 0; i < phases->shape.channels; i++)
+    const Selection selection = {spread->outputs, job_allocate(job, spread->outputs, sizeof(int64_t))};
+    for (int i = 0; i < spread->outputs; i++)
+        selection.places[i] = i / spread->written.stride * up + i % spread->written.stride;
+    return selection;
+}
+
+static Stage *interleaved(Plan *plan, Stage *phases, int up)
+{
+    const MapShape *from = &phases->shape;
+    const MapShape shape = stage_shape(plan->job, from->channels / (up * up), from->width * up, from->height * up);
+    Pick *picks = job_allocate(plan->job, from->channels, sizeof(*picks));
+    for (int i = 0; i < from->channels; i++)
         picks[i].channel = (int16_t)(i % shape.channels * up * up + i / shape.channels);
-    Stage *stage = stage_rearrangement(&plan->stages, &phases, 1, shape, (Rearrangement){up, 1, picks});
-    const int longest = FFMAX(wanted.width, wanted.height);
-    int64_t *places = job_allocate(plan->job, longest, sizeof(*places));
-    for (int i = 0; i < longest; i++)
-        places[i] = i;
-    const Selection crop[ONNX_MAX_RANK] = {[2] = {wanted.height, places}, [3] = {wanted.width, places}};
-    return onnx_select(plan, view_of(plan->job, stage, 4, CHANNELS_FIRST), crop, 0);
+    return stage_rearrangement(&plan->stages, &phases, 1, shape, (Rearrangement){up, 1, picks});
 }
 
 const Tensor *onnx_conv_transpose(Plan *plan)
 {
+    Job *job = plan->job;
     Stage *map = node_map(plan);
     const Weights weights = checked_weights(plan, true);
     const Spread y = spread_along(plan, 0, weights.kernels->shape.dims[2], map->shape.height);
     const Spread x = spread_along(plan, 1, weights.kernels->shape.dims[3], map->shape.width);
-    const int up = x.written.stride;
-    if (up != y.written.stride || up > ONNX_MAX_BLOCK)
-        job_refuse(plan->job, "Its two strides must be equal, and at most %d.", ONNX_MAX_BLOCK);
-    const MapShape wanted = stage_shape(plan->job, weights.outputs, x.outputs, y.outputs);
-    const MapShape shape =
-        stage_shape(plan->job, weights.outputs * up * up, (x.outputs + up - 1) / up, (y.outputs + up - 1) / up);
-    Stage *phases = stage_convolution(&plan->stages, map, shape, spread_weights(plan->job, &weights, &x, &y));
-    return interleaved(plan, phases, up, wanted);
+    const int up = FFMAX(x.written.stride, y.written.stride);
+    if (up > ONNX_MAX_BLOCK)
+        job_refuse(job, "Its stride is %d, and the limit is %d.", up, ONNX_MAX_BLOCK);
+    const MapShape shape = stage_shape(job, weights.outputs * up * up, (x.outputs + x.written.stride - 1) / x.written.stride,
+                                       (y.outputs + y.written.stride - 1) / y.written.stride);
+    Stage *phases = stage_convolution(&plan->stages, map, shape, spread_weights(job, &weights, &x, &y, up));
+    const Selection used[ONNX_MAX_RANK] = {[2] = used_phases(job, &y, up), [3] = used_phases(job, &x, up)};
+    return onnx_select(plan, view_of(job, interleaved(plan, phases, up), 4, CHANNELS_FIRST), used, 0);
 }
