@@ -151,11 +151,26 @@ void gpu_device_leave_after_freeing(bool entered)
         driver.cuCtxPopCurrent(&previous);
 }
 
-int gpu_device_multiprocessors(int *count, void *log)
+static int current_attribute(int *value, int attribute, void *log)
 {
     CUdevice device;
     const int status = DRIVER_CALL(log, cuCtxGetDevice, &device);
-    return status < 0 ? status : DRIVER_CALL(log, cuDeviceGetAttribute, count, ATTRIBUTE_MULTIPROCESSORS, device);
+    return status < 0 ? status : DRIVER_CALL(log, cuDeviceGetAttribute, value, attribute, device);
+}
+
+int gpu_device_multiprocessors(int *count, void *log)
+{
+    return current_attribute(count, ATTRIBUTE_MULTIPROCESSORS, log);
+}
+
+int gpu_device_capability(void *log)
+{
+    int major = 0;
+    int minor = 0;
+    int status = current_attribute(&major, ATTRIBUTE_MAJOR, log);
+    if (status >= 0)
+        status = current_attribute(&minor, ATTRIBUTE_MINOR, log);
+    return status < 0 ? status : major * 10 + minor;
 }
 
 int gpu_devices_print(FILE *out)

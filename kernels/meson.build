@@ -4,6 +4,8 @@ kernel_recipes = {}
 left_out = []
 folders = ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', 'transfer']
 folders += ['keys', 'draw', 'formula', 'gather', 'palette', 'warp', 'motion', 'steady', 'quality']
+# Its variants with -DTENSOR_CORES are for Turing and later.
+folders += 'network'
 foreach folder : folders
   subdir(folder)
   foreach name, variant : variants
@@ -39,19 +41,25 @@ if not use_nvcc and not use_clang
 endif
 
 kernel_flags = ['-std=c++17', '-I' + meson.project_source_root()]
-cubin_flags = []
+cubin_flags = {'any': [], 'tensor_cores': []}
 cubin_names = []
 if use_nvcc
   oldest = run_command(nvcc, '--list-gpu-arch', check: true).stdout().split()[0]
   known = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
   foreach capability : get_option('cubins')
     if 'sm_' + capability in known
-      cubin_flags += '-gencode=arch=@0@,code=sm_@1@'.format(oldest, capability)
+      # Tensor cores have other instructions in each generation, so those cubins do not come from the common PTX.
+      own = capability.to_int() < 75 ? [] : ['-gencode=arch=compute_@0@,code=sm_@0@'.format(capability)]
+      cubin_flags = {
+        'any': cubin_flags['any'] + ['-gencode=arch=@0@,code=sm_@1@'.format(oldest, capability)],
+        'tensor_cores': cubin_flags['tensor_cores'] + own,
+      }
       cubin_names += 'sm_' + capability
     endif
   endforeach
   nvcc_command = [nvcc, kernel_flags, get_option('werror') ? ['-Werror=all-warnings'] : [], '-MD', '-MF', '@DEPFILE@']
-  ptx_command = [nvcc_command, '-ptx', '-arch=' + oldest]
+  ptx_command = [nvcc_command, '-ptx']
+  ptx_targets = {'any': '-arch=' + oldest, 'tensor_cores': '-arch=compute_75'}
   kernel_targets = 'PTX for @0@ (nvcc)'.format(oldest.replace('compute', 'sm'))
 endif
 if use_clang
@@ -59,14 +67,17 @@ if use_clang
   # This PTX runs on the cards and drivers that newer toolkits have dropped.
   ptx_command = [
     cache.found() ? [cache] : [],
-    [clang, kernel_flags, '-x', 'cuda', '-S', '-O3', '--cuda-device-only', '--cuda-gpu-arch=sm_50'],
+    [clang, kernel_flags, '-x', 'cuda', '-S', '-O3', '--cuda-device-only'],
     ['-nocudainc', '-nocudalib', '--cuda-path=/nonexistent', '-ffreestanding'],
-    ['-Xclang', '-target-feature', '-Xclang', '+ptx60'],
     # A lambda that is left as a call makes each thread copy all the parameters to local memory.
     ['-mllvm', '-inline-threshold=100000'],
     ['-Wall', '-Wno-unused-function', '-Wno-pass-failed', get_option('werror') ? ['-Werror'] : []],
     ['-MD', '-MF', '@DEPFILE@'],
   ]
+  ptx_targets = {
+    'any': ['--cuda-gpu-arch=sm_50', '-Xclang', '-target-feature', '-Xclang', '+ptx60'],
+    'tensor_cores': ['--cuda-gpu-arch=sm_75', '-Xclang', '-target-feature', '-Xclang', '+ptx65'],
+  }
   kernel_targets = 'PTX for sm_50 (clang)'
 endif
 if cubin_names.length() > 0
@@ -89,21 +100,22 @@ foreach set, kernels : kernel_sets
       defines += recipe[i]
     endforeach
 
+    needs = '-DTENSOR_CORES' in defines ? 'tensor_cores' : 'any'
     images = [
       custom_target(
         input: recipe[0],
         output: name + '.ptx',
         depfile: name + '.ptx.d',
-        command: [ptx_command, defines, '@INPUT@', '-o', '@OUTPUT@'],
+        command: [ptx_command, ptx_targets[needs], defines, '@INPUT@', '-o', '@OUTPUT@'],
       ),
     ]
-    if cubin_flags.length() > 0
+    if cubin_flags[needs].length() > 0
       images += custom_target(
         input: recipe[0],
         output: name + '.fatbin',
         depfile: name + '.fatbin.d',
         # Turing holds fewer threads than some kernels ask to have resident. ptxas rightly ignores that, but warns.
-        command: [nvcc_command, '-fatbin', '-Xptxas=--disable-warnings', cubin_flags, defines, '@INPUT@', '-o', '@OUTPUT@'],
+        command: [nvcc_command, '-fatbin', '-Xptxas=--disable-warnings', cubin_flags[needs], defines, '@INPUT@', '-o', '@OUTPUT@'],
       )
     endif
     sources += custom_target(input: images, output: name + '.c', command: [embed, '@OUTPUT@', name, '@INPUT@'])

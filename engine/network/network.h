@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "kernels/network/maps.h"
+#include "kernels/network/layers.h"
 
 #define NETWORK_MAX_LAYERS 1024
 #define NETWORK_MAX_CHANNELS 1024
@@ -14,12 +14,6 @@
 typedef struct MapShape {
     int channels, width, height;
 } MapShape;
-
-/* Output i reads the inputs i * stride - before + k * dilation, for k below `size`. Those outside the map are zero. */
-typedef struct Window {
-    int size, stride, dilation;
-    int before; /* may be negative */
-} Window;
 
 typedef struct Convolution {
     Window x, y;
@@ -79,8 +73,9 @@ typedef struct Layer {
     int operand_repeat; /* channel c meets the operand's channel c / operand_repeat */
 } Layer;
 
-/* The last map is the result, and every other is read by some layer. A pixel shuffle at the end is left to whoever writes
- * the frame: colour c at (x, y) is channel (c * shuffle + y % shuffle) * shuffle + x % shuffle at (x, y) / shuffle. */
+/* The last map is the result, and every other is read by some layer. A pixel shuffle at the end is left to whoever
+ * writes the frame: colour c at (x, y) is channel (c * shuffle + y % shuffle) * shuffle + x % shuffle at (x, y) /
+ * shuffle. */
 typedef struct Network {
     MapShape picture; /* 1 channel for luma, or 3 for R, G and B; from 0 to 1 */
     Layer *layers;

@@ -21,6 +21,8 @@ typedef struct Thread {
     State state;
     uint32_t offered, received;
     int lane;
+    void *operands;
+    void (*operation)(void *const *lanes); /* while it waits in as_a_warp() */
 } Thread;
 
 static const Launch *launch;
@@ -129,6 +131,14 @@ static uint32_t vote(bool condition)
     return running->received;
 }
 
+static void as_a_warp(void *operands, void (*operation)(void *const *lanes))
+{
+    running->operands = operands;
+    running->operation = operation;
+    stop(AT_SHUFFLE);
+    running->operation = NULL;
+}
+
 static void *allocate(size_t size)
 {
     return heap_allocate(&launch->context->heap, size);
@@ -196,6 +206,19 @@ static void resume(int index)
     }
 }
 
+static void operate(const Thread *warp)
+{
+    void *lanes[WARP];
+    for (int i = 0; i < WARP; i++) {
+        if (warp[i].operation != warp->operation) {
+            fault(DRIVER_LAUNCH_FAILED, "a warp's lanes reached different matrix operations");
+            return;
+        }
+        lanes[i] = warp[i].operands;
+    }
+    warp->operation(lanes);
+}
+
 /* Returns whether any of the warp's threads was waiting to shuffle. */
 static bool complete_shuffle(Thread *warp, int size)
 {
@@ -207,6 +230,8 @@ static bool complete_shuffle(Thread *warp, int size)
     }
     if (waiting && waiting < WARP)
         fault(DRIVER_LAUNCH_FAILED, "only part of a warp reached a shuffle or vote");
+    else if (waiting && warp->operation)
+        operate(warp);
     for (int i = 0; waiting && i < size; i++) {
         if (warp[i].state == AT_SHUFFLE) {
             warp[i].received = warp[i].lane == EVERY_LANE ? votes : warp[warp[i].lane].offered;
@@ -261,7 +286,8 @@ void run_grid(void *queued)
                                .vote = vote,
                                .sample_texture = sample_texture,
                                .allocate = allocate,
-                               .release = release};
+                               .release = release,
+                               .as_a_warp = as_a_warp};
     if (launch->unchecked)
         catch_crashes();
     for (runtime.block_z = 0; runtime.block_z < launch->grid_z; runtime.block_z++) {

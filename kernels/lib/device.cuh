@@ -10,7 +10,7 @@
  *   atomic_add_32(), atomic_max_32(), atomic_min_32(), atomic_fetch_add_32(), atomic_add_shared()
  *   memory_fence(), load_fresh_32(), load_fresh_64()
  *   as_float(), as_bits(), pack_halves(), pick_bytes(), funnel_shift(), count_bits(), add_byte_distances(), raw_index()
- *   add_distance(), byte_distances(), atomic_max()
+ *   unpack_half(), add_distance(), byte_distances(), atomic_max()
  *   raw_sample() and raw_weight(), whose product is sample * weight * 2^-149 with no conversion instruction
  */
 #pragma once

@@ -159,6 +159,14 @@ DEVICE uint32_t pack_halves(float low, float high)
     return half_bits(low) | half_bits(high) << 16;
 }
 
+DEVICE float unpack_half(uint32_t halves, int index)
+{
+    const uint32_t bits = halves >> 16 * index;
+    const uint32_t fields = (bits & 0x7FFF) << 13;
+    const float size = (bits & 0x7C00) == 0x7C00 ? as_float(fields | 0x7F800000) : as_float(fields) * 0x1p112F;
+    return bits & 0x8000 ? -size : size;
+}
+
 DEVICE int count_bits(uint32_t value)
 {
     return __builtin_popcount(value);

@@ -136,6 +136,17 @@ DEVICE uint32_t pack_halves(float low, float high)
     return result;
 }
 
+/* The low (0) or high (1) one of two half-precision numbers. */
+DEVICE float unpack_half(uint32_t halves, int index)
+{
+    float result;
+    if (index)
+        asm("{.reg .b16 l, h; mov.b32 {l, h}, %1; cvt.f32.f16 %0, h;}" : "=f"(result) : "r"(halves));
+    else
+        asm("{.reg .b16 l, h; mov.b32 {l, h}, %1; cvt.f32.f16 %0, l;}" : "=f"(result) : "r"(halves));
+    return result;
+}
+
 DEVICE int count_bits(uint32_t value)
 {
     return DEVICE_INTRINSIC(__builtin_popcount, __popc)(value);

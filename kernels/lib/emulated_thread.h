@@ -24,6 +24,8 @@ typedef struct EmulatedThread {
     void (*sample_texture)(uint64_t texture, float x, float y, float *texel);
     void *(*allocate)(size_t size);
     void (*release)(void *memory);
+    /* Waits for the whole warp, then calls `operation` once, with what each lane passed. */
+    void (*as_a_warp)(void *operands, void (*operation)(void *const *lanes));
 } EmulatedThread;
 
 static inline size_t emulated_region_slot(uint64_t address)

@@ -1,0 +1,165 @@
+/* Reading cells, and the steps and the store that end every layer. */
+#pragma once
+
+#include "kernels/lib/device.cuh"
+#include "layers.h"
+
+struct Cell {
+    float value[CELL_CHANNELS];
+};
+
+#define EACH_CHANNEL(i) \
+    UNROLL              \
+    for (int i = 0; i < CELL_CHANNELS; i++)
+
+DEVICE int groups_of(const MapView &map)
+{
+    return (map.channels + CELL_CHANNELS - 1) / CELL_CHANNELS;
+}
+
+DEVICE bool has_column(const MapView &map, int x)
+{
+    return x >= map.area.left && x < map.area.right;
+}
+
+DEVICE bool has_row(const MapView &map, int y)
+{
+    return y >= map.area.top && y < map.area.bottom;
+}
+
+/* `x` may be negative, for a place from which others are counted. */
+DEVICE DeviceAddress cell_address(const MapView &map, int group, int x, int y)
+{
+    return indexed(indexed(map.origin, y, map.row_step), group, map.group_step) + static_cast<int64_t>(x * CELL_BYTES);
+}
+
+DEVICE Cell unpacked(const Words4 &halves)
+{
+    Cell cell;
+    EACH_CHANNEL(i)
+        cell.value[i] = unpack_half(halves.word[i / 2], i % 2);
+    return cell;
+}
+
+DEVICE Cell load_cell(const MapView &map, int group, int x, int y)
+{
+    return unpacked(load<Words4>(cell_address(map, group, x, y)));
+}
+
+DEVICE float load_channel(const MapView &map, int channel, int x, int y)
+{
+    const DeviceAddress cell = cell_address(map, channel / CELL_CHANNELS, x, y);
+    return unpack_half(load_unsigned<2>(cell + 2 * (channel % CELL_CHANNELS)), 0);
+}
+
+DEVICE Cell load_constants(DeviceAddress address, int index)
+{
+    address = indexed(address, index, sizeof(Cell));
+    const Floats4 parts[] = {load_floats(address), load_floats(address + sizeof(Floats4))};
+    Cell cell;
+    EACH_CHANNEL(i)
+        cell.value[i] = parts[i / 4].value[i % 4];
+    return cell;
+}
+
+DEVICE float sigmoid(float value)
+{
+    return fast_reciprocal(1 + fast_exp2(value * -1.44269504F));
+}
+
+DEVICE Cell load_operand(const Ending &ending, int group, int x, int y)
+{
+    if (ending.operand_repeat == 1)
+        return load_cell(ending.operand, group, x, y);
+    const float share = fast_reciprocal(static_cast<float>(ending.operand_repeat));
+    Cell cell;
+    EACH_CHANNEL(i) {
+        const int channel = static_cast<int>((static_cast<float>(group * CELL_CHANNELS) + (i + 0.5F)) * share);
+        cell.value[i] = load_channel(ending.operand, smaller(channel, ending.operand.channels - 1), x, y);
+    }
+    return cell;
+}
+
+/* A chain of tests, since a switch's table of jumps would lie in local memory. */
+DEVICE void combine(Cell &cell, uint32_t action, const Cell &operand)
+{
+#define COMBINE(name, result)                 \
+    if (action == (name)) {                   \
+        EACH_CHANNEL(i) {                     \
+            const float a = cell.value[i];    \
+            const float b = operand.value[i]; \
+            cell.value[i] = (result);         \
+        }                                     \
+        return;                               \
+    }
+    COMBINE(STEP_ADD, a + b)
+    COMBINE(STEP_MULTIPLY, a * b)
+    COMBINE(STEP_LEAK, a < 0 ? a * b : a)
+    COMBINE(STEP_AT_LEAST, larger(a, b))
+    COMBINE(STEP_AT_MOST, smaller(a, b))
+    COMBINE(STEP_SUBTRACT, a - b)
+    COMBINE(STEP_SUBTRACT_FROM, b - a)
+    COMBINE(STEP_DIVIDE, a * fast_reciprocal(b))
+    COMBINE(STEP_DIVIDE_INTO, b * fast_reciprocal(a))
+#undef COMBINE
+}
+
+DEVICE void transform(Cell &cell, uint32_t action, Cell &saved)
+{
+    const Cell before = cell;
+    if (action == STEP_SIGMOID) {
+        EACH_CHANNEL(i)
+            cell.value[i] = sigmoid(before.value[i]);
+    } else if (action == STEP_TANH) {
+        EACH_CHANNEL(i)
+            cell.value[i] = 2 * sigmoid(2 * before.value[i]) - 1;
+    } else if (action == STEP_SILU) {
+        EACH_CHANNEL(i)
+            cell.value[i] *= sigmoid(before.value[i]);
+    } else {
+        EACH_CHANNEL(i) {
+            cell.value[i] = action == STEP_SWAP ? saved.value[i] : before.value[i];
+            saved.value[i] = before.value[i];
+        }
+    }
+}
+
+DEVICE void finish(const Ending &ending, Cell cell, int group, int x, int y)
+{
+    Cell saved = {};
+    uint64_t steps = ending.steps;
+    UNROLL_BY(1)
+    for (int step = 0; step < ending.step_count; step++, steps >>= 8) {
+        const uint32_t action = steps & 15;
+        const uint32_t source = steps >> 4 & 15;
+        if (source == OPERAND_NONE) {
+            transform(cell, action, saved);
+            continue;
+        }
+        Cell operand = saved;
+        if (source == OPERAND_MAP)
+            operand = load_operand(ending, group, x, y);
+        else if (source == OPERAND_CONSTANTS)
+            operand = load_constants(ending.constants, group * ending.step_count + step);
+        combine(cell, action, operand);
+    }
+    /* A NaN in an unused channel would survive the next layer's weight of zero. */
+    const int used = ending.out.channels - group * CELL_CHANNELS;
+    if (used < CELL_CHANNELS) {
+        EACH_CHANNEL(i)
+            cell.value[i] = i < used ? cell.value[i] : 0;
+    }
+    Words4 halves;
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        halves.word[i] = pack_halves(cell.value[2 * i], cell.value[2 * i + 1]);
+    store(cell_address(ending.out, group, x, y), halves);
+}
+
+/* For the kernels that give a cell to each thread. Returns whether it is in the output. */
+DEVICE bool find_own_cell(const Ending &ending, int &x, int &y)
+{
+    x = ending.out.area.left + block_x() * CELL_THREADS_X + thread_x();
+    y = ending.out.area.top + block_y() * CELL_THREADS_Y + thread_y();
+    return x < ending.out.area.right && y < ending.out.area.bottom;
+}

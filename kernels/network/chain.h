@@ -1,0 +1,43 @@
+/* A chain of 3x3 convolutions that keep the size. A block walks down a strip of columns. Each warp holds a slice of
+ * one layer's weights in registers, and hands rows to the next layer through shared memory. */
+#pragma once
+
+#include "layers.h"
+
+#define CHAIN_MAX_LINKS 8
+
+typedef struct ChainShape {
+    int32_t groups;  /* the most in any of its maps, but for the output of a chain of one */
+    int32_t slices;  /* warps for each layer */
+    int32_t columns; /* of a strip; each further layer loses two */
+    int32_t links;   /* the most layers */
+    int32_t warps;   /* that a multiprocessor's registers hold */
+} ChainShape;
+
+/* X(name, the fields above). meson.build lists the names too. */
+#define CHAIN_SHAPES(X)          \
+    X(chain_16, 2, 1, 64, 8, 8)  \
+    X(chain_24, 3, 3, 64, 5, 16) \
+    X(chain_32, 4, 4, 64, 4, 16) \
+    X(chain_48, 6, 6, 64, 1, 12) \
+    X(chain_64, 8, 4, 32, 1, 8)
+
+typedef struct ChainLink {
+    DeviceAddress weights;
+    DeviceAddress biases, slopes; /* floats; a slope of 1 is no activation */
+    int32_t in_groups, out_groups;
+    int32_t silu; /* in place of the slopes */
+    int32_t unused;
+} ChainLink;
+KERNEL_SIZE(ChainLink, 40)
+
+/* The strips count as one long one, of which each block takes `rows`. The grid's y counts further output groups. */
+typedef struct ChainParams {
+    Ending ending;
+    MapView in;
+    int32_t width, height; /* of the whole maps */
+    int32_t rows, strips;
+    int32_t link_count, unused;
+    ChainLink links[CHAIN_MAX_LINKS];
+} ChainParams;
+KERNEL_SIZE(ChainParams, 488)
