@@ -105,10 +105,10 @@ DEVICE void add_groups(const Slice &slice, SharedAddress row, Sums (&sums)[3])
 {
     constexpr int depth = First + 1 < groups ? 2 : 1;
     const int lane = thread_x();
-    row += (First + (depth == 2 ? lane / 16 : 0)) * group_bytes + lane % 16 * CELL_BYTES;
+    const SharedAddress own = row + (First + (depth == 2 ? lane / 16 : 0)) * group_bytes + lane % 16 * CELL_BYTES;
     UNROLL
     for (int pixel = 0; pixel < phases + 2; pixel++) {
-        const Words4 cells = load_matrices<depth>(row + pixel_offset(pixel));
+        const Words4 cells = load_matrices<depth>(own + pixel_offset(pixel));
         UNROLL
         for (int across = 0; across < 3; across++) {
             const int phase = pixel - across;
