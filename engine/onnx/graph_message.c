@@ -135,6 +135,8 @@ static void link_nodes(Job *job, OnnxGraph *graph, const Onnx__Graph *stored)
             .output_count = (int)from->n_outputs,
         };
         graph_blame(job, node);
+        if (!from->n_outputs)
+            job_refuse(job, "It has no output.");
         node->inputs = find_values(job, graph, from->inputs, from->n_inputs);
         node->outputs = find_values(job, graph, from->outputs, from->n_outputs);
     }

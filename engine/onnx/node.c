@@ -46,8 +46,7 @@ double node_real(const Plan *plan, const char *name, double otherwise)
 
 int64_t node_whole(const Plan *plan, const char *name, int64_t otherwise)
 {
-    double value = node_real(plan, name, (double)otherwise);
-    return tensor_whole_at(&(Tensor){.values = &value}, 0);
+    return whole_number(node_real(plan, name, (double)otherwise));
 }
 
 int node_choice(const Plan *plan, const char *name, const char *const *choices)

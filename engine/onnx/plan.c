@@ -15,6 +15,11 @@ static void run_node(Plan *plan, const GraphNode *node)
 {
     plan->node = node;
     graph_blame(plan->job, node);
+    for (int i = 0; i < node->input_count; i++) {
+        const bool takes_sequence = !i && node->operation->run == onnx_sequence_at;
+        if (node_input(plan, i) && !node_input(plan, i)->parts == takes_sequence)
+            job_refuse(plan->job, "Its input %d %s a sequence.", i + 1, takes_sequence ? "must be" : "cannot be");
+    }
     const Tensor *result = node->operation->run(plan);
     if (node->outputs[0] >= 0)
         plan->values[node->outputs[0]] = result;
@@ -54,7 +59,7 @@ static Stage *find_result(Plan *plan)
 {
     const Tensor *output = plan->values[plan->graph->output];
     const MapShape *picture = &plan->stages.first->shape;
-    if (output->shape.rank != 4)
+    if (!output->view || output->shape.rank != 4)
         job_refuse(plan->job, "The model's output has the shape %s, which is not a picture's.",
                    shape_text(&output->shape).text);
     Stage *result = view_try_stage(&plan->stages, output, plan->graph->channels_last ? CHANNELS_LAST : CHANNELS_FIRST);
@@ -66,7 +71,8 @@ static Stage *find_result(Plan *plan)
                    picture->channels, shape->channels);
     const int scale = shape->width / picture->width;
     if (scale > ONNX_MAX_SCALE || shape->width != scale * picture->width || shape->height != scale * picture->height)
-        job_refuse(plan->job, "The model makes %dx%d from %dx%d, which is not a whole scale from 1 to %d.",
+        job_refuse(plan->job,
+                   "The model's output is %dx%d for an input of %dx%d, which is not a whole scale from 1 to %d.",
                    shape->width, shape->height, picture->width, picture->height, ONNX_MAX_SCALE);
     return result;
 }

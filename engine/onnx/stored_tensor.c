@@ -106,6 +106,8 @@ const Tensor *stored_tensor(TensorStore *store, const Onnx__Tensor *stored)
     Shape shape = {0};
     for (size_t i = 0; i < stored->n_dims; i++)
         shape_insert(job, &shape, shape.rank, stored->dims[i]);
+    if (!shape_is_possible(&shape))
+        job_refuse(job, "The tensor '%.120s' has the impossible shape %s.", stored->name, shape_text(&shape).text);
     const int64_t count = shape_count(job, &shape);
     const uint8_t *bytes = stored->raw.data;
     if (stored->is_external)

@@ -9,19 +9,25 @@
 
 #define MAX_ELEMENTS (INT64_C(1) << ONNX_MAX_ELEMENTS_LOG2)
 
-int64_t shape_count(Job *job, const Shape *shape)
+bool shape_is_possible(const Shape *shape)
 {
     int64_t count = 1;
-    bool is_empty = false;
     for (int axis = 0; axis < shape->rank; axis++) {
-        const int64_t size = shape->dims[axis];
-        if (size < 0 || size > MAX_ELEMENTS / count)
-            job_refuse(job, "The shape %s is negative, or past the limit of 2^%d elements.", shape_text(shape).text,
-                       ONNX_MAX_ELEMENTS_LOG2);
-        count *= FFMAX(size, 1);
-        is_empty |= !size;
+        if (shape->dims[axis] < 0 || __builtin_mul_overflow(count, FFMAX(shape->dims[axis], 1), &count))
+            return false;
     }
-    return is_empty ? 0 : count;
+    return count <= MAX_ELEMENTS;
+}
+
+int64_t shape_count(Job *job, const Shape *shape)
+{
+    if (!shape_is_possible(shape))
+        job_refuse(job, "The shape %s is negative, or past the limit of 2^%d elements.", shape_text(shape).text,
+                   ONNX_MAX_ELEMENTS_LOG2);
+    int64_t count = 1;
+    for (int axis = 0; axis < shape->rank; axis++)
+        count *= shape->dims[axis];
+    return count;
 }
 
 bool shape_equal(const Shape *a, const Shape *b)
@@ -108,9 +114,9 @@ Tensor *tensor_reshaped(Job *job, const Tensor *tensor, const Shape *shape)
     return result;
 }
 
-int64_t tensor_whole_at(const Tensor *tensor, int64_t index)
+int64_t whole_number(double value)
 {
-    const double value = tensor_at(tensor, index), most = 2.0 * MAX_ELEMENTS;
+    const double most = 2.0 * MAX_ELEMENTS;
     return isnan(value) ? 0 : (int64_t)fmin(fmax(value, -most), most);
 }
 

@@ -23,9 +23,10 @@ typedef enum ElementType {
 typedef struct Tensor {
     Shape shape;
     ElementType type;
-    double *values;          /* of a constant, whatever its type */
-    bool is_uniform;         /* one value stands for all, since such a constant may be as large as a map */
-    struct TensorView *view; /* NULL for a constant */
+    double *values;              /* of a constant, whatever its type */
+    bool is_uniform;             /* one value stands for all, since such a constant may be as large as a map */
+    struct TensorView *view;     /* NULL for a constant */
+    const struct Tensor **parts; /* if it is no tensor, but a sequence of shape.dims[0] of them */
 } Tensor;
 
 /* Positions along one axis, where -1 stands for a filler. With no `places`, the axis stays as it is. */
@@ -38,7 +39,8 @@ typedef struct ShapeText {
     char text[ONNX_MAX_RANK * 22 + 3];
 } ShapeText;
 
-/* Refuses a shape that is negative or past the limit. */
+/* Not negative, and within the limit. shape_count() refuses any other. */
+bool shape_is_possible(const Shape *shape);
 int64_t shape_count(Job *job, const Shape *shape);
 bool shape_equal(const Shape *a, const Shape *b);
 void shape_insert(Job *job, Shape *shape, int axis, int64_t size);
@@ -50,6 +52,8 @@ ShapeText shape_text(const Shape *shape);
 bool element_is_real(int type);
 /* The nearest value that the type holds. Halves keep a float's precision. */
 double element_round(ElementType type, double value);
+/* Clamped, so that a few can be added up. */
+int64_t whole_number(double value);
 
 Tensor *tensor_new(Job *job, ElementType type, const Shape *shape);
 Tensor *tensor_uniform(Job *job, ElementType type, const Shape *shape, double value);
@@ -61,8 +65,10 @@ static inline double tensor_at(const Tensor *tensor, int64_t index)
     return tensor->values[tensor->is_uniform ? 0 : index];
 }
 
-/* Clamped, so that a few can be added up. */
-int64_t tensor_whole_at(const Tensor *tensor, int64_t index);
+static inline int64_t tensor_whole_at(const Tensor *tensor, int64_t index)
+{
+    return whole_number(tensor_at(tensor, index));
+}
 
 const Tensor *tensor_selected(Job *job, const Tensor *tensor, const Selection selections[ONNX_MAX_RANK], double fill);
 const Tensor *tensor_transposed(Job *job, const Tensor *tensor, const int *order);

@@ -47,7 +47,7 @@ static int padding_before(const Taps *taps, int positions, int inputs)
     while (before < positions && taps->places[before] < 0)
         before++;
     for (int i = before; i < positions; i++) {
-        if (taps->places[i] != (i - before < inputs ? i - before : -1) || taps->weights[i] != 1)
+        if (taps->places[i] != (i - before < inputs ? i - before : -1))
             return -1;
     }
     return before + inputs <= positions ? before : -1;
@@ -76,14 +76,32 @@ static bool repeats_each(const Taps *taps, int positions, int inputs, int times)
     if (taps->count != 1 || positions != inputs * times)
         return false;
     for (int i = 0; i < positions; i++) {
-        if (taps->places[i] != i / times || taps->weights[i] != 1)
+        if (taps->places[i] != i / times)
             return false;
     }
     return true;
 }
 
+static bool only_picks_pixels(const Sampling *sampling)
+{
+    return sampling->x.count == 1 && sampling->y.count == 1;
+}
+
+static void read_through(Taps *taps, int positions, const Taps *inner)
+{
+    for (int i = 0; i < positions; i++)
+        taps->places[i] = taps->places[i] < 0 ? -1 : inner->places[taps->places[i]];
+}
+
 Stage *stage_sampling(Stages *stages, Stage *input, MapShape shape, Sampling sampling)
 {
+    /* Exporters crop one axis at a time. */
+    if (input->kind == STAGE_SAMPLING && only_picks_pixels(&input->sampling) && only_picks_pixels(&sampling) &&
+        input->sampling.fill == sampling.fill) {
+        read_through(&sampling.x, shape.width, &input->sampling.x);
+        read_through(&sampling.y, shape.height, &input->sampling.y);
+        input = input->inputs[0];
+    }
     /* As a rearrangement, an enlargement by repeats can merge with a pixel shuffle. */
     const int up = shape.width / input->shape.width;
     if (up <= ONNX_MAX_BLOCK && repeats_each(&sampling.x, shape.width, input->shape.width, up) &&

@@ -46,9 +46,10 @@ Stage *stage_rearrangement(Stages *stages, Stage *const *inputs, int input_count
 /* `constants` has one for each channel, or is NULL. `operand` has the input's shape, or is NULL. */
 Stage *stage_step(Stages *stages, Stage *input, StepAction action, float *constants, Stage *operand);
 
-/* For stage_rearrangement(), and those above. */
+/* Adds a stage just as it is. */
 Stage *stage_append(Stages *stages, StageKind kind, Stage *input, MapShape shape);
 
+/* With weights of 1, which a single tap has to keep. */
 Taps stage_taps(Job *job, int positions, int count);
 bool stage_only_picks_channels(const Stage *stage);
 int64_t stage_weights_per_channel(const Stage *convolution);

@@ -19,7 +19,8 @@ const Tensor *onnx_constant_of_shape(Plan *plan)
     const Shape shape = node_list(plan, node_input(plan, 0));
     for (int axis = 0; axis < shape.rank; axis++) {
         if (shape.dims[axis] > NETWORK_MAX_SIDE)
-            job_refuse(plan->job, "The shape %s is past the limit of %d a side.", shape_text(&shape).text, NETWORK_MAX_SIDE);
+            job_refuse(plan->job, "The shape %s is past the limit of %d a side.", shape_text(&shape).text,
+                       NETWORK_MAX_SIDE);
     }
     return tensor_uniform(plan->job, value ? value->type : ELEMENT_FLOAT, &shape, node_scalar(plan, value, 0));
 }
@@ -52,8 +53,7 @@ const Tensor *onnx_range(Plan *plan)
     const double step = node_scalar(plan, node_input(plan, 2), 1);
     if (step == 0)
         job_refuse(plan->job, "Its step is zero.");
-    double steps = ceil((limit - start) / step);
-    const int64_t count = FFMAX(tensor_whole_at(&(Tensor){.values = &steps}, 0), 0);
+    const int64_t count = whole_number(fmax(ceil((limit - start) / step), 0));
     Tensor *result = tensor_new(plan->job, node_input(plan, 0)->type, &(Shape){1, {count}});
     for (int64_t i = 0; i < count; i++)
         result->values[i] = element_round(result->type, start + (double)i * step);

@@ -197,8 +197,9 @@ const Tensor *onnx_conv_transpose(Plan *plan)
     const int up = FFMAX(x.written.stride, y.written.stride);
     if (up > ONNX_MAX_BLOCK)
         job_refuse(job, "Its stride is %d, and the limit is %d.", up, ONNX_MAX_BLOCK);
-    const MapShape shape = stage_shape(job, weights.outputs * up * up, (x.outputs + x.written.stride - 1) / x.written.stride,
-                                       (y.outputs + y.written.stride - 1) / y.written.stride);
+    const MapShape shape =
+        stage_shape(job, weights.outputs * up * up, (x.outputs + x.written.stride - 1) / x.written.stride,
+                    (y.outputs + y.written.stride - 1) / y.written.stride);
     Stage *phases = stage_convolution(&plan->stages, map, shape, spread_weights(job, &weights, &x, &y, up));
     const Selection used[ONNX_MAX_RANK] = {[2] = used_phases(job, &y, up), [3] = used_phases(job, &x, up)};
     return onnx_select(plan, view_of(job, interleaved(plan, phases, up), 4, CHANNELS_FIRST), used, 0);

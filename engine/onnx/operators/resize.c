@@ -67,8 +67,10 @@ static float source_position(Alignment alignment, const Stretch *stretch, int ou
 
 static int nearest_to(Rounding rounding, double position)
 {
-    return (int)(rounding == HALF_DOWN ? ceil(position - 0.5)
-                 : rounding == HALF_UP ? floor(position + 0.5)
+    /* A scale such as 1.3 is inexact, which must not decide a tie. */
+    const double slack = 1e-6;
+    return (int)(rounding == HALF_DOWN ? ceil(position - 0.5 - slack)
+                 : rounding == HALF_UP ? floor(position + 0.5 + slack)
                  : rounding == DOWN    ? floor(position)
                                        : ceil(position));
 }

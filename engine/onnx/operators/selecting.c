@@ -107,28 +107,61 @@ const Tensor *onnx_slice(Plan *plan)
     return onnx_select(plan, input, selections, 0);
 }
 
+/* The first input in `count` parts: of these `sizes`, or else of the size `even` while it lasts. */
+static const Tensor **split_input(Plan *plan, int axis, int64_t count, const Tensor *sizes, int64_t even)
+{
+    const Tensor *input = node_input(plan, 0), **parts = job_allocate(plan->job, count, sizeof(const Tensor *));
+    const int64_t size = input->shape.dims[axis];
+    for (int64_t i = 0, start = 0, end; i < count; i++, start = end) {
+        end = start + (sizes ? tensor_whole_at(sizes, i) : FFMIN(even, size - start));
+        if (end < start || end > size || (i == count - 1 && end != size))
+            job_refuse(plan->job, "Its parts do not add up to %" PRId64 ".", size);
+        Selection selections[ONNX_MAX_RANK] = {0};
+        selections[axis] = stepping(plan, start, end, 1);
+        parts[i] = onnx_select(plan, input, selections, 0);
+    }
+    return parts;
+}
+
 const Tensor *onnx_split(Plan *plan)
 {
-    const GraphNode *node = plan->node;
-    const Tensor *input = node_input(plan, 0), *sizes = node_input_or_numbers(plan, 1, "split"), *first = NULL;
-    const int axis = node_axis(plan, node_whole(plan, "axis", 0), input->shape.rank);
-    const int64_t size = input->shape.dims[axis], even = (size + node->output_count - 1) / node->output_count;
-    if (sizes && shape_count(plan->job, &sizes->shape) != node->output_count)
+    const Shape *shape = &node_input(plan, 0)->shape;
+    const Tensor *sizes = node_input_or_numbers(plan, 1, "split");
+    const int axis = node_axis(plan, node_whole(plan, "axis", 0), shape->rank), count = plan->node->output_count;
+    if (sizes && shape_count(plan->job, &sizes->shape) != count)
         job_refuse(plan->job, "Its sizes and outputs differ in number.");
-    int64_t start = 0;
-    for (int i = 0; i < node->output_count; i++) {
-        const int64_t end = start + (sizes ? tensor_whole_at(sizes, i) : FFMIN(even, size - start));
-        if (end < start || end > size || (i == node->output_count - 1 && end != size))
-            job_refuse(plan->job, "Its parts do not add up to %" PRId64 ".", size);
-        if (node->outputs[i] >= 0 && plan->graph->values[node->outputs[i]].is_needed) {
-            Selection selections[ONNX_MAX_RANK] = {0};
-            selections[axis] = stepping(plan, start, end, 1);
-            plan->values[node->outputs[i]] = onnx_select(plan, input, selections, 0);
-            first = i ? first : plan->values[node->outputs[i]];
-        }
-        start = end;
+    const Tensor **parts = split_input(plan, axis, count, sizes, (shape->dims[axis] + count - 1) / count);
+    for (int i = 1; i < count; i++) {
+        if (plan->node->outputs[i] >= 0)
+            plan->values[plan->node->outputs[i]] = parts[i];
     }
-    return first;
+    return parts[0];
+}
+
+const Tensor *onnx_split_to_sequence(Plan *plan)
+{
+    const Shape *shape = &node_input(plan, 0)->shape;
+    const Tensor *sizes = node_input(plan, 1);
+    const int axis = node_axis(plan, node_whole(plan, "axis", 0), shape->rank);
+    const int64_t even = sizes->shape.rank ? 0 : FFMAX(tensor_whole_at(sizes, 0), 1);
+    const int64_t count = even ? (shape->dims[axis] + even - 1) / even : shape_count(plan->job, &sizes->shape);
+    Tensor *sequence = tensor_uniform(plan->job, ELEMENT_FLOAT, &(Shape){1, {count}}, 0);
+    sequence->parts = split_input(plan, axis, count, even ? NULL : sizes, even);
+    return sequence;
+}
+
+static int64_t checked_index(const Plan *plan, int64_t index, int64_t size)
+{
+    if (index < -size || index >= size)
+        job_refuse(plan->job, "There is no index %" PRId64 " among %" PRId64 ".", index, size);
+    return index < 0 ? index + size : index;
+}
+
+const Tensor *onnx_sequence_at(Plan *plan)
+{
+    const Tensor *sequence = node_input(plan, 0);
+    const int64_t index = whole_number(node_scalar(plan, node_input(plan, 1), 0));
+    return sequence->parts[checked_index(plan, index, sequence->shape.dims[0])];
 }
 
 const Tensor *onnx_gather(Plan *plan)
@@ -138,12 +171,8 @@ const Tensor *onnx_gather(Plan *plan)
     const int64_t size = input->shape.dims[axis];
     Selection selections[ONNX_MAX_RANK] = {0};
     selections[axis] = new_selection(plan, shape_count(plan->job, &indices->shape));
-    for (int64_t i = 0; i < selections[axis].count; i++) {
-        const int64_t index = tensor_whole_at(indices, i);
-        if (index < -size || index >= size)
-            job_refuse(plan->job, "There is no index %" PRId64 " among %" PRId64 ".", index, size);
-        selections[axis].places[i] = index < 0 ? index + size : index;
-    }
+    for (int64_t i = 0; i < selections[axis].count; i++)
+        selections[axis].places[i] = checked_index(plan, tensor_whole_at(indices, i), size);
     Shape shape = {0};
     for (int i = 0; i < input->shape.rank; i++) {
         for (int k = 0; k < (i == axis ? indices->shape.rank : 1); k++)
