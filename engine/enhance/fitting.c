@@ -38,7 +38,7 @@ int fit_network(const OnnxModel *model, int width, int height, Network *network,
 {
     OnnxProblem problem;
     int status = onnx_model_network(model, width, height, network, &problem);
-    for (size_t i = 1; status < 0 && status != AVERROR(ENOMEM) && i < FF_ARRAY_ELEMS(multiples); i++) {
+    for (size_t i = 1; status == AVERROR_INVALIDDATA && i < FF_ARRAY_ELEMS(multiples); i++) {
         const int padded[] = {rounded_up(width, multiples[i]), rounded_up(height, multiples[i])};
         OnnxProblem ignored;
         if (padded[0] != width || padded[1] != height)

@@ -33,38 +33,41 @@ void job_free(Job *job)
     }
 }
 
-void job_refuse(Job *job, const char *format, ...)
+static void describe(const Job *job, const char *format, va_list arguments)
 {
     char *text = job->problem->text;
     const size_t size = sizeof(job->problem->text);
     const int start =
         job->node_type ? snprintf(text, size, "Node '%.120s' (%.60s): ", job->node_name, job->node_type) : 0;
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(text + start, size - start, format, arguments);
-    va_end(arguments);
     /* Names come from the file. */
     for (; *text; text++) {
         if ((unsigned char)*text < ' ' || *text == 0x7f)
             *text = '?';
     }
-    job->status = AVERROR_INVALIDDATA;
+}
+
+void job_give_up(Job *job, int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    describe(job, format, arguments);
+    va_end(arguments);
+    job->status = status;
     longjmp(job->escape, 1);
 }
 
 void job_out_of_memory(Job *job, int status)
 {
-    if (status != AVERROR(ENOMEM))
-        job_refuse(job, "The model needs more memory than the limit of %d MiB.", ONNX_MAX_MEMORY_MIB);
-    snprintf(job->problem->text, sizeof(job->problem->text), "Out of memory.");
-    job->status = status;
-    longjmp(job->escape, 1);
+    if (status == AVERROR(ENOMEM))
+        job_give_up(job, status, "Out of memory.");
+    job_give_up(job, ONNX_TOO_LARGE, "The model needs more memory than the limit of %d MiB.", ONNX_MAX_MEMORY_MIB);
 }
 
 void *job_try_allocate(Job *job, size_t size)
 {
     if (size > job->memory_left || size + BLOCK_OVERHEAD > job->memory_left) {
-        job->status = AVERROR_INVALIDDATA;
+        job->status = ONNX_TOO_LARGE;
         return NULL;
     }
     JobBlock *block = av_mallocz(sizeof(*block) + size);
@@ -89,7 +92,8 @@ void *job_allocate(Job *job, int64_t count, size_t size)
 void job_spend(Job *job, double work)
 {
     if (work > (double)job->work_left)
-        job_refuse(job, "Working out the model's constants takes more than the limit of %d million operations.",
-                   ONNX_MAX_WORK_MILLIONS);
+        job_give_up(job, ONNX_TOO_LARGE,
+                    "Working out the model's constants takes more than the limit of %d million operations.",
+                    ONNX_MAX_WORK_MILLIONS);
     job->work_left -= (int64_t)work;
 }

@@ -25,7 +25,8 @@ typedef struct Job {
 int job_run(Job *job, void (*body)(Job *job, void *opaque), void *opaque, OnnxProblem *problem);
 void job_free(Job *job);
 
-__attribute__((noreturn, format(printf, 2, 3))) void job_refuse(Job *job, const char *format, ...);
+__attribute__((noreturn, format(printf, 3, 4))) void job_give_up(Job *job, int status, const char *format, ...);
+#define job_refuse(job, ...) job_give_up(job, AVERROR_INVALIDDATA, __VA_ARGS__)
 
 /* Zeroed memory. The first gives up where the second returns NULL and sets `status`. */
 __attribute__((returns_nonnull)) void *job_allocate(Job *job, int64_t count, size_t size);

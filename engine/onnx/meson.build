@@ -10,7 +10,7 @@ endif
 summary('onnx_cuvf', has_onnx, bool_yn: true)
 if has_onnx
   filter_dependencies += protobuf_c
-  library_sources += custom_target(
+  onnx_schema = custom_target(
     input: 'schema.proto',
     output: ['schema.pb-c.c', 'schema.pb-c.h'],
     command: [
@@ -18,6 +18,7 @@ if has_onnx
       ['--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', 'schema.proto'],
     ],
   )
+  library_sources += onnx_schema
   library_sources += files(
     'files.c',
     'graph_message.c',
@@ -27,8 +28,8 @@ if has_onnx
     'lower/fold.c',
     'lower/fuse_steps.c',
     'lower/layers.c',
+    'lower/piece.c',
     'lower/rearrangement.c',
-    'lower/stage.c',
     'model.c',
     'node.c',
     'operators/arithmetic.c',
@@ -46,5 +47,12 @@ if has_onnx
     'stored_tensor.c',
     'tensor.c',
     'tensor_view.c',
+  )
+  filter_tests += onnx_schema[1]
+  filter_tests += files(
+    root / 'tests/filters/onnx_lowering.c',
+    root / 'tests/filters/onnx_refusals.c',
+    root / 'tests/support/model_text.c',
+    root / 'tests/support/network_rules.c',
   )
 endif

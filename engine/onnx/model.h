@@ -1,7 +1,12 @@
 /* An ONNX file: read once, and turned into a network for each picture size. */
 #pragma once
 
+#include <libavutil/error.h>
+
 #include "engine/network/network.h"
+
+/* The model is past a limit on memory, work or layers, so that a larger picture would fail too. */
+#define ONNX_TOO_LARGE AVERROR(E2BIG)
 
 typedef struct OnnxModel OnnxModel;
 

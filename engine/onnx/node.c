@@ -35,7 +35,7 @@ const char *node_text(const Plan *plan, const char *name)
 double node_scalar(const Plan *plan, const Tensor *tensor, double otherwise)
 {
     if (tensor && shape_count(plan->job, &tensor->shape) != 1)
-        job_refuse(plan->job, "It has the shape %s in place of one number.", shape_text(&tensor->shape).text);
+        job_refuse(plan->job, "It has the shape %s in place of one number.", shape_as_text(&tensor->shape).text);
     return tensor ? tensor->values[0] : otherwise;
 }
 
@@ -93,14 +93,15 @@ const Tensor *node_input_or_numbers(const Plan *plan, int index, const char *nam
     return node_input(plan, index) ? node_input(plan, index) : node_numbers(plan, name);
 }
 
-Stage *node_map(Plan *plan)
+Piece *node_map(Plan *plan)
 {
     const Tensor *input = node_input(plan, 0);
     if (!input->view)
         job_refuse(plan->job, "The operator is supported only on the picture, and not on a constant.");
     if (input->shape.rank != 4)
-        job_refuse(plan->job, "Its input has the shape %s, where 4 axes are needed.", shape_text(&input->shape).text);
-    return view_stage(&plan->stages, input, CHANNELS_FIRST);
+        job_refuse(plan->job, "Its input has the shape %s, where 4 axes are needed.",
+                   shape_as_text(&input->shape).text);
+    return view_piece(&plan->pieces, input, CHANNELS_FIRST);
 }
 
 float *node_per_channel(const Plan *plan, const Tensor *constant, const Shape *shape, MapAxes axes)
@@ -115,7 +116,7 @@ float *node_per_channel(const Plan *plan, const Tensor *constant, const Shape *s
         const int64_t first = i / stride % channels * stride;
         if (i != first && constant->values[i] != constant->values[first])
             job_refuse(plan->job, "Its constant of the shape %s differs from pixel to pixel, which is not supported.",
-                       shape_text(&constant->shape).text);
+                       shape_as_text(&constant->shape).text);
     }
     float *values = job_allocate(plan->job, shape->dims[axes.channel], sizeof(*values));
     for (int64_t c = 0; c < shape->dims[axes.channel]; c++)

@@ -48,23 +48,23 @@ static Plan run_graph(Job *job, const OnnxGraph *graph, int width, int height, c
 {
     Plan plan = new_plan(job, graph);
     plan.declared = declared;
-    Stage *picture = stage_picture(&plan.stages, stage_shape(job, graph->declared.channels, width, height));
+    Piece *picture = piece_picture(&plan.pieces, piece_shape(job, graph->declared.channels, width, height));
     plan.values[graph->input] = view_of(job, picture, 4, graph->channels_last ? CHANNELS_LAST : CHANNELS_FIRST);
     for (int i = 0; i < graph->node_count; i++)
         run_node(&plan, &graph->nodes[i]);
     return plan;
 }
 
-static Stage *find_result(Plan *plan)
+static Piece *find_result(Plan *plan)
 {
     const Tensor *output = plan->values[plan->graph->output];
-    const MapShape *picture = &plan->stages.first->shape;
+    const MapShape *picture = &plan->pieces.first->shape;
     if (!output->view || output->shape.rank != 4)
         job_refuse(plan->job, "The model's output has the shape %s, which is not a picture's.",
-                   shape_text(&output->shape).text);
-    Stage *result = view_try_stage(&plan->stages, output, plan->graph->channels_last ? CHANNELS_LAST : CHANNELS_FIRST);
+                   shape_as_text(&output->shape).text);
+    Piece *result = view_try_piece(&plan->pieces, output, plan->graph->channels_last ? CHANNELS_LAST : CHANNELS_FIRST);
     if (!result)
-        result = view_stage(&plan->stages, output, view_axes(&plan->stages, output));
+        result = view_piece(&plan->pieces, output, view_axes(&plan->pieces, output));
     const MapShape *shape = &result->shape;
     if (shape->channels != picture->channels)
         job_refuse(plan->job, "The model's output must have as many channels as its input, %d, but has %d.",
@@ -84,5 +84,5 @@ void graph_plan(Job *job, const OnnxGraph *graph, int width, int height, Network
     const bool differs = declared_width != width || declared_height != height;
     const Plan declared = differs ? run_graph(job, graph, declared_width, declared_height, NULL) : (Plan){0};
     Plan plan = run_graph(job, graph, width, height, differs ? &declared : NULL);
-    stages_lower(&plan.stages, find_result(&plan), network);
+    pieces_lower(&plan.pieces, find_result(&plan), network);
 }

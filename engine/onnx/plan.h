@@ -1,4 +1,4 @@
-/* Goes through a graph at one picture size. Constants are worked out, and what comes from the picture becomes stages.
+/* Goes through a graph at one picture size. Constants are worked out, and what comes from the picture becomes pieces.
  */
 #pragma once
 
@@ -9,7 +9,7 @@ typedef struct Plan {
     Job *job;
     const OnnxGraph *graph;
     const Tensor **values;
-    Stages stages;
+    Pieces pieces;
     const GraphNode *node;
     const struct Plan *declared; /* at the size that the model was exported for, if that is another */
 } Plan;
@@ -42,7 +42,7 @@ Shape node_axes(const Plan *plan, const Tensor *tensor, int rank);
 const Tensor *node_input_or_numbers(const Plan *plan, int index, const char *name);
 
 /* The first input, as a map with its channels first. */
-Stage *node_map(Plan *plan);
+Piece *node_map(Plan *plan);
 
 /* One value of a constant for each channel of a tensor of that shape. */
 float *node_per_channel(const Plan *plan, const Tensor *constant, const Shape *shape, MapAxes axes);

@@ -107,14 +107,14 @@ const Tensor *stored_tensor(TensorStore *store, const Onnx__Tensor *stored)
     for (size_t i = 0; i < stored->n_dims; i++)
         shape_insert(job, &shape, shape.rank, stored->dims[i]);
     if (!shape_is_possible(&shape))
-        job_refuse(job, "The tensor '%.120s' has the impossible shape %s.", stored->name, shape_text(&shape).text);
+        job_refuse(job, "The tensor '%.120s' has the impossible shape %s.", stored->name, shape_as_text(&shape).text);
     const int64_t count = shape_count(job, &shape);
     const uint8_t *bytes = stored->raw.data;
     if (stored->is_external)
         bytes = external_bytes(store, stored, count * size);
     else if (stored->raw.len ? stored->raw.len != (size_t)count * size : listed_count(stored) != (size_t)count)
         job_refuse(job, "The data of the tensor '%.120s' does not match its shape %s.", stored->name,
-                   shape_text(&shape).text);
+                   shape_as_text(&shape).text);
     Tensor *tensor = tensor_new(job, stored->type, &shape);
     const bool is_listed = !stored->is_external && !stored->raw.len;
     for (int64_t i = 0; i < count; i++)

@@ -22,7 +22,7 @@ bool shape_is_possible(const Shape *shape)
 int64_t shape_count(Job *job, const Shape *shape)
 {
     if (!shape_is_possible(shape))
-        job_refuse(job, "The shape %s is negative, or past the limit of 2^%d elements.", shape_text(shape).text,
+        job_refuse(job, "The shape %s is negative, or past the limit of 2^%d elements.", shape_as_text(shape).text,
                    ONNX_MAX_ELEMENTS_LOG2);
     int64_t count = 1;
     for (int axis = 0; axis < shape->rank; axis++)
@@ -60,13 +60,13 @@ Shape shape_broadcast(Job *job, const Shape *a, const Shape *b)
         if (result.dims[axis] == 1)
             result.dims[axis] = other.dims[axis];
         else if (other.dims[axis] != 1 && other.dims[axis] != result.dims[axis])
-            job_refuse(job, "The shapes %s and %s do not fit together.", shape_text(a).text, shape_text(b).text);
+            job_refuse(job, "The shapes %s and %s do not fit together.", shape_as_text(a).text, shape_as_text(b).text);
     }
     shape_count(job, &result);
     return result;
 }
 
-ShapeText shape_text(const Shape *shape)
+ShapeText shape_as_text(const Shape *shape)
 {
     ShapeText result = {"["};
     for (int axis = 0; axis < shape->rank; axis++)
@@ -107,7 +107,8 @@ Tensor *tensor_uniform(Job *job, ElementType type, const Shape *shape, double va
 Tensor *tensor_reshaped(Job *job, const Tensor *tensor, const Shape *shape)
 {
     if (shape_count(job, shape) != shape_count(job, &tensor->shape))
-        job_refuse(job, "The shape %s cannot become %s.", shape_text(&tensor->shape).text, shape_text(shape).text);
+        job_refuse(job, "The shape %s cannot become %s.", shape_as_text(&tensor->shape).text,
+                   shape_as_text(shape).text);
     Tensor *result = job_allocate(job, 1, sizeof(*result));
     *result = *tensor;
     result->shape = *shape;

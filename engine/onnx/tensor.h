@@ -47,7 +47,7 @@ void shape_insert(Job *job, Shape *shape, int axis, int64_t size);
 /* Adds leading axes of size 1. */
 Shape shape_with_rank(const Shape *shape, int rank);
 Shape shape_broadcast(Job *job, const Shape *a, const Shape *b);
-ShapeText shape_text(const Shape *shape);
+ShapeText shape_as_text(const Shape *shape);
 
 bool element_is_real(int type);
 /* The nearest value that the type holds. Halves keep a float's precision. */

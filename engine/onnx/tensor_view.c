@@ -19,10 +19,10 @@ typedef struct Loops {
 } Loops;
 
 typedef struct TensorView {
-    Stage *stage;
+    Piece *piece;
     Loops loops;
-    /* The last answer of view_try_stage(). Tensors of several shapes share a view. */
-    Stage *found;
+    /* The last answer of view_try_piece(). Tensors of several shapes share a view. */
+    Piece *found;
     Shape found_shape;
     MapAxes found_axes;
 } TensorView;
@@ -57,7 +57,7 @@ static void add_axis(Loops *loops, const AxisLoops *axes, int axis)
 __attribute__((noreturn)) static void refuse_mixing(Job *job, const Tensor *tensor)
 {
     job_refuse(job, "The shape %s mixes up the picture's rows, columns and channels in a way that is no pixel shuffle.",
-               shape_text(&tensor->shape).text);
+               shape_as_text(&tensor->shape).text);
 }
 
 static AxisLoops split_by_axis(Job *job, const Tensor *tensor)
@@ -81,19 +81,19 @@ static AxisLoops split_by_axis(Job *job, const Tensor *tensor)
     return result;
 }
 
-static Tensor *new_view(Job *job, Stage *stage, const Shape *shape)
+static Tensor *new_view(Job *job, Piece *piece, const Shape *shape)
 {
     if (!shape_count(job, shape))
-        job_refuse(job, "The shape %s is empty.", shape_text(shape).text);
+        job_refuse(job, "The shape %s is empty.", shape_as_text(shape).text);
     Tensor *tensor = job_allocate(job, 1, sizeof(*tensor));
     *tensor = (Tensor){*shape, ELEMENT_FLOAT, .view = job_allocate(job, 1, sizeof(TensorView))};
-    tensor->view->stage = stage;
+    tensor->view->piece = piece;
     return tensor;
 }
 
-static void remember(const Tensor *tensor, MapAxes axes, Stage *stage)
+static void remember(const Tensor *tensor, MapAxes axes, Piece *piece)
 {
-    tensor->view->found = stage;
+    tensor->view->found = piece;
     tensor->view->found_shape = tensor->shape;
     tensor->view->found_axes = axes;
 }
@@ -103,18 +103,18 @@ static bool is_remembered(const Tensor *tensor)
     return tensor->view->found && shape_equal(&tensor->view->found_shape, &tensor->shape);
 }
 
-const Tensor *view_of(Job *job, Stage *stage, int rank, MapAxes axes)
+const Tensor *view_of(Job *job, Piece *piece, int rank, MapAxes axes)
 {
     Shape shape = shape_with_rank(&(Shape){0}, rank);
-    shape.dims[axes.channel] = stage->shape.channels;
-    shape.dims[axes.y] = stage->shape.height;
-    shape.dims[axes.x] = stage->shape.width;
-    Tensor *tensor = new_view(job, stage, &shape);
+    shape.dims[axes.channel] = piece->shape.channels;
+    shape.dims[axes.y] = piece->shape.height;
+    shape.dims[axes.x] = piece->shape.width;
+    Tensor *tensor = new_view(job, piece, &shape);
     for (int axis = 0; axis < rank; axis++) {
         const Direction direction = axis == axes.y ? ALONG_Y : axis == axes.x ? ALONG_X : ALONG_CHANNELS;
         add_loop(&tensor->view->loops, (Loop){direction, shape.dims[axis], 1});
     }
-    remember(tensor, axes, stage);
+    remember(tensor, axes, piece);
     return tensor;
 }
 
@@ -141,10 +141,10 @@ static bool is_periodic(const AxisLoops *loops, int axis, int size, Direction di
     return true;
 }
 
-static Stage *as_rearrangement(Stages *stages, const Tensor *tensor, MapAxes axes)
+static Piece *as_rearrangement(Pieces *pieces, const Tensor *tensor, MapAxes axes)
 {
-    Job *job = stages->job;
-    Stage *input = tensor->view->stage;
+    Job *job = pieces->job;
+    Piece *input = tensor->view->piece;
     const int64_t *dims = tensor->shape.dims, common = av_gcd(dims[axes.y], input->shape.height);
     if (dims[axes.y] / common > ONNX_MAX_BLOCK || input->shape.height / common > ONNX_MAX_BLOCK)
         return NULL;
@@ -152,7 +152,7 @@ static Stage *as_rearrangement(Stages *stages, const Tensor *tensor, MapAxes axe
     if (dims[axes.x] * down != (int64_t)input->shape.width * up ||
         shape_count(job, &tensor->shape) != dims[axes.channel] * dims[axes.y] * dims[axes.x])
         return NULL;
-    const MapShape shape = stage_shape(job, dims[axes.channel], dims[axes.x], dims[axes.y]);
+    const MapShape shape = piece_shape(job, dims[axes.channel], dims[axes.x], dims[axes.y]);
     const AxisLoops loops = split_by_axis(job, tensor);
     job_spend(job, 16.0 * (shape.width + shape.height + up * up * shape.channels));
     if (!is_periodic(&loops, axes.y, shape.height, ALONG_Y, up, down) ||
@@ -169,28 +169,28 @@ static Stage *as_rearrangement(Stages *stages, const Tensor *tensor, MapAxes axe
         picks[i] = (Pick){0, (int16_t)place.along[ALONG_CHANNELS], (int16_t)place.along[ALONG_X],
                           (int16_t)place.along[ALONG_Y]};
     }
-    return stage_rearrangement(stages, &input, 1, shape, (Rearrangement){up, down, picks});
+    return piece_rearrangement(pieces, &input, 1, shape, (Rearrangement){up, down, picks});
 }
 
-Stage *view_try_stage(Stages *stages, const Tensor *tensor, MapAxes axes)
+Piece *view_try_piece(Pieces *pieces, const Tensor *tensor, MapAxes axes)
 {
     if (is_remembered(tensor) && !memcmp(&tensor->view->found_axes, &axes, sizeof(axes)))
         return tensor->view->found;
-    Stage *stage = as_rearrangement(stages, tensor, axes);
-    if (stage)
-        remember(tensor, axes, stage);
-    return stage;
+    Piece *piece = as_rearrangement(pieces, tensor, axes);
+    if (piece)
+        remember(tensor, axes, piece);
+    return piece;
 }
 
-Stage *view_stage(Stages *stages, const Tensor *tensor, MapAxes axes)
+Piece *view_piece(Pieces *pieces, const Tensor *tensor, MapAxes axes)
 {
-    Stage *stage = view_try_stage(stages, tensor, axes);
-    if (!stage)
-        refuse_mixing(stages->job, tensor);
-    return stage;
+    Piece *piece = view_try_piece(pieces, tensor, axes);
+    if (!piece)
+        refuse_mixing(pieces->job, tensor);
+    return piece;
 }
 
-MapAxes view_axes(Stages *stages, const Tensor *tensor)
+MapAxes view_axes(Pieces *pieces, const Tensor *tensor)
 {
     if (is_remembered(tensor))
         return tensor->view->found_axes;
@@ -198,10 +198,10 @@ MapAxes view_axes(Stages *stages, const Tensor *tensor)
     const int rank = tensor->shape.rank;
     const MapAxes choices[] = {{rank - 3, rank - 2, rank - 1}, {rank - 1, rank - 3, rank - 2}, {1, rank - 2, rank - 1}};
     for (int i = 0; rank >= 3 && i < (rank > 4 ? 3 : 2); i++) {
-        if (view_try_stage(stages, tensor, choices[i]))
+        if (view_try_piece(pieces, tensor, choices[i]))
             return choices[i];
     }
-    refuse_mixing(stages->job, tensor);
+    refuse_mixing(pieces->job, tensor);
 }
 
 const Tensor *view_transposed(Job *job, const Tensor *tensor, const int *order)
@@ -209,7 +209,7 @@ const Tensor *view_transposed(Job *job, const Tensor *tensor, const int *order)
     if (!tensor->view)
         return tensor_transposed(job, tensor, order);
     const AxisLoops loops = split_by_axis(job, tensor);
-    Tensor *result = new_view(job, tensor->view->stage, &tensor->shape);
+    Tensor *result = new_view(job, tensor->view->piece, &tensor->shape);
     for (int axis = 0; axis < tensor->shape.rank; axis++) {
         result->shape.dims[axis] = tensor->shape.dims[order[axis]];
         add_axis(&result->view->loops, &loops, order[axis]);
@@ -221,7 +221,7 @@ const Tensor *view_transposed(Job *job, const Tensor *tensor, const int *order)
 static const Tensor *repeated(Job *job, const Tensor *tensor, const Shape *shape)
 {
     const AxisLoops loops = split_by_axis(job, tensor);
-    Tensor *result = new_view(job, tensor->view->stage, shape);
+    Tensor *result = new_view(job, tensor->view->piece, shape);
     for (int axis = 0; axis < shape->rank; axis++) {
         add_loop(&result->view->loops, (Loop){ALONG_NOTHING, shape->dims[axis] / tensor->shape.dims[axis]});
         add_axis(&result->view->loops, &loops, axis);
@@ -257,7 +257,7 @@ const Tensor *view_tiled(Job *job, const Tensor *tensor, const Shape *repeats)
 int64_t view_size_for(Job *job, const Tensor *tensor, int axis, const Tensor *other)
 {
     const AxisLoops loops = split_by_axis(job, tensor);
-    const MapShape *before = &tensor->view->stage->shape, *after = &other->view->stage->shape;
+    const MapShape *before = &tensor->view->piece->shape, *after = &other->view->piece->shape;
     Shape counts = {2, {1, 1}};
     for (int i = loops.first[axis]; i < loops.first[axis + 1]; i++) {
         const Loop *loop = &loops.loops[i];

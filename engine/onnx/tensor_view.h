@@ -1,8 +1,8 @@
-/* Reshaping, transposing and repeating a map only changes how it is seen. The view becomes a stage when a node needs
+/* Reshaping, transposing and repeating a map only changes how it is seen. The view becomes a piece when a node needs
  * its values, so every spelling of a pixel shuffle, or of a repeat, ends as the same rearrangement. */
 #pragma once
 
-#include "lower/stage.h"
+#include "lower/piece.h"
 #include "tensor.h"
 
 /* Which of a tensor's axes are a map's. Any other has the size 1. */
@@ -13,14 +13,14 @@ typedef struct MapAxes {
 #define CHANNELS_FIRST ((MapAxes){1, 2, 3})
 #define CHANNELS_LAST ((MapAxes){3, 1, 2})
 
-const Tensor *view_of(Job *job, Stage *stage, int rank, MapAxes axes);
+const Tensor *view_of(Job *job, Piece *piece, int rank, MapAxes axes);
 
-/* The stage that has the tensor's values on those axes. The first may return NULL, where the second refuses. */
-Stage *view_try_stage(Stages *stages, const Tensor *tensor, MapAxes axes);
-Stage *view_stage(Stages *stages, const Tensor *tensor, MapAxes axes);
+/* The piece that has the tensor's values on those axes. The first may return NULL, where the second refuses. */
+Piece *view_try_piece(Pieces *pieces, const Tensor *tensor, MapAxes axes);
+Piece *view_piece(Pieces *pieces, const Tensor *tensor, MapAxes axes);
 
 /* Axes on which the tensor is a map. */
-MapAxes view_axes(Stages *stages, const Tensor *tensor);
+MapAxes view_axes(Pieces *pieces, const Tensor *tensor);
 
 /* These three take constants too. */
 const Tensor *view_transposed(Job *job, const Tensor *tensor, const int *order);

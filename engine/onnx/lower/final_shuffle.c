@@ -1,19 +1,19 @@
 #include "lower.h"
 
-/* The tail is the steps that lead to the result, and the stages that they start from. Returns by how much all of those
+/* The tail is the steps that lead to the result, and the pieces that they start from. Returns by how much all of those
  * enlarge, or 1 if they differ. */
-static int mark_tail(Stage *result)
+static int mark_tail(Piece *result)
 {
     int up = 0;
     result->is_in_tail = true;
-    for (Stage *stage = result; stage; stage = stage->previous) {
-        if (!stage->is_in_tail)
+    for (Piece *piece = result; piece; piece = piece->previous) {
+        if (!piece->is_in_tail)
             continue;
-        if (stage->kind == STAGE_STEP) {
-            for (int i = 0; i < stage->input_count; i++)
-                stage->inputs[i]->is_in_tail = true;
-        } else if (stage->kind == STAGE_REARRANGEMENT && (!up || up == stage->rearrangement.up)) {
-            up = stage->rearrangement.up;
+        if (piece->kind == PIECE_STEP) {
+            for (int i = 0; i < piece->input_count; i++)
+                piece->inputs[i]->is_in_tail = true;
+        } else if (piece->kind == PIECE_REARRANGEMENT && (!up || up == piece->rearrangement.up)) {
+            up = piece->rearrangement.up;
         } else {
             return 1;
         }
@@ -21,42 +21,42 @@ static int mark_tail(Stage *result)
     return up;
 }
 
-static Stage *unshuffled_rearrangement(Stages *stages, const Stage *stage)
+static Piece *unshuffled_rearrangement(Pieces *pieces, const Piece *piece)
 {
-    const int up = stage->rearrangement.up, phases = up * up, channels = stage->shape.channels;
-    const MapShape shape = {channels * phases, stage->shape.width / up, stage->shape.height / up};
-    Pick *picks = job_allocate(stages->job, shape.channels, sizeof(*picks));
+    const int up = piece->rearrangement.up, phases = up * up, channels = piece->shape.channels;
+    const MapShape shape = {channels * phases, piece->shape.width / up, piece->shape.height / up};
+    Pick *picks = job_allocate(pieces->job, shape.channels, sizeof(*picks));
     for (int c = 0; c < shape.channels; c++)
-        picks[c] = stage->rearrangement.picks[c % phases * channels + c / phases];
-    return stage_rearrangement(stages, stage->inputs, stage->input_count, shape,
-                               (Rearrangement){1, stage->rearrangement.down, picks});
+        picks[c] = piece->rearrangement.picks[c % phases * channels + c / phases];
+    return piece_rearrangement(pieces, piece->inputs, piece->input_count, shape,
+                               (Rearrangement){1, piece->rearrangement.down, picks});
 }
 
-static Stage *unshuffled_step(Stages *stages, const Stage *stage, int phases)
+static Piece *unshuffled_step(Pieces *pieces, const Piece *piece, int phases)
 {
     float *constants = NULL;
-    if (stage->step.constants) {
-        constants = job_allocate(stages->job, stage->shape.channels * phases, sizeof(*constants));
-        for (int c = 0; c < stage->shape.channels * phases; c++)
-            constants[c] = stage->step.constants[c / phases];
+    if (piece->step.constants) {
+        constants = job_allocate(pieces->job, piece->shape.channels * phases, sizeof(*constants));
+        for (int c = 0; c < piece->shape.channels * phases; c++)
+            constants[c] = piece->step.constants[c / phases];
     }
-    return stage_step(stages, stage->inputs[0]->replacement, stage->step.action, constants,
-                      stage->input_count > 1 ? stage->inputs[1]->replacement : NULL);
+    return piece_step(pieces, piece->inputs[0]->replacement, piece->step.action, constants,
+                      piece->input_count > 1 ? piece->inputs[1]->replacement : NULL);
 }
 
-Stage *stages_take_final_shuffle(Stages *stages, Stage *result, int *shuffle)
+Piece *pieces_take_final_shuffle(Pieces *pieces, Piece *result, int *shuffle)
 {
     const int up = *shuffle = mark_tail(result);
     if (up == 1)
         return result;
-    for (Stage *stage = stages->first; stage; stage = stage->next) {
-        if (stage->is_in_tail)
-            stage->replacement = stage->kind == STAGE_STEP ? unshuffled_step(stages, stage, up * up)
-                                                           : unshuffled_rearrangement(stages, stage);
+    for (Piece *piece = pieces->first; piece; piece = piece->next) {
+        if (piece->is_in_tail)
+            piece->replacement = piece->kind == PIECE_STEP ? unshuffled_step(pieces, piece, up * up)
+                                                           : unshuffled_rearrangement(pieces, piece);
     }
-    Stage *unshuffled = result->replacement;
+    Piece *unshuffled = result->replacement;
     /* A layer in between may read the shuffled values too. */
-    for (Stage *stage = stages->first; stage; stage = stage->next)
-        stage->replacement = NULL;
+    for (Piece *piece = pieces->first; piece; piece = piece->next)
+        piece->replacement = NULL;
     return unshuffled;
 }

@@ -6,49 +6,49 @@
 
 /* The root, and then steps in their order. */
 typedef struct Group {
-    Stage *members[MAX_CANDIDATES + 1];
+    Piece *members[MAX_CANDIDATES + 1];
     int count;
 } Group;
 
-static bool has(const Group *group, const Stage *stage)
+static bool has(const Group *group, const Piece *piece)
 {
     for (int i = 0; i < group->count; i++) {
-        if (group->members[i] == stage)
+        if (group->members[i] == piece)
             return true;
     }
     return false;
 }
 
-static int reads_from(const Group *group, int first, const Stage *stage)
+static int reads_from(const Group *group, int first, const Piece *piece)
 {
     int reads = 0;
     for (int i = first; i < group->count; i++) {
         for (int k = 0; k < group->members[i]->input_count; k++)
-            reads += group->members[i]->inputs[k] == stage;
+            reads += group->members[i]->inputs[k] == piece;
     }
     return reads;
 }
 
 /* A repeated operand has other channels, so it can come only from memory. */
-static bool is_at_hand(const Group *group, const Stage *step, int input)
+static bool is_at_hand(const Group *group, const Piece *step, int input)
 {
     return has(group, step->inputs[input]) && (!input || step->operand_repeat == 1);
 }
 
-static Group find_candidates(Job *job, Stage *root, Stage *first)
+static Group find_candidates(Job *job, Piece *root, Piece *first)
 {
     Group group = {{root}, 1};
-    for (Stage *stage = first; stage && group.count <= MAX_CANDIDATES; stage = stage->next) {
+    for (Piece *piece = first; piece && group.count <= MAX_CANDIDATES; piece = piece->next) {
         job_spend(job, group.count);
-        if (stage->kind != STAGE_STEP || !stage->readers || stage->is_placed)
+        if (piece->kind != PIECE_STEP || !piece->readers || piece->is_placed)
             continue;
         bool follows = false, is_ready = true;
-        for (int i = 0; i < stage->input_count; i++) {
-            follows |= is_at_hand(&group, stage, i);
-            is_ready &= is_at_hand(&group, stage, i) || stage->inputs[i]->is_placed;
+        for (int i = 0; i < piece->input_count; i++) {
+            follows |= is_at_hand(&group, piece, i);
+            is_ready &= is_at_hand(&group, piece, i) || piece->inputs[i]->is_placed;
         }
         if (follows && is_ready)
-            group.members[group.count++] = stage;
+            group.members[group.count++] = piece;
     }
     return group;
 }
@@ -77,7 +77,7 @@ static bool is_private(const Group *group)
 
 typedef struct Program {
     FusedSteps fused;
-    const Stage *value, *saved;
+    const Piece *value, *saved;
 } Program;
 
 static bool add_step(Program *program, Step step)
@@ -88,7 +88,7 @@ static bool add_step(Program *program, Step step)
     return true;
 }
 
-static bool use_map(FusedSteps *fused, const Stage *operand, int repeat)
+static bool use_map(FusedSteps *fused, const Piece *operand, int repeat)
 {
     if (fused->operand && (fused->operand != operand || fused->operand_repeat != repeat))
         return false;
@@ -99,11 +99,11 @@ static bool use_map(FusedSteps *fused, const Stage *operand, int repeat)
 
 static bool add_member(Program *program, const Group *group, int index)
 {
-    const Stage *stage = group->members[index];
-    const bool has_two = stage->input_count > 1;
-    const bool is_reversed = has_two && is_at_hand(group, stage, 1) && stage->inputs[0] != program->value &&
-                             (stage->inputs[1] == program->value || !is_at_hand(group, stage, 0));
-    const Stage *main = stage->inputs[is_reversed], *other = has_two ? stage->inputs[!is_reversed] : NULL;
+    const Piece *piece = group->members[index];
+    const bool has_two = piece->input_count > 1;
+    const bool is_reversed = has_two && is_at_hand(group, piece, 1) && piece->inputs[0] != program->value &&
+                             (piece->inputs[1] == program->value || !is_at_hand(group, piece, 0));
+    const Piece *main = piece->inputs[is_reversed], *other = has_two ? piece->inputs[!is_reversed] : NULL;
     if (main != program->value) {
         if (main != program->saved || !add_step(program, (Step){STEP_SWAP}))
             return false;
@@ -114,14 +114,14 @@ static bool add_member(Program *program, const Group *group, int index)
             return false;
         program->saved = main;
     }
-    Step step = stage->step;
+    Step step = piece->step;
     if (is_reversed)
         step.action = step_reversed(step.action);
-    if (other && other == program->saved && is_at_hand(group, stage, !is_reversed))
+    if (other && other == program->saved && is_at_hand(group, piece, !is_reversed))
         step.operand = OPERAND_SAVED;
-    else if (other && !(other->is_placed && use_map(&program->fused, other, stage->operand_repeat)))
+    else if (other && !(other->is_placed && use_map(&program->fused, other, piece->operand_repeat)))
         return false;
-    program->value = stage;
+    program->value = piece;
     return add_step(program, step);
 }
 
@@ -136,9 +136,9 @@ static bool compile(const Group *group, FusedSteps *fused)
     return true;
 }
 
-FusedSteps stages_fuse_steps(Job *job, Stage *first)
+FusedSteps pieces_fuse_steps(Job *job, Piece *first)
 {
-    Stage *root = first->kind == STAGE_STEP ? first->inputs[0] : first;
+    Piece *root = first->kind == PIECE_STEP ? first->inputs[0] : first;
     const Group candidates = find_candidates(job, root, first);
     FusedSteps fused = {.operand_repeat = 1, .last = first};
     for (int last = candidates.count - 1; last > 0; last--) {

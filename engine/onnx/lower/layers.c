@@ -1,4 +1,4 @@
-/* Copies the stages out of the job's memory, as layers. */
+/* Copies the pieces out of the job's memory, as layers. */
 #include <string.h>
 
 #include <libavutil/error.h>
@@ -22,69 +22,69 @@ static void copy_taps(Job *job, Taps *copy, const Taps *taps, int64_t positions)
 }
 
 /* The layer never points into the job's memory, so that it can be freed at any moment. */
-static void copy_work(Job *job, Layer *layer, const Stage *stage)
+static void copy_work(Job *job, Layer *layer, const Piece *piece)
 {
-    const int channels = stage->shape.channels;
-    if (stage->kind == STAGE_CONVOLUTION) {
-        const Convolution *from = &stage->convolution;
+    const int channels = piece->shape.channels;
+    if (piece->kind == PIECE_CONVOLUTION) {
+        const Convolution *from = &piece->convolution;
         layer->kind = LAYER_CONVOLUTION;
         layer->convolution = (Convolution){from->x, from->y, from->groups};
         layer->convolution.weights =
-            copy_of(job, from->weights, channels * stage_weights_per_channel(stage), sizeof(float));
+            copy_of(job, from->weights, channels * piece_weights_per_channel(piece), sizeof(float));
         layer->convolution.biases = copy_of(job, from->biases, channels, sizeof(float));
-    } else if (stage->kind == STAGE_SAMPLING) {
+    } else if (piece->kind == PIECE_SAMPLING) {
         layer->kind = LAYER_SAMPLING;
-        layer->sampling = (Sampling){.maximum = stage->sampling.maximum, .fill = stage->sampling.fill};
-        copy_taps(job, &layer->sampling.x, &stage->sampling.x, stage->shape.width);
-        copy_taps(job, &layer->sampling.y, &stage->sampling.y, stage->shape.height);
-    } else if (stage->kind == STAGE_REARRANGEMENT) {
-        const Rearrangement *from = &stage->rearrangement;
+        layer->sampling = (Sampling){.maximum = piece->sampling.maximum, .fill = piece->sampling.fill};
+        copy_taps(job, &layer->sampling.x, &piece->sampling.x, piece->shape.width);
+        copy_taps(job, &layer->sampling.y, &piece->sampling.y, piece->shape.height);
+    } else if (piece->kind == PIECE_REARRANGEMENT) {
+        const Rearrangement *from = &piece->rearrangement;
         layer->kind = LAYER_REARRANGEMENT;
         layer->rearrangement = (Rearrangement){from->up, from->down};
         layer->rearrangement.picks = copy_of(job, from->picks, from->up * from->up * channels, sizeof(Pick));
     }
 }
 
-static void add_layer(Job *job, Network *network, Stage *stage)
+static void add_layer(Job *job, Network *network, Piece *piece)
 {
     if (network->layer_count == NETWORK_MAX_LAYERS)
-        job_refuse(job, "The model has more layers than the limit of %d.", NETWORK_MAX_LAYERS);
+        job_give_up(job, ONNX_TOO_LARGE, "The model has more layers than the limit of %d.", NETWORK_MAX_LAYERS);
     Layer *layer = &network->layers[network->layer_count++];
-    layer->shape = stage->shape;
-    layer->input_count = stage->kind == STAGE_STEP ? 1 : stage->input_count;
+    layer->shape = piece->shape;
+    layer->input_count = piece->kind == PIECE_STEP ? 1 : piece->input_count;
     for (int i = 0; i < layer->input_count; i++)
-        layer->inputs[i] = stage->inputs[i]->map;
-    copy_work(job, layer, stage);
+        layer->inputs[i] = piece->inputs[i]->map;
+    copy_work(job, layer, piece);
 
-    const FusedSteps fused = stages_fuse_steps(job, stage);
+    const FusedSteps fused = pieces_fuse_steps(job, piece);
     fused.last->map = network->layer_count;
     layer->operand = fused.operand ? fused.operand->map : -1;
     layer->operand_repeat = fused.operand_repeat;
     for (; layer->step_count < fused.count; layer->step_count++) {
         Step step = fused.steps[layer->step_count];
         if (step.constants)
-            step.constants = copy_of(job, step.constants, stage->shape.channels, sizeof(float));
+            step.constants = copy_of(job, step.constants, piece->shape.channels, sizeof(float));
         layer->steps[layer->step_count] = step;
     }
 }
 
-void stages_lower(Stages *stages, Stage *result, Network *network)
+void pieces_lower(Pieces *pieces, Piece *result, Network *network)
 {
-    result = stages_take_final_shuffle(stages, result, &network->shuffle);
-    result = stages_fold(stages, result);
-    stages_count_readers(stages, result);
+    result = pieces_take_final_shuffle(pieces, result, &network->shuffle);
+    result = pieces_fold(pieces, result);
+    pieces_count_readers(pieces, result);
 
     int most = 0;
-    for (const Stage *stage = stages->first; stage && most < NETWORK_MAX_LAYERS; stage = stage->next)
+    for (const Piece *piece = pieces->first; piece && most < NETWORK_MAX_LAYERS; piece = piece->next)
         most++;
     if (!(network->layers = av_calloc(most, sizeof(*network->layers))))
-        job_out_of_memory(stages->job, AVERROR(ENOMEM));
-    for (Stage *stage = stages->first; stage; stage = stage->next) {
-        if (stage->kind == STAGE_PICTURE) {
-            network->picture = stage->shape;
-            stage->is_placed = true;
-        } else if (stage->readers && !stage->is_placed) {
-            add_layer(stages->job, network, stage);
+        job_out_of_memory(pieces->job, AVERROR(ENOMEM));
+    for (Piece *piece = pieces->first; piece; piece = piece->next) {
+        if (piece->kind == PIECE_PICTURE) {
+            network->picture = piece->shape;
+            piece->is_placed = true;
+        } else if (piece->readers && !piece->is_placed) {
+            add_layer(pieces->job, network, piece);
         }
     }
 }

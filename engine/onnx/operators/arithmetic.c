@@ -47,14 +47,14 @@ static const Tensor *with_constant(Plan *plan, StepAction action, const Tensor *
 {
     const Shape shape = shape_broadcast(plan->job, &map->shape, constant_shape);
     map = view_expanded(plan->job, map, &shape);
-    const MapAxes axes = view_axes(&plan->stages, map);
-    Stage *input = view_stage(&plan->stages, map, axes);
+    const MapAxes axes = view_axes(&plan->pieces, map);
+    Piece *input = view_piece(&plan->pieces, map, axes);
     const int64_t channels = shape_with_rank(&constant->shape, shape.rank).dims[axes.channel];
     if (channels != 1 && channels != input->shape.channels)
         job_refuse(plan->job, "Its constant of the shape %s does not fit the picture's size.",
-                   shape_text(&constant->shape).text);
+                   shape_as_text(&constant->shape).text);
     float *constants = action < STEP_SIGMOID ? node_per_channel(plan, constant, &shape, axes) : NULL;
-    return view_of(plan->job, stage_step(&plan->stages, input, action, constants, NULL), shape.rank, axes);
+    return view_of(plan->job, piece_step(&plan->pieces, input, action, constants, NULL), shape.rank, axes);
 }
 
 static const Tensor *of_maps(Plan *plan, StepAction action, const Tensor *a, const Tensor *b)
@@ -62,9 +62,9 @@ static const Tensor *of_maps(Plan *plan, StepAction action, const Tensor *a, con
     const Shape shape = shape_broadcast(plan->job, &a->shape, &b->shape);
     a = view_expanded(plan->job, a, &shape);
     b = view_expanded(plan->job, b, &shape);
-    const MapAxes axes = view_axes(&plan->stages, a);
-    Stage *input = view_stage(&plan->stages, a, axes), *operand = view_stage(&plan->stages, b, axes);
-    return view_of(plan->job, stage_step(&plan->stages, input, action, NULL, operand), shape.rank, axes);
+    const MapAxes axes = view_axes(&plan->pieces, a);
+    Piece *input = view_piece(&plan->pieces, a, axes), *operand = view_piece(&plan->pieces, b, axes);
+    return view_of(plan->job, piece_step(&plan->pieces, input, action, NULL, operand), shape.rank, axes);
 }
 
 static const Tensor *combined(Plan *plan, const NodeOperator *operation, const Tensor *a, const Tensor *b)
@@ -114,14 +114,14 @@ const Tensor *onnx_clip(Plan *plan)
 
 const Tensor *onnx_batch_normalization(Plan *plan)
 {
-    Stage *stage = node_map(plan);
-    const int channels = stage->shape.channels;
+    Piece *piece = node_map(plan);
+    const int channels = piece->shape.channels;
     if (node_whole(plan, "training_mode", 0))
         job_refuse(plan->job, "It is in training mode. Call eval() before the export.");
     for (int i = 1; i <= 4; i++) {
         if (!shape_equal(&node_input(plan, i)->shape, &(Shape){1, {channels}}))
             job_refuse(plan->job, "Its input %d has the shape %s, for %d channels.", i + 1,
-                       shape_text(&node_input(plan, i)->shape).text, channels);
+                       shape_as_text(&node_input(plan, i)->shape).text, channels);
     }
     const Tensor *gain = node_input(plan, 1), *offset = node_input(plan, 2);
     const Tensor *mean = node_input(plan, 3), *variance = node_input(plan, 4);
@@ -133,8 +133,8 @@ const Tensor *onnx_batch_normalization(Plan *plan)
         scales[c] = (float)scale;
         biases[c] = (float)(tensor_at(offset, c) - tensor_at(mean, c) * scale);
     }
-    stage = stage_step(&plan->stages, stage, STEP_MULTIPLY, scales, NULL);
-    return view_of(plan->job, stage_step(&plan->stages, stage, STEP_ADD, biases, NULL), 4, CHANNELS_FIRST);
+    piece = piece_step(&plan->pieces, piece, STEP_MULTIPLY, scales, NULL);
+    return view_of(plan->job, piece_step(&plan->pieces, piece, STEP_ADD, biases, NULL), 4, CHANNELS_FIRST);
 }
 
 const Tensor *onnx_where(Plan *plan)

@@ -16,8 +16,8 @@ static Shape joined_shape(const Plan *plan, int model, int axis)
             fixed_size_match(plan, model, &own);
         own.dims[axis] = first->dims[axis];
         if (!shape_equal(&own, first))
-            job_refuse(plan->job, "The shapes %s and %s do not fit together.", shape_text(first).text,
-                       shape_text(&input->shape).text);
+            job_refuse(plan->job, "The shapes %s and %s do not fit together.", shape_as_text(first).text,
+                       shape_as_text(&input->shape).text);
         shape.dims[axis] += input->shape.dims[axis];
         shape_count(plan->job, &shape);
     }
@@ -44,21 +44,21 @@ static const Tensor *join_constants(const Plan *plan, const Shape *shape, int ax
 }
 
 typedef struct Joining {
-    Stage *inputs[LAYER_MAX_INPUTS];
+    Piece *inputs[LAYER_MAX_INPUTS];
     int input_count;
     MapShape shape; /* so far */
     Pick *picks;
 } Joining;
 
-static Stage *join(Plan *plan, const Joining *joining)
+static Piece *join(Plan *plan, const Joining *joining)
 {
     Pick *picks = job_allocate(plan->job, joining->shape.channels, sizeof(*picks));
     memcpy(picks, joining->picks, joining->shape.channels * sizeof(*picks));
-    return stage_rearrangement(&plan->stages, joining->inputs, joining->input_count, joining->shape,
+    return piece_rearrangement(&plan->pieces, joining->inputs, joining->input_count, joining->shape,
                                (Rearrangement){1, 1, picks});
 }
 
-static void add_map(Plan *plan, Joining *joining, Stage *map)
+static void add_map(Plan *plan, Joining *joining, Piece *map)
 {
     if (joining->input_count == LAYER_MAX_INPUTS) {
         joining->inputs[0] = join(plan, joining);
@@ -74,7 +74,7 @@ static void add_map(Plan *plan, Joining *joining, Stage *map)
 /* A constant, such as a denoiser's noise level, becomes channels of zeros that it is added to. */
 static const Tensor *join_maps(Plan *plan, const Shape *shape, MapAxes axes)
 {
-    const MapShape whole = stage_shape(plan->job, shape->dims[axes.channel], shape->dims[axes.x], shape->dims[axes.y]);
+    const MapShape whole = piece_shape(plan->job, shape->dims[axes.channel], shape->dims[axes.x], shape->dims[axes.y]);
     Joining joining = {.shape = {0, whole.width, whole.height},
                        .picks = job_allocate(plan->job, whole.channels, sizeof(Pick))};
     float *constants = job_allocate(plan->job, whole.channels, sizeof(*constants));
@@ -82,7 +82,7 @@ static const Tensor *join_maps(Plan *plan, const Shape *shape, MapAxes axes)
     for (int i = 0; i < plan->node->input_count; i++) {
         const Tensor *input = node_input(plan, i);
         if (input->view) {
-            add_map(plan, &joining, view_stage(&plan->stages, input, axes));
+            add_map(plan, &joining, view_piece(&plan->pieces, input, axes));
             continue;
         }
         const float *values = node_per_channel(plan, input, &input->shape, axes);
@@ -92,10 +92,10 @@ static const Tensor *join_maps(Plan *plan, const Shape *shape, MapAxes axes)
             joining.picks[joining.shape.channels++] = (Pick){-1};
         }
     }
-    Stage *stage = join(plan, &joining);
+    Piece *piece = join(plan, &joining);
     if (has_constants)
-        stage = stage_step(&plan->stages, stage, STEP_ADD, constants, NULL);
-    return view_of(plan->job, stage, shape->rank, axes);
+        piece = piece_step(&plan->pieces, piece, STEP_ADD, constants, NULL);
+    return view_of(plan->job, piece, shape->rank, axes);
 }
 
 const Tensor *onnx_concat(Plan *plan)
@@ -110,7 +110,7 @@ const Tensor *onnx_concat(Plan *plan)
         return first;
     if (!first->view)
         return join_constants(plan, &shape, axis);
-    const MapAxes axes = view_axes(&plan->stages, first);
+    const MapAxes axes = view_axes(&plan->pieces, first);
     if (axis != axes.channel)
         job_refuse(plan->job, "It joins maps along the axis %d. Only their channels can be joined.", axis);
     return join_maps(plan, &shape, axes);

@@ -19,7 +19,7 @@ const Tensor *onnx_constant_of_shape(Plan *plan)
     const Shape shape = node_list(plan, node_input(plan, 0));
     for (int axis = 0; axis < shape.rank; axis++) {
         if (shape.dims[axis] > NETWORK_MAX_SIDE)
-            job_refuse(plan->job, "The shape %s is past the limit of %d a side.", shape_text(&shape).text,
+            job_refuse(plan->job, "The shape %s is past the limit of %d a side.", shape_as_text(&shape).text,
                        NETWORK_MAX_SIDE);
     }
     return tensor_uniform(plan->job, value ? value->type : ELEMENT_FLOAT, &shape, node_scalar(plan, value, 0));

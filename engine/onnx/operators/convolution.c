@@ -20,11 +20,12 @@ static Weights checked_weights(const Plan *plan, bool is_transposed)
     if (input->rank != 4 || shape->rank != 4 || groups < 1 || groups > NETWORK_MAX_CHANNELS || dims[0] % groups ||
         input->dims[1] != (is_transposed ? dims[0] : dims[1] * groups))
         job_refuse(plan->job, "Weights of the shape %s, with group=%" PRId64 ", do not fit an input of the shape %s.",
-                   shape_text(shape).text, groups, shape_text(input).text);
-    const int inputs = stage_shape(plan->job, input->dims[1], 1, 1).channels;
-    const int outputs = stage_shape(plan->job, is_transposed ? dims[1] * groups : dims[0], 1, 1).channels;
+                   shape_as_text(shape).text, groups, shape_as_text(input).text);
+    const int inputs = piece_shape(plan->job, input->dims[1], 1, 1).channels;
+    const int outputs = piece_shape(plan->job, is_transposed ? dims[1] * groups : dims[0], 1, 1).channels;
     if (biases && !shape_equal(&biases->shape, &(Shape){1, {outputs}}))
-        job_refuse(plan->job, "Its bias has the shape %s, for %d channels.", shape_text(&biases->shape).text, outputs);
+        job_refuse(plan->job, "Its bias has the shape %s, for %d channels.", shape_as_text(&biases->shape).text,
+                   outputs);
     return (Weights){node_input(plan, 1), biases, (int)groups, outputs, inputs / (int)groups, outputs / (int)groups};
 }
 
@@ -95,13 +96,13 @@ const Tensor *onnx_conv(Plan *plan)
     const NodeWindow y = window_over(plan, 0, kernel[2], dims[2]), x = window_over(plan, 1, kernel[3], dims[3]);
     if (!input->view)
         return convolve_constant(plan->job, input, &weights, &x, &y);
-    Stage *map = node_map(plan);
+    Piece *map = node_map(plan);
     const MapShape shape =
-        stage_shape(plan->job, weights.outputs, window_outputs(&x, dims[3]), window_outputs(&y, dims[2]));
+        piece_shape(plan->job, weights.outputs, window_outputs(&x, dims[3]), window_outputs(&y, dims[2]));
     const Convolution convolution = new_convolution(plan->job, &weights, x.window, y.window, 1);
     for (int64_t i = 0, count = shape_count(plan->job, &weights.kernels->shape); i < count; i++)
         convolution.weights[i] = (float)tensor_at(weights.kernels, i);
-    return view_of(plan->job, stage_convolution(&plan->stages, map, shape, convolution), 4, CHANNELS_FIRST);
+    return view_of(plan->job, piece_convolution(&plan->pieces, map, shape, convolution), 4, CHANNELS_FIRST);
 }
 
 /* A transposed convolution sends input i by tap k to output i * stride - before + k * dilation. The outputs of one
@@ -177,20 +178,20 @@ static Selection used_phases(Job *job, const Spread *spread, int up)
     return selection;
 }
 
-static Stage *interleaved(Plan *plan, Stage *phases, int up)
+static Piece *interleaved(Plan *plan, Piece *phases, int up)
 {
     const MapShape *from = &phases->shape;
-    const MapShape shape = stage_shape(plan->job, from->channels / (up * up), from->width * up, from->height * up);
+    const MapShape shape = piece_shape(plan->job, from->channels / (up * up), from->width * up, from->height * up);
     Pick *picks = job_allocate(plan->job, from->channels, sizeof(*picks));
     for (int i = 0; i < from->channels; i++)
         picks[i].channel = (int16_t)(i % shape.channels * up * up + i / shape.channels);
-    return stage_rearrangement(&plan->stages, &phases, 1, shape, (Rearrangement){up, 1, picks});
+    return piece_rearrangement(&plan->pieces, &phases, 1, shape, (Rearrangement){up, 1, picks});
 }
 
 const Tensor *onnx_conv_transpose(Plan *plan)
 {
     Job *job = plan->job;
-    Stage *map = node_map(plan);
+    Piece *map = node_map(plan);
     const Weights weights = checked_weights(plan, true);
     const Spread y = spread_along(plan, 0, weights.kernels->shape.dims[2], map->shape.height);
     const Spread x = spread_along(plan, 1, weights.kernels->shape.dims[3], map->shape.width);
@@ -198,9 +199,9 @@ const Tensor *onnx_conv_transpose(Plan *plan)
     if (up > ONNX_MAX_BLOCK)
         job_refuse(job, "Its stride is %d, and the limit is %d.", up, ONNX_MAX_BLOCK);
     const MapShape shape =
-        stage_shape(job, weights.outputs * up * up, (x.outputs + x.written.stride - 1) / x.written.stride,
+        piece_shape(job, weights.outputs * up * up, (x.outputs + x.written.stride - 1) / x.written.stride,
                     (y.outputs + y.written.stride - 1) / y.written.stride);
-    Stage *phases = stage_convolution(&plan->stages, map, shape, spread_weights(job, &weights, &x, &y, up));
+    Piece *phases = piece_convolution(&plan->pieces, map, shape, spread_weights(job, &weights, &x, &y, up));
     const Selection used[ONNX_MAX_RANK] = {[2] = used_phases(job, &y, up), [3] = used_phases(job, &x, up)};
     return onnx_select(plan, view_of(job, interleaved(plan, phases, up), 4, CHANNELS_FIRST), used, 0);
 }

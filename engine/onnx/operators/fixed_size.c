@@ -30,7 +30,7 @@ void fixed_size_reshape(const Plan *plan, Shape *target)
     for (int axis = 0; axis < target->rank; axis++) {
         if (target->dims[axis] > 0 && is_unchanged(plan, 1, axis, target->dims[axis]) &&
             (target->dims[axis] = view_size_for(plan->job, declared, axis, input)) < 0)
-            job_refuse(plan->job, "The shape %s does not divide into whole blocks.", shape_text(&input->shape).text);
+            job_refuse(plan->job, "The shape %s does not divide into whole blocks.", shape_as_text(&input->shape).text);
     }
 }
 

@@ -17,7 +17,7 @@ static NodeWindow pool_window(const Plan *plan, int axis, int inputs)
 /* A tap in the padding repeats one inside, which leaves the maximum as it is. */
 static Taps pool_taps(Job *job, const Window *window, int inputs, int outputs)
 {
-    const Taps taps = stage_taps(job, outputs, window->size);
+    const Taps taps = piece_taps(job, outputs, window->size);
     for (int i = 0; i < outputs; i++) {
         int32_t *places = &taps.places[i * taps.count];
         int count = 0;
@@ -36,12 +36,12 @@ static Taps pool_taps(Job *job, const Window *window, int inputs, int outputs)
 
 const Tensor *onnx_max_pool(Plan *plan)
 {
-    Stage *input = node_map(plan);
+    Piece *input = node_map(plan);
     const MapShape *from = &input->shape;
     const NodeWindow y = pool_window(plan, 0, from->height), x = pool_window(plan, 1, from->width);
     const MapShape shape =
-        stage_shape(plan->job, from->channels, window_outputs(&x, from->width), window_outputs(&y, from->height));
+        piece_shape(plan->job, from->channels, window_outputs(&x, from->width), window_outputs(&y, from->height));
     const Sampling sampling = {pool_taps(plan->job, &x.window, from->width, shape.width),
                                pool_taps(plan->job, &y.window, from->height, shape.height), .maximum = true};
-    return view_of(plan->job, stage_sampling(&plan->stages, input, shape, sampling), 4, CHANNELS_FIRST);
+    return view_of(plan->job, piece_sampling(&plan->pieces, input, shape, sampling), 4, CHANNELS_FIRST);
 }

@@ -113,16 +113,16 @@ static int block_size(const Plan *plan)
     return (int)size;
 }
 
-static const Tensor *shuffled(Plan *plan, Stage *map, const Shape *blocks, const int *order, const Shape *shape)
+static const Tensor *shuffled(Plan *plan, Piece *map, const Shape *blocks, const int *order, const Shape *shape)
 {
     const Tensor *tensor = tensor_reshaped(plan->job, view_of(plan->job, map, 4, CHANNELS_FIRST), blocks);
     tensor = tensor_reshaped(plan->job, view_transposed(plan->job, tensor, order), shape);
-    return view_of(plan->job, view_stage(&plan->stages, tensor, CHANNELS_FIRST), 4, CHANNELS_FIRST);
+    return view_of(plan->job, view_piece(&plan->pieces, tensor, CHANNELS_FIRST), 4, CHANNELS_FIRST);
 }
 
 const Tensor *onnx_depth_to_space(Plan *plan)
 {
-    Stage *map = node_map(plan);
+    Piece *map = node_map(plan);
     const int block = block_size(plan), channels = map->shape.channels / (block * block);
     const int width = map->shape.width, height = map->shape.height;
     if (map->shape.channels % (block * block))
@@ -136,7 +136,7 @@ const Tensor *onnx_depth_to_space(Plan *plan)
 
 const Tensor *onnx_space_to_depth(Plan *plan)
 {
-    Stage *map = node_map(plan);
+    Piece *map = node_map(plan);
     const int block = block_size(plan), channels = map->shape.channels;
     const int width = map->shape.width / block, height = map->shape.height / block;
     if (map->shape.width % block || map->shape.height % block)

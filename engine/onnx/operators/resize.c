@@ -85,7 +85,7 @@ static double weight_at(const Resizing *resizing, double distance)
 
 static Taps nearest_taps(Job *job, const Resizing *resizing, const Stretch *stretch, bool is_unchanged)
 {
-    const Taps taps = stage_taps(job, (int)stretch->outputs, 1);
+    const Taps taps = piece_taps(job, (int)stretch->outputs, 1);
     for (int i = 0; i < stretch->outputs; i++) {
         const int place = nearest_to(resizing->rounding, source_position(resizing->alignment, stretch, i));
         taps.places[i] = is_unchanged ? i : av_clip(place, 0, (int)stretch->inputs - 1);
@@ -102,7 +102,7 @@ static Taps resize_taps(Job *job, const Resizing *resizing, const Stretch *stret
     const double reach = width * (resizing->method == LINEAR ? 1 : 2);
     if (2 * reach > NETWORK_MAX_WINDOW)
         job_refuse(job, "It averages over more samples than the limit of %d.", NETWORK_MAX_WINDOW);
-    const Taps taps = stage_taps(job, (int)stretch->outputs, (int)ceil(2 * reach));
+    const Taps taps = piece_taps(job, (int)stretch->outputs, (int)ceil(2 * reach));
     for (int i = 0; i < stretch->outputs; i++) {
         const double position = source_position(resizing->alignment, stretch, i);
         float *weights = &taps.weights[i * taps.count];
@@ -147,8 +147,8 @@ const Tensor *onnx_resize(Plan *plan)
     if (!tensor->view)
         job_refuse(plan->job, "The operator is supported only on the picture, and not on a constant.");
     const Resizing resizing = read_attributes(plan);
-    const MapAxes axes = view_axes(&plan->stages, tensor);
-    Stage *input = view_stage(&plan->stages, tensor, axes);
+    const MapAxes axes = view_axes(&plan->pieces, tensor);
+    Piece *input = view_piece(&plan->pieces, tensor, axes);
     Stretch stretches[ONNX_MAX_RANK] = {0};
     find_stretches(plan, stretches);
     for (int axis = 0; axis < tensor->shape.rank; axis++) {
@@ -156,7 +156,7 @@ const Tensor *onnx_resize(Plan *plan)
             job_refuse(plan->job, "It resizes the axis %d. Only the height and the width can be resized.", axis);
     }
     const Stretch *x = &stretches[axes.x], *y = &stretches[axes.y];
-    const MapShape shape = stage_shape(plan->job, input->shape.channels, x->outputs, y->outputs);
+    const MapShape shape = piece_shape(plan->job, input->shape.channels, x->outputs, y->outputs);
     const Sampling sampling = {resize_taps(plan->job, &resizing, x), resize_taps(plan->job, &resizing, y)};
-    return view_of(plan->job, stage_sampling(&plan->stages, input, shape, sampling), tensor->shape.rank, axes);
+    return view_of(plan->job, piece_sampling(&plan->pieces, input, shape, sampling), tensor->shape.rank, axes);
 }

@@ -20,9 +20,9 @@ static bool keeps_all(const Selection *selection, int64_t size)
     return !selection->places || selection->count == size;
 }
 
-static Stage *select_channels(Plan *plan, Stage *stage, const Selection *selection, double fill)
+static Piece *select_channels(Plan *plan, Piece *piece, const Selection *selection, double fill)
 {
-    const MapShape shape = stage_shape(plan->job, selection->count, stage->shape.width, stage->shape.height);
+    const MapShape shape = piece_shape(plan->job, selection->count, piece->shape.width, piece->shape.height);
     Pick *picks = job_allocate(plan->job, shape.channels, sizeof(*picks));
     float *fills = job_allocate(plan->job, shape.channels, sizeof(*fills));
     for (int c = 0; c < shape.channels; c++) {
@@ -30,44 +30,44 @@ static Stage *select_channels(Plan *plan, Stage *stage, const Selection *selecti
         picks[c] = place < 0 ? (Pick){-1} : (Pick){0, (int16_t)place};
         fills[c] = place < 0 ? (float)fill : 0;
     }
-    stage = stage_rearrangement(&plan->stages, &stage, 1, shape, (Rearrangement){1, 1, picks});
-    return fill != 0 ? stage_step(&plan->stages, stage, STEP_ADD, fills, NULL) : stage;
+    piece = piece_rearrangement(&plan->pieces, &piece, 1, shape, (Rearrangement){1, 1, picks});
+    return fill != 0 ? piece_step(&plan->pieces, piece, STEP_ADD, fills, NULL) : piece;
 }
 
 static Taps as_taps(Job *job, const Selection *selection, int positions)
 {
-    const Taps taps = stage_taps(job, positions, 1);
+    const Taps taps = piece_taps(job, positions, 1);
     for (int i = 0; i < positions; i++)
         taps.places[i] = selection->places ? (int32_t)selection->places[i] : i;
     return taps;
 }
 
-static Stage *select_pixels(Plan *plan, Stage *stage, const Selection *x, const Selection *y, double fill)
+static Piece *select_pixels(Plan *plan, Piece *piece, const Selection *x, const Selection *y, double fill)
 {
-    const MapShape shape = stage_shape(plan->job, stage->shape.channels, x->places ? x->count : stage->shape.width,
-                                       y->places ? y->count : stage->shape.height);
+    const MapShape shape = piece_shape(plan->job, piece->shape.channels, x->places ? x->count : piece->shape.width,
+                                       y->places ? y->count : piece->shape.height);
     const Sampling sampling = {as_taps(plan->job, x, shape.width), as_taps(plan->job, y, shape.height),
                                .fill = (float)fill};
-    return stage_sampling(&plan->stages, stage, shape, sampling);
+    return piece_sampling(&plan->pieces, piece, shape, sampling);
 }
 
 const Tensor *onnx_select(Plan *plan, const Tensor *tensor, const Selection selections[ONNX_MAX_RANK], double fill)
 {
     if (!tensor->view)
         return tensor_selected(plan->job, tensor, selections, fill);
-    const MapAxes axes = view_axes(&plan->stages, tensor);
+    const MapAxes axes = view_axes(&plan->pieces, tensor);
     bool changes[ONNX_MAX_RANK] = {0};
     for (int axis = 0; axis < tensor->shape.rank; axis++) {
         changes[axis] = !keeps_all(&selections[axis], tensor->shape.dims[axis]);
         if (changes[axis] && axis != axes.channel && axis != axes.y && axis != axes.x)
             job_refuse(plan->job, "It changes the size of the batch, which must stay 1.");
     }
-    Stage *stage = view_stage(&plan->stages, tensor, axes);
+    Piece *piece = view_piece(&plan->pieces, tensor, axes);
     if (changes[axes.channel])
-        stage = select_channels(plan, stage, &selections[axes.channel], fill);
+        piece = select_channels(plan, piece, &selections[axes.channel], fill);
     if (changes[axes.x] || changes[axes.y])
-        stage = select_pixels(plan, stage, &selections[axes.x], &selections[axes.y], fill);
-    return view_of(plan->job, stage, tensor->shape.rank, axes);
+        piece = select_pixels(plan, piece, &selections[axes.x], &selections[axes.y], fill);
+    return view_of(plan->job, piece, tensor->shape.rank, axes);
 }
 
 static Selection stepping(const Plan *plan, int64_t start, int64_t end, int64_t step)
@@ -215,7 +215,7 @@ const Tensor *onnx_pad(Plan *plan)
     const PadMode mode = node_choice(plan, "mode", (const char *const[]){"constant", "reflect", "edge", "wrap", NULL});
     const Shape axes = node_axes(plan, node_input(plan, 3), input->shape.rank);
     if (shape_count(plan->job, &pads->shape) != 2 * axes.rank)
-        job_refuse(plan->job, "Its pads have the shape %s, for %d axes.", shape_text(&pads->shape).text, axes.rank);
+        job_refuse(plan->job, "Its pads have the shape %s, for %d axes.", shape_as_text(&pads->shape).text, axes.rank);
     Selection selections[ONNX_MAX_RANK] = {0};
     for (int i = 0; i < axes.rank; i++) {
         const int64_t before = tensor_whole_at(pads, i), after = tensor_whole_at(pads, axes.rank + i);

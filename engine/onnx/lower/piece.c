@@ -1,8 +1,8 @@
-#include "stage.h"
+#include "piece.h"
 
 #include <inttypes.h>
 
-MapShape stage_shape(Job *job, int64_t channels, int64_t width, int64_t height)
+MapShape piece_shape(Job *job, int64_t channels, int64_t width, int64_t height)
 {
     if (channels < 1 || channels > NETWORK_MAX_CHANNELS)
         job_refuse(job, "A map would have %" PRId64 " channels, and the limits are 1 and %d.", channels,
@@ -15,21 +15,21 @@ MapShape stage_shape(Job *job, int64_t channels, int64_t width, int64_t height)
     return (MapShape){(int)channels, (int)width, (int)height};
 }
 
-Stage *stage_append(Stages *stages, StageKind kind, Stage *input, MapShape shape)
+Piece *piece_append(Pieces *pieces, PieceKind kind, Piece *input, MapShape shape)
 {
-    Stage *stage = job_allocate(stages->job, 1, sizeof(*stage));
-    *stage = (Stage){kind, shape, {input}, input != NULL, .operand_repeat = 1, .previous = stages->last};
-    *(stages->last ? &stages->last->next : &stages->first) = stage;
-    stages->last = stage;
-    return stage;
+    Piece *piece = job_allocate(pieces->job, 1, sizeof(*piece));
+    *piece = (Piece){kind, shape, {input}, input != NULL, .operand_repeat = 1, .previous = pieces->last};
+    *(pieces->last ? &pieces->last->next : &pieces->first) = piece;
+    pieces->last = piece;
+    return piece;
 }
 
-Stage *stage_picture(Stages *stages, MapShape shape)
+Piece *piece_picture(Pieces *pieces, MapShape shape)
 {
-    return stage_append(stages, STAGE_PICTURE, NULL, shape);
+    return piece_append(pieces, PIECE_PICTURE, NULL, shape);
 }
 
-Taps stage_taps(Job *job, int positions, int count)
+Taps piece_taps(Job *job, int positions, int count)
 {
     const int64_t total = (int64_t)positions * count;
     const Taps taps = {count, job_allocate(job, total, sizeof(int32_t)), job_allocate(job, total, sizeof(float))};
@@ -53,10 +53,10 @@ static int padding_before(const Taps *taps, int positions, int inputs)
     return before + inputs <= positions ? before : -1;
 }
 
-Stage *stage_convolution(Stages *stages, Stage *input, MapShape shape, Convolution convolution)
+Piece *piece_convolution(Pieces *pieces, Piece *input, MapShape shape, Convolution convolution)
 {
-    if (input->kind == STAGE_SAMPLING && input->sampling.fill == 0) {
-        job_spend(stages->job, input->shape.width + input->shape.height);
+    if (input->kind == PIECE_SAMPLING && input->sampling.fill == 0) {
+        job_spend(pieces->job, input->shape.width + input->shape.height);
         const MapShape *inner = &input->inputs[0]->shape;
         const int left = padding_before(&input->sampling.x, input->shape.width, inner->width);
         const int top = padding_before(&input->sampling.y, input->shape.height, inner->height);
@@ -66,9 +66,9 @@ Stage *stage_convolution(Stages *stages, Stage *input, MapShape shape, Convoluti
             input = input->inputs[0];
         }
     }
-    Stage *stage = stage_append(stages, STAGE_CONVOLUTION, input, shape);
-    stage->convolution = convolution;
-    return stage;
+    Piece *piece = piece_append(pieces, PIECE_CONVOLUTION, input, shape);
+    piece->convolution = convolution;
+    return piece;
 }
 
 static bool repeats_each(const Taps *taps, int positions, int inputs, int times)
@@ -93,10 +93,10 @@ static void read_through(Taps *taps, int positions, const Taps *inner)
         taps->places[i] = taps->places[i] < 0 ? -1 : inner->places[taps->places[i]];
 }
 
-Stage *stage_sampling(Stages *stages, Stage *input, MapShape shape, Sampling sampling)
+Piece *piece_sampling(Pieces *pieces, Piece *input, MapShape shape, Sampling sampling)
 {
     /* Exporters crop one axis at a time. */
-    if (input->kind == STAGE_SAMPLING && only_picks_pixels(&input->sampling) && only_picks_pixels(&sampling) &&
+    if (input->kind == PIECE_SAMPLING && only_picks_pixels(&input->sampling) && only_picks_pixels(&sampling) &&
         input->sampling.fill == sampling.fill) {
         read_through(&sampling.x, shape.width, &input->sampling.x);
         read_through(&sampling.y, shape.height, &input->sampling.y);
@@ -106,54 +106,54 @@ Stage *stage_sampling(Stages *stages, Stage *input, MapShape shape, Sampling sam
     const int up = shape.width / input->shape.width;
     if (up <= ONNX_MAX_BLOCK && repeats_each(&sampling.x, shape.width, input->shape.width, up) &&
         repeats_each(&sampling.y, shape.height, input->shape.height, up)) {
-        Pick *picks = job_allocate(stages->job, up * up * shape.channels, sizeof(*picks));
+        Pick *picks = job_allocate(pieces->job, up * up * shape.channels, sizeof(*picks));
         for (int i = 0; i < up * up * shape.channels; i++)
             picks[i].channel = (int16_t)(i % shape.channels);
-        return stage_rearrangement(stages, &input, 1, shape, (Rearrangement){up, 1, picks});
+        return piece_rearrangement(pieces, &input, 1, shape, (Rearrangement){up, 1, picks});
     }
-    Stage *stage = stage_append(stages, STAGE_SAMPLING, input, shape);
-    stage->sampling = sampling;
-    return stage;
+    Piece *piece = piece_append(pieces, PIECE_SAMPLING, input, shape);
+    piece->sampling = sampling;
+    return piece;
 }
 
-static bool is_sigmoid_of(const Stage *stage, const Stage *input)
+static bool is_sigmoid_of(const Piece *piece, const Piece *input)
 {
-    return stage->kind == STAGE_STEP && stage->step.action == STEP_SIGMOID && stage->inputs[0] == input;
+    return piece->kind == PIECE_STEP && piece->step.action == STEP_SIGMOID && piece->inputs[0] == input;
 }
 
-Stage *stage_step(Stages *stages, Stage *input, StepAction action, float *constants, Stage *operand)
+Piece *piece_step(Pieces *pieces, Piece *input, StepAction action, float *constants, Piece *operand)
 {
     if (action == STEP_MULTIPLY && operand && (is_sigmoid_of(operand, input) || is_sigmoid_of(input, operand))) {
         input = is_sigmoid_of(operand, input) ? input : operand;
         action = STEP_SILU;
         operand = NULL;
     }
-    Stage *stage = stage_append(stages, STAGE_STEP, input, input->shape);
-    stage->step = (Step){action, operand ? OPERAND_MAP : constants ? OPERAND_CONSTANTS : OPERAND_NONE};
-    stage->step.constants = constants;
+    Piece *piece = piece_append(pieces, PIECE_STEP, input, input->shape);
+    piece->step = (Step){action, operand ? OPERAND_MAP : constants ? OPERAND_CONSTANTS : OPERAND_NONE};
+    piece->step.constants = constants;
     if (operand)
-        stage->inputs[stage->input_count++] = operand;
-    return stage;
+        piece->inputs[piece->input_count++] = operand;
+    return piece;
 }
 
-bool stage_only_picks_channels(const Stage *stage)
+bool piece_only_picks_channels(const Piece *piece)
 {
-    return stage->kind == STAGE_REARRANGEMENT && stage->rearrangement.up == 1 && stage->rearrangement.down == 1;
+    return piece->kind == PIECE_REARRANGEMENT && piece->rearrangement.up == 1 && piece->rearrangement.down == 1;
 }
 
-int64_t stage_weights_per_channel(const Stage *convolution)
+int64_t piece_weights_per_channel(const Piece *convolution)
 {
     const Convolution *of = &convolution->convolution;
     return (int64_t)convolution->inputs[0]->shape.channels / of->groups * of->x.size * of->y.size;
 }
 
-void stages_count_readers(Stages *stages, Stage *result)
+void pieces_count_readers(Pieces *pieces, Piece *result)
 {
-    for (Stage *stage = stages->first; stage; stage = stage->next)
-        stage->readers = stage == result;
-    for (Stage *stage = stages->last; stage; stage = stage->previous) {
-        for (int i = 0; stage->readers && i < stage->input_count; i++)
-            stage->inputs[i]->readers++;
+    for (Piece *piece = pieces->first; piece; piece = piece->next)
+        piece->readers = piece == result;
+    for (Piece *piece = pieces->last; piece; piece = piece->previous) {
+        for (int i = 0; piece->readers && i < piece->input_count; i++)
+            piece->inputs[i]->readers++;
     }
 }
 
