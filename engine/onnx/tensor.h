@@ -70,6 +70,8 @@ static inline int64_t tensor_whole_at(const Tensor *tensor, int64_t index)
     return whole_number(tensor_at(tensor, index));
 }
 
+/* These two store every value. */
 const Tensor *tensor_selected(Job *job, const Tensor *tensor, const Selection selections[ONNX_MAX_RANK], double fill);
 const Tensor *tensor_transposed(Job *job, const Tensor *tensor, const int *order);
+
 const Tensor *tensor_expanded(Job *job, const Tensor *tensor, const Shape *shape);

@@ -194,12 +194,13 @@ MapAxes view_axes(Pieces *pieces, const Tensor *tensor)
 {
     if (is_remembered(tensor))
         return tensor->view->found_axes;
-    /* Channels before the rows, or after the columns, or else before axes of size 1. */
+    /* Channels just before the rows, or after the columns, or else further ahead. */
     const int rank = tensor->shape.rank;
-    const MapAxes choices[] = {{rank - 3, rank - 2, rank - 1}, {rank - 1, rank - 3, rank - 2}, {1, rank - 2, rank - 1}};
-    for (int i = 0; rank >= 3 && i < (rank > 4 ? 3 : 2); i++) {
-        if (view_try_piece(pieces, tensor, choices[i]))
-            return choices[i];
+    for (int i = 0; rank >= 3 && i < rank - 1; i++) {
+        const MapAxes axes = i == 1 ? (MapAxes){rank - 1, rank - 3, rank - 2}
+                                    : (MapAxes){rank - 3 - (i ? i - 1 : 0), rank - 2, rank - 1};
+        if (view_try_piece(pieces, tensor, axes))
+            return axes;
     }
     refuse_mixing(pieces->job, tensor);
 }

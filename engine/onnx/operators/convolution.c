@@ -34,21 +34,19 @@ static double bias_of(const Weights *weights, int64_t channel)
     return weights->biases ? tensor_at(weights->biases, channel) : 0;
 }
 
-/* Adds what one tap gives one position, in each channel of each item of the batch. */
-static void add_tap(Job *job, Tensor *result, int64_t to, const Tensor *input, int64_t from, const Weights *weights,
-                    int tap)
+/* Adds what one tap gives one position. All three are [item of the batch][channel], or [output][input]. */
+static void add_tap(Job *job, double *sums, const double *inputs, const double *kernel, int64_t items,
+                    const Weights *weights)
 {
-    const int64_t *in = input->shape.dims, *out = result->shape.dims, *kernel = weights->kernels->shape.dims;
-    const int64_t in_plane = in[2] * in[3], taps = kernel[2] * kernel[3];
-    job_spend(job, (double)(out[0] * out[1]) * weights->group_inputs);
-    for (int c = 0; c < weights->outputs; c++) {
-        for (int64_t item = 0; item < out[0]; item++) {
-            const int64_t first = item * in[1] + c / weights->group_outputs * weights->group_inputs;
+    const int length = weights->group_inputs;
+    job_spend(job, (double)items * weights->outputs * (length + 4));
+    for (int64_t item = 0; item < items; item++) {
+        for (int c = 0; c < weights->outputs; c++) {
+            const double *group = inputs + (item * weights->groups + c / weights->group_outputs) * length;
             double sum = 0;
-            for (int i = 0; i < weights->group_inputs; i++)
-                sum += tensor_at(input, (first + i) * in_plane + from) *
-                       tensor_at(weights->kernels, (c * kernel[1] + i) * taps + tap);
-            result->values[(item * out[1] + c) * out[2] * out[3] + to] += sum;
+            for (int i = 0; i < length; i++)
+                sum += group[i] * kernel[c * length + i];
+            *sums++ += sum;
         }
     }
 }
@@ -57,23 +55,29 @@ static void add_tap(Job *job, Tensor *result, int64_t to, const Tensor *input, i
 static const Tensor *convolve_constant(Job *job, const Tensor *input, const Weights *weights, const NodeWindow *x,
                                        const NodeWindow *y)
 {
+    /* Changes the first two axes for the last two, and back. */
+    static const int order[] = {2, 3, 0, 1};
     const int64_t *in = input->shape.dims, width = window_outputs(x, in[3]), height = window_outputs(y, in[2]);
-    Tensor *result = tensor_new(job, input->type, &(Shape){4, {in[0], weights->outputs, height, width}});
-    const int64_t count = shape_count(job, &result->shape), plane = count ? width * height : 0;
-    const int taps = x->window.size * y->window.size;
-    job_spend(job, 4.0 * (double)plane * taps);
+    const double *inputs = tensor_transposed(job, input, order)->values;
+    const double *kernels = tensor_transposed(job, weights->kernels, order)->values;
+    Tensor *result = tensor_new(job, input->type, &(Shape){4, {height, width, in[0], weights->outputs}});
+    const int64_t count = shape_count(job, &result->shape), positions = count ? width * height : 0;
+    const Window *across = &x->window, *down = &y->window;
+    const int taps = across->size * down->size;
+    job_spend(job, 4.0 * (double)positions * taps);
     for (int64_t i = 0; i < count; i++)
-        result->values[i] = bias_of(weights, i / (width * height) % weights->outputs);
-    for (int64_t to = 0; to < plane; to++) {
+        result->values[i] = bias_of(weights, i % weights->outputs);
+    for (int64_t to = 0; to < positions; to++) {
         for (int tap = 0; tap < taps; tap++) {
-            const Window *across = &x->window, *down = &y->window;
             const int64_t column = to % width * across->stride - across->before + tap % across->size * across->dilation;
             const int64_t row = to / width * down->stride - down->before + tap / across->size * down->dilation;
             if (column >= 0 && column < in[3] && row >= 0 && row < in[2])
-                add_tap(job, result, to, input, row * in[3] + column, weights, tap);
+                add_tap(job, result->values + to * in[0] * weights->outputs,
+                        inputs + (row * in[3] + column) * in[0] * in[1],
+                        kernels + tap * weights->outputs * weights->group_inputs, in[0], weights);
         }
     }
-    return result;
+    return tensor_transposed(job, result, order);
 }
 
 /* With the biases, each `repeat` times, and weights of zero. */

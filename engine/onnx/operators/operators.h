@@ -27,7 +27,7 @@ RunOperator onnx_conv, onnx_conv_transpose;
 RunOperator onnx_identity, onnx_reshape, onnx_flatten, onnx_squeeze, onnx_unsqueeze, onnx_transpose, onnx_expand,
     onnx_tile, onnx_depth_to_space, onnx_space_to_depth;
 /* selecting.c */
-RunOperator onnx_slice, onnx_split, onnx_split_to_sequence, onnx_sequence_at, onnx_gather, onnx_pad;
+RunOperator onnx_slice, onnx_split, onnx_split_to_sequence, onnx_sequence_at, onnx_gather, onnx_gather_nd, onnx_pad;
 /* Each in a file of its name. */
 RunOperator onnx_concat, onnx_max_pool, onnx_resize;
 

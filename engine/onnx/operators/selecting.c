@@ -55,10 +55,13 @@ const Tensor *onnx_select(Plan *plan, const Tensor *tensor, const Selection sele
 {
     if (!tensor->view)
         return tensor_selected(plan->job, tensor, selections, fill);
+    bool changes[ONNX_MAX_RANK] = {0}, changes_any = false;
+    for (int axis = 0; axis < tensor->shape.rank; axis++)
+        changes_any |= changes[axis] = !keeps_all(&selections[axis], tensor->shape.dims[axis]);
+    if (!changes_any)
+        return tensor;
     const MapAxes axes = view_axes(&plan->pieces, tensor);
-    bool changes[ONNX_MAX_RANK] = {0};
     for (int axis = 0; axis < tensor->shape.rank; axis++) {
-        changes[axis] = !keeps_all(&selections[axis], tensor->shape.dims[axis]);
         if (changes[axis] && axis != axes.channel && axis != axes.y && axis != axes.x)
             job_refuse(plan->job, "It changes the size of the batch, which must stay 1.");
     }
@@ -164,10 +167,10 @@ const Tensor *onnx_sequence_at(Plan *plan)
     return sequence->parts[checked_index(plan, index, sequence->shape.dims[0])];
 }
 
-const Tensor *onnx_gather(Plan *plan)
+static const Tensor *gathered_along(Plan *plan, int64_t written_axis, const Tensor *indices)
 {
-    const Tensor *input = node_input(plan, 0), *indices = node_input(plan, 1);
-    const int axis = node_axis(plan, node_whole(plan, "axis", 0), input->shape.rank);
+    const Tensor *input = node_input(plan, 0);
+    const int axis = node_axis(plan, written_axis, input->shape.rank);
     const int64_t size = input->shape.dims[axis];
     Selection selections[ONNX_MAX_RANK] = {0};
     selections[axis] = new_selection(plan, shape_count(plan->job, &indices->shape));
@@ -179,6 +182,20 @@ const Tensor *onnx_gather(Plan *plan)
             shape_insert(plan->job, &shape, shape.rank, i == axis ? indices->shape.dims[k] : input->shape.dims[i]);
     }
     return tensor_reshaped(plan->job, onnx_select(plan, input, selections, 0), &shape);
+}
+
+const Tensor *onnx_gather(Plan *plan)
+{
+    return gathered_along(plan, node_whole(plan, "axis", 0), node_input(plan, 1));
+}
+
+/* PyTorch writes x[:, [2, 1, 0]] this way. */
+const Tensor *onnx_gather_nd(Plan *plan)
+{
+    Shape shape = node_input(plan, 1)->shape;
+    if (!shape.rank || shape.dims[--shape.rank] != 1 || node_whole(plan, "batch_dims", 0))
+        job_refuse(plan->job, "Only indices along the first axis are supported.");
+    return gathered_along(plan, 0, tensor_reshaped(plan->job, node_input(plan, 1), &shape));
 }
 
 typedef enum PadMode { PAD_CONSTANT, PAD_REFLECT, PAD_EDGE, PAD_WRAP } PadMode;

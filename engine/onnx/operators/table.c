@@ -55,6 +55,7 @@ static const NodeOperator operators[] = {
     {"Flatten", onnx_flatten, 1, 1, 1},
     {"Floor", onnx_unary, 1, 1, 0, rounded_down},
     {"Gather", onnx_gather, 2, 2, 1},
+    {"GatherND", onnx_gather_nd, 2, 2, 1},
     {"Greater", onnx_binary, 2, 2, 0, is_greater, .gives_truth = true},
     {"GreaterOrEqual", onnx_binary, 2, 2, 0, is_at_least, .gives_truth = true},
     {"Identity", onnx_identity, 1, 1, 1},
