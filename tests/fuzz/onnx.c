@@ -45,9 +45,66 @@ static const uint8_t *as_file(const uint8_t *data, size_t *size)
     return bytes;
 }
 
+static size_t replace(uint8_t *data, size_t size, size_t most, size_t start, size_t end, const void *new, size_t length)
+{
+    uint8_t copy[256];
+    if (length > sizeof(copy) || size - (end - start) + length > most)
+        return size;
+    memcpy(copy, new, length);
+    memmove(data + start + length, data + end, size - end);
+    memcpy(data + start, copy, length);
+    return size - (end - start) + length;
+}
+
+typedef struct Stretch {
+    size_t start, end;
+} Stretch;
+
+static Stretch any_stretch(const uint8_t *data, size_t size, const char *borders, unsigned *seed)
+{
+    Stretch stretch = {.start = 1 + rand_r(seed) % size};
+    for (stretch.end = stretch.start; stretch.end < size && !strchr(borders, data[stretch.end]);)
+        stretch.end++;
+    while (!strchr(borders, data[stretch.start - 1]))
+        stretch.start--;
+    return stretch;
+}
+
+/* Puts one line or word in another's place, or a number that is likely to matter. */
+static size_t mutate_text(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    static const char *const numbers[] = {"0",
+                                          "1",
+                                          "2",
+                                          "3",
+                                          "4",
+                                          "8",
+                                          "15",
+                                          "-1",
+                                          "-3",
+                                          "1024",
+                                          "65535",
+                                          "2147483648",
+                                          "0.5",
+                                          "1.e38",
+                                          "-1.e99",
+                                          "1.e-30",
+                                          "-9223372036854775807",
+                                          "281474976710656"};
+    const int kind = rand_r(&seed) % 4;
+    const char *borders = kind == 0 ? "\n" : kind == 1 ? "\n " : "\n ,=[]<>";
+    const Stretch old = any_stretch(data, size, borders, &seed), other = any_stretch(data, size, borders, &seed);
+    const char *number = numbers[rand_r(&seed) % (sizeof(numbers) / sizeof(*numbers))];
+    if (kind < 2)
+        return replace(data, size, most, old.start, old.end, data + other.start, other.end - other.start);
+    return replace(data, size, most, old.start, old.end, number, strlen(number));
+}
+
 /* Now and then a text becomes the file that it describes, which is how files get into the corpus. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
 {
+    if (size && data[0] == '\n' && seed % 2)
+        return mutate_text(data, size, most, seed);
     size_t file_size = size;
     const uint8_t *file = seed % 16 ? NULL : as_file(data, &file_size);
     if (file && file_size <= most)

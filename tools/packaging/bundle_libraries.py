@@ -61,7 +61,8 @@ def main() -> None:
     for name in names:
         shutil.copy(arguments.environment / "lib" / name, arguments.libraries)
     installed = [json.loads(path.read_bytes()) for path in sorted(arguments.environment.glob("conda-meta/*.json"))]
-    packages = [package for package in installed if any(f"lib/{name}" in package["files"] for name in names)]
+    files = {f"lib/{(arguments.environment / 'lib' / name).resolve().name}" for name in names}
+    packages = [package for package in installed if files.intersection(package["files"])]
     for package in packages:
         copy_licence(package, installed, arguments.licences)
         # PCRE2's only points to the one among its documents.
