@@ -37,7 +37,8 @@ static int launch_chain(const Stage *stage, const LaunchContext *context, const 
                           .in = context->views[layers->inputs[0]],
                           .width = layers->shape.width,
                           .height = layers->shape.height,
-                          .link_count = stage->count};
+                          .link_count = stage->count,
+                          .adds = chain_adds(&layers[stage->count - 1])};
     for (int i = 0; i < stage->count; i++) {
         const LayerTables *tables = &context->tables[stage->first + i];
         params.links[i] = (ChainLink){memory + tables->weights,
@@ -45,7 +46,7 @@ static int launch_chain(const Stage *stage, const LaunchContext *context, const 
                                       memory + tables->slopes,
                                       tables->reach,
                                       groups_in(layers[i].shape.channels),
-                                      tables->first_step && layers[i].steps->action == STEP_SILU};
+                                      chain_activates(&layers[i]) && layers[i].steps->action == STEP_SILU};
     }
     const MapArea *area = &ending->out.area;
     const int warps = shape->slices * stage->count;

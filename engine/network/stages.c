@@ -18,11 +18,18 @@ typedef struct ChainKernel {
 #define LIST_CHAIN(name, ...) {&GPU_KERNEL(name), {__VA_ARGS__}},
 static const ChainKernel chains[] = {CHAIN_SHAPES(LIST_CHAIN)};
 
-int chained_steps(const Layer *layer)
+bool chain_activates(const Layer *layer)
 {
     const Step *step = layer->steps;
     return layer->step_count &&
            (step->action == STEP_SILU || (step->action == STEP_LEAK && step->operand == OPERAND_CONSTANTS));
+}
+
+bool chain_adds(const Layer *layer)
+{
+    const int index = chain_activates(layer);
+    return index < layer->step_count && layer->steps[index].action == STEP_ADD &&
+           layer->steps[index].operand == OPERAND_MAP;
 }
 
 static bool is_centred_3(const Window *window)
@@ -64,7 +71,7 @@ static Stage chain_from(const Network *network, int first, const int *readers)
     for (int next = first + 1; chain->shape.links > 1 && next < network->layer_count; next++, count++) {
         const ChainKernel *needed = chain_for(network, &layers[next]);
         if (!needed || needed->shape.links == 1 || layers[next].inputs[0] != next || readers[next] > 1 ||
-            layers[next - 1].step_count > chained_steps(&layers[next - 1]))
+            layers[next - 1].step_count > chain_activates(&layers[next - 1]))
             break;
         chain = FFMAX(chain, needed);
     }

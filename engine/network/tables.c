@@ -128,10 +128,10 @@ static void add_layer(Packer *packer, const Network *network, const Stage *stage
 {
     const Layer *layer = &network->layers[index];
     const MapShape *shape = &layer->shape;
-    tables->first_step = stage->chain ? chained_steps(layer) : 0;
+    tables->first_step = stage->chain ? chain_activates(layer) + chain_adds(layer) : 0;
     add_constants(packer, layer, tables);
     if (layer->kind == LAYER_CONVOLUTION) {
-        const bool leaks = tables->first_step && layer->steps->action == STEP_LEAK;
+        const bool leaks = stage->chain && chain_activates(layer) && layer->steps->action == STEP_LEAK;
         add_weights(packer, layer, network_map(network, layer->inputs[0])->channels, stage->tensor_cores, tables);
         add_floats(packer, &tables->biases, layer->convolution.biases, 0, shape->channels);
         add_floats(packer, &tables->slopes, leaks ? layer->steps->constants : NULL, 1, shape->channels);

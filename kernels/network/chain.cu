@@ -36,6 +36,8 @@ struct Slice {
     int first_group; /* of the output */
     int in_groups, out_groups;
     bool silu;
+    /* For a residual: where the lane's two channels lie in the operand, and which bytes of that word they are. */
+    uint32_t addend_offsets[own_groups], addend_bytes[own_groups];
 };
 
 struct Sums {
@@ -47,6 +49,22 @@ struct Stretch {
     int left, top, rows;
 };
 
+/* The masks tell the compiler that these are not negative. */
+DEVICE int own_lane()
+{
+    return thread_x() & 31;
+}
+
+DEVICE int own_link()
+{
+    return max_links == 1 ? 0 : (thread_y() & 31) / slices;
+}
+
+DEVICE int own_first_group()
+{
+    return (thread_y() & 31) % slices * own_groups;
+}
+
 DEVICE int pixel_offset(int pixel)
 {
     return pixel % phases * phase_bytes + pixel / phases * CELL_BYTES;
@@ -54,7 +72,7 @@ DEVICE int pixel_offset(int pixel)
 
 DEVICE Slice load_slice(const ChainLink &link, int first_group)
 {
-    const int lane = thread_x();
+    const int lane = own_lane();
     Slice slice = {};
     slice.first_group = first_group;
     slice.in_groups = link.in_groups;
@@ -80,10 +98,28 @@ DEVICE Slice load_slice(const ChainLink &link, int first_group)
     return slice;
 }
 
+/* However often the operand's channels repeat, a lane's two never lie in different words. */
+DEVICE void find_addends(const Ending &ending, Slice &slice)
+{
+    UNROLL
+    for (int n = 0; n < own_groups; n++) {
+        const int channel = (slice.first_group + n) * CELL_CHANNELS + own_lane() % 4 * 2;
+        const auto source = [&](int i) {
+            return smaller(channel + i, ending.out.channels - 1) / ending.operand_repeat;
+        };
+        const auto bytes = [&](int i) {
+            return channel + i < ending.out.channels ? 0x10 + source(i) % 2 * 0x22 : 0x44;
+        };
+        slice.addend_offsets[n] =
+            source(0) / CELL_CHANNELS * ending.operand.group_step + source(0) % CELL_CHANNELS / 2 * 4;
+        slice.addend_bytes[n] = bytes(0) | bytes(1) << 8;
+    }
+}
+
 /* Starts to bring in this warp's groups of an input row. */
 DEVICE void fetch_row(const MapView &in, SharedAddress row, int first_group, int left, int y)
 {
-    const int lane = thread_x();
+    const int lane = own_lane();
     const bool is_inside = has_row(in, y);
     const DeviceAddress from = cell_address(in, first_group, left + lane, y);
     row += first_group * group_bytes + pixel_offset(lane);
@@ -104,7 +140,7 @@ template <int First>
 DEVICE void add_groups(const Slice &slice, SharedAddress row, Sums (&sums)[3])
 {
     constexpr int depth = First + 1 < groups ? 2 : 1;
-    const int lane = thread_x();
+    const int lane = own_lane();
     const SharedAddress own = row + (First + (depth == 2 ? lane / 16 : 0)) * group_bytes + lane % 16 * CELL_BYTES;
     UNROLL
     for (int pixel = 0; pixel < phases + 2; pixel++) {
@@ -151,10 +187,29 @@ DEVICE void activate(const Slice &slice, Sums &sums)
     }
 }
 
+DEVICE void add_residual(const MapView &operand, const Slice &slice, Sums &sums, int left, int count, int y)
+{
+    const int first = own_lane() / 4 * phases;
+    const DeviceAddress row = cell_address(operand, 0, left + first, y);
+    UNROLL
+    for (int n = 0; n < own_groups; n++) {
+        uint32_t words[2 * phases] = {};
+        UNROLL
+        for (int i = 0; i < 2 * phases; i++) {
+            const int pixel = i % 2 * 8 * phases + i / 2;
+            if (first + pixel < count)
+                words[i] = load<uint32_t>(row + slice.addend_offsets[n] + pixel * CELL_BYTES);
+        }
+        UNROLL
+        for (int i = 0; i < 4 * phases; i++)
+            sums.of[i / 4][n].value[i % 4] += unpack_half(pick_bytes(words[i / 2], 0, slice.addend_bytes[n]), i % 2);
+    }
+}
+
 /* `inside` has a bit for each of the lane's pixels. The others are the next layer's padding. */
 DEVICE void put_row(SharedAddress row, const Sums &sums, uint32_t inside)
 {
-    row += thread_x() * 4;
+    row += own_lane() * 4;
     UNROLL
     for (int i = 0; i < 2 * phases; i++) {
         UNROLL
@@ -172,7 +227,7 @@ DEVICE uint32_t pixels_inside(int left, int width)
     uint32_t inside = 0;
     UNROLL
     for (int i = 0; i < 2 * phases; i++) {
-        const int x = left + (thread_x() / 4 + i % 2 * 8) * phases + i / 2;
+        const int x = left + (own_lane() / 4 + i % 2 * 8) * phases + i / 2;
         inside |= (x >= 0 && x < width) << i;
     }
     return inside;
@@ -182,7 +237,7 @@ DEVICE uint32_t pixels_inside(int left, int width)
 DEVICE void write_row(const Ending &ending, const Slice &slice, SharedAddress row, int left, int count, int y)
 {
     constexpr int rounds = columns / 32;
-    const int lane = thread_x();
+    const int lane = own_lane();
     row += pixel_offset(lane);
     if (ending.step_count) {
         UNROLL_BY(1)
@@ -211,7 +266,7 @@ DEVICE void prefetch_operand(const Ending &ending, const Slice &slice, int left,
     UNROLL
     for (int i = 0; i < own_groups * columns / 32; i++) {
         const int group = ending.operand_repeat == 1 ? slice.first_group + i % own_groups : 0;
-        const int pixel = i / own_groups * 32 + thread_x();
+        const int pixel = i / own_groups * 32 + own_lane();
         if (pixel < count && group < groups_of(ending.operand))
             prefetch(cell_address(ending.operand, group, left + pixel, y));
     }
@@ -222,8 +277,8 @@ DEVICE void prefetch_operand(const Ending &ending, const Slice &slice, int left,
 DEVICE void walk(const ChainParams &params, const Slice &slice, SharedAddress memory, const Stretch &stretch)
 {
     const int links = max_links == 1 ? 1 : params.link_count;
-    const int link = max_links == 1 ? 0 : thread_y() / slices;
-    const int own_first = thread_y() % slices * own_groups;
+    const int link = own_link();
+    const int own_first = own_first_group();
     const bool is_last = link == links - 1;
     const bool fetches = link == 0 && (own_first < narrow_groups || slice.in_groups > narrow_groups);
     /* Groups that the next layer reads have to be written, if only with zeros. */
@@ -256,6 +311,8 @@ DEVICE void walk(const ChainParams &params, const Slice &slice, SharedAddress me
             prefetch_operand(params.ending, slice, stretch.left, count, y);
         add_groups<0>(slice, inputs + (link ? ~beat & 1 : slot) * row_bytes, sums);
         activate(slice, sums[0]);
+        if (writes && params.adds)
+            add_residual(params.ending.operand, slice, sums[0], stretch.left, count, y);
         put_row(outputs + (is_last ? 0 : beat & 1) * row_bytes, sums[0], y >= 0 && y < params.height ? inside : 0);
         if (writes) {
             warp_barrier();
@@ -269,8 +326,9 @@ KERNEL(KERNEL_NAME, ChainParams, threads, resident)
     SHARED(Words4, memory, all_rows * row_bytes / CELL_BYTES);
     const MapArea &area = params.ending.out.area;
     const int height = area.bottom - area.top;
-    const Slice slice = load_slice(params.links[max_links == 1 ? 0 : thread_y() / slices],
-                                   block_y() * groups + thread_y() % slices * own_groups);
+    Slice slice = load_slice(params.links[own_link()], block_y() * groups + own_first_group());
+    if (params.adds)
+        find_addends(params.ending, slice);
     const int end = smaller((block_x() + 1) * params.rows, params.strips * height);
     UNROLL_BY(1)
     for (int row = block_x() * params.rows; row < end;) {

@@ -37,7 +37,8 @@ typedef struct ChainParams {
     MapView in;
     int32_t width, height; /* of the whole maps */
     int32_t rows, strips;
-    int32_t link_count, unused;
+    int32_t link_count;
+    int32_t adds; /* the ending's operand, before its steps */
     ChainLink links[CHAIN_MAX_LINKS];
 } ChainParams;
 KERNEL_SIZE(ChainParams, 488)

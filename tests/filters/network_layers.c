@@ -265,6 +265,20 @@ TEST(a_chain_may_narrow_and_widen)
     check_network(false);
 }
 
+TEST(a_residual_may_repeat_its_channels)
+{
+    static const int cases[][2] = {{3, 9}, {11, 1}, {11, 3}, {1, 13}, {26, 2}};
+    EACH(item, cases) {
+        trying("%d channels, %d times each", (*item)[0], (*item)[1]);
+        start(1, 66, 2);
+        convolve((*item)[0], 1);
+        convolve((*item)[0] * (*item)[1], 3);
+        step(STEP_LEAK, OPERAND_CONSTANTS);
+        step_with_map(STEP_ADD, 1, (*item)[1]);
+        check_network(false);
+    }
+}
+
 TEST(any_window_and_groups)
 {
     start(3, 150, 13);
