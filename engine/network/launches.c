@@ -10,10 +10,12 @@ static Ending ending_of(const LaunchContext *context, int index)
     const LayerTables *tables = &context->tables[index];
     Ending ending = {.out = context->views[index + 1],
                      .constants = context->table_memory + tables->constants,
-                     .step_count = layer->step_count - tables->first_step,
-                     .operand_repeat = layer->operand_repeat};
-    if (layer->operand >= 0)
+                     .step_count = layer->step_count - tables->first_step};
+    if (layer->operand >= 0) {
         ending.operand = context->views[layer->operand];
+        ending.operand_repeat = layer->operand_repeat;
+        ending.spreads = context->table_memory + tables->spreads;
+    }
     for (int i = 0; i < ending.step_count; i++) {
         const Step *step = &layer->steps[tables->first_step + i];
         ending.steps |= (uint64_t)(step->action | step->operand << 4) << 8 * i;
@@ -38,7 +40,7 @@ static int launch_chain(const Stage *stage, const LaunchContext *context, const 
                           .width = layers->shape.width,
                           .height = layers->shape.height,
                           .link_count = stage->count,
-                          .adds = chain_adds(&layers[stage->count - 1])};
+                          .only_adds = ending->step_count == 1 && ending->steps == (STEP_ADD | OPERAND_MAP << 4)};
     for (int i = 0; i < stage->count; i++) {
         const LayerTables *tables = &context->tables[stage->first + i];
         params.links[i] = (ChainLink){memory + tables->weights,

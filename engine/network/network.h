@@ -70,7 +70,7 @@ typedef struct Layer {
     Step steps[LAYER_MAX_STEPS];
     int step_count;
     int operand;        /* the map that OPERAND_MAP means, of the output's width and height, or -1 */
-    int operand_repeat; /* channel c meets the operand's channel c / operand_repeat */
+    int operand_repeat; /* channel c meets the operand's channel c / operand_repeat, and it has no others */
 } Layer;
 
 /* The last map is the result, and every other is read by some layer. A pixel shuffle at the end is left to whoever

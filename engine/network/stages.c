@@ -25,13 +25,6 @@ bool chain_activates(const Layer *layer)
            (step->action == STEP_SILU || (step->action == STEP_LEAK && step->operand == OPERAND_CONSTANTS));
 }
 
-bool chain_adds(const Layer *layer)
-{
-    const int index = chain_activates(layer);
-    return index < layer->step_count && layer->steps[index].action == STEP_ADD &&
-           layer->steps[index].operand == OPERAND_MAP;
-}
-
 static bool is_centred_3(const Window *window)
 {
     return window->size == 3 && window->stride == 1 && window->dilation == 1 && window->before == 1;

@@ -23,9 +23,8 @@ static inline int stage_output(const Stage *stage)
     return stage->first + stage->count;
 }
 
-/* A chain does some steps in its registers: first an activation, and then, in its last layer, a residual. */
+/* Whether a chain does the layer's first step in its registers. */
 bool chain_activates(const Layer *layer);
-bool chain_adds(const Layer *layer);
 
 /* `stages` has room for one for each layer. Returns how many there are. */
 int network_stages(const Network *network, bool tensor_cores, Stage *stages);

@@ -53,6 +53,19 @@ static void add_constants(Packer *packer, const Layer *layer, LayerTables *table
     }
 }
 
+static void add_spreads(Packer *packer, const Layer *layer, LayerTables *tables)
+{
+    const int channels = layer->shape.channels;
+    Spread *spreads = add_table(packer, &tables->spreads, sizeof(*spreads) * groups_in(channels));
+    for (int i = 0; spreads && i < channels; i++) {
+        Spread *spread = &spreads[i / CELL_CHANNELS];
+        const int source = i / layer->operand_repeat;
+        const int word = i % CELL_CHANNELS / 2;
+        spread->selectors[word] |= (0x10 + source % 4 * 0x22) << i % 2 * 8;
+        spread->masks[source / 4 % 2][word] |= 0xFFFFU << i % 2 * 16;
+    }
+}
+
 static void add_weights(Packer *packer, const Layer *layer, int in_channels, bool as_halves, LayerTables *tables)
 {
     const Convolution *convolution = &layer->convolution;
@@ -128,10 +141,12 @@ static void add_layer(Packer *packer, const Network *network, const Stage *stage
 {
     const Layer *layer = &network->layers[index];
     const MapShape *shape = &layer->shape;
-    tables->first_step = stage->chain ? chain_activates(layer) + chain_adds(layer) : 0;
+    tables->first_step = stage->chain && chain_activates(layer);
     add_constants(packer, layer, tables);
+    if (layer->operand >= 0 && layer->operand_repeat > 1)
+        add_spreads(packer, layer, tables);
     if (layer->kind == LAYER_CONVOLUTION) {
-        const bool leaks = stage->chain && chain_activates(layer) && layer->steps->action == STEP_LEAK;
+        const bool leaks = tables->first_step && layer->steps->action == STEP_LEAK;
         add_weights(packer, layer, network_map(network, layer->inputs[0])->channels, stage->tensor_cores, tables);
         add_floats(packer, &tables->biases, layer->convolution.biases, 0, shape->channels);
         add_floats(packer, &tables->slopes, leaks ? layer->steps->constants : NULL, 1, shape->channels);

@@ -7,7 +7,7 @@
 
 /* Where a layer's lie in that piece. Only those of its kind are set. */
 typedef struct LayerTables {
-    size_t constants;
+    size_t constants, spreads;
     size_t weights, biases, slopes, firsts;
     size_t taps_x, taps_y;
     size_t picks;

@@ -49,9 +49,28 @@ DEVICE void warp_barrier()
     asm volatile("bar.warp.sync -1;" ::: "memory");
 }
 
-DEVICE void prefetch(DeviceAddress address)
+DEVICE uint32_t add_halves(uint32_t a, uint32_t b)
 {
-    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+    asm("add.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+}
+
+/* Two values as halves, each times its half of `slopes` if it is negative. */
+DEVICE uint32_t pack_leaking(float low, float high, uint32_t slopes)
+{
+    uint32_t result;
+#if __CUDA_ARCH__ >= 800
+    asm("{.reg .b32 zero, below, above; mov.b32 zero, 0; min.f16x2 below, %1, zero; max.f16x2 above, %1, zero; "
+        "fma.rn.f16x2 %0, below, %2, above;}"
+        : "=r"(result)
+        : "r"(pack_halves(low, high)), "r"(slopes));
+#else
+    asm("{.reg .b32 zero, below, above; mov.b32 zero, 0; set.lt.f16x2.f16x2 below, %1, zero; "
+        "set.geu.f16x2.f16x2 above, %1, zero; fma.rn.f16x2 below, below, %2, above; mul.rn.f16x2 %0, below, %1;}"
+        : "=r"(result)
+        : "r"(pack_halves(low, high)), "r"(slopes));
+#endif
+    return result;
 }
 
 /* Word i is the matrix whose rows of 16 bytes the lanes from 8 * i on point at. There are 2 * Depth of them. */
@@ -96,7 +115,8 @@ DEVICE Floats4 multiply_add(Words4 a, Words2 b, Floats4 sums)
 DEVICE void start_copy(SharedAddress to, DeviceAddress from, bool is_wanted)
 {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(is_wanted ? 16 : 0));
+    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(to), "l"(from),
+                 "r"(is_wanted ? 16 : 0));
 #else
     Words4 value = {};
     if (is_wanted)

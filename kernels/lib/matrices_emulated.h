@@ -25,9 +25,18 @@ DEVICE void warp_barrier()
     vote(true);
 }
 
-DEVICE void prefetch(DeviceAddress address)
+DEVICE uint32_t add_halves(uint32_t a, uint32_t b)
 {
-    load<uint32_t>(address);
+    return pack_halves(unpack_half(a, 0) + unpack_half(b, 0), unpack_half(a, 1) + unpack_half(b, 1));
+}
+
+DEVICE uint32_t pack_leaking(float low, float high, uint32_t slopes)
+{
+    const uint32_t halves = pack_halves(low, high);
+    const auto leaked = [&](int i) {
+        return unpack_half(halves, i) * ((i ? high : low) < 0 ? unpack_half(slopes, i) : 1);
+    };
+    return pack_halves(leaked(0), leaked(1));
 }
 
 struct MatrixLoad {

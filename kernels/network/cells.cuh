@@ -67,16 +67,32 @@ DEVICE float sigmoid(float value)
     return fast_reciprocal(1 + fast_exp2(value * -1.44269504F));
 }
 
-DEVICE Cell load_operand(const Ending &ending, int group, int x, int y)
+/* However often an operand's channels repeat, those for one cell lie in one cell. */
+DEVICE int operand_group(const Ending &ending, int group)
 {
-    if (ending.operand_repeat == 1)
-        return load_cell(ending.operand, group, x, y);
-    const float share = fast_reciprocal(static_cast<float>(ending.operand_repeat));
-    Cell cell;
-    EACH_CHANNEL(i) {
-        const int channel = static_cast<int>((static_cast<float>(group * CELL_CHANNELS) + (i + 0.5F)) * share);
-        cell.value[i] = load_channel(ending.operand, smaller(channel, ending.operand.channels - 1), x, y);
+    return ending.operand_repeat == 1 ? group : group / ending.operand_repeat;
+}
+
+DEVICE Spread load_spread(const Ending &ending, int group)
+{
+    Spread spread;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const Words4 part = load<Words4>(indexed(ending.spreads, group, sizeof(Spread)) + k * sizeof(Words4));
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            (k ? spread.masks[k - 1] : spread.selectors)[i] = part.word[i];
     }
+    return spread;
+}
+
+DEVICE Words4 spread_out(const Spread &spread, const Words4 &source)
+{
+    Words4 cell;
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        cell.word[i] = (pick_bytes(source.word[0], source.word[1], spread.selectors[i]) & spread.masks[0][i]) |
+                       (pick_bytes(source.word[2], source.word[3], spread.selectors[i]) & spread.masks[1][i]);
     return cell;
 }
 
@@ -124,8 +140,11 @@ DEVICE void transform(Cell &cell, uint32_t action, Cell &saved)
     }
 }
 
-DEVICE void finish(const Ending &ending, Cell cell, int group, int x, int y)
+/* `source_cell` is the operand's, if there is one. */
+DEVICE Words4 stepped(const Ending &ending, Cell cell, Words4 source_cell, int group)
 {
+    if (ending.operand_repeat > 1)
+        source_cell = spread_out(load_spread(ending, group), source_cell);
     Cell saved = {};
     uint64_t steps = ending.steps;
     UNROLL_BY(1)
@@ -138,7 +157,7 @@ DEVICE void finish(const Ending &ending, Cell cell, int group, int x, int y)
         }
         Cell operand = saved;
         if (source == OPERAND_MAP)
-            operand = load_operand(ending, group, x, y);
+            operand = unpacked(source_cell);
         else if (source == OPERAND_CONSTANTS)
             operand = load_constants(ending.constants, group * ending.step_count + step);
         combine(cell, action, operand);
@@ -153,7 +172,15 @@ DEVICE void finish(const Ending &ending, Cell cell, int group, int x, int y)
     UNROLL
     for (int i = 0; i < 4; i++)
         halves.word[i] = pack_halves(cell.value[2 * i], cell.value[2 * i + 1]);
-    store(cell_address(ending.out, group, x, y), halves);
+    return halves;
+}
+
+DEVICE void finish(const Ending &ending, const Cell &cell, int group, int x, int y)
+{
+    Words4 source = {};
+    if (ending.operand_repeat)
+        source = load<Words4>(cell_address(ending.operand, operand_group(ending, group), x, y));
+    store(cell_address(ending.out, group, x, y), stepped(ending, cell, source, group));
 }
 
 /* For the kernels that give a cell to each thread. Returns whether it is in the output. */

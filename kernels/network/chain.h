@@ -38,7 +38,7 @@ typedef struct ChainParams {
     int32_t width, height; /* of the whole maps */
     int32_t rows, strips;
     int32_t link_count;
-    int32_t adds; /* the ending's operand, before its steps */
+    int32_t only_adds; /* the ending's steps are one sum with its operand */
     ChainLink links[CHAIN_MAX_LINKS];
 } ChainParams;
-KERNEL_SIZE(ChainParams, 488)
+KERNEL_SIZE(ChainParams, 496)

@@ -4,14 +4,22 @@
 
 #include "maps.h"
 
+/* Where an operand's channels repeat: the bytes for each word of a cell, and from which half of the operand's cell. */
+typedef struct Spread {
+    uint32_t selectors[4], masks[2][4];
+} Spread;
+KERNEL_SIZE(Spread, 48)
+
 /* What becomes of a layer's results. */
 typedef struct Ending {
     MapView out, operand;
     DeviceAddress constants; /* floats: [group][step][8] */
+    DeviceAddress spreads;   /* one for each group */
     uint64_t steps;          /* a byte each, from the lowest on: action | operand << 4 */
-    int32_t step_count, operand_repeat;
+    int32_t step_count;
+    int32_t operand_repeat; /* 0 with no operand */
 } Ending;
-KERNEL_SIZE(Ending, 104)
+KERNEL_SIZE(Ending, 112)
 
 /* Copying, sampling and rearranging give a cell to each thread, and a group to each layer of the grid. */
 #define CELL_THREADS_X 32
@@ -21,7 +29,7 @@ typedef struct CopyParams {
     Ending ending;
     MapView in;
 } CopyParams;
-KERNEL_SIZE(CopyParams, 144)
+KERNEL_SIZE(CopyParams, 152)
 
 typedef struct SampleParams {
     Ending ending;
@@ -31,7 +39,7 @@ typedef struct SampleParams {
     int32_t maximum;
     float fill;
 } SampleParams;
-KERNEL_SIZE(SampleParams, 176)
+KERNEL_SIZE(SampleParams, 184)
 
 #define PICK_NOTHING 15
 #define PICK_WHOLE_CELL 0x80000000U /* on a cell's first pick: the other seven follow it in one cell */
@@ -43,7 +51,7 @@ typedef struct RearrangeParams {
     DeviceAddress picks; /* [place in the up x up square][group][8] */
     int32_t up, down;
 } RearrangeParams;
-KERNEL_SIZE(RearrangeParams, 440)
+KERNEL_SIZE(RearrangeParams, 448)
 
 /* Output i reads the inputs i * stride - before + k * dilation, for k below `size`. Those outside the map are zero. */
 typedef struct Window {
@@ -69,4 +77,4 @@ typedef struct ConvolveParams {
     Window x, y;
     int32_t reach, chunks;
 } ConvolveParams;
-KERNEL_SIZE(ConvolveParams, 208)
+KERNEL_SIZE(ConvolveParams, 216)

@@ -1,0 +1,158 @@
+/* A warp's share of one layer in a chain: its weights, its products and its activation.
+ *
+ * Two things keep the reads of shared memory few. A row that has been read is added to the three output rows that it
+ * touches. And a matrix holds every 2nd or 4th pixel, so that its neighbour is also its next tap. */
+#pragma once
+
+#include "cells.cuh"
+#include "chain.h"
+#include "kernels/lib/matrices.cuh"
+
+#define DECLARE_SHAPE(name, ...) [[maybe_unused]] static constexpr ChainShape shape_of_##name = {__VA_ARGS__};
+#define SHAPE_OF(name) SHAPE_NAMED(name)
+#define SHAPE_NAMED(name) shape_of_##name
+CHAIN_SHAPES(DECLARE_SHAPE)
+
+static constexpr int groups = SHAPE_OF(KERNEL_NAME).groups;
+static constexpr int slices = SHAPE_OF(KERNEL_NAME).slices;
+static constexpr int columns = SHAPE_OF(KERNEL_NAME).columns;
+static constexpr int own_groups = groups / slices;
+static constexpr int phases = columns / 16;
+
+/* A row in shared memory is [group][pixel % phases][pixel / phases]. The padding spreads neighbours over the banks. */
+static constexpr int phase_bytes = (16 + 8 / phases) * CELL_BYTES;
+static constexpr int group_bytes = phases * phase_bytes;
+static constexpr int row_bytes = groups * group_bytes;
+
+/* A layer that reads no more groups than these skips the rest. */
+static constexpr int narrow_groups = 2;
+
+struct Slice {
+    uint32_t weights[own_groups][9][groups];
+    Words2 biases[own_groups];
+    uint32_t slopes[own_groups];
+    bool is_wide, silu;
+};
+
+struct Sums {
+    Floats4 of[phases][own_groups];
+};
+
+/* A lane's two channels of each of its pixels, which are phase + phases * (lane / 4 + 8 * half). */
+struct Halves {
+    uint32_t of[phases][own_groups][2];
+};
+
+#define EACH_PAIR(phase, n, half)                                                                   \
+    UNROLL for (int phase = 0; phase < phases; phase++) UNROLL for (int n = 0; n < own_groups; n++) \
+        UNROLL for (int half = 0; half < 2; half++)
+
+/* The mask tells the compiler that it is not negative. */
+DEVICE int own_lane()
+{
+    return thread_x() & 31;
+}
+
+DEVICE int pixel_offset(int pixel)
+{
+    return pixel % phases * phase_bytes + pixel / phases * CELL_BYTES;
+}
+
+DEVICE Slice load_slice(const ChainLink &link, int first_group)
+{
+    const int lane = own_lane();
+    Slice slice = {};
+    slice.is_wide = link.in_groups > narrow_groups;
+    slice.silu = link.silu;
+    UNROLL
+    for (int n = 0; n < own_groups; n++) {
+        const int group = first_group + n;
+        if (group >= link.out_groups)
+            continue;
+        const Words2 slopes = load<Words2>(indexed(link.slopes, group * 4 + lane % 4, sizeof(Words2)));
+        slice.slopes[n] = pack_halves(as_float(slopes.word[0]), as_float(slopes.word[1]));
+        slice.biases[n] = load<Words2>(indexed(link.biases, group * 4 + lane % 4, sizeof(Words2)));
+        UNROLL
+        for (int tap = 0; tap < 9; tap++) {
+            const DeviceAddress blocks = indexed(link.weights, (group * 9 + tap) * link.in_groups * 32 + lane, 4);
+            UNROLL
+            for (int k = 0; k < groups; k++) {
+                if (k < link.in_groups)
+                    slice.weights[n][tap][k] = load<uint32_t>(blocks + k * 2 * WEIGHT_BLOCK);
+            }
+        }
+    }
+    return slice;
+}
+
+/* What a lane adds to a row's address for add_groups(). */
+DEVICE int reading_offset()
+{
+    return own_lane() / 16 * group_bytes + own_lane() % 16 * CELL_BYTES;
+}
+
+/* Adds input groups from `First` on to the output rows above, beside and below the input row. */
+template <int First>
+DEVICE void add_groups(const Slice &slice, SharedAddress row, Sums (&sums)[3])
+{
+    constexpr int depth = First + 1 < groups ? 2 : 1;
+    UNROLL
+    for (int pixel = 0; pixel < phases + 2; pixel++) {
+        const Words4 cells = load_matrices<depth>(row + First * group_bytes + pixel_offset(pixel));
+        UNROLL
+        for (int across = 0; across < 3; across++) {
+            const int phase = pixel - across;
+            if (phase < 0 || phase >= phases)
+                continue;
+            UNROLL
+            for (int i = 0; i < 3 * own_groups; i++) {
+                const int output = i / own_groups;
+                const int n = i % own_groups;
+                const uint32_t *weights = slice.weights[n][(2 - output) * 3 + across];
+                /* A row's first product also moves the sums up a row, at no cost. */
+                Floats4 before = sums[output].of[phase][n];
+                if (First == 0 && across == 0)
+                    before = output < 2 ? sums[(output + 1) % 3].of[phase][n] : for_both_rows(slice.biases[n]);
+                sums[output].of[phase][n] =
+                    multiply_add<depth>(cells, {{weights[First], weights[First + depth - 1]}}, before);
+            }
+        }
+    }
+    if constexpr (First + 2 < groups) {
+        if (First > 0 || slice.is_wide)
+            add_groups<First + 2>(slice, row, sums);
+    }
+}
+
+DEVICE Halves activated(const Slice &slice, const Sums &sums)
+{
+    Halves halves;
+    if (slice.silu) {
+        EACH_PAIR(phase, n, half) {
+            const float *pair = sums.of[phase][n].value + 2 * half;
+            halves.of[phase][n][half] = pack_halves(pair[0] * sigmoid(pair[0]), pair[1] * sigmoid(pair[1]));
+        }
+    } else {
+        EACH_PAIR(phase, n, half) {
+            const float *pair = sums.of[phase][n].value + 2 * half;
+            halves.of[phase][n][half] = pack_leaking(pair[0], pair[1], slice.slopes[n]);
+        }
+    }
+    return halves;
+}
+
+/* Pixels outside the map are the next layer's padding. */
+DEVICE void clear_outside(Halves &halves, int left, int width)
+{
+    EACH_PAIR(phase, n, half) {
+        const uint32_t x = left + phase + phases * (own_lane() / 4 + 8 * half);
+        halves.of[phase][n][half] = either(x < static_cast<uint32_t>(width), 0, halves.of[phase][n][half]);
+    }
+}
+
+/* `row` is that of the warp's first group, plus 4 for each lane. */
+DEVICE void put_row(SharedAddress row, const Halves &halves)
+{
+    EACH_PAIR(phase, n, half)
+        store_shared(row + n * group_bytes + phase * phase_bytes + half * 8 * CELL_BYTES, halves.of[phase][n][half]);
+}
