@@ -6,6 +6,7 @@ folders = ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', '
 folders += ['keys', 'draw', 'formula', 'gather', 'palette', 'warp', 'motion', 'steady', 'quality']
 # Its variants with -DTENSOR_CORES are for Turing and later.
 folders += 'network'
+folders += ['enhance']
 foreach folder : folders
   subdir(folder)
   foreach name, variant : variants
