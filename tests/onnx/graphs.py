@@ -155,6 +155,12 @@ class Graph:
             x = self.resize(x, sizes=[1, self.width(x), *wanted], mode="linear")
         return self.colours(x, kernel=1)
 
+    def fold_shapes(self):
+        """Leaves the results of the arithmetic on shapes as constants, as an export at a fixed size does."""
+        numbers = [node for node in self.nodes if self.value(node.output[0]).dtype == np.int64]
+        self.constants |= {node.output[0]: self.value(node.output[0]) for node in numbers}
+        self.nodes = [node for node in self.nodes if node.output[0] not in self.constants]
+
     def _wrap(self, graph):
         opsets = [helper.make_opsetid("", self.opset)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=helper.find_min_ir_version_for(opsets))

@@ -1,8 +1,12 @@
-"""Draws networks from a seed."""
+"""Draws networks from seeds. CUVF_TEST_GRAPHS is how many, from CUVF_TEST_SEED on."""
+
+import os
 
 import numpy as np
 from cases import Case
 
+FIRST_SEED = int(os.environ.get("CUVF_TEST_SEED", 0))
+SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("CUVF_TEST_GRAPHS", 24)))
 WIDTHS = [1, 2, 3, 5, 7, 8, 9, 12, 15, 16, 17, 23, 24, 31, 32, 33, 40, 48, 63, 64, 65, 72]
 # For each pixel of a layer, so that the emulator is quick.
 MOST_MULTIPLICATIONS = 40000
@@ -42,6 +46,14 @@ def activation(g, x):
 
 def layer(g, x, earlier):
     return activation(g, convolution(g, x))
+
+
+def stack(g, x, earlier):
+    """3x3 layers in a row, which run as one kernel if they are narrow."""
+    widths = WIDTHS[: pick(g, [10, 13, 15])]
+    for _ in range(g.random.integers(2, 7)):
+        x = pick(g, [g.prelu, g.prelu, g.silu, lambda x: x])(g.conv(x, pick(g, widths[3:])))
+    return x
 
 
 def residual(g, x, earlier):
@@ -91,7 +103,7 @@ def down_and_up(g, x, earlier):
 
 def network(g):
     earlier = [g.picture, g.conv(g.picture, pick(g, WIDTHS[3:]), pick(g, [1, 3, 3, 5]))]
-    blocks = [layer, layer, layer, residual, residual, gate, join, split, padded]
+    blocks = [layer, layer, stack, residual, residual, gate, join, split, padded]
     if g.size[0] % 2 == g.size[1] % 2 == 0:
         blocks += [down_and_up] * 3
     for _ in range(g.random.integers(2, 7)):

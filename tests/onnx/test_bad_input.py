@@ -31,13 +31,13 @@ def path(tmp_path):
     return tmp_path / "models/model.onnx"
 
 
-def refused(path, *words, model=None, size=SIZE, options=""):
+def refused(path, *words, model=None, size=SIZE):
     if model is not None:
         path.write_bytes(model.SerializeToString())
     # This is the largest of all commands so far.
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     with pytest.raises(Failure) as caught:
-        run(Job(path, pictures(3, size), options))
+        run(Job(path, pictures(3, size)))
     assert_refusal(caught.value, *words)
     assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss <= max(before, MOST_KIBIBYTES)
 
@@ -273,7 +273,7 @@ def repeated(count, step):
 def test_file_past_the_limit(path):
     with path.open("wb") as file:
         file.truncate(3 << 30)
-    refused(path, r"\d")
+    refused(path, "64 MiB")
 
 
 def test_too_many_nodes(model, path):
@@ -323,10 +323,6 @@ def test_graphs_nested_deeply(model, path):
     refused(path)
 
 
-def test_too_little_scratch(model, path):
-    refused(path, "scratch", model=model, options=":scratch=100")
-
-
 # ONNX allows these, and they are not what a convolutional network does. A wrong picture is the only wrong answer.
 UNUSUAL = {
     "constant_for_each_column": lambda g, x: g.op("Add", x, np.linspace(-1, 1, 8)),
@@ -364,11 +360,8 @@ def test_right_or_refused(path, name):
 
 
 def test_size_that_the_graph_does_not_allow(path):
-    def build(g):
-        small = g.conv(g.picture, 3, strides=[2, 2])
-        return g.op("Add", g.picture, g.resize(small, sizes=[1, 3, 18, 24]))
-
-    refused(path, "40x30", "24x18", model=Case(build, fixed=True).model(), size=(40, 30))
+    model = Case(lambda g: g.op("Add", g.picture, ones(1, 3, 18, 24)), fixed=True).model()
+    refused(path, "40x30", "Add_0", model=model, size=(40, 30))
 
 
 @on_both_kernels

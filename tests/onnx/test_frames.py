@@ -78,7 +78,7 @@ def test_size_changes_within_a_stream(tmp_path):
     for i, frames in enumerate(parts):
         ffmpeg(*raw_input(tmp_path / "raw", frames), "-update", "1", tmp_path / f"in{i}.png")
     graph = f"onnx_cuvf=model='{model}',hwdownload_cuvf=format=gbrp16le"
-    output = ["-autoscale", "0", "-fps_mode", "passthrough", "-c:v", "rawvideo", "-f", "image2", "-start_number", "0"]
+    output = ["-noautoscale", "-fps_mode", "passthrough", "-c:v", "rawvideo", "-f", "image2", "-start_number", "0"]
     ffmpeg("-i", tmp_path / "in%d.png", "-vf", graph, *output, tmp_path / "out%d")
     for i, frames in enumerate(parts):
         assert_close(read_raw(tmp_path / f"out{i}", frames.shape), expected(model, frames))
