@@ -5,7 +5,7 @@
 #include "reader.h"
 #include "writer.h"
 
-#define SCALER_SHARE 8 /* it gets one part in so many of the scratch */
+#define SCALER_SHARE 10 /* its scratch is at most the network's divided by this */
 
 typedef struct FrameEnds {
     GpuStream *stream;
@@ -42,7 +42,7 @@ static size_t scaler_scratch(const Enhancer *enhancer)
 static int start_runner(Enhancer *enhancer, GpuStream *stream)
 {
     const Network *network = &enhancer->network;
-    const RunnerSettings settings = {.scratch = enhancer->scratch - scaler_scratch(enhancer),
+    const RunnerSettings settings = {.scratch = enhancer->scratch,
                                      .margin = map_writer_margin(network->picture.channels, network->shuffle),
                                      .tensor_cores = enhancer->tensor_cores};
     return enhancer->runner ? 0 : network_runner_create(&enhancer->runner, stream, network, &settings);

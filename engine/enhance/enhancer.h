@@ -7,7 +7,7 @@
 
 /* Starts zeroed, but for the settings. */
 typedef struct Enhancer {
-    int scratch; /* bytes, for the network and the scaler together */
+    int scratch; /* bytes, for the network's maps; the scaler may take a tenth as much again */
     int tensor_cores;
 
     OnnxModel *model;

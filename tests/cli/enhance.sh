@@ -4,9 +4,14 @@
 # shellcheck source=tests/support/auto.sh
 . "$CUVF_SOURCE/tests/support/auto.sh"
 
-# Protobuf, as escapes for printf: a field that is a small number, and one that is text or a short message.
+# Protobuf, as escapes for printf: a field that is a small number, and one that is text or a message.
 number() { printf '\\x%02x\\x%02x' $(($1 * 8)) "$2"; }
-field() { printf '\\x%02x\\x%02x%s' $(($1 * 8 + 2)) "$(printf %b "$2" | wc -c)" "$2"; }
+field() {
+    local size
+    size=$(printf %b "$2" | wc -c)
+    printf '\\x%02x' $(($1 * 8 + 2)) $((size % 128 + 128)) $((size / 128))
+    printf %s "$2"
+}
 attribute() { field 5 "$(field 1 "$1")$(number 3 "$2")\\xa0\\x01\\x02"; }
 luma_picture() {
     local one open
@@ -47,7 +52,7 @@ test_auto_moves_the_filters_around_it() {
 test_a_stream_may_change_its_size() {
     make_model
     make_changing
-    equal "$(ours -i changing.h264 -vf onnx_cuvf=2x.onnx,hwdownload_cuvf -autoscale 0 -fps_mode passthrough -f framecrc - |
+    equal "$(ours -i changing.h264 -vf onnx_cuvf=2x.onnx,hwdownload_cuvf -noautoscale -fps_mode passthrough -f framecrc - |
         frames | cut -d, -f5 | xargs)" "36864 36864 36864 18432 18432 18432"
 }
 

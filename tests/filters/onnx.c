@@ -141,7 +141,7 @@ TEST(tiles_give_the_same_picture)
             trying("%d colours, %d down, %d up, %s", model->colours, model->down, model->up, *option);
             const size_t mark = resource_mark();
             /* The first map alone would take 109,200 bytes. */
-            CHECK_FRAMES(filtered(graph_for(model, text("%s:scratch=100K", *option)), in),
+            CHECK_FRAMES(filtered(graph_for(model, text("%s:scratch=108K", *option)), in),
                          filtered(graph_for(model, *option), in), 0);
             release_since(mark);
         }
@@ -217,8 +217,8 @@ TEST(less_depth_is_dithered_and_flat_pictures_stay_flat)
 
 TEST(nan_is_black_and_infinity_is_white)
 {
-    AVFrame *in = flat_frame("nv12", 12, 6, 16, 128, 128);
-    AVFrame *expected = copy_frame(in);
+    AVFrame *in = flat_frame("nv12", 12, 6, 4, 128, 128); /* below black, so clipped to exactly 0 */
+    AVFrame *expected = flat_frame("nv12", 12, 6, 16, 128, 128);
     EACH_SAMPLE(in, 0, x, y) {
         if ((x + y) % 3) {
             set_sample(in, 0, x, y, 100);
