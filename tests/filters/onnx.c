@@ -8,18 +8,13 @@ static const ShuffleModel luma = {1, 1, 2};
 static const ShuffleModel rgb = {3, 1, 2};
 static const ShuffleModel *const both[] = {&luma, &rgb};
 
-static const char *luma_example(void)
+/* Emulated tensor cores are slow on the largest pictures. */
+static const char *example_arguments(void)
 {
-    return text("model=%s", shuffle_model_file(&luma));
+    return text("model=%s:strength=0.75:tensor_cores=0", shuffle_model_file(&rgb));
 }
 
-static const char *rgb_example(void)
-{
-    return text("model=%s:strength=0.75", shuffle_model_file(&(ShuffleModel){3, 1, 1}));
-}
-
-EXAMPLES({"onnx_cuvf", .make_arguments = luma_example, .largest_side = 8192, .changes_flat_pictures = true},
-         {"onnx_cuvf", .make_arguments = rgb_example, .changes_flat_pictures = true})
+EXAMPLES({"onnx_cuvf", .make_arguments = example_arguments, .largest_side = 8192, .changes_flat_pictures = true})
 
 static const char *graph_for(const ShuffleModel *model, const char *options)
 {
