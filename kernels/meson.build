@@ -4,6 +4,7 @@ kernel_recipes = {}
 left_out = []
 folders = ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', 'transfer']
 folders += ['keys', 'draw', 'formula', 'gather', 'palette', 'warp', 'motion', 'steady', 'quality']
+folders += ['enhance']
 # Its variants with -DTENSOR_CORES are for Turing and later.
 folders += 'network'
 foreach folder : folders
