@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import av
 import cuvf
@@ -108,13 +109,16 @@ def test_memory_is_flat_over_100000_frames(torch, tmp_path):
 
 @needs_gpu
 def test_memory_is_flat_over_1000_files(torch, movie):
-    for count in range(1000):
+    def second_frames_level(_):
         with open_video(movie) as video, torch.cuda.stream(torch.cuda.Stream()):
-            assert torch.from_dlpack(next(video.batches(2, (224, 224))))[1, 0, 0, 0].item() == pytest.approx(
-                11 / 219, abs=0.01
-            )
-        if count == 99:
-            mark, files = memory_in_use(torch), len(os.listdir("/proc/self/fd"))
+            return torch.from_dlpack(next(video.batches(2, (224, 224))))[1, 0, 0, 0].item()
+
+    # NVDEC takes a quarter of a second to close a decoder, so they are opened side by side.
+    with ThreadPoolExecutor(16) as threads:
+        levels = list(threads.map(second_frames_level, range(160)))
+        mark, files = memory_in_use(torch), len(os.listdir("/proc/self/fd"))
+        levels += threads.map(second_frames_level, range(840))
+    assert levels == pytest.approx([11 / 219] * 1000, abs=0.01)
     growth = memory_in_use(torch) - mark
     print(f"growth in MiB, GPU and host: {growth / MIB}", file=sys.stderr)
     assert growth[0] < 16 * MIB and growth[1] < 32 * MIB
