@@ -1,12 +1,40 @@
 /* onnx_cuvf's way from frames to a network and back. The networks' own arithmetic has other suites. */
+#include "tests/reference/enhance.h"
 #include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
-#include "tests/support/shuffle_model.h"
+#include "tests/support/model_text.h"
 
 static const ShuffleModel luma = {1, 1, 2};
 static const ShuffleModel rgb = {3, 1, 2};
 static const ShuffleModel *const both[] = {&luma, &rgb};
+
+static float weight_of(const void *context, size_t rank, int64_t index)
+{
+    const ShuffleModel *model = context;
+    const int inputs = model->colours * model->down * model->down;
+    const int i = (int)index;
+    return (float)(rank == 1 ? shuffle_model_bias(i)
+                             : shuffle_model_weight(model, i / 9 / inputs, i / 9 % inputs, i % 9));
+}
+
+static const char *model_file(const ShuffleModel *model, const char *nodes)
+{
+    size_t size;
+    const uint8_t *bytes =
+        model_with_weights(text("input [1,%d,0,0]; %s", model->colours, nodes), weight_of, model, &size);
+    CHECK(bytes);
+    return temporary_file("model.onnx", bytes, size);
+}
+
+static const char *shuffle_model_file(const ShuffleModel *model)
+{
+    const int outputs = model->colours * model->up * model->up;
+    return model_file(model, text("%s; Conv . <%d,%d,3,3> <%d> pads=[1,1,1,1]; %s",
+                                  model->down > 1 ? text("SpaceToDepth x blocksize=%d", model->down) : "", outputs,
+                                  model->colours * model->down * model->down, outputs,
+                                  model->up > 1 ? text("DepthToSpace . blocksize=%d mode=CRD", model->up) : ""));
+}
 
 /* Emulated tensor cores are slow on the largest pictures. */
 static const char *example_arguments(void)
@@ -126,6 +154,15 @@ TEST(an_odd_crop_keeps_chroma_in_place)
                  filtered("crop=20:18:8:6", filtered(graph, to_gpu(in))), 0);
 }
 
+/* The pooling needs 5x5. What it gives is stretched over the picture, and so is the brightest sample everywhere. */
+TEST(a_picture_too_small_for_a_pooling_is_padded)
+{
+    const char *file = model_file(&luma, "p = MaxPool x kernel_shape=[5,5]; Shape x; Resize p _ _ .");
+    AVFrame *in = flat_frame("nv12", 3, 2, 50, 128, 128);
+    set_sample(in, 0, 2, 1, 200);
+    CHECK_FRAMES(filtered(text("onnx_cuvf=%s", file), in), flat_frame("nv12", 3, 2, 200, 128, 128), 0);
+}
+
 TEST(tiles_give_the_same_picture)
 {
     static const ShuffleModel models[] = {{1, 1, 2}, {3, 1, 1}, {3, 1, 2}, {3, 1, 3}, {3, 1, 4}, {3, 2, 4}};
@@ -220,8 +257,8 @@ TEST(nan_is_black_and_infinity_is_white)
             set_sample(expected, 0, x, y, 235);
         }
     }
-    for (int colours = 1; colours <= 3; colours += 2)
-        CHECK_FRAMES(filtered(text("onnx_cuvf=%s", dividing_model_file(colours)), in), expected, 0);
+    EACH(model, both)
+        CHECK_FRAMES(filtered(text("onnx_cuvf=%s", model_file(*model, "Sub x x; Div x .")), in), expected, 0);
 }
 
 TEST(interlaced_frames_are_taken_whole_with_one_warning)
@@ -250,5 +287,6 @@ TEST(what_cannot_run_is_refused)
     CHECK_REFUSED("onnx_cuvf", in, "model=FILE.onnx");
     CHECK_REFUSED("onnx_cuvf=no-such.onnx", in, "no-such.onnx");
     CHECK_REFUSED(graph_for(&luma, ""), new_frame("nv12", 8194, 2), "16388x4");
+    CHECK_REFUSED(text("onnx_cuvf=%s", model_file(&luma, "Conv x <1,1,3,3>")), in, "cannot run on 64x64");
     CHECK_REFUSED(graph_for(&rgb, "scratch=100"), in, "scratch");
 }

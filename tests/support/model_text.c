@@ -19,6 +19,9 @@ static struct {
     size_t used;
 } memory;
 
+static WeightFunction *own_weight;
+static const void *own_context;
+
 /* Callers leave room for the small things, so only weights and the ends ask has_room(). */
 static bool has_room(size_t size)
 {
@@ -83,7 +86,7 @@ static void fill_weights(Onnx__Tensor *tensor)
         return;
     float *weights = take((size_t)count * sizeof(float));
     for (int64_t i = 0; i < (int64_t)count; i++)
-        weights[i] = model_text_weight(i);
+        weights[i] = own_weight ? own_weight(own_context, tensor->n_dims, i) : model_text_weight(i);
     tensor->has_raw = true;
     tensor->raw = (ProtobufCBinaryData){(size_t)count * sizeof(float), (uint8_t *)weights};
 }
@@ -200,6 +203,13 @@ static void add_line(Onnx__Model *model, char *line)
 
 const uint8_t *model_from_text(const char *text, size_t *size)
 {
+    return model_with_weights(text, NULL, NULL, size);
+}
+
+const uint8_t *model_with_weights(const char *text, WeightFunction *weight, const void *context, size_t *size)
+{
+    own_weight = weight;
+    own_context = context;
     memory.used = 0;
     if (strlen(text) > sizeof(memory.bytes) / 8)
         return NULL;

@@ -21,3 +21,7 @@ const uint8_t *model_from_text(const char *text, size_t *size);
 
 /* Element `index` of any weights: between 0.25 and 1.25. */
 float model_text_weight(int64_t index);
+
+/* As model_from_text(), with weights of the caller's. `rank` tells a layer's weights from its biases. */
+typedef float WeightFunction(const void *context, size_t rank, int64_t index);
+const uint8_t *model_with_weights(const char *text, WeightFunction *weight, const void *context, size_t *size);
