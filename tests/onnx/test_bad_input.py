@@ -360,7 +360,7 @@ def test_right_or_refused(path, name):
 
 
 def test_size_that_the_graph_does_not_allow(path):
-    model = Case(lambda g: g.op("Add", g.picture, ones(1, 3, 18, 24)), fixed=True).model()
+    model = Case(lambda g: g.op("Add", g.picture, pictures(3, SIZE)), fixed=True).model()
     refused(path, "40x30", "Add_0", model=model, size=(40, 30))
 
 

@@ -11,7 +11,7 @@ from command import KERNELS, Failure, Job, run, run_together
 from graphs import TO_THE_END
 from random_graphs import SEEDS, network
 
-SIZE = (58, 42)
+SIZE = (50, 38)
 CASES = Table()
 
 
@@ -26,7 +26,7 @@ def middle(name, build):
 add("compact", partial(families.compact, dynamo=True, width=8, layers=4))
 add("artcnn", partial(families.artcnn, dynamo=True, width=8), 1)
 add("span", partial(families.span, dynamo=True, width=4, scale=2))
-add("span_unshuffled", partial(families.span_unshuffled, dynamo=False), size=(71, 37))
+add("span_unshuffled", partial(families.span_unshuffled, dynamo=False), size=(45, 27))
 add("attention", lambda g: g.colours(families.spatial_attention(g, g.conv(g.picture, 4), False)))
 add("cubic_half", lambda g: g.resize(g.shuffle(g.colours(g.picture, 2), 2), 0.5, mode="cubic"))
 middle("wide_and_uneven", lambda g, x: g.conv(g.conv(x, 4, (9, 2), pads=[8, 0, 0, 1]), 4, dilations=[1, 4]))
@@ -35,7 +35,7 @@ middle("transposed", lambda g, x: g.conv_transpose(g.conv(x, 4, strides=[3, 3]),
 middle("reflected", lambda g, x: g.op("Pad", x, [0, 0, 5, 7, 0, 0, 6, 3], mode="reflect"))
 middle("mirrored", lambda g, x: g.op("Slice", x, [-1], [-TO_THE_END], [3], [-1]))
 for seed in SEEDS[::12]:
-    CASES[f"seed_{seed}"] = Case(network, size=(44, 36))
+    CASES[f"seed_{seed}"] = Case(network, size=(36, 28))
 
 
 @pytest.mark.parametrize("name", CASES)
