@@ -111,13 +111,13 @@ const Tensor *onnx_conv(Plan *plan)
 
 /* A transposed convolution sends input i by tap k to output i * stride - before + k * dilation. The outputs of one
  * phase of the stride are a plain convolution of the inputs, and a pixel shuffle interleaves the phases. */
-typedef struct Spread {
+typedef struct Scatter {
     Window written, plain;
     int outputs;
     int phases[NETWORK_MAX_WINDOW], taps[NETWORK_MAX_WINDOW]; /* where each written tap goes */
-} Spread;
+} Scatter;
 
-static NodeWindow spread_window(const Plan *plan, int axis, int64_t size)
+static NodeWindow scatter_window(const Plan *plan, int axis, int64_t size)
 {
     NodeWindow result = window_as_written(plan, axis, size);
     const int stride = result.window.stride;
@@ -133,29 +133,29 @@ static NodeWindow spread_window(const Plan *plan, int axis, int64_t size)
     return result;
 }
 
-static Spread spread_along(const Plan *plan, int axis, int64_t size, int inputs)
+static Scatter scatter_along(const Plan *plan, int axis, int64_t size, int inputs)
 {
-    const NodeWindow node = spread_window(plan, axis, size);
+    const NodeWindow node = scatter_window(plan, axis, size);
     const Window *written = &node.window;
-    Spread spread = {*written, .outputs = (inputs - 1) * written->stride + node.span - written->before - node.after};
+    Scatter scatter = {*written, .outputs = (inputs - 1) * written->stride + node.span - written->before - node.after};
     int least = 0, most = 0;
     for (int k = 0; k < written->size; k++) {
         const int shift = k * written->dilation - written->before;
-        spread.phases[k] = (shift % written->stride + written->stride) % written->stride;
-        least = spread.taps[k] = (spread.phases[k] - shift) / written->stride;
-        most = spread.taps[0];
+        scatter.phases[k] = (shift % written->stride + written->stride) % written->stride;
+        least = scatter.taps[k] = (scatter.phases[k] - shift) / written->stride;
+        most = scatter.taps[0];
     }
     /* With no stride it is the mirrored kernel, which keeps its dilation. */
     const int dilation = written->stride == 1 ? written->dilation : 1;
     for (int k = 0; k < written->size; k++)
-        spread.taps[k] = (spread.taps[k] - least) / dilation;
-    spread.plain = (Window){(most - least) / dilation + 1, 1, dilation, -least};
-    if (spread.plain.size > NETWORK_MAX_WINDOW)
+        scatter.taps[k] = (scatter.taps[k] - least) / dilation;
+    scatter.plain = (Window){(most - least) / dilation + 1, 1, dilation, -least};
+    if (scatter.plain.size > NETWORK_MAX_WINDOW)
         job_refuse(plan->job, "It reaches over more inputs than the limit of %d.", NETWORK_MAX_WINDOW);
-    return spread;
+    return scatter;
 }
 
-static Convolution spread_weights(Job *job, const Weights *weights, const Spread *x, const Spread *y, int up)
+static Convolution scatter_weights(Job *job, const Weights *weights, const Scatter *x, const Scatter *y, int up)
 {
     const Convolution convolution = new_convolution(job, weights, x->plain, y->plain, up * up);
     int64_t next = 0;
@@ -174,11 +174,11 @@ static Convolution spread_weights(Job *job, const Weights *weights, const Spread
 }
 
 /* Leaves out the phases that a smaller stride lacks, and those past the last output. */
-static Selection used_phases(Job *job, const Spread *spread, int up)
+static Selection used_phases(Job *job, const Scatter *scatter, int up)
 {
-    const Selection selection = {spread->outputs, job_allocate(job, spread->outputs, sizeof(int64_t))};
-    for (int i = 0; i < spread->outputs; i++)
-        selection.places[i] = i / spread->written.stride * up + i % spread->written.stride;
+    const Selection selection = {scatter->outputs, job_allocate(job, scatter->outputs, sizeof(int64_t))};
+    for (int i = 0; i < scatter->outputs; i++)
+        selection.places[i] = i / scatter->written.stride * up + i % scatter->written.stride;
     return selection;
 }
 
@@ -197,15 +197,15 @@ const Tensor *onnx_conv_transpose(Plan *plan)
     Job *job = plan->job;
     Piece *map = node_map(plan);
     const Weights weights = checked_weights(plan, true);
-    const Spread y = spread_along(plan, 0, weights.kernels->shape.dims[2], map->shape.height);
-    const Spread x = spread_along(plan, 1, weights.kernels->shape.dims[3], map->shape.width);
+    const Scatter y = scatter_along(plan, 0, weights.kernels->shape.dims[2], map->shape.height);
+    const Scatter x = scatter_along(plan, 1, weights.kernels->shape.dims[3], map->shape.width);
     const int up = FFMAX(x.written.stride, y.written.stride);
     if (up > ONNX_MAX_BLOCK)
         job_refuse(job, "Its stride is %d, and the limit is %d.", up, ONNX_MAX_BLOCK);
     const MapShape shape =
         piece_shape(job, weights.outputs * up * up, (x.outputs + x.written.stride - 1) / x.written.stride,
                     (y.outputs + y.written.stride - 1) / y.written.stride);
-    Piece *phases = piece_convolution(&plan->pieces, map, shape, spread_weights(job, &weights, &x, &y, up));
+    Piece *phases = piece_convolution(&plan->pieces, map, shape, scatter_weights(job, &weights, &x, &y, up));
     const Selection used[ONNX_MAX_RANK] = {[2] = used_phases(job, &y, up), [3] = used_phases(job, &x, up)};
     return onnx_select(plan, view_of(job, interleaved(plan, phases, up), 4, CHANNELS_FIRST), used, 0);
 }
