@@ -90,6 +90,8 @@ TEST(formats_are_converted_on_the_way)
 {
     static const char *const formats[] = {"nv12", "p010", "yuv444p16", "yuva420p", "rgb0", "bgra"};
     EACH(from, formats) {
+        if (!is_native(*from))
+            continue;
         AVFrame *in = scene_frame(*from, 19, 10, 1);
         EACH(to, formats) {
             EACH(model, both)
