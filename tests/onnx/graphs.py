@@ -55,7 +55,9 @@ class Graph:
                 helper.make_tensor_value_info(each, helper.np_dtype_to_tensor_dtype(array.dtype), array.shape)
                 for each, array in fed.items()
             ]
-            graph = helper.make_graph(nodes, "part", inputs, [onnx.ValueInfoProto(name=each) for each in made], constants)
+            graph = helper.make_graph(
+                nodes, "part", inputs, [onnx.ValueInfoProto(name=each) for each in made], constants
+            )
             self._values.update(zip(made, open_session(self._wrap(graph)).run(made, fed)))
         return self._values[name]
 

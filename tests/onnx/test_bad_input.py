@@ -38,7 +38,8 @@ def refused(path, *words, model=None, size=SIZE):
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     with pytest.raises(Failure) as caught:
         run(Job(path, pictures(3, size)))
-    assert_refusal(caught.value, *words)
+    # The folder is named after the test, so it has the words too.
+    assert_refusal(Failure(caught.value.status, caught.value.log.replace(f"{path.parent}/", "")), *words)
     assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss <= max(before, MOST_KIBIBYTES)
 
 
@@ -178,7 +179,7 @@ def test_data_outside_the_folder(model, path, location):
 )
 def test_data_at_a_wrong_place(model, path, entries):
     (path.parent / "data").write_bytes(move_out(model, "data", **entries))
-    refused(path, "constant0|data", model=model)
+    refused(path, "'constant0'|'data'", model=model)
 
 
 @pytest.mark.parametrize("make", [lambda path: None, os.mkfifo], ids=["missing", "pipe"])
@@ -280,7 +281,7 @@ def test_too_many_nodes(model, path):
     graph = onnx.ModelProto(graph=onnx.GraphProto(node=[onnx.NodeProto()])).SerializeToString()
     # Messages that follow one another are merged.
     path.write_bytes(model.SerializeToString() + graph * 10_000_000)
-    refused(path, r"\d")
+    refused(path, "limit")
 
 
 def test_too_many_layers(path):
@@ -295,7 +296,7 @@ def test_small_file_that_uses_its_weights_again_and_again(path):
             x = g.op("Relu", g.op("Conv", x, weights, pads=[1] * 4))
         return g.op("Conv", x, ones(3, 512, 1, 1))
 
-    refused(path, r"\d", model=unchecked(build))
+    refused(path, "256 MiB", model=unchecked(build))
 
 
 def test_constant_that_doubles_again_and_again(path):

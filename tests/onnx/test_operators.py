@@ -126,7 +126,9 @@ single("clip_neither", "Clip", opset=11)
 single("clip_infinite", "Clip", -np.inf, 0.5)
 single("clip_largest_float", "Clip", -0.5, float(np.finfo(np.float32).max))
 for kind in ["Sigmoid", "Tanh"]:
-    middle(f"{kind.lower()}_far_out", lambda g, x, k=kind: g.op(k, g.op("Mul", g.op("Mul", g.op("Mul", x, x), x), 20.0)))
+    middle(
+        f"{kind.lower()}_far_out", lambda g, x, k=kind: g.op(k, g.op("Mul", g.op("Mul", g.op("Mul", x, x), x), 20.0))
+    )
 
 
 @CASES.case()
@@ -137,7 +139,7 @@ def long_run_of_arithmetic(g):
     return g.finish(x)
 
 
-# Add, Sub, Mul and Div
+# Arithmetic
 
 
 def positive(g, x):
@@ -163,6 +165,11 @@ for kind, (name, operand) in itertools.product(["Add", "Sub", "Mul", "Div"], OPE
 
     middle(f"{kind.lower()}_{name}", after, size=(12, 9))
     middle(f"{kind.lower()}_{name}_first", before, size=(12, 9))
+for kind in ["Min", "Max", "Sum"]:
+    middle(f"{kind.lower()}_of_three", lambda g, x, k=kind: g.op(k, x, g.conv(x, 12), g.per_channel(x, -0.5, 0.5)))
+single("abs", "Abs")
+single("neg", "Neg")
+middle("reciprocal", lambda g, x: g.op("Reciprocal", positive(g, x)))
 middle("add_itself", lambda g, x: g.op("Tanh", g.op("Add", x, x)))
 middle("mul_itself", lambda g, x: g.op("Mul", x, x))
 middle("three_maps", lambda g, x: g.op("Mul", g.op("Sub", g.conv(x, 12), x), g.conv(x, 12, 1)))
