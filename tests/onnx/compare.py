@@ -5,6 +5,7 @@ It fails if one is refused or below 48 dB. CUVF_BUILD is the build folder.
 """
 
 import argparse
+import os
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from command import KERNELS, Failure, Job, ffmpeg, pixel_format, raw_input, read
 from reference import LEAST_DECIBELS, Frames, decibels, expected, picture_input
 
 LARGEST_CROP = 640
+THREADS = min(len(os.sched_getaffinity(0)), 8)
 
 
 @dataclass
@@ -67,12 +69,12 @@ def compare(model: Path, arguments: Arguments, folder: Path) -> tuple[bool, str]
     results = []
     for outcome in outcomes:
         if isinstance(outcome, Failure):
-            return False, outcome.log.partition("\n")[0] or f"exit status {outcome.status}"
+            return False, next((line for line in outcome.log.splitlines() if "cuvf" in line), str(outcome))
         results.append(outcome)
     whole, tiled = results[: len(KERNELS)], results[len(KERNELS) :]
     if arguments.pictures:
         save_beside_lanczos(arguments.pictures / f"{model.stem}.png", frames, whole[0], folder)
-    wanted = expected(model, frames)
+    wanted = expected(model, frames, THREADS)
     scores = [decibels(result, wanted) for result in whole]
     seamless = all(map(np.array_equal, whole, tiled))
     columns = [f"{name} {score:5.1f} dB" for name, score in zip(KERNELS, scores)]

@@ -1,4 +1,4 @@
-"""Builds small models. Each convolution's weights are scaled on a sample picture, so that no signal dies or explodes."""
+"""Builds small models. Each convolution is scaled on a sample picture, so that no signal dies or explodes."""
 
 import numpy as np
 import onnx

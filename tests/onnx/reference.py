@@ -14,11 +14,11 @@ Frames = NDArray[np.float32]
 LEAST_DECIBELS = 48
 
 
-def open_session(model: onnx.ModelProto) -> onnxruntime.InferenceSession:
+def open_session(model: onnx.ModelProto, threads: int = 1) -> onnxruntime.InferenceSession:
     """It runs the nodes as they are written, with none fused."""
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
 
@@ -46,7 +46,7 @@ def picture_input(model: onnx.ModelProto) -> onnx.ValueInfoProto:
     return picture
 
 
-def expected(path: Path, frames: Frames) -> Frames:
+def expected(path: Path, frames: Frames, threads: int = 1) -> Frames:
     """Not clipped. The sizes that the file declares are ignored."""
     model = onnx.load(path)
     change_type(model.graph, TensorProto.FLOAT16, TensorProto.FLOAT)
@@ -55,7 +55,7 @@ def expected(path: Path, frames: Frames) -> Frames:
     for value in [picture, *model.graph.output]:
         for dimension in value.type.tensor_type.shape.dim[2:]:
             dimension.Clear()
-    session = open_session(model)
+    session = open_session(model, threads)
     return np.concatenate([session.run(None, {picture.name: frame[None]})[0] for frame in frames])
 
 

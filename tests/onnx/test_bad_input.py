@@ -318,8 +318,8 @@ def test_graphs_nested_deeply(model, path):
 
     graph = b""
     for _ in range(10000):
-        graph = field(onnx.GraphProto.NODE_FIELD_NUMBER,
-                      field(onnx.NodeProto.ATTRIBUTE_FIELD_NUMBER, field(onnx.AttributeProto.G_FIELD_NUMBER, graph)))  # fmt: skip
+        attribute = field(onnx.AttributeProto.G_FIELD_NUMBER, graph)
+        graph = field(onnx.GraphProto.NODE_FIELD_NUMBER, field(onnx.NodeProto.ATTRIBUTE_FIELD_NUMBER, attribute))
     path.write_bytes(model.SerializeToString() + field(onnx.ModelProto.GRAPH_FIELD_NUMBER, graph))
     refused(path)
 
@@ -367,7 +367,7 @@ def test_size_that_the_graph_does_not_allow(path):
 
 @on_both_kernels
 def test_nan_and_overflow_give_black_or_white(tmp_path, kernels):
-    """The picture is black on the left. There, each model leaves the numbers. On the right it gives the picture back."""
+    """Each model divides by zero or overflows on the black left half, and gives the right half back."""
 
     def inverse_twice(g):
         return g.op("Div", 1.0, g.op("Div", 1.0, g.picture))
