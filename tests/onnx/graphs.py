@@ -1,4 +1,4 @@
-"""Builds small models. Each convolution's weights are scaled on a sample picture, so that no signal dies or explodes."""
+"""Builds small models. Each convolution is scaled on a sample picture, so that no signal dies or explodes."""
 
 import numpy as np
 import onnx
@@ -55,7 +55,9 @@ class Graph:
                 helper.make_tensor_value_info(each, helper.np_dtype_to_tensor_dtype(array.dtype), array.shape)
                 for each, array in fed.items()
             ]
-            graph = helper.make_graph(nodes, "part", inputs, [onnx.ValueInfoProto(name=each) for each in made], constants)
+            graph = helper.make_graph(
+                nodes, "part", inputs, [onnx.ValueInfoProto(name=each) for each in made], constants
+            )
             self._values.update(zip(made, open_session(self._wrap(graph)).run(made, fed)))
         return self._values[name]
 
