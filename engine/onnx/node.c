@@ -26,12 +26,6 @@ const Tensor *node_numbers(const Plan *plan, const char *name)
     return attribute ? attribute->numbers : NULL;
 }
 
-const char *node_text(const Plan *plan, const char *name)
-{
-    const NodeAttribute *attribute = find_attribute(plan, name);
-    return attribute ? attribute->text : "";
-}
-
 double node_scalar(const Plan *plan, const Tensor *tensor, double otherwise)
 {
     if (tensor && shape_count(plan->job, &tensor->shape) != 1)
@@ -51,7 +45,8 @@ int64_t node_whole(const Plan *plan, const char *name, int64_t otherwise)
 
 int node_choice(const Plan *plan, const char *name, const char *const *choices)
 {
-    const char *text = node_text(plan, name);
+    const NodeAttribute *attribute = find_attribute(plan, name);
+    const char *text = attribute ? attribute->text : "";
     for (int i = 0; choices[i]; i++) {
         if (!text[0] || !strcmp(text, choices[i]))
             return i;

@@ -19,9 +19,8 @@ typedef struct Plan {
 /* NULL if it is left out. */
 const Tensor *node_input(const Plan *plan, int index);
 
-/* NULL and "" if the node lacks them. */
+/* NULL if the node lacks it. */
 const Tensor *node_numbers(const Plan *plan, const char *name);
-const char *node_text(const Plan *plan, const char *name);
 
 double node_real(const Plan *plan, const char *name, double otherwise);
 int64_t node_whole(const Plan *plan, const char *name, int64_t otherwise);

@@ -211,3 +211,31 @@ TEST(weights_are_worked_out_from_constants)
     for (int i = 0; i < 3 * 7 * 5; i++)
         CHECK_NEAR(got[i], wanted[i], 1e-6 * wanted[i]);
 }
+
+TEST(arithmetic_on_constants)
+{
+    static const struct {
+        const char *lines;
+        float values[3];
+    } cases[] = {
+        {"Less [1,2,3] 2", {1, 0, 0}},
+        {"LessOrEqual [1,2,3] 2", {1, 1, 0}},
+        {"Greater [1,2,3] 2", {0, 0, 1}},
+        {"GreaterOrEqual [1,2,3] 2; Not .", {1, 0, 0}},
+        {"And [1,1,0] [1,0,0]", {1, 0, 0}},
+        {"Or [1,1,0] [1,0,0]", {1, 1, 0}},
+        {"Equal [1,-1,3] -1; Where . 7 [4,5,6]", {4, 7, 6}},
+        {"Ceil [-1.5,0.25,2]; Pow . 3.", {-1, 1, 8}},
+        {"Sqrt [4.,16,0.25]; Reciprocal .", {0.5f, 0.25f, 2}},
+        {"Mod [-7,7,6] 3", {2, 1, 0}},
+        {"Div [-7,7,6] 2", {-3, 3, 3}},
+        {"Range 7 1 -1; Reshape . [2,3]; ReduceProd . axes=[0]", {28, 18, 10}},
+        {"Size x; Range 0 . 70", {0, 70, 140}},
+        {"Tile [4,5] [2]; GatherND . [3]; Sum . [1,2,3] 10", {16, 17, 18}},
+    };
+    EACH(each, cases) {
+        const Network *network = planned(text("%s; Cast . to=1; Reshape . [3,1,1]; Add x .", each->lines), 10, 6);
+        for (int c = 0; c < 3; c++)
+            CHECK_EQUAL(network->layers[0].steps[0].constants[c], each->values[c]);
+    }
+}

@@ -75,6 +75,11 @@ TEST(what_no_size_would_mend_is_refused_while_reading)
         {"input [1,3,65536,8]; Relu x", "65535"},
         {"Add x <1,1,1,1,1,1,1,1,1>", "more axes than the limit of 8"},
         {"Add x <1000,1000>", "does not match its shape [1000, 1000]"},
+        {"Add x <1>@inner/../../data", "outside the model's folder"},
+        {"Add x <1>@missing", "Cannot read the data file 'missing'"},
+        {"Add x <1>@model.onnx:1000", "cut short"},
+        {"Add x <1>@model.onnx:-1", "wrong location, offset or length"},
+        {"Add x <17000000>@model.onnx", "limit of 64 MiB"},
         {"Add x <-1>", "impossible shape"},
         {"Div 1 0; Add x .", "Node '1' (Div): It divides a whole number by zero."},
     };

@@ -91,6 +91,18 @@ static void fill_weights(Onnx__Tensor *tensor)
     tensor->raw = (ProtobufCBinaryData){(size_t)count * sizeof(float), (uint8_t *)weights};
 }
 
+static void point_to_file(Onnx__Tensor *tensor, char *place)
+{
+    static char *const keys[] = {"location", "offset"};
+    tensor->has_is_external = tensor->is_external = true;
+    tensor->external = POINTERS(2);
+    for (char *value; tensor->n_external < 2 && (value = strsep(&place, ":")); tensor->n_external++) {
+        Onnx__Entry *entry = tensor->external[tensor->n_external] = NEW(Onnx__Entry, ONNX__ENTRY__INIT);
+        entry->key = keys[tensor->n_external];
+        entry->value = value;
+    }
+}
+
 static char *add_constant(Onnx__Graph *graph, char *word)
 {
     const Numbers numbers = numbers_of(word);
@@ -101,7 +113,10 @@ static char *add_constant(Onnx__Graph *graph, char *word)
     if (word[0] == '<') {
         tensor->dims = numbers.wholes;
         tensor->n_dims = numbers.count;
-        fill_weights(tensor);
+        if (strchr(word, '@'))
+            point_to_file(tensor, strchr(word, '@') + 1);
+        else
+            fill_weights(tensor);
     } else {
         tensor->dims = NEW(int64_t, {(int64_t)numbers.count});
         tensor->n_dims = numbers.is_list;

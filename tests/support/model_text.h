@@ -7,6 +7,7 @@
  *     x  .  _       the picture, the last line's result, and an input that is left out
  *     2  [1.5,2]    a number or a list, of floats if it has a point
  *     <8,3,3,3>     weights of that shape
+ *     <8>@file:16   the same, in a data file at that offset
  *     name=value    an attribute, which may be a word too
  *
  * The node of line n is named "n", and the last result is the output. The lines "input [1,3,0,0]" and "opset 17" change
