@@ -2,8 +2,6 @@
 
 #include <libavutil/macros.h>
 
-#define MOST_CHAIN_BLOCKS 4 /* in a multiprocessor; more would not find the shared memory */
-
 static Ending ending_of(const LaunchContext *context, int index)
 {
     const Layer *layer = &context->network->layers[index];
@@ -51,10 +49,10 @@ static int launch_chain(const Stage *stage, const LaunchContext *context, const 
                                       chain_activates(&layers[i]) && layers[i].steps->action == STEP_SILU};
     }
     const MapArea *area = &ending->out.area;
-    const int warps = shape->slices * stage->count;
+    const int warps = shape->movers + shape->slices * stage->count;
     const int parts = blocks_for(groups_in(ending->out.channels), shape->groups);
-    const int resident = FFMIN(shape->warps / warps, MOST_CHAIN_BLOCKS);
-    params.strips = blocks_for(area->right - area->left, shape->columns + 2 - 2 * stage->count);
+    const int resident = shape->warps / warps;
+    params.strips = blocks_for(area->right - area->left, CHAIN_STRIP_COLUMNS(stage->count));
     const int rows = params.strips * (area->bottom - area->top);
     params.rows = blocks_for(rows, FFMAX(context->multiprocessors * resident / parts, 1));
     return gpu_launch(stream, stage->kernel, (GpuGrid){blocks_for(rows, params.rows), parts, 32, warps}, &params);

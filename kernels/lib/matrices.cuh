@@ -49,6 +49,12 @@ DEVICE void warp_barrier()
     asm volatile("bar.warp.sync -1;" ::: "memory");
 }
 
+/* A barrier for the whole block, which its warps may reach in different places. */
+DEVICE void barrier_of_roles(int threads)
+{
+    asm volatile("bar.sync 1, %0;" ::"r"(threads) : "memory");
+}
+
 DEVICE uint32_t add_halves(uint32_t a, uint32_t b)
 {
     asm("add.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));

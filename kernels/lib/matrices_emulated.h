@@ -25,6 +25,11 @@ DEVICE void warp_barrier()
     vote(true);
 }
 
+DEVICE void barrier_of_roles(int)
+{
+    barrier();
+}
+
 DEVICE uint32_t add_halves(uint32_t a, uint32_t b)
 {
     return pack_halves(unpack_half(a, 0) + unpack_half(b, 0), unpack_half(a, 1) + unpack_half(b, 1));

@@ -96,17 +96,22 @@ DEVICE Words4 spread_out(const Spread &spread, const Words4 &source)
     return cell;
 }
 
-/* A chain of tests, since a switch's table of jumps would lie in local memory. */
-DEVICE void combine(Cell &cell, uint32_t action, const Cell &operand)
+#define EACH_VALUE(cell, i)                  \
+    UNROLL                                   \
+    for (int cell = 0; cell < Count; cell++) \
+        EACH_CHANNEL(i)
+
+template <int Count>
+DEVICE void combine(Cell (&cells)[Count], uint32_t action, const Cell (&operands)[Count])
 {
-#define COMBINE(name, result)                 \
-    if (action == (name)) {                   \
-        EACH_CHANNEL(i) {                     \
-            const float a = cell.value[i];    \
-            const float b = operand.value[i]; \
-            cell.value[i] = (result);         \
-        }                                     \
-        return;                               \
+#define COMBINE(name, result)                     \
+    if (action == (name)) {                       \
+        EACH_VALUE(k, i) {                        \
+            const float a = cells[k].value[i];    \
+            const float b = operands[k].value[i]; \
+            cells[k].value[i] = (result);         \
+        }                                         \
+        return;                                   \
     }
     COMBINE(STEP_ADD, a + b)
     COMBINE(STEP_MULTIPLY, a * b)
@@ -120,50 +125,62 @@ DEVICE void combine(Cell &cell, uint32_t action, const Cell &operand)
 #undef COMBINE
 }
 
-DEVICE void transform(Cell &cell, uint32_t action, Cell &saved)
+template <int Count>
+DEVICE void transform(Cell (&cells)[Count], uint32_t action, Cell (&saved)[Count])
 {
-    const Cell before = cell;
     if (action == STEP_SIGMOID) {
-        EACH_CHANNEL(i)
-            cell.value[i] = sigmoid(before.value[i]);
-    } else if (action == STEP_TANH) {
-        EACH_CHANNEL(i)
-            cell.value[i] = 2 * sigmoid(2 * before.value[i]) - 1;
-    } else if (action == STEP_SILU) {
-        EACH_CHANNEL(i)
-            cell.value[i] *= sigmoid(before.value[i]);
-    } else {
-        EACH_CHANNEL(i) {
-            cell.value[i] = action == STEP_SWAP ? saved.value[i] : before.value[i];
-            saved.value[i] = before.value[i];
+        EACH_VALUE(k, i)
+            cells[k].value[i] = sigmoid(cells[k].value[i]);
+    } else if (action == STEP_SAVE) {
+        EACH_VALUE(k, i)
+            saved[k].value[i] = cells[k].value[i];
+    } else if (action == STEP_SWAP) {
+        EACH_VALUE(k, i) {
+            const float before = cells[k].value[i];
+            cells[k].value[i] = saved[k].value[i];
+            saved[k].value[i] = before;
         }
+    } else if (action == STEP_TANH) {
+        EACH_VALUE(k, i)
+            cells[k].value[i] = 2 * sigmoid(2 * cells[k].value[i]) - 1;
+    } else {
+        EACH_VALUE(k, i)
+            cells[k].value[i] *= sigmoid(cells[k].value[i]);
     }
 }
 
-/* `source_cell` is the operand's, if there is one. */
-DEVICE Words4 stepped(const Ending &ending, Cell cell, Words4 source_cell, int group)
+/* Several cells at once share the cost of reading the steps. `others` are the operand's, already spread out. */
+template <int Count>
+DEVICE void run_steps(const Ending &ending, Cell (&cells)[Count], const Words4 (&others)[Count],
+                      const int (&groups)[Count])
 {
-    if (ending.operand_repeat > 1)
-        source_cell = spread_out(load_spread(ending, group), source_cell);
-    Cell saved = {};
+    Cell saved[Count] = {};
     uint64_t steps = ending.steps;
     UNROLL_BY(1)
     for (int step = 0; step < ending.step_count; step++, steps >>= 8) {
         const uint32_t action = steps & 15;
         const uint32_t source = steps >> 4 & 15;
         if (source == OPERAND_NONE) {
-            transform(cell, action, saved);
+            transform(cells, action, saved);
             continue;
         }
-        Cell operand = saved;
-        if (source == OPERAND_MAP)
-            operand = unpacked(source_cell);
-        else if (source == OPERAND_CONSTANTS)
-            operand = load_constants(ending.constants, group * ending.step_count + step);
-        combine(cell, action, operand);
+        Cell operands[Count];
+        if (source == OPERAND_CONSTANTS) {
+            UNROLL
+            for (int k = 0; k < Count; k++)
+                operands[k] = load_constants(ending.constants, groups[k] * ending.step_count + step);
+        } else {
+            EACH_VALUE(k, i)
+                operands[k].value[i] = source == OPERAND_MAP ? unpacked(others[k]).value[i] : saved[k].value[i];
+        }
+        combine(cells, action, operands);
     }
-    /* A NaN in an unused channel would survive the next layer's weight of zero. */
-    const int used = ending.out.channels - group * CELL_CHANNELS;
+}
+
+/* Unused channels become zero, since a NaN there would survive the next layer's weight of zero. */
+DEVICE Words4 packed(Cell cell, const MapView &map, int group)
+{
+    const int used = map.channels - group * CELL_CHANNELS;
     if (used < CELL_CHANNELS) {
         EACH_CHANNEL(i)
             cell.value[i] = i < used ? cell.value[i] : 0;
@@ -177,10 +194,14 @@ DEVICE Words4 stepped(const Ending &ending, Cell cell, Words4 source_cell, int g
 
 DEVICE void finish(const Ending &ending, const Cell &cell, int group, int x, int y)
 {
-    Words4 source = {};
+    Words4 other = {};
     if (ending.operand_repeat)
-        source = load<Words4>(cell_address(ending.operand, operand_group(ending, group), x, y));
-    store(cell_address(ending.out, group, x, y), stepped(ending, cell, source, group));
+        other = load<Words4>(cell_address(ending.operand, operand_group(ending, group), x, y));
+    if (ending.operand_repeat > 1)
+        other = spread_out(load_spread(ending, group), other);
+    Cell cells[] = {cell};
+    run_steps<1>(ending, cells, {other}, {group});
+    store(cell_address(ending.out, group, x, y), packed(cells[0], ending.out, group));
 }
 
 /* For the kernels that give a cell to each thread. Returns whether it is in the output. */

@@ -4,23 +4,25 @@
 
 #include "layers.h"
 
-#define CHAIN_MAX_LINKS 8
+#define CHAIN_MAX_LINKS 6
+#define CHAIN_COLUMNS 64
+#define CHAIN_STRIP_COLUMNS(links) (CHAIN_COLUMNS + 2 - 2 * (links))
 
 typedef struct ChainShape {
-    int32_t groups;  /* the most in any of its maps, but for the output of a chain of one */
-    int32_t slices;  /* warps for each layer */
-    int32_t columns; /* of a strip; each further layer loses two */
-    int32_t links;   /* the most layers */
-    int32_t warps;   /* that a multiprocessor's registers hold */
+    int32_t groups; /* the most in any of its maps, but for the output of a chain of one */
+    int32_t slices; /* warps for each layer */
+    int32_t movers; /* warps that fetch and write */
+    int32_t links;  /* the most layers */
+    int32_t warps;  /* that a multiprocessor's registers hold */
 } ChainShape;
 
 /* X(name, the fields above). meson.build lists the names too. */
-#define CHAIN_SHAPES(X)          \
-    X(chain_16, 2, 1, 64, 8, 8)  \
-    X(chain_24, 3, 3, 64, 5, 16) \
-    X(chain_32, 4, 4, 64, 4, 16) \
-    X(chain_48, 6, 6, 64, 1, 12) \
-    X(chain_64, 8, 4, 32, 1, 8)
+#define CHAIN_SHAPES(X)         \
+    X(chain_16, 2, 2, 4, 6, 16) \
+    X(chain_24, 3, 3, 4, 4, 16) \
+    X(chain_32, 4, 4, 4, 3, 16) \
+    X(chain_48, 6, 6, 2, 1, 16) \
+    X(chain_64, 8, 8, 4, 1, 12)
 
 typedef struct ChainLink {
     DeviceAddress weights;
@@ -41,4 +43,4 @@ typedef struct ChainParams {
     int32_t only_adds; /* the ending's steps are one sum with its operand */
     ChainLink links[CHAIN_MAX_LINKS];
 } ChainParams;
-KERNEL_SIZE(ChainParams, 496)
+KERNEL_SIZE(ChainParams, 416)

@@ -4,28 +4,9 @@
  * touches. And a matrix holds every 2nd or 4th pixel, so that its neighbour is also its next tap. */
 #pragma once
 
-#include "cells.cuh"
-#include "chain.h"
-#include "kernels/lib/matrices.cuh"
+#include "chain_rows.cuh"
 
-#define DECLARE_SHAPE(name, ...) [[maybe_unused]] static constexpr ChainShape shape_of_##name = {__VA_ARGS__};
-#define SHAPE_OF(name) SHAPE_NAMED(name)
-#define SHAPE_NAMED(name) shape_of_##name
-CHAIN_SHAPES(DECLARE_SHAPE)
-
-static constexpr int groups = SHAPE_OF(KERNEL_NAME).groups;
-static constexpr int slices = SHAPE_OF(KERNEL_NAME).slices;
-static constexpr int columns = SHAPE_OF(KERNEL_NAME).columns;
 static constexpr int own_groups = groups / slices;
-static constexpr int phases = columns / 16;
-
-/* A row in shared memory is [group][pixel % phases][pixel / phases]. The padding spreads neighbours over the banks. */
-static constexpr int phase_bytes = (16 + 8 / phases) * CELL_BYTES;
-static constexpr int group_bytes = phases * phase_bytes;
-static constexpr int row_bytes = groups * group_bytes;
-
-/* A layer that reads no more groups than these skips the rest. */
-static constexpr int narrow_groups = 2;
 
 struct Slice {
     uint32_t weights[own_groups][9][groups];
@@ -46,17 +27,6 @@ struct Halves {
 #define EACH_PAIR(phase, n, half)                                                                   \
     UNROLL for (int phase = 0; phase < phases; phase++) UNROLL for (int n = 0; n < own_groups; n++) \
         UNROLL for (int half = 0; half < 2; half++)
-
-/* The mask tells the compiler that it is not negative. */
-DEVICE int own_lane()
-{
-    return thread_x() & 31;
-}
-
-DEVICE int pixel_offset(int pixel)
-{
-    return pixel % phases * phase_bytes + pixel / phases * CELL_BYTES;
-}
 
 DEVICE Slice load_slice(const ChainLink &link, int first_group)
 {
@@ -83,12 +53,6 @@ DEVICE Slice load_slice(const ChainLink &link, int first_group)
         }
     }
     return slice;
-}
-
-/* What a lane adds to a row's address for add_groups(). */
-DEVICE int reading_offset()
-{
-    return own_lane() / 16 * group_bytes + own_lane() % 16 * CELL_BYTES;
 }
 
 /* Adds input groups from `First` on to the output rows above, beside and below the input row. */
@@ -155,4 +119,42 @@ DEVICE void put_row(SharedAddress row, const Halves &halves)
 {
     EACH_PAIR(phase, n, half)
         store_shared(row + n * group_bytes + phase * phase_bytes + half * 8 * CELL_BYTES, halves.of[phase][n][half]);
+}
+
+DEVICE void convolve_rows(const ChainParams &params, const Walk &walk, const Slice &slice, int link, int first_group)
+{
+    const int lane = own_lane();
+    const int out_groups = params.links[link].out_groups;
+    const bool is_last = link == walk.links - 1;
+    /* Groups that the next layer reads have to be written, if only with zeros. */
+    const bool works = is_last ? block_y() * groups + first_group < out_groups
+                               : first_group < narrow_groups || out_groups > narrow_groups;
+    const int left = walk.left - walk.links + link + 1;
+    const uint32_t whole_rows = left < 0 || left + CHAIN_COLUMNS > params.width ? 0 : params.height;
+    const SharedAddress inputs = walk.memory + rows_before(link) + lane / 16 * group_bytes + lane % 16 * CELL_BYTES;
+    const SharedAddress outputs = walk.memory + rows_before(link + 1) + first_group * group_bytes + 4 * lane;
+    const int first_beat = works ? 3 * link : walk.beats;
+    const int end_beat = works ? walk.input_rows + link : walk.beats;
+
+    UNROLL_BY(1)
+    for (int beat = 0; beat < first_beat; beat++)
+        next_beat(walk);
+    Sums sums[3] = {};
+    int read = link ? (~first_beat & 1) * row_bytes : 0;
+    int written = (first_beat & 1) * row_bytes;
+    const int first_row = walk.top - walk.links + link - 1;
+    UNROLL_BY(1)
+    for (int y = first_row; y < first_row + end_beat - first_beat; y++) {
+        next_beat(walk);
+        add_groups<0>(slice, inputs + read, sums);
+        Halves halves = activated(slice, sums[0]);
+        if (max_links > 1 && static_cast<uint32_t>(y) >= whole_rows)
+            clear_outside(halves, left, y < 0 || y >= params.height ? 0 : params.width);
+        put_row(outputs + written, halves);
+        read = next_slot(read, link ? 2 : ring_rows);
+        written ^= row_bytes;
+    }
+    UNROLL_BY(1)
+    for (int beat = end_beat; beat < walk.beats; beat++)
+        next_beat(walk);
 }

@@ -246,7 +246,7 @@ TEST(narrow_layers_stay_on_the_chip_and_wide_ones_take_a_launch_each)
 {
     static const struct {
         int width, hidden, launches;
-    } cases[] = {{5, 1, 1}, {16, 4, 1}, {20, 4, 2}, {32, 2, 1}, {44, 1, 3}, {64, 1, 3}, {76, 0, 2}};
+    } cases[] = {{5, 1, 1}, {16, 4, 1}, {20, 4, 2}, {32, 1, 1}, {44, 1, 3}, {64, 1, 3}, {76, 0, 2}};
     EACH(item, cases) {
         trying("%d channels", item->width);
         start(item->width % 8 ? 3 : 1, 67, 5);
