@@ -57,8 +57,7 @@ def assert_refusal(failure, *words):
     """No crash, and one line from the filter, which has these words."""
     assert failure.status > 0 and failure.status != 255, failure.log
     assert "cuvf emulator:" not in failure.log and "Sanitizer" not in failure.log
-    lines = re.findall(r"^\[[^]]*onnx_cuvf[^]]*\] (.*)", failure.log, re.MULTILINE)
-    ours = [line for line in lines if not line.startswith("Failed to configure")]
+    ours = failure.filter_lines()
     assert len(ours) == 1, failure.log
     for word in words:
         assert re.search(word, ours[0]), ours[0]

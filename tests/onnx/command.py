@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -24,6 +25,11 @@ class Failure(Exception):
         super().__init__(f"exit status {status}: {log}")
         self.status = status
         self.log = log
+
+    def filter_lines(self) -> list[str]:
+        """But for the one that FFmpeg adds in the filter's name."""
+        lines = re.findall(r"^\[[^]]*onnx_cuvf[^]]*\] (.*)", self.log, re.MULTILINE)
+        return [line for line in lines if not line.startswith("Failed to configure")]
 
 
 @dataclass

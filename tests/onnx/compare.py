@@ -6,6 +6,7 @@ It fails if one is refused or below 48 dB. CUVF_BUILD is the build folder.
 
 import argparse
 import os
+import re
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from command import KERNELS, Failure, Job, ffmpeg, pixel_format, raw_input, read_raw, run_each
+from command import KERNELS, Failure, Job, ffmpeg, pixel_format, raw_input, read_raw, run_together
 from reference import LEAST_DECIBELS, Frames, decibels, expected, picture_input
 
 LARGEST_CROP = 640
@@ -64,23 +65,20 @@ def compare(model: Path, arguments: Arguments, folder: Path) -> tuple[bool, str]
     """Whether it passed, and its columns."""
     shape = picture_input(onnx.load(model, load_external_data=False)).type.tensor_type.shape
     frames = footage(arguments, shape.dim[1].dim_value, folder)
-    tilings = ["", f":scratch={arguments.scratch}"] if arguments.scratch else [""]
-    outcomes = run_each([Job(model, frames, kernels + tiling) for tiling in tilings for kernels in KERNELS.values()])
-    results = []
-    for outcome in outcomes:
-        if isinstance(outcome, Failure):
-            return False, next((line for line in outcome.log.splitlines() if "cuvf" in line), str(outcome))
-        results.append(outcome)
-    whole, tiled = results[: len(KERNELS)], results[len(KERNELS) :]
+    whole, _ = run_together([Job(model, frames, options) for options in KERNELS.values()])
     if arguments.pictures:
         save_beside_lanczos(arguments.pictures / f"{model.stem}.png", frames, whole[0], folder)
     wanted = expected(model, frames, THREADS)
     scores = [decibels(result, wanted) for result in whole]
-    seamless = all(map(np.array_equal, whole, tiled))
     columns = [f"{name} {score:5.1f} dB" for name, score in zip(KERNELS, scores)]
     columns.append(f"worst sample {255 * max(abs(result - wanted.clip(0, 1)).max() for result in whole):.2f}/255")
-    if tiled:
-        columns.append("tiles are equal" if seamless else "tiles differ")
+    seamless = True
+    if arguments.scratch:
+        jobs = [Job(model, frames, f"{options}:scratch={arguments.scratch}") for options in KERNELS.values()]
+        tiled, log = run_together(jobs, "verbose")
+        seamless = all(map(np.array_equal, whole, tiled))
+        tiles = " and ".join(re.findall(r"in (\d+x\d+) tiles", log))
+        columns.append(f"{'equal' if seamless else 'different'} in {tiles} tiles")
     return min(scores) >= LEAST_DECIBELS and seamless, "  ".join(columns)
 
 
@@ -94,6 +92,8 @@ def main() -> int:
         for model in models:
             try:
                 passed, columns = compare(model.resolve(), arguments, Path(folder))
+            except Failure as failure:
+                passed, columns = False, " ".join(failure.filter_lines()) or str(failure)
             except Exception as error:  # noqa: BLE001 # ONNX Runtime's errors have no narrower base
                 passed, columns = False, " ".join(str(error).split())
             failures += not passed
