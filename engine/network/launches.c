@@ -16,7 +16,7 @@ static Ending ending_of(const LaunchContext *context, int index)
     }
     for (int i = 0; i < ending.step_count; i++) {
         const Step *step = &layer->steps[tables->first_step + i];
-        ending.steps |= (uint64_t)(step->action | step->operand << 4) << 8 * i;
+        ending.steps |= PACK_STEP(i, step->action, step->operand);
     }
     return ending;
 }
@@ -38,7 +38,7 @@ static int launch_chain(const Stage *stage, const LaunchContext *context, const 
                           .width = layers->shape.width,
                           .height = layers->shape.height,
                           .link_count = stage->count,
-                          .only_adds = ending->step_count == 1 && ending->steps == (STEP_ADD | OPERAND_MAP << 4)};
+                          .only_adds = ending->step_count == 1 && ending->steps == PACK_STEP(0, STEP_ADD, OPERAND_MAP)};
     for (int i = 0; i < stage->count; i++) {
         const LayerTables *tables = &context->tables[stage->first + i];
         params.links[i] = (ChainLink){memory + tables->weights,

@@ -49,10 +49,25 @@ DEVICE void warp_barrier()
     asm volatile("bar.warp.sync -1;" ::: "memory");
 }
 
+DEVICE void prefetch(DeviceAddress address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 /* A barrier for the whole block, which its warps may reach in different places. */
 DEVICE void barrier_of_roles(int threads)
 {
     asm volatile("bar.sync 1, %0;" ::"r"(threads) : "memory");
+}
+
+/* `value` if flags & mask, or else 0. The compiler would take three instructions for it, and the assembler takes one.
+ */
+DEVICE uint32_t kept_if_any(uint32_t value, uint32_t flags, uint32_t mask)
+{
+    asm("{.reg .b32 t; .reg .pred p; and.b32 t, %1, %2; setp.ne.u32 p, t, 0; selp.b32 %0, %0, 0, p;}"
+        : "+r"(value)
+        : "r"(flags), "r"(mask));
+    return value;
 }
 
 DEVICE uint32_t add_halves(uint32_t a, uint32_t b)

@@ -25,9 +25,19 @@ DEVICE void warp_barrier()
     vote(true);
 }
 
+DEVICE void prefetch(DeviceAddress address)
+{
+    load<uint32_t>(address);
+}
+
 DEVICE void barrier_of_roles(int)
 {
     barrier();
+}
+
+DEVICE uint32_t kept_if_any(uint32_t value, uint32_t flags, uint32_t mask)
+{
+    return flags & mask ? value : 0;
 }
 
 DEVICE uint32_t add_halves(uint32_t a, uint32_t b)

@@ -151,30 +151,39 @@ DEVICE void transform(Cell (&cells)[Count], uint32_t action, Cell (&saved)[Count
 
 /* Several cells at once share the cost of reading the steps. `others` are the operand's, already spread out. */
 template <int Count>
-DEVICE void run_steps(const Ending &ending, Cell (&cells)[Count], const Words4 (&others)[Count],
-                      const int (&groups)[Count])
+struct Batch {
+    Cell cells[Count], saved[Count];
+    Words4 others[Count];
+    int groups[Count];
+};
+
+template <int Count>
+DEVICE void run_step(const Ending &ending, Batch<Count> &batch, uint64_t steps, int step)
 {
-    Cell saved[Count] = {};
-    uint64_t steps = ending.steps;
-    UNROLL_BY(1)
-    for (int step = 0; step < ending.step_count; step++, steps >>= 8) {
-        const uint32_t action = steps & 15;
-        const uint32_t source = steps >> 4 & 15;
-        if (source == OPERAND_NONE) {
-            transform(cells, action, saved);
-            continue;
-        }
-        Cell operands[Count];
-        if (source == OPERAND_CONSTANTS) {
-            UNROLL
-            for (int k = 0; k < Count; k++)
-                operands[k] = load_constants(ending.constants, groups[k] * ending.step_count + step);
-        } else {
-            EACH_VALUE(k, i)
-                operands[k].value[i] = source == OPERAND_MAP ? unpacked(others[k]).value[i] : saved[k].value[i];
-        }
-        combine(cells, action, operands);
+    const uint32_t action = steps >> 8 * step & 15;
+    const uint32_t source = steps >> 8 * step >> 4 & 15;
+    if (source == OPERAND_NONE) {
+        transform(batch.cells, action, batch.saved);
+        return;
     }
+    Cell operands[Count];
+    if (source == OPERAND_CONSTANTS) {
+        UNROLL
+        for (int k = 0; k < Count; k++)
+            operands[k] = load_constants(ending.constants, batch.groups[k] * ending.step_count + step);
+    } else {
+        EACH_VALUE(k, i)
+            operands[k].value[i] = source == OPERAND_MAP ? unpacked(batch.others[k]).value[i] : batch.saved[k].value[i];
+    }
+    combine(batch.cells, action, operands);
+}
+
+template <int Count>
+DEVICE void run_steps(const Ending &ending, Batch<Count> &batch)
+{
+    UNROLL_BY(1)
+    for (int step = 0; step < ending.step_count; step++)
+        run_step(ending, batch, ending.steps, step);
 }
 
 /* Unused channels become zero, since a NaN there would survive the next layer's weight of zero. */
@@ -199,9 +208,9 @@ DEVICE void finish(const Ending &ending, const Cell &cell, int group, int x, int
         other = load<Words4>(cell_address(ending.operand, operand_group(ending, group), x, y));
     if (ending.operand_repeat > 1)
         other = spread_out(load_spread(ending, group), other);
-    Cell cells[] = {cell};
-    run_steps<1>(ending, cells, {other}, {group});
-    store(cell_address(ending.out, group, x, y), packed(cells[0], ending.out, group));
+    Batch<1> batch = {{cell}, {}, {other}, {group}};
+    run_steps(ending, batch);
+    store(cell_address(ending.out, group, x, y), packed(batch.cells[0], ending.out, group));
 }
 
 /* For the kernels that give a cell to each thread. Returns whether it is in the output. */

@@ -5,6 +5,7 @@
 #include "chain_rows.cuh"
 
 static constexpr int group_stride = movers / 2;
+static constexpr int operand_lead = 3; /* rows that the cache is asked for ahead */
 static constexpr int own_cells = (groups + group_stride - 1) / group_stride;
 
 /* A lane's cells of one row after another, in global memory. */
@@ -31,15 +32,16 @@ DEVICE DeviceAddress address_of(const MapView &map, const Cursor &cursor, int ce
 struct Fetcher {
     Cursor cursor;
     SharedAddress cell; /* in the ring's first row */
-    int slot, y;
+    int slot, y, end;
     uint32_t filled; /* a bit for each cell that the first layer reads */
     uint32_t rim;    /* the same as `wanted`, for the lanes that also take the two columns past a strip's 64 */
 };
 
-DEVICE Fetcher fetcher_at(const ChainParams &params, SharedAddress cell, int group, int x, int y)
+DEVICE Fetcher fetcher_at(const ChainParams &params, SharedAddress cell, int group, int x, int y, int rows)
 {
     const int read = params.links[0].in_groups > narrow_groups ? groups : narrow_groups;
-    Fetcher fetcher = {cursor_at(params.in, group, x, y), cell, 0, y, 0, cursor_at(params.in, group, x + 32, y).wanted};
+    Fetcher fetcher = {
+        cursor_at(params.in, group, x, y), cell, 0, y, y + rows, 0, cursor_at(params.in, group, x + 32, y).wanted};
     UNROLL
     for (int i = 0; i < own_cells; i++)
         fetcher.filled |= (group + i * group_stride < read) << i;
@@ -48,16 +50,18 @@ DEVICE Fetcher fetcher_at(const ChainParams &params, SharedAddress cell, int gro
 
 DEVICE void fetch_row(const MapView &in, Fetcher &fetcher, bool takes_rim)
 {
-    const uint32_t in_row = has_row(in, fetcher.y++) ? ~0U : 0;
+    const uint32_t in_row = has_row(in, fetcher.y) ? ~0U : 0;
+    const uint32_t filled = fetcher.y++ < fetcher.end ? fetcher.filled : 0;
     UNROLL
     for (int i = 0; i < own_cells; i++) {
         const SharedAddress to = fetcher.cell + fetcher.slot + i * group_stride * group_bytes;
         const DeviceAddress from = address_of(in, fetcher.cursor, i);
-        if (fetcher.filled >> i & 1)
+        if (filled >> i & 1)
             start_copy(to, from, (fetcher.cursor.wanted & in_row) >> i & 1);
-        if (takes_rim && fetcher.filled >> i & 1)
+        if (takes_rim && filled >> i & 1)
             start_copy(to + pixel_offset(32), from + 32 * CELL_BYTES, (fetcher.rim & in_row) >> i & 1);
     }
+    end_copies();
     fetcher.cursor.address += in.row_step;
     fetcher.slot = next_slot(fetcher.slot, ring_rows);
 }
@@ -67,13 +71,12 @@ struct Writer {
     int group; /* of the first cell */
     DeviceAddress operand_row;
     uint32_t operand_offsets[own_cells];
-    Words4 operands[own_cells]; /* asked for a beat before they are used */
 };
 
 /* Lanes and cells that have no output read the operand of one that has, so that no load needs a test. */
 DEVICE Writer writer_at(const Ending &ending, int group, int x, int y, bool has_output)
 {
-    Writer writer = {cursor_at(ending.out, group, x, y), group, 0, {}, {}};
+    Writer writer = {cursor_at(ending.out, group, x, y), group, 0, {}};
     writer.cursor.wanted = has_output ? writer.cursor.wanted : 0;
     if (!ending.operand_repeat)
         return writer;
@@ -86,15 +89,41 @@ DEVICE Writer writer_at(const Ending &ending, int group, int x, int y, bool has_
     return writer;
 }
 
-DEVICE void request_operands(const Ending &ending, Writer &writer)
+DEVICE void request_operands(const Ending &ending, Writer &writer, Words4 (&operands)[own_cells], bool looks_ahead)
 {
     UNROLL
-    for (int i = 0; i < own_cells; i++)
-        writer.operands[i] = load<Words4>(writer.operand_row + writer.operand_offsets[i]);
+    for (int i = 0; i < own_cells; i++) {
+        const DeviceAddress address = writer.operand_row + writer.operand_offsets[i];
+        operands[i] = load<Words4>(address);
+        prefetch(indexed(address, looks_ahead ? operand_lead : 0, ending.operand.row_step));
+    }
     writer.operand_row += ending.operand.row_step;
 }
 
-DEVICE void write_row(const ChainParams &params, Writer &writer, SharedAddress row)
+/* SPAN's gate, (value + map) * (sigmoid(value) - constant), in both orders. Read step by step, it would take longer
+ * than the convolution before it. */
+static constexpr int gate_steps = 6;
+static constexpr uint64_t gate_frame =
+    PACK_STEP(0, STEP_SAVE, OPERAND_NONE) | PACK_STEP(5, STEP_MULTIPLY, OPERAND_SAVED);
+static constexpr uint64_t gate_sum_first =
+    gate_frame | PACK_STEP(1, STEP_ADD, OPERAND_MAP) | PACK_STEP(2, STEP_SWAP, OPERAND_NONE) |
+    PACK_STEP(3, STEP_SIGMOID, OPERAND_NONE) | PACK_STEP(4, STEP_SUBTRACT, OPERAND_CONSTANTS);
+static constexpr uint64_t gate_sum_last = gate_frame | PACK_STEP(1, STEP_SIGMOID, OPERAND_NONE) |
+                                          PACK_STEP(2, STEP_SUBTRACT, OPERAND_CONSTANTS) |
+                                          PACK_STEP(3, STEP_SWAP, OPERAND_NONE) | PACK_STEP(4, STEP_ADD, OPERAND_MAP);
+
+template <uint64_t Gate>
+DEVICE bool ran_as(const Ending &ending, Batch<own_cells> &batch)
+{
+    if (ending.steps != Gate || ending.step_count != gate_steps)
+        return false;
+    UNROLL
+    for (int step = 0; step < gate_steps; step++)
+        run_step(ending, batch, Gate, step);
+    return true;
+}
+
+DEVICE void write_row(const ChainParams &params, Writer &writer, SharedAddress row, Words4 (&operands)[own_cells])
 {
     const Ending &ending = params.ending;
     Words4 cells[own_cells] = {};
@@ -108,21 +137,25 @@ DEVICE void write_row(const ChainParams &params, Writer &writer, SharedAddress r
     if (ending.operand_repeat > 1) {
         UNROLL
         for (int i = 0; i < own_cells; i++)
-            writer.operands[i] = spread_out(load_spread(ending, own[i]), writer.operands[i]);
+            operands[i] = spread_out(load_spread(ending, own[i]), operands[i]);
     }
     if (params.only_adds) {
         UNROLL
         for (int i = 0; i < 4 * own_cells; i++)
-            cells[i / 4].word[i % 4] = add_halves(cells[i / 4].word[i % 4], writer.operands[i / 4].word[i % 4]);
+            cells[i / 4].word[i % 4] = add_halves(cells[i / 4].word[i % 4], operands[i / 4].word[i % 4]);
     } else if (ending.step_count) {
-        Cell values[own_cells];
+        Batch<own_cells> batch = {};
+        UNROLL
+        for (int i = 0; i < own_cells; i++) {
+            batch.cells[i] = unpacked(cells[i]);
+            batch.others[i] = operands[i];
+            batch.groups[i] = own[i];
+        }
+        if (!ran_as<gate_sum_first>(ending, batch) && !ran_as<gate_sum_last>(ending, batch))
+            run_steps(ending, batch);
         UNROLL
         for (int i = 0; i < own_cells; i++)
-            values[i] = unpacked(cells[i]);
-        run_steps(ending, values, writer.operands, own);
-        UNROLL
-        for (int i = 0; i < own_cells; i++)
-            cells[i] = packed(values[i], ending.out, own[i]);
+            cells[i] = packed(batch.cells[i], ending.out, own[i]);
     }
     UNROLL
     for (int i = 0; i < own_cells; i++) {
@@ -132,28 +165,40 @@ DEVICE void write_row(const ChainParams &params, Writer &writer, SharedAddress r
     writer.cursor.address += ending.out.row_step;
 }
 
+DEVICE void await_beat(const Walk &walk)
+{
+    await_copies<ring_rows - 2>();
+    next_beat(walk);
+}
+
 DEVICE void move_rows(const ChainParams &params, const Walk &walk, int mover)
 {
     const int pixel = mover % 2 * 32 + own_lane();
     const int group = mover / 2;
     const SharedAddress cell = walk.memory + group * group_bytes + pixel_offset(pixel);
     const bool takes_rim = pixel / 2 == 16;
-    Fetcher fetcher = fetcher_at(params, cell, group, walk.left - walk.links + pixel, walk.top - walk.links);
+    Fetcher fetcher =
+        fetcher_at(params, cell, group, walk.left - walk.links + pixel, walk.top - walk.links, walk.input_rows);
     Writer writer = writer_at(params.ending, block_y() * groups + group, walk.left + pixel, walk.top,
                               pixel < strip_columns(walk.links));
 
+    const bool writes = writer.group < groups_of(params.ending.out);
+
     UNROLL_BY(1)
-    for (int beat = 1 - ring_rows; beat < walk.beats; beat++) {
-        if (beat >= 0) {
-            await_copies<ring_rows - 2>();
-            next_beat(walk);
-        }
-        if (beat + ring_rows - 1 < walk.input_rows)
-            fetch_row(params.in, fetcher, takes_rim);
-        end_copies();
-        if (beat >= 3 * walk.links && writer.group < groups_of(params.ending.out))
-            write_row(params, writer, cell + rows_before(walk.links) + (~beat & 1) * row_bytes);
-        if (params.ending.operand_repeat && beat + 1 >= 3 * walk.links && beat + 1 < walk.beats)
-            request_operands(params.ending, writer);
+    for (int beat = 1 - ring_rows; beat < 3 * walk.links; beat++) {
+        if (beat >= 0)
+            await_beat(walk);
+        fetch_row(params.in, fetcher, takes_rim);
+    }
+    UNROLL_BY(1)
+    for (int beat = 3 * walk.links; beat < walk.beats; beat++) {
+        /* They arrive during the wait. */
+        Words4 operands[own_cells] = {};
+        if (writes && params.ending.operand_repeat)
+            request_operands(params.ending, writer, operands, beat + operand_lead < walk.beats);
+        await_beat(walk);
+        fetch_row(params.in, fetcher, takes_rim);
+        if (writes)
+            write_row(params, writer, cell + rows_before(walk.links) + (~beat & 1) * row_bytes, operands);
     }
 }

@@ -105,13 +105,24 @@ DEVICE Halves activated(const Slice &slice, const Sums &sums)
     return halves;
 }
 
-/* Pixels outside the map are the next layer's padding. */
-DEVICE void clear_outside(Halves &halves, int left, int width)
+/* A bit for each of the lane's pixels that is in the map. The shuffle keeps the compiler from working it out anew in
+ * each beat. */
+DEVICE uint32_t pixels_inside(int left, int width)
 {
-    EACH_PAIR(phase, n, half) {
-        const uint32_t x = left + phase + phases * (own_lane() / 4 + 8 * half);
-        halves.of[phase][n][half] = either(x < static_cast<uint32_t>(width), 0, halves.of[phase][n][half]);
+    uint32_t inside = 0;
+    UNROLL
+    for (int i = 0; i < 2 * phases; i++) {
+        const int x = left + i / 2 + phases * (own_lane() / 4 + i % 2 * 8);
+        inside |= (x >= 0 && x < width) << i;
     }
+    return shuffle(inside, own_lane());
+}
+
+/* The other pixels are the next layer's padding. */
+DEVICE void keep_inside(Halves &halves, uint32_t inside)
+{
+    EACH_PAIR(phase, n, half)
+        halves.of[phase][n][half] = kept_if_any(halves.of[phase][n][half], inside, 1 << (2 * phase + half));
 }
 
 /* `row` is that of the warp's first group, plus 4 for each lane. */
@@ -129,8 +140,7 @@ DEVICE void convolve_rows(const ChainParams &params, const Walk &walk, const Sli
     /* Groups that the next layer reads have to be written, if only with zeros. */
     const bool works = is_last ? block_y() * groups + first_group < out_groups
                                : first_group < narrow_groups || out_groups > narrow_groups;
-    const int left = walk.left - walk.links + link + 1;
-    const uint32_t whole_rows = left < 0 || left + CHAIN_COLUMNS > params.width ? 0 : params.height;
+    const uint32_t inside = pixels_inside(walk.left - walk.links + link + 1, params.width);
     const SharedAddress inputs = walk.memory + rows_before(link) + lane / 16 * group_bytes + lane % 16 * CELL_BYTES;
     const SharedAddress outputs = walk.memory + rows_before(link + 1) + first_group * group_bytes + 4 * lane;
     const int first_beat = works ? 3 * link : walk.beats;
@@ -148,8 +158,8 @@ DEVICE void convolve_rows(const ChainParams &params, const Walk &walk, const Sli
         next_beat(walk);
         add_groups<0>(slice, inputs + read, sums);
         Halves halves = activated(slice, sums[0]);
-        if (max_links > 1 && static_cast<uint32_t>(y) >= whole_rows)
-            clear_outside(halves, left, y < 0 || y >= params.height ? 0 : params.width);
+        if (max_links > 1)
+            keep_inside(halves, y >= 0 && y < params.height ? inside : 0);
         put_row(outputs + written, halves);
         read = next_slot(read, link ? 2 : ring_rows);
         written ^= row_bytes;

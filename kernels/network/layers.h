@@ -10,12 +10,14 @@ typedef struct Spread {
 } Spread;
 KERNEL_SIZE(Spread, 48)
 
+#define PACK_STEP(index, action, operand) ((uint64_t)((action) | (operand) << 4) << 8 * (index))
+
 /* What becomes of a layer's results. */
 typedef struct Ending {
     MapView out, operand;
     DeviceAddress constants; /* floats: [group][step][8] */
     DeviceAddress spreads;   /* one for each group */
-    uint64_t steps;          /* a byte each, from the lowest on: action | operand << 4 */
+    uint64_t steps;          /* from PACK_STEP() */
     int32_t step_count;
     int32_t operand_repeat; /* 0 with no operand */
 } Ending;

@@ -279,6 +279,26 @@ TEST(a_residual_may_repeat_its_channels)
     }
 }
 
+TEST(a_gate_in_either_order)
+{
+    for (int sum_first = 0; sum_first < 2; sum_first++) {
+        start(3, 40, 5);
+        convolve(28, 1);
+        convolve(28, 3);
+        step(STEP_SAVE, OPERAND_NONE);
+        for (int part = 0; part < 2; part++) {
+            if (part != sum_first) {
+                step_with_map(STEP_ADD, 1, 1);
+            } else {
+                step(STEP_SIGMOID, OPERAND_NONE);
+                step(STEP_SUBTRACT, OPERAND_CONSTANTS);
+            }
+            step(part ? STEP_MULTIPLY : STEP_SWAP, part ? OPERAND_SAVED : OPERAND_NONE);
+        }
+        check_network(false);
+    }
+}
+
 TEST(any_window_and_groups)
 {
     start(3, 150, 13);
