@@ -19,7 +19,7 @@ typedef struct ChainShape {
 /* X(name, the fields above). meson.build lists the names too. */
 #define CHAIN_SHAPES(X)         \
     X(chain_16, 2, 2, 4, 6, 16) \
-    X(chain_24, 3, 3, 4, 4, 16) \
+    X(chain_24, 3, 3, 4, 5, 20) \
     X(chain_32, 4, 4, 4, 3, 16) \
     X(chain_48, 6, 6, 4, 1, 12) \
     X(chain_64, 8, 8, 4, 1, 12)
