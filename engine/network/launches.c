@@ -49,7 +49,7 @@ static int launch_chain(const Stage *stage, const LaunchContext *context, const 
                                       chain_activates(&layers[i]) && layers[i].steps->action == STEP_SILU};
     }
     const MapArea *area = &ending->out.area;
-    const int warps = shape->movers + shape->slices * stage->count;
+    const int warps = CHAIN_MOVERS + shape->slices * stage->count;
     const int parts = blocks_for(groups_in(ending->out.channels), shape->groups);
     const int resident = shape->warps / warps;
     params.strips = blocks_for(area->right - area->left, CHAIN_STRIP_COLUMNS(stage->count));

@@ -17,7 +17,7 @@ DEVICE void each_walk(const ChainParams &params, SharedAddress memory, Role role
         const int strip = row / height;
         const int top = row - strip * height;
         const int rows = smaller(height - top, end - row);
-        role(Walk{memory, links, area.left + strip * strip_columns(links), area.top + top, rows + 2 * links,
+        role(Walk{memory, links, area.left + strip * CHAIN_STRIP_COLUMNS(links), area.top + top, rows + 2 * links,
                   rows + 3 * links});
         row += rows;
     }

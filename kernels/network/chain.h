@@ -6,23 +6,23 @@
 
 #define CHAIN_MAX_LINKS 6
 #define CHAIN_COLUMNS 64
+#define CHAIN_MOVERS 4 /* further warps, which fetch and write */
 #define CHAIN_STRIP_COLUMNS(links) (CHAIN_COLUMNS + 2 - 2 * (links))
 
 typedef struct ChainShape {
     int32_t groups; /* the most in any of its maps, but for the output of a chain of one */
     int32_t slices; /* warps for each layer */
-    int32_t movers; /* warps that fetch and write */
     int32_t links;  /* the most layers */
     int32_t warps;  /* that a multiprocessor's registers hold */
 } ChainShape;
 
 /* X(name, the fields above). meson.build lists the names too. */
-#define CHAIN_SHAPES(X)         \
-    X(chain_16, 2, 2, 4, 6, 16) \
-    X(chain_24, 3, 3, 4, 5, 20) \
-    X(chain_32, 4, 4, 4, 3, 16) \
-    X(chain_48, 6, 6, 4, 1, 12) \
-    X(chain_64, 8, 8, 4, 1, 12)
+#define CHAIN_SHAPES(X)      \
+    X(chain_16, 2, 2, 6, 16) \
+    X(chain_24, 3, 3, 5, 20) \
+    X(chain_32, 4, 4, 3, 16) \
+    X(chain_48, 6, 6, 1, 12) \
+    X(chain_64, 8, 8, 1, 12)
 
 typedef struct ChainLink {
     DeviceAddress weights;

@@ -180,7 +180,7 @@ DEVICE void move_rows(const ChainParams &params, const Walk &walk, int mover)
     Fetcher fetcher =
         fetcher_at(params, cell, group, walk.left - walk.links + pixel, walk.top - walk.links, walk.input_rows);
     Writer writer = writer_at(params.ending, block_y() * groups + group, walk.left + pixel, walk.top,
-                              pixel < strip_columns(walk.links));
+                              pixel < CHAIN_STRIP_COLUMNS(walk.links));
 
     const bool writes = writer.group < groups_of(params.ending.out);
 

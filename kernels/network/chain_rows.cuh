@@ -13,7 +13,7 @@ CHAIN_SHAPES(DECLARE_SHAPE)
 
 static constexpr int groups = SHAPE_OF(KERNEL_NAME).groups;
 static constexpr int slices = SHAPE_OF(KERNEL_NAME).slices;
-static constexpr int movers = SHAPE_OF(KERNEL_NAME).movers;
+static constexpr int movers = CHAIN_MOVERS;
 static constexpr int max_links = SHAPE_OF(KERNEL_NAME).links;
 
 /* A row is [group][pixel % phases][pixel / phases]. The padding spreads neighbours over the banks. */
@@ -41,11 +41,6 @@ struct Walk {
 DEVICE int own_lane()
 {
     return thread_x() & 31;
-}
-
-DEVICE int strip_columns(int links)
-{
-    return CHAIN_STRIP_COLUMNS(links);
 }
 
 DEVICE int pixel_offset(int pixel)
