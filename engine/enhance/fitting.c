@@ -45,7 +45,8 @@ int fit_network(const OnnxModel *model, int width, int height, Network *network,
             status = onnx_model_network(model, padded[0], padded[1], network, &ignored);
     }
     if (status < 0 && status != AVERROR(ENOMEM))
-        av_log(log, AV_LOG_ERROR, "The model cannot run on %dx%d. %s\n", width, height, problem.text);
+        av_log(log, AV_LOG_ERROR, "The model runs neither on %dx%d nor on any padded size. %s\n", width, height,
+               problem.text);
     if (status >= 0 &&
         ((status = tighten(model, false, width, network)) < 0 || (status = tighten(model, true, height, network)) < 0))
         network_free(network);

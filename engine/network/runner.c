@@ -58,7 +58,7 @@ static int prepare(NetworkRunner *runner, GpuStream *stream, const Network *netw
                (tiling->bytes + 1023) / 1024);
         return AVERROR(EINVAL);
     }
-    av_log(stream->log, AV_LOG_VERBOSE, "%d layers in %d launches, %s tensor cores, in %dx%d tiles and %.1f MiB.\n",
+    av_log(stream->log, AV_LOG_VERBOSE, "Layers: %d, launches: %d, %s tensor cores, in %dx%d tiles and %.1f MiB.\n",
            network->layer_count, runner->stage_count, tensor_cores ? "on" : "without", tiling->columns, tiling->rows,
            tiling->bytes * 0x1p-20);
     status = upload_tables(runner, stream);

@@ -38,7 +38,8 @@ static const Onnx__Graph *unpack(Job *job, const uint8_t *bytes, size_t size)
     if (!opset || !model->graph) {
         if (size >= 4 && !memcmp(bytes, "PK\3\4", 4))
             job_refuse(job, "The file is a zip archive, as PyTorch's .pth files are. Export the model to ONNX.");
-        job_refuse(job, "The file is not an ONNX model, or is cut short or damaged.");
+        job_refuse(job, "The file is not an ONNX model, or is cut short. Export weights of another format to ONNX. "
+                        "Check that a download is not a web page or a Git LFS pointer.");
     }
     if (opset->version < ONNX_FIRST_OPSET || opset->version > ONNX_LAST_OPSET)
         job_refuse(job, "The opset %" PRId64 " is not supported. Export the model with one from %d to %d.",
@@ -95,8 +96,8 @@ static const Onnx__Port *name_values(Job *job, OnnxGraph *graph, const Onnx__Gra
         }
     }
     if (inputs != 1 || stored->n_outputs != 1)
-        job_refuse(job, "The model must have one input and one output, but has %zu and %zu.", inputs,
-                   stored->n_outputs);
+        job_refuse(job, "The model must have one input and one output, but has %zu and %zu.%s", inputs,
+                   stored->n_outputs, inputs > 1 && !stored->n_initializers ? " Export it with its weights." : "");
     add_value(graph, picture->name);
     for (size_t i = 0; i < stored->n_nodes; i++) {
         for (size_t k = 0; k < stored->nodes[i]->n_outputs; k++)

@@ -72,8 +72,9 @@ static Piece *find_result(Plan *plan)
     const int scale = shape->width / picture->width;
     if (scale > ONNX_MAX_SCALE || shape->width != scale * picture->width || shape->height != scale * picture->height)
         job_refuse(plan->job,
-                   "The model's output is %dx%d for an input of %dx%d, which is not a whole scale from 1 to %d.",
-                   shape->width, shape->height, picture->width, picture->height, ONNX_MAX_SCALE);
+                   "The model's output is %dx%d for an input of %dx%d, which is not a whole scale from 1 to %d.%s",
+                   shape->width, shape->height, picture->width, picture->height, ONNX_MAX_SCALE,
+                   scale < ONNX_MAX_SCALE ? " Pad its convolutions, so that they keep the size." : "");
     return result;
 }
 

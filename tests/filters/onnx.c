@@ -289,6 +289,6 @@ TEST(what_cannot_run_is_refused)
     CHECK_REFUSED("onnx_cuvf", in, "model=FILE.onnx");
     CHECK_REFUSED("onnx_cuvf=no-such.onnx", in, "no-such.onnx");
     CHECK_REFUSED(graph_for(&luma, ""), new_frame("nv12", 8194, 2), "16388x4");
-    CHECK_REFUSED(text("onnx_cuvf=%s", model_file(&luma, "Conv x <1,1,3,3>")), in, "cannot run on 64x64");
+    CHECK_REFUSED(text("onnx_cuvf=%s", model_file(&luma, "Conv x <1,1,3,3>")), in, "runs neither on 64x64");
     CHECK_REFUSED(graph_for(&rgb, "scratch=100"), in, "scratch");
 }

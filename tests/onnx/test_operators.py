@@ -340,6 +340,13 @@ def constants_as_attributes(g):
 
 
 @CASES.case()
+def weight_normalisation(g):
+    directions = g.constant(np.random.default_rng(1).normal(size=(8, 3, 3, 3)).astype(np.float32))
+    weights = g.op("Div", directions, g.op("ReduceL2", directions, axes=[1, 2, 3]))
+    return g.finish(g.op("Conv", g.picture, weights, pads=[1] * 4))
+
+
+@CASES.case()
 def halves_inside_floats(g):
     x = g.op("Cast", g.conv(g.picture, 8), to=TensorProto.FLOAT16)
     x = g.op("Mul", g.op("Relu", x), np.float16(1.5))

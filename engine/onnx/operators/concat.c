@@ -112,6 +112,8 @@ const Tensor *onnx_concat(Plan *plan)
         return join_constants(plan, &shape, axis);
     const MapAxes axes = view_axes(&plan->pieces, first);
     if (axis != axes.channel)
-        job_refuse(plan->job, "It joins maps along the axis %d. Only their channels can be joined.", axis);
+        job_refuse(plan->job,
+                   "It joins maps along the axis %d. Only their channels can be joined, so padding cannot be circular.",
+                   axis);
     return join_maps(plan, &shape, axes);
 }

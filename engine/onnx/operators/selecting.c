@@ -194,7 +194,8 @@ const Tensor *onnx_gather_nd(Plan *plan)
 {
     Shape shape = node_input(plan, 1)->shape;
     if (!shape.rank || shape.dims[--shape.rank] != 1 || node_whole(plan, "batch_dims", 0))
-        job_refuse(plan->job, "Only indices along the first axis are supported.");
+        job_refuse(plan->job,
+                   "Only indices along the first axis are supported. Run this model in PyTorch or TensorRT.");
     return gathered_along(plan, 0, tensor_reshaped(plan->job, node_input(plan, 1), &shape));
 }
 

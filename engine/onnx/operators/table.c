@@ -75,6 +75,7 @@ static const NodeOperator operators[] = {
     {"Pow", onnx_binary, 2, 2, 0, pow},
     {"Range", onnx_range, 3, 3},
     {"Reciprocal", onnx_unary, 1, 1, 1, inverse, STEP_DIVIDE_INTO},
+    {"ReduceL2", onnx_reduce, 1, 2, 0, hypot, STEP_ADD},
     {"ReduceProd", onnx_reduce, 1, 2, 0, product, STEP_MULTIPLY},
     {"ReduceSum", onnx_reduce, 1, 2, 0, sum, STEP_ADD},
     {"Relu", onnx_unary, 1, 1, 1, leaked, STEP_LEAK},
