@@ -21,6 +21,18 @@ static Ending ending_of(const LaunchContext *context, int index)
     return ending;
 }
 
+/* The step that has a gate's constants, whichever factor comes first, or 0 for any other ending. */
+static int gate_step(const Ending *ending)
+{
+    const uint64_t sum = PACK_STEP(0, STEP_ADD, OPERAND_MAP);
+    const uint64_t swap = PACK_STEP(0, STEP_SWAP, OPERAND_NONE);
+    const uint64_t weight = PACK_STEP(0, STEP_SIGMOID, OPERAND_NONE) | PACK_STEP(1, STEP_SUBTRACT, OPERAND_CONSTANTS);
+    const uint64_t ends = PACK_STEP(0, STEP_SAVE, OPERAND_NONE) | PACK_STEP(5, STEP_MULTIPLY, OPERAND_SAVED);
+    if (ending->steps == (ends | sum << 8 | swap << 16 | weight << 24))
+        return 4;
+    return ending->steps == (ends | weight << 8 | swap << 24 | sum << 32) ? 2 : 0;
+}
+
 static GpuGrid grid_over(const MapView *out, int columns, int rows, int layers)
 {
     return (GpuGrid){blocks_for(out->area.right - out->area.left, columns),
@@ -38,7 +50,8 @@ static int launch_chain(const Stage *stage, const LaunchContext *context, const 
                           .width = layers->shape.width,
                           .height = layers->shape.height,
                           .link_count = stage->count,
-                          .only_adds = ending->step_count == 1 && ending->steps == PACK_STEP(0, STEP_ADD, OPERAND_MAP)};
+                          .gate_step = gate_step(ending),
+                          .only_adds = ending->steps == PACK_STEP(0, STEP_ADD, OPERAND_MAP)};
     for (int i = 0; i < stage->count; i++) {
         const LayerTables *tables = &context->tables[stage->first + i];
         params.links[i] = (ChainLink){memory + tables->weights,

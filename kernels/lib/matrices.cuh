@@ -57,7 +57,7 @@ DEVICE void prefetch(DeviceAddress address)
 /* A barrier for the whole block, which its warps may reach in different places. */
 DEVICE void barrier_of_roles(int threads)
 {
-    asm volatile("bar.sync 1, %0;" ::"r"(threads) : "memory");
+    asm volatile("barrier.sync 1, %0;" ::"r"(threads) : "memory");
 }
 
 /* `value` if flags & mask, or else 0. The compiler would take three instructions for it, and the assembler takes one.

@@ -96,7 +96,7 @@ DEVICE Words4 spread_out(const Spread &spread, const Words4 &source)
     return cell;
 }
 
-#define EACH_VALUE(cell, i)                  \
+#define EACH_OF_BATCH(cell, i)               \
     UNROLL                                   \
     for (int cell = 0; cell < Count; cell++) \
         EACH_CHANNEL(i)
@@ -106,7 +106,7 @@ DEVICE void combine(Cell (&cells)[Count], uint32_t action, const Cell (&operands
 {
 #define COMBINE(name, result)                     \
     if (action == (name)) {                       \
-        EACH_VALUE(k, i) {                        \
+        EACH_OF_BATCH(k, i) {                     \
             const float a = cells[k].value[i];    \
             const float b = operands[k].value[i]; \
             cells[k].value[i] = (result);         \
@@ -129,22 +129,22 @@ template <int Count>
 DEVICE void transform(Cell (&cells)[Count], uint32_t action, Cell (&saved)[Count])
 {
     if (action == STEP_SIGMOID) {
-        EACH_VALUE(k, i)
+        EACH_OF_BATCH(k, i)
             cells[k].value[i] = sigmoid(cells[k].value[i]);
     } else if (action == STEP_SAVE) {
-        EACH_VALUE(k, i)
+        EACH_OF_BATCH(k, i)
             saved[k].value[i] = cells[k].value[i];
     } else if (action == STEP_SWAP) {
-        EACH_VALUE(k, i) {
+        EACH_OF_BATCH(k, i) {
             const float before = cells[k].value[i];
             cells[k].value[i] = saved[k].value[i];
             saved[k].value[i] = before;
         }
     } else if (action == STEP_TANH) {
-        EACH_VALUE(k, i)
+        EACH_OF_BATCH(k, i)
             cells[k].value[i] = 2 * sigmoid(2 * cells[k].value[i]) - 1;
     } else {
-        EACH_VALUE(k, i)
+        EACH_OF_BATCH(k, i)
             cells[k].value[i] *= sigmoid(cells[k].value[i]);
     }
 }
@@ -158,10 +158,10 @@ struct Batch {
 };
 
 template <int Count>
-DEVICE void run_step(const Ending &ending, Batch<Count> &batch, uint64_t steps, int step)
+DEVICE void run_step(const Ending &ending, Batch<Count> &batch, int step)
 {
-    const uint32_t action = steps >> 8 * step & 15;
-    const uint32_t source = steps >> 8 * step >> 4 & 15;
+    const uint32_t action = ending.steps >> 8 * step & 15;
+    const uint32_t source = ending.steps >> 8 * step >> 4 & 15;
     if (source == OPERAND_NONE) {
         transform(batch.cells, action, batch.saved);
         return;
@@ -172,7 +172,7 @@ DEVICE void run_step(const Ending &ending, Batch<Count> &batch, uint64_t steps, 
         for (int k = 0; k < Count; k++)
             operands[k] = load_constants(ending.constants, batch.groups[k] * ending.step_count + step);
     } else {
-        EACH_VALUE(k, i)
+        EACH_OF_BATCH(k, i)
             operands[k].value[i] = source == OPERAND_MAP ? unpacked(batch.others[k]).value[i] : batch.saved[k].value[i];
     }
     combine(batch.cells, action, operands);
@@ -183,7 +183,7 @@ DEVICE void run_steps(const Ending &ending, Batch<Count> &batch)
 {
     UNROLL_BY(1)
     for (int step = 0; step < ending.step_count; step++)
-        run_step(ending, batch, ending.steps, step);
+        run_step(ending, batch, step);
 }
 
 /* Unused channels become zero, since a NaN there would survive the next layer's weight of zero. */

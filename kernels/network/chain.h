@@ -40,7 +40,9 @@ typedef struct ChainParams {
     int32_t width, height; /* of the whole maps */
     int32_t rows, strips;
     int32_t link_count;
-    int32_t only_adds; /* the ending's steps are one sum with its operand */
+    /* Two endings are common, and would take longer than the convolution if they were read step by step. */
+    int16_t only_adds; /* value + map */
+    int16_t gate_step; /* SPAN's (value + map) * (sigmoid(value) - constants): the step with the constants, or 0 */
     ChainLink links[CHAIN_MAX_LINKS];
 } ChainParams;
 KERNEL_SIZE(ChainParams, 416)

@@ -100,27 +100,18 @@ DEVICE void request_operands(const Ending &ending, Writer &writer, Words4 (&oper
     writer.operand_row += ending.operand.row_step;
 }
 
-/* SPAN's gate, (value + map) * (sigmoid(value) - constant), in both orders. Read step by step, it would take longer
- * than the convolution before it. */
-static constexpr int gate_steps = 6;
-static constexpr uint64_t gate_frame =
-    PACK_STEP(0, STEP_SAVE, OPERAND_NONE) | PACK_STEP(5, STEP_MULTIPLY, OPERAND_SAVED);
-static constexpr uint64_t gate_sum_first =
-    gate_frame | PACK_STEP(1, STEP_ADD, OPERAND_MAP) | PACK_STEP(2, STEP_SWAP, OPERAND_NONE) |
-    PACK_STEP(3, STEP_SIGMOID, OPERAND_NONE) | PACK_STEP(4, STEP_SUBTRACT, OPERAND_CONSTANTS);
-static constexpr uint64_t gate_sum_last = gate_frame | PACK_STEP(1, STEP_SIGMOID, OPERAND_NONE) |
-                                          PACK_STEP(2, STEP_SUBTRACT, OPERAND_CONSTANTS) |
-                                          PACK_STEP(3, STEP_SWAP, OPERAND_NONE) | PACK_STEP(4, STEP_ADD, OPERAND_MAP);
-
-template <uint64_t Gate>
-DEVICE bool ran_as(const Ending &ending, Batch<own_cells> &batch)
+DEVICE void run_gate(const ChainParams &params, Batch<own_cells> &batch)
 {
-    if (ending.steps != Gate || ending.step_count != gate_steps)
-        return false;
+    const Ending &ending = params.ending;
     UNROLL
-    for (int step = 0; step < gate_steps; step++)
-        run_step(ending, batch, Gate, step);
-    return true;
+    for (int k = 0; k < own_cells; k++) {
+        const Cell offsets = load_constants(ending.constants, batch.groups[k] * ending.step_count + params.gate_step);
+        const Cell others = unpacked(batch.others[k]);
+        EACH_CHANNEL(i) {
+            float &value = batch.cells[k].value[i];
+            value = (value + others.value[i]) * (sigmoid(value) - offsets.value[i]);
+        }
+    }
 }
 
 DEVICE void write_row(const ChainParams &params, Writer &writer, SharedAddress row, Words4 (&operands)[own_cells])
@@ -151,7 +142,9 @@ DEVICE void write_row(const ChainParams &params, Writer &writer, SharedAddress r
             batch.others[i] = operands[i];
             batch.groups[i] = own[i];
         }
-        if (!ran_as<gate_sum_first>(ending, batch) && !ran_as<gate_sum_last>(ending, batch))
+        if (params.gate_step)
+            run_gate(params, batch);
+        else
             run_steps(ending, batch);
         UNROLL
         for (int i = 0; i < own_cells; i++)

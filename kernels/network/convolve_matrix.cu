@@ -43,7 +43,7 @@ DEVICE void add_groups(const ConvolveParams &params, Sums &sums, Tap &tap, int o
     UNROLL
     for (int n = 0; n < MATRIX_CHUNK; n++) {
         if (n >= outputs)
-            break;
+            continue;
         UNROLL
         for (int m = 0; m < tiles; m++)
             sums.of[m][n] = multiply_add<Depth>(pixels[m], weights[n], sums.of[m][n]);
