@@ -132,18 +132,27 @@ DEVICE Floats4 multiply_add(Words4 a, Words2 b, Floats4 sums)
     return sums;
 }
 
-/* Copies 16 bytes, or fills them with zeros and leaves `from` alone. Turing does so at once. */
-DEVICE void start_copy(SharedAddress to, DeviceAddress from, bool is_wanted)
+/* A copy of 16 bytes to shared memory, or of zeros that leaves `from` alone, takes these two calls. Turing carries the
+ * bytes in registers from one to the other, so start several before landing any. */
+DEVICE Words4 start_copy(SharedAddress to, DeviceAddress from, bool is_wanted)
 {
+    Words4 carried = {};
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(to), "l"(from),
                  "r"(is_wanted ? 16 : 0));
 #else
-    Words4 value = {};
-    if (is_wanted)
-        value = load<Words4>(from);
-    asm volatile("st.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(value.word[0]), "r"(value.word[1]),
-                 "r"(value.word[2]), "r"(value.word[3]));
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %5, 0; @p ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];}"
+                 : "+r"(carried.word[0]), "+r"(carried.word[1]), "+r"(carried.word[2]), "+r"(carried.word[3])
+                 : "l"(from), "r"(static_cast<uint32_t>(is_wanted)));
+#endif
+    return carried;
+}
+
+DEVICE void land_copy(SharedAddress to, Words4 carried)
+{
+#if __CUDA_ARCH__ < 800
+    asm volatile("st.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(carried.word[0]), "r"(carried.word[1]),
+                 "r"(carried.word[2]), "r"(carried.word[3]));
 #endif
 }
 

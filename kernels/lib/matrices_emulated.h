@@ -126,10 +126,14 @@ static __attribute__((noinline)) Floats4 multiply_add(Words4 a, Words2 b, Floats
     return own.sums;
 }
 
-DEVICE void start_copy(SharedAddress to, DeviceAddress from, bool is_wanted)
+DEVICE Words4 start_copy(SharedAddress, DeviceAddress from, bool is_wanted)
 {
-    const Words4 value = is_wanted ? load<Words4>(from) : Words4{};
-    std::memcpy(reinterpret_cast<void *>(to), &value, sizeof(value));
+    return is_wanted ? load<Words4>(from) : Words4{};
+}
+
+DEVICE void land_copy(SharedAddress to, Words4 carried)
+{
+    std::memcpy(reinterpret_cast<void *>(to), &carried, sizeof(carried));
 }
 
 DEVICE void end_copies()

@@ -52,14 +52,22 @@ DEVICE void fetch_row(const MapView &in, Fetcher &fetcher, bool takes_rim)
 {
     const uint32_t in_row = has_row(in, fetcher.y) ? ~0U : 0;
     const uint32_t filled = fetcher.y++ < fetcher.end ? fetcher.filled : 0;
+    const auto place = [&](int cell) { return fetcher.cell + fetcher.slot + cell * group_stride * group_bytes; };
+    Words4 cells[own_cells] = {}, rims[own_cells] = {};
     UNROLL
     for (int i = 0; i < own_cells; i++) {
-        const SharedAddress to = fetcher.cell + fetcher.slot + i * group_stride * group_bytes;
         const DeviceAddress from = address_of(in, fetcher.cursor, i);
         if (filled >> i & 1)
-            start_copy(to, from, (fetcher.cursor.wanted & in_row) >> i & 1);
+            cells[i] = start_copy(place(i), from, (fetcher.cursor.wanted & in_row) >> i & 1);
         if (takes_rim && filled >> i & 1)
-            start_copy(to + pixel_offset(32), from + 32 * CELL_BYTES, (fetcher.rim & in_row) >> i & 1);
+            rims[i] = start_copy(place(i) + pixel_offset(32), from + 32 * CELL_BYTES, (fetcher.rim & in_row) >> i & 1);
+    }
+    UNROLL
+    for (int i = 0; i < own_cells; i++) {
+        if (filled >> i & 1)
+            land_copy(place(i), cells[i]);
+        if (takes_rim && filled >> i & 1)
+            land_copy(place(i) + pixel_offset(32), rims[i]);
     }
     end_copies();
     fetcher.cursor.address += in.row_step;
