@@ -1,4 +1,4 @@
-/* Runs a network on the GPU, in as few tiles as its scratch memory allows. Tiles give the very values of a whole run. */
+/* Runs a network on the GPU, in as few tiles as its scratch memory allows. Tiles change no value. */
 #pragma once
 
 #include "hwctx/stream.h"
@@ -17,7 +17,8 @@ typedef struct NetworkEnds {
     void *opaque;
     /* Fills the view's area of the picture, in whole cells. */
     int (*read)(void *opaque, const MapView *picture);
-    /* Takes `tile` of the last map. Its left and top are multiples of 4. The view has the margin too, as far as the map goes. */
+    /* Takes `tile` of the last map. Its left and top are multiples of 4. The view has the margin too, as far as the map
+     * goes. */
     int (*write)(void *opaque, const MapView *result, MapArea tile);
 } NetworkEnds;
 

@@ -158,9 +158,7 @@ static void add_layer(Packer *packer, const Network *network, const Stage *stage
     }
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): written through the packer */
-size_t network_tables(const Network *network, const Stage *stages, int stage_count, LayerTables *tables,
-                      uint8_t *memory)
+size_t network_tables(const Network *network, const Stage *stages, int stage_count, LayerTables *tables, void *memory)
 {
     Packer packer = {memory, 0};
     for (const Stage *stage = stages; stage < stages + stage_count; stage++) {

@@ -17,5 +17,4 @@ typedef struct LayerTables {
 
 /* Fills `tables`, which has one for each layer, and returns the bytes of all. `memory` is zeroed, or NULL to measure.
  */
-size_t network_tables(const Network *network, const Stage *stages, int stage_count, LayerTables *tables,
-                      uint8_t *memory);
+size_t network_tables(const Network *network, const Stage *stages, int stage_count, LayerTables *tables, void *memory);

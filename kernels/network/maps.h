@@ -12,7 +12,8 @@ typedef struct MapArea {
     int32_t left, top, right, bottom; /* the last two lie outside */
 } MapArea;
 
-/* The cell of channel c at (x, y) is at origin + y * row_step + c / 8 * group_step + x * 16. Only `area` is in memory. */
+/* The cell of channel c at (x, y) is at origin + y * row_step + c / 8 * group_step + x * 16. Only `area` is in memory.
+ */
 typedef struct MapView {
     DeviceAddress origin;
     uint32_t row_step, group_step;
