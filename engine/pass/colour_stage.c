@@ -6,6 +6,7 @@
 #include <libavutil/common.h>
 
 #include "colour_planes.h"
+#include "colour_strips.h"
 #include "kernels/pass/colour_peak.h"
 
 /* About one pixel in sixteen at 4K. */
@@ -138,6 +139,8 @@ static int plan_kernels(LaunchPlan *plan, ColourParams *params, const Layout *la
         {&GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_graded)},
         {&GPU_KERNEL(colour_420), &GPU_KERNEL(colour_420_every_op), &GPU_KERNEL(colour_420_graded)}};
     const int variant = (rarest >= FIRST_RARE_COLOUR_OP) + (rarest >= FIRST_GRADING_OP);
+    if (rarest < FIRST_GRADING_OP && colour_strips_take(params, layout))
+        return colour_strips_plan(plan, params);
     params->mixing_op_count = mixing_op_count(params);
     params->picture_block_rows = blocks_for(params->height, COLOUR_THREADS_Y * COLOUR_ROWS);
     const int across = blocks_for(params->width, COLOUR_THREADS_X * COLOUR_COLUMNS);

@@ -76,8 +76,7 @@ static ColourStep prepare_curve(ColourSteps *steps, enum AVColorPrimaries primar
                          (ColourStep){COLOUR_OP_MEASURE, .values = {curves_per_stop(&table.curve)}, .table = table});
         table.fill = NULL;
     }
-    ColourStep step = luma_step(kinds[mapping->mode], primaries,
-                                mapping->mode == TONE_BY_INTENSITY ? 1 : 1 / ceiling_of(&table.curve));
+    ColourStep step = luma_step(kinds[mapping->mode], primaries, 1 / ceiling_of(&table.curve));
     step.table = table;
     return step;
 }
@@ -99,9 +98,7 @@ static int map_intensity(ColourSteps *steps, enum AVColorPrimaries from, const T
     colour_steps_map(steps, affine_of(matrix_to_lms()));
     if (status < 0 || (status = colour_steps_from_light(steps, pq, unit, 0, log)) < 0)
         return status;
-    colour_steps_map(steps, affine_of(matrix_to_ictcp()));
     colour_steps_add(steps, curve);
-    colour_steps_map(steps, affine_of(matrix_inverse(matrix_to_ictcp())));
     status = colour_steps_to_light(steps, pq, unit, log);
     colour_steps_map(steps, affine_of(matrix_inverse(matrix_to_lms())));
     return status;

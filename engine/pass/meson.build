@@ -4,6 +4,7 @@ library_sources += files(
   'colour_program.c',
   'colour_stage.c',
   'colour_steps.c',
+  'colour_strips.c',
   'colour_tone.c',
   'fill.c',
   'halving.c',

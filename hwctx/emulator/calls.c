@@ -121,6 +121,8 @@ long cuvf_emulator_count(const char *what)
         count = steps;
     } else if (!strcmp(what, "injected")) {
         count = failure.done;
+    } else {
+        count = was_launched_last(what);
     }
     for (size_t i = 0; counts[i].name; i++)
         count += strcmp(counts[i].name, what) ? 0 : counts[i].count;

@@ -7,6 +7,6 @@ typedef void EmulatorConfigure(const char *settings);
 
 /* How often a driver call, named by its symbol, has been made. Also "objects" (streams, allocations and so on, alive
  * now), "pinned" (bytes, now), "steps" (of its own bookkeeping) and "injected" (whether the chosen call has failed
- * yet). */
+ * yet). For a kernel's name, whether the last launch was of that. */
 typedef long EmulatorCount(const char *what);
 #define EMULATOR_COUNT "cuvf_emulator_count"

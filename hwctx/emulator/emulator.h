@@ -87,6 +87,7 @@ __attribute__((format(printf, 2, 3))) int complain(int status, const char *forma
 
 /* Whether a call was made to fail, after which a missing context is no longer the caller's mistake. */
 bool failure_injected(void);
+bool was_launched_last(const char *kernel);
 
 /* objects.c */
 void *object_create(Kind kind, size_t size, Context *context);

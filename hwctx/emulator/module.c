@@ -19,6 +19,13 @@ typedef struct Module {
     Allocation *variables[MAX_VARIABLES];
 } Module;
 
+static char last_kernel[128];
+
+bool was_launched_last(const char *kernel)
+{
+    return !strcmp(kernel, last_kernel);
+}
+
 /* The newest PTX, as major * 10 + minor, that a driver compiles. From CUDA 11 on it is the driver's version less 4.0.
  */
 static long newest_ptx(void)
@@ -166,6 +173,7 @@ static int launch(CUfunction function, const unsigned grid[3], const unsigned bl
     queued->unchecked = module->library.handle;
     memcpy(queued->name, module->entry, sizeof(queued->name));
     memcpy(queued->params, arguments[0], kernel->params_size);
+    memcpy(last_kernel, module->entry, sizeof(last_kernel));
     stream_enqueue(stream, run_grid, queued);
     return DRIVER_OK;
 }

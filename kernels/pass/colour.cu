@@ -316,7 +316,8 @@ KERNEL(KERNEL_NAME, ColourParams, block_threads, BLOCKS)
         tile.alpha = alphas + thread_y() * COLOUR_THREADS_X + thread_x();
         hold_alpha(params, tile);
         apply_ops_and_grades(params, tile, sites);
-    } else {
+    } else if (params.op_count >= 0) {
+        enter(params, sites);
         apply_ops(params, sites);
     }
     if (params.quantiser.bytes == 1)

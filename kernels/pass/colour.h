@@ -89,18 +89,19 @@ enum ColourOpKind {
 
     /* Only the variants with COLOUR_EVERY_OP have the rest, so that plain tone mapping compiles quickly. */
     COLOUR_OP_GAMMA,          /* unit; for component i, values[3 + i] * x + values[6 + i] * x ^ values[i] */
-    COLOUR_OP_OCTAVE_CURVE,   /* each component, clipped, through an octave curve */
+    COLOUR_OP_OCTAVE_CURVE,   /* each component, which is not negative, through an octave curve */
     COLOUR_OP_TONE_EACH,      /* as TONE, for each component on its own */
     COLOUR_OP_TONE_LUMA,      /* as TONE, by luma, and not clipped */
-    COLOUR_OP_TONE_INTENSITY, /* I of ICtCp times an octave curve of itself; Ct and Cp shrink with any change */
+    COLOUR_OP_TONE_INTENSITY, /* unit; on L'M'S': I of ICtCp times an octave curve of itself; chroma shrinks with any change */
     COLOUR_OP_BELOW_WHITE,    /* darker and greyer until nothing is above 1 */
     COLOUR_OP_NEAREST,        /* unit; these three look up a cube of `count` = values[0] + 1 points a side */
     COLOUR_OP_TRILINEAR,
     COLOUR_OP_TETRAHEDRAL,
     COLOUR_OP_RESHAPE, /* unit; with `count` MMR pieces and values[0] curves */
+    COLOUR_OP_RESHAPE_USUAL, /* the same with one curve, and a piece each for all of U and all of V */
     COLOUR_OP_MEASURE, /* see colour_peak.h; no kernel runs it */
 
-    /* Only the variants with COLOUR_GRADES have the rest, and they lack RESHAPE. All of these are "unit". */
+    /* Only the variants with COLOUR_GRADES have the rest, and they lack reshaping. All of these are "unit". */
     COLOUR_OP_BALANCE,  /* adds values[i], and values[3 + i] in shadows and [6 + i] in highlights; see colour_grade.cuh
                          */
     COLOUR_OP_VIBRANCE, /* distance from luma times values[3 + i] + values[6 + i] * saturation, plus values[9] */

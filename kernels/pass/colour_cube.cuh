@@ -72,8 +72,9 @@ DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
     const float green = pixel.value[1];
     const float blue = pixel.value[2];
     const float most = highest(pixel);
-    const float least = lowest(pixel);
-    const float middle = larger(smaller(red, green), smaller(larger(red, green), blue));
+    const auto bits = [&](int i) { return static_cast<int>(as_bits(pixel.value[i])); };
+    const float least = as_float(smaller(smaller(bits(0), bits(1)), bits(2)));
+    const float middle = as_float(bits(0) ^ bits(1) ^ bits(2) ^ as_bits(most) ^ as_bits(least));
 
     const uint32_t row = op.count;
     const uint32_t slice = row * row;

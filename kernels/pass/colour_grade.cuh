@@ -256,17 +256,17 @@ DEVICE void apply_grading_op(const ColourParams &params, int index, const Tile &
     }
 }
 
-/* As apply_ops(), for a list that has at least one operation. */
+/* As enter() and apply_ops(), for a list that has at least one operation. */
 DEVICE void apply_ops_and_grades(const ColourParams &params, const Tile &tile, Sites &sites)
 {
-    map_pixels(sites, [&](Pixel p) { return saturated(transformed(params.enter, p)); });
+    enter(params, sites);
     const int mixing = subsampled ? params.mixing_op_count : params.op_count;
     UNROLL_BY(1)
     for (int i = 0; i < mixing; i++) {
         if (params.ops[i].kind >= FIRST_GRADING_OP)
             apply_grading_op(params, i, tile, sites);
         else
-            apply_op(params.ops[i], sites);
+            apply_op(params.ops[i].kind, params.ops[i], sites);
     }
     UNROLL_BY(1)
     for (int i = mixing; i < params.op_count; i++)

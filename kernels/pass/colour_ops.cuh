@@ -1,5 +1,8 @@
 /* Runs the list of colour operations on a thread's pixels. Each is applied to all of them, to share its set-up. */
 #pragma once
+#ifndef GUARD
+#define GUARD 0
+#endif
 
 #include "colour_cube.cuh"
 #include "colour_reshape.cuh"
@@ -20,14 +23,14 @@ DEVICE void apply_gamma(const float *values, Pixel (&pixels)[Count])
 }
 
 template <int Count>
-DEVICE void apply_rare_op(const ColourOp &op, Pixel (&pixels)[Count])
+DEVICE void apply_rare_op(int kind, const ColourOp &op, Pixel (&pixels)[Count])
 {
-    switch (op.kind) {
+    switch (kind) {
     case COLOUR_OP_GAMMA:
         apply_gamma(op.values, pixels);
         break;
     case COLOUR_OP_OCTAVE_CURVE:
-        map_components(pixels, [&](float x) { return saturate(octave_curve(op, larger(x, 0.0F))); });
+        map_components(pixels, [&](float x) { return saturate(octave_curve(op, magnitude(x))); });
         break;
     case COLOUR_OP_TONE_EACH:
         map_components(pixels, [&](float x) { return saturate(x * tone_gain(op, x)); });
@@ -50,6 +53,10 @@ DEVICE void apply_rare_op(const ColourOp &op, Pixel (&pixels)[Count])
     case COLOUR_OP_TETRAHEDRAL:
         map_pixels(pixels, [&](Pixel p) { return cube_tetrahedral(op, p); });
         break;
+    case COLOUR_OP_RESHAPE_USUAL:
+        if constexpr (!COLOUR_GRADES)
+            reshape_usually(op, pixels);
+        break;
     default:
         if constexpr (!COLOUR_GRADES)
             reshape(op, pixels);
@@ -57,11 +64,12 @@ DEVICE void apply_rare_op(const ColourOp &op, Pixel (&pixels)[Count])
     }
 }
 
-template <int Count>
-DEVICE void apply_op(const ColourOp &op, Pixel (&pixels)[Count])
+/* `Known` is for a constant `kind`, where code without branches runs faster than code that skips work. */
+template <bool Known = false, int Count>
+DEVICE void apply_op(int kind, const ColourOp &op, Pixel (&pixels)[Count])
 {
     const float *values = op.values;
-    switch (op.kind) {
+    switch (kind) {
     case COLOUR_OP_AFFINE:
         map_pixels(pixels, [&](Pixel p) { return transformed(values, p); });
         break;
@@ -78,7 +86,7 @@ DEVICE void apply_op(const ColourOp &op, Pixel (&pixels)[Count])
         map_pixels(pixels, [&](Pixel p) { return scaled(p, fast_power(larger(dot(values, p), tiny), values[3])); });
         break;
     case COLOUR_OP_INTO_GAMUT:
-        if (any_negative(pixels))
+        if ((Known && !GUARD) || any_negative(pixels))
             map_pixels(pixels, [&](Pixel p) { return into_gamut(values, p); });
         break;
     case COLOUR_OP_DESATURATE:
@@ -95,19 +103,22 @@ DEVICE void apply_op(const ColourOp &op, Pixel (&pixels)[Count])
         break;
     default:
         if constexpr (COLOUR_EVERY_OP)
-            apply_rare_op(op, pixels);
+            apply_rare_op(kind, op, pixels);
         break;
     }
 }
 
-/* From stored samples less their zeros to what `leave` takes. */
+/* From stored samples less their zeros to what the operations take. */
+template <int Count>
+DEVICE void enter(const ColourParams &params, Pixel (&pixels)[Count])
+{
+    map_pixels(pixels, [&](Pixel p) { return saturated(transformed(params.enter, p)); });
+}
+
 template <int Count>
 DEVICE void apply_ops(const ColourParams &params, Pixel (&pixels)[Count])
 {
-    if (params.op_count < 0)
-        return;
-    map_pixels(pixels, [&](Pixel p) { return saturated(transformed(params.enter, p)); });
     UNROLL_BY(1)
     for (int i = 0; i < params.op_count; i++)
-        apply_op(params.ops[i], pixels);
+        apply_op(params.ops[i].kind, params.ops[i], pixels);
 }

@@ -123,6 +123,7 @@ KERNEL(KERNEL_NAME, PeakParams, PEAK_THREADS, 4)
     UNROLL
     for (int i = 0; i < PEAK_SITES; i++)
         pixels[i] = read_site(params, smaller(first + i * PEAK_THREADS, params.sites - 1));
+    enter(params.colour, pixels);
     apply_ops(params.colour, pixels);
 
     float brightest = tiny;

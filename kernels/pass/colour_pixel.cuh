@@ -26,9 +26,18 @@ DEVICE Pixel transformed(const float *rows, const Pixel &pixel)
     return {{affine(rows, pixel), affine(rows + 4, pixel), affine(rows + 8, pixel)}};
 }
 
+/* Unless all are negative, floats are ordered as their bits are. Newer GPUs compare three integers at once. */
 DEVICE float highest(const Pixel &pixel)
 {
-    return larger(larger(pixel.value[0], pixel.value[1]), pixel.value[2]);
+    const auto bits = [&](int i) { return static_cast<int>(as_bits(pixel.value[i])); };
+    return as_float(larger(larger(bits(0), bits(1)), bits(2)));
+}
+
+/* The most negative component, or 0. Its bits are the highest too, read without a sign. */
+DEVICE float deficit_of(const Pixel &pixel)
+{
+    const auto higher = [](uint32_t a, uint32_t b) { return a > b ? a : b; };
+    return smaller(as_float(higher(higher(as_bits(pixel.value[0]), as_bits(pixel.value[1])), as_bits(pixel.value[2]))), 0.0F);
 }
 
 DEVICE float lowest(const Pixel &pixel)
@@ -88,9 +97,8 @@ DEVICE float octave_curve(const ColourOp &op, float x)
 
 DEVICE Pixel into_gamut(const float *luma_weights, const Pixel &pixel)
 {
-    const float deficit = smaller(lowest(pixel), 0.0F);
-    const float luma = larger(dot(luma_weights, pixel), tiny);
-    const float gain = luma * fast_reciprocal(luma - deficit);
+    const float deficit = deficit_of(pixel);
+    const float gain = saturate(1 + deficit * fast_reciprocal(magnitude(dot(luma_weights, pixel) - deficit)));
     return scaled(pixel, gain, -deficit * gain);
 }
 
@@ -112,8 +120,8 @@ DEVICE Pixel below_white(const float *luma_weights, const Pixel &pixel)
     const float top = highest(pixel);
     const float gain = fast_rsqrt(larger(top, 1.0F));
     const float luma = saturate(dot(luma_weights, pixel) * gain);
-    const float kept = saturate((1 - luma) * fast_reciprocal(larger(top * gain - luma, tiny)));
-    return saturated(scaled(pixel, top > 1 ? kept * gain : 1, top > 1 ? luma - luma * kept : 0));
+    const float kept = saturate((1 - luma) * fast_reciprocal(magnitude(top * gain - luma)));
+    return saturated(scaled(pixel, kept * gain, luma - luma * kept));
 }
 
 DEVICE float tone_gain(const ColourOp &op, float light)
@@ -121,11 +129,13 @@ DEVICE float tone_gain(const ColourOp &op, float light)
     return octave_curve(op, magnitude(light) * op.values[3]);
 }
 
+/* Ct and Cp say how L', M' and S' differ from I, so scaling those differences needs no matrix. */
 DEVICE Pixel intensity_mapped(const ColourOp &op, const Pixel &pixel)
 {
-    const float gain = tone_gain(op, pixel.value[0]);
+    const float intensity = 0.5F * (pixel.value[0] + pixel.value[1]);
+    const float gain = octave_curve(op, intensity);
     const float kept = smaller(gain, fast_reciprocal(gain));
-    return {{pixel.value[0] * gain, pixel.value[1] * kept, pixel.value[2] * kept}};
+    return saturated(scaled(pixel, kept, intensity * (gain - kept)));
 }
 
 DEVICE float bent(float x, float exponent, float straight, float curved)

@@ -2,6 +2,8 @@
 #define TAPS HALVE_FEW_TAPS
 #define SAMPLE_BYTES 1
 #include "halve.cuh"
+
+using namespace halving;
 #include "rgb.h"
 
 static constexpr int columns = RGB_COLUMNS;

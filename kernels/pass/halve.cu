@@ -1,21 +1,7 @@
 /* Variants: SAMPLE_BYTES is 1 or 2, and TAPS is HALVE_FEW_TAPS or HALVE_MAX_TAPS. */
 #include "halve.cuh"
 
-DEVICE void filter_down(const HalveJob &job, uint32_t mask, int first, int top, Sums &sums)
-{
-    const DeviceAddress column = job.source.address + first * SAMPLE_BYTES;
-    Run<SAMPLE_BYTES, run> runs[lines];
-    UNROLL
-    for (int line = 0; line < lines; line++)
-        runs[line] =
-            load_run<SAMPLE_BYTES, run>(column + int64_t{row_of_line(top, line, job.target.rows)} * job.source.pitch);
-    UNROLL
-    for (int line = 0; line < lines; line++) {
-        UNROLL
-        for (int i = 0; i < run; i++)
-            add_line(job.y, line, i, raw_sample(run_sample(runs[line], i, mask)), sums);
-    }
-}
+using namespace halving;
 
 KERNEL(KERNEL_NAME, HalveParams, HALVE_THREADS_X *HALVE_THREADS_Y, TAPS == HALVE_FEW_TAPS ? 8 : 6)
 {

@@ -1,11 +1,20 @@
-/* Halving across, for kernels that have filtered down. They define TAPS and SAMPLE_BYTES. */
+/* Halving in a warp's registers. A kernel defines TAPS and SAMPLE_BYTES, and may choose HALVED_ROWS. */
 #pragma once
 
 #include "halve.h"
 #include "kernels/lib/samples.cuh"
 
+#ifndef HALVED_ROWS
+#define HALVED_ROWS HALVE_ROWS(TAPS, SAMPLE_BYTES)
+#endif
+
+#ifndef INSIDE
+#define INSIDE 0
+#endif
+namespace halving {
+
 static constexpr int run = HALVE_RUN;
-static constexpr int rows = HALVE_ROWS(TAPS, SAMPLE_BYTES);
+static constexpr int rows = HALVED_ROWS;
 static constexpr int reach = TAPS / 2 - 1; /* before an output's first pixel, and after its second */
 static constexpr int first_weight = (HALVE_MAX_TAPS - TAPS) / 2;
 typedef float Sums[rows][run];
@@ -26,6 +35,30 @@ DEVICE void add_line(const HalveWeights &weights, int line, int column, float sa
         const int tap = line - 2 * row;
         if (tap >= 0 && tap < TAPS)
             sums[row][column] = (tap ? sums[row][column] : 0) + sample * raw_weight(weights.at[first_weight + tap]);
+    }
+}
+
+DEVICE void filter_down(const HalveJob &job, uint32_t mask, int first, int top, Sums &sums)
+{
+    const DeviceAddress column = job.source.address + first * SAMPLE_BYTES;
+    Run<SAMPLE_BYTES, run> runs[lines];
+    const int first_row = 2 * top - reach;
+    if (INSIDE && first_row >= 0 && first_row + lines <= 2 * job.target.rows) {
+        const DeviceAddress start = column + int64_t{first_row} * job.source.pitch;
+        UNROLL
+        for (int line = 0; line < lines; line++)
+            runs[line] = load_run<SAMPLE_BYTES, run>(start + int64_t{line} * job.source.pitch);
+    } else {
+        UNROLL
+        for (int line = 0; line < lines; line++)
+            runs[line] =
+                load_run<SAMPLE_BYTES, run>(column + int64_t{row_of_line(top, line, job.target.rows)} * job.source.pitch);
+    }
+    UNROLL
+    for (int line = 0; line < lines; line++) {
+        UNROLL
+        for (int i = 0; i < run; i++)
+            add_line(job.y, line, i, raw_sample(run_sample(runs[line], i, mask)), sums);
     }
 }
 
@@ -77,3 +110,5 @@ DEVICE void finish_rows(const HalveWeights &weights, int count, int first, Sums 
     for (int row = 0; row < rows; row++)
         filter_across<Period>(weights, sums[row], outputs[row]);
 }
+
+} // namespace halving

@@ -86,6 +86,17 @@ TEST(curves_change_with_each_frame_and_nothing_waits)
     }
 }
 
+TEST(the_kernel_for_aligned_video_reshapes_alike)
+{
+    AVFrame *in = noise_frame("p010", 48, 26, 1);
+    CHECK(attach_dolby_sample(in, 1));
+    check_against_reference(filtered("tonemap_cuvf=dither=none", in), in, metadata_of(in));
+    CHECK(!is_emulated() || emulator_count("colour_strips_dolby"));
+    av_dovi_get_mapping(metadata_of(in))->curves[1] = av_dovi_get_mapping(metadata_of(in))->curves[0];
+    check_against_reference(filtered("tonemap_cuvf=dither=none", in), in, metadata_of(in));
+    CHECK(!is_emulated() || emulator_count("colour_strips"));
+}
+
 TEST(pieces_of_both_kinds_in_any_component)
 {
     AVFrame *in = profile_5("p010", 2);

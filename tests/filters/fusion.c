@@ -39,12 +39,12 @@ static void check_like_unfused(const char *filters, AVFrame *input, int toleranc
     release_since(mark);
 }
 
-TEST(the_long_chain_takes_two_launches_and_one_frame)
+TEST(the_long_chain_takes_one_launch_and_one_frame)
 {
     const char *filters =
         text("crop_cuvf=80:64,scale_cuvf=40:32,tonemap_cuvf,lut3d_cuvf=%s,eq_cuvf=1.1,pad_cuvf=48:32:4",
              source_path("samples/luts/warm.cube"));
-    CHECK_EQUAL(calls_for_one_frame("cuLaunchKernel", filters, hdr_input(), true), 2);
+    CHECK_EQUAL(calls_for_one_frame("cuLaunchKernel", filters, hdr_input(), true), 1);
     CHECK_EQUAL(calls_for_one_frame("cuLaunchKernel", filters, hdr_input(), false), 6);
     /* Each table is allocated and uploaded once; any other allocation is a frame. */
     const long tables = calls_for_one_frame("cuMemcpyHtoDAsync_v2", filters, hdr_input(), true);

@@ -1,0 +1,35 @@
+/* The colour kernel for the usual video: aligned 4:2:0 without alpha, whose chroma lies on the even columns. A thread
+ * walks down a strip, so that it reads and converts each row of chroma once. */
+#pragma once
+
+#include "colour.h"
+#include "halve.h"
+
+/* The lists of operations that have a variant of their own, which spends nothing on finding out what to do. */
+#define STRIP_OPS_CONVERT COLOUR_OP_CURVE, COLOUR_OP_CLIP, COLOUR_OP_POWER
+#define STRIP_OPS_CUBE COLOUR_OP_TETRAHEDRAL
+#define STRIP_OPS_TONE COLOUR_OP_CURVE, COLOUR_OP_AFFINE, COLOUR_OP_INTO_GAMUT, COLOUR_OP_TONE, COLOUR_OP_POWER
+#define STRIP_OPS_DOLBY COLOUR_OP_RESHAPE_USUAL, COLOUR_OP_CLIP, STRIP_OPS_TONE
+#define STRIP_OPS_INTENSITY                                                                                        \
+    COLOUR_OP_CURVE, COLOUR_OP_CLIP, COLOUR_OP_OCTAVE_CURVE, COLOUR_OP_TONE_INTENSITY, COLOUR_OP_CURVE, COLOUR_OP_AFFINE, \
+        COLOUR_OP_INTO_GAMUT, COLOUR_OP_BELOW_WHITE, COLOUR_OP_POWER
+
+typedef struct StripParams {
+    ColourParams colour; /* its width is a multiple of COLOUR_COLUMNS, and its height is twice its chroma's */
+    int32_t strip_rows;  /* of chroma */
+    int32_t unused;
+} StripParams;
+KERNEL_SIZE(StripParams, 3032)
+
+/* The same kernel can halve semi-planar 16-bit video as it reads, with HALVE_FEW_TAPS. A warp then needs one thread
+ * before its writers and two after, since the last of them takes its next chroma sample from there. */
+#define HALVED_STRIP_ROWS 2
+#define HALVED_STRIP_WRITERS (COLOUR_THREADS_X - 3)
+
+typedef struct HalvedStripParams {
+    ColourParams colour; /* as if it read what the jobs would write */
+    HalveJob luma, chroma;
+    uint32_t mask;
+    int32_t unused;
+} HalvedStripParams;
+KERNEL_SIZE(HalvedStripParams, 3416)
