@@ -9,4 +9,8 @@ filter_tests += files(
   root / 'tests/api/tensor_reader.c',
   root / 'tests/reference/tensor.c',
 )
-bench_cases += files(root / 'tools/bench/cases/tensor.c', root / 'tools/bench/cases/tensor_to_frame.c')
+bench_cases += files(
+  root / 'tools/bench/cases/tensor.c',
+  root / 'tools/bench/cases/tensor_rig.c',
+  root / 'tools/bench/cases/tensor_to_frame.c',
+)

@@ -23,6 +23,14 @@ subdir('steady')
 subdir('enhance')
 subdir('user')
 
+optional_filters = configuration_data()
+optional_filters.set10('HAS_SUBTITLES', 'subtitles' in text_modules)
+optional_filters.set10('HAS_DRAWTEXT', 'drawtext' in text_modules)
+optional_filters.set10('HAS_VMAF', jansson.found())
+optional_filters.set10('HAS_ONNX', has_onnx)
+configure_file(output: 'optional_filters.h', configuration: optional_filters)
+library_sources += files('absent.c')
+
 declarations = []
 entries = []
 foreach name : filters

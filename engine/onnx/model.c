@@ -45,11 +45,6 @@ int onnx_model_read(OnnxModel **model, const char *path, void *log)
     return status;
 }
 
-int onnx_model_channels(const OnnxModel *model)
-{
-    return model->graph.declared.channels;
-}
-
 typedef struct Planning {
     const OnnxGraph *graph;
     int width, height;

@@ -17,9 +17,6 @@ typedef struct OnnxProblem {
 /* Reads the file and its external data, and checks all that does not depend on the picture's size. */
 int onnx_model_read(OnnxModel **model, const char *path, void *log);
 
-/* 1 for luma, or 3 for RGB. */
-int onnx_model_channels(const OnnxModel *model);
-
 /* Logs nothing, so that a caller can try another size. A result is 1 to 4 times as wide and as high as the picture. */
 int onnx_model_network(const OnnxModel *model, int width, int height, Network *network, OnnxProblem *problem);
 

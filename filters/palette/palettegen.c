@@ -82,11 +82,13 @@ static int make_palette(Generator *self, Turn *turn)
            self->reserve_transparent ? "(+1)" : "", histogram->count, ratio);
     histogram->count = 0;
 
+    /* Stock warns of a colour that comes twice, although it does no harm and there is nothing to change. */
+    const int repeat_level = self->gpu.filter.as_stock ? AV_LOG_WARNING : AV_LOG_VERBOSE;
     for (int i = 1; i < PALETTE_COLOURS; i++) {
         if (i >= count)
             colours[i] = colours[i - 1];
         else if (colours[i] == colours[i - 1])
-            av_log(log, AV_LOG_WARNING, "Duped color: %08" PRIX32 "\n", colours[i]);
+            av_log(log, repeat_level, "Duped color: %08" PRIX32 "\n", colours[i]);
     }
     if (self->reserve_transparent)
         colours[PALETTE_COLOURS - 1] = AV_RB24(self->transparency_colour);

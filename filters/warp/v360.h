@@ -35,6 +35,17 @@ typedef struct V360 {
 
 #define STATE V360
 extern const AVOption v360_options[];
+extern const GpuFilterType v360_filter;
+
+static inline int eyes_along(const V360End *end, int axis)
+{
+    return end->stereo == (axis ? TOP_AND_BOTTOM : SIDE_BY_SIDE) ? 2 : 1;
+}
 
 /* By the `interp` option. */
 WarpShape v360_shape(const V360 *self);
+
+/* These keep `sphere`, `curve` and `eye` true to the options and the input, and log why if they cannot. */
+int v360_view_init(V360 *self);
+int v360_view_follow_size(V360 *self, const Video *in);
+int v360_view_options_changed(Filter *filter);

@@ -1,7 +1,6 @@
 /* Respelling an ASS script's keys changes nothing but letter case, and the case that they had does not matter. */
 // sources: engine/text/ass_keys.c
 // packages: libavutil
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,10 +8,7 @@
 #include <libavutil/mem.h>
 
 #include "engine/text/ass_keys.h"
-
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

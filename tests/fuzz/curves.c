@@ -2,27 +2,11 @@
 // sources: video/lut/acv.c video/lut/spline.c
 // packages: libavutil
 #include <math.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <libavutil/log.h>
-
+#include "tests/fuzz/target.h"
 #include "video/lut/curve_set.h"
-
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static int errors;
-
-static void count_errors(void *context, int level, const char *format, va_list arguments)
-{
-    (void)context;
-    char line[512];
-    vsnprintf(line, sizeof(line), format, arguments);
-    errors += level <= AV_LOG_ERROR;
-}
 
 static void check_curve(Spline *curve)
 {

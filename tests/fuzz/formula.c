@@ -2,15 +2,11 @@
 // sources: engine/formula/arithmetic.c engine/formula/compiler.c engine/formula/functions.c
 // sources: engine/formula/names.c engine/formula/parser.c engine/formula/tree.c
 // packages: libavutil
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/formula/formula.h"
-
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/target.h"
 
 static void check_program(const Formula *formula, double n)
 {

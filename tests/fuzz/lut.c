@@ -2,26 +2,10 @@
 // sources: video/byte_order_mark.c video/lut/3dl.c video/lut/csp.c video/lut/cube.c video/lut/lut.c video/lut/reader.c
 // packages: libavutil
 #include <math.h>
-#include <stdint.h>
 #include <stdlib.h>
 
-#include <libavutil/log.h>
-
+#include "tests/fuzz/target.h"
 #include "video/lut/lut.h"
-
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static int errors;
-
-static void count_errors(void *context, int level, const char *format, va_list arguments)
-{
-    (void)context;
-    char line[512];
-    vsnprintf(line, sizeof(line), format, arguments);
-    errors += level <= AV_LOG_ERROR;
-}
 
 static void check_table(const LutTable *table, int limit, int entries)
 {

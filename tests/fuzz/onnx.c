@@ -10,13 +10,12 @@
 
 #include "engine/onnx/graph.h"
 #include "plugin/linkage.h"
+#include "tests/fuzz/target.h"
 #include "tests/support/model_text.h"
 #include "tests/support/network_rules.h"
 
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
 #define SMALL_JOB ((Job){.memory_left = 2 << 20, .work_left = 500000})
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 

@@ -10,11 +10,9 @@
 
 #include "plugin/registry.h"
 #include "plugin/scanner.h"
+#include "tests/fuzz/target.h"
 
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
 #define OURS "hflip"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 const Descriptor *registry_find(const char *name)
 {

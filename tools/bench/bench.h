@@ -40,14 +40,14 @@ typedef struct Case {
     int (*decorate)(AVFrame *frame); /* adds side data to the input */
 } Case;
 
-/* Adds cases to the benchmark, in the order of the files. */
-#define BENCH_CASES(...)                                          \
-    __attribute__((constructor)) static void register_cases(void) \
-    {                                                             \
-        static const Case listed[] = {__VA_ARGS__};               \
-        add_cases(listed, sizeof(listed) / sizeof(*listed));      \
+/* Adds cases to the benchmark, in the order of the files. The file's name is their family. */
+#define BENCH_CASES(...)                                               \
+    __attribute__((constructor)) static void register_cases(void)      \
+    {                                                                  \
+        static const Case listed[] = {__VA_ARGS__};                    \
+        add_cases(__FILE__, listed, sizeof(listed) / sizeof(*listed)); \
     }
-void add_cases(const Case *added, size_t count);
+void add_cases(const char *file, const Case *added, size_t count);
 
 typedef struct Setup {
     const char *ffmpeg;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <libavutil/avassert.h>
+#include <libavutil/avstring.h>
 #include <libavutil/parseutils.h>
 
 #include "bench.h"
@@ -27,20 +29,28 @@ static const char usage[] = "usage: cuvf-bench [OPTIONS] [CASE_PATTERN...]\n"
                             "  --filters TEXT  time only this graph, on nv12\n"
                             "  --list          print the cases\n";
 
-#define MAX_CASES 512
+#define MAX_FAMILIES 64
 #define TARGETS_WIDTH 3840
 #define TARGETS_HEIGHT 2160
 
-static const Case *cases[MAX_CASES + 1];
+typedef struct Family {
+    char name[32];
+    const Case *cases, *end;
+} Family;
+
+static Family families[MAX_FAMILIES + 1]; /* ending with an empty one */
 static char **patterns;
 static bool has_targets;
 static int missed;
 
-void add_cases(const Case *added, size_t count)
+void add_cases(const char *file, const Case *added, size_t count)
 {
     static size_t total;
-    for (size_t i = 0; i < count && total < MAX_CASES; i++)
-        cases[total++] = &added[i];
+    av_assert0(total < MAX_FAMILIES);
+    Family *family = &families[total++];
+    *family = (Family){.cases = added, .end = added + count};
+    const char *name = av_basename(file);
+    snprintf(family->name, sizeof(family->name), "%.*s", (int)strcspn(name, "."), name);
 }
 
 static bool wanted(const char *name)
@@ -65,7 +75,7 @@ static void print_verdict(const char *target, double limit, double value, bool a
     if (!has_targets || limit <= 0 || isnan(value))
         return;
     const bool met = at_most ? value <= limit : value >= limit;
-    printf("  %s %s %.3g: %s", target, at_most ? "<=" : ">=", limit, met ? "met" : "MISSED");
+    printf("  %s %s %g: %s", target, at_most ? "<=" : ">=", limit, met ? "met" : "MISSED");
     missed += !met;
 }
 
@@ -128,6 +138,8 @@ static double run_case(Setup setup, const Case *measured, double time_before)
     print_number(closest->time, 1);
     print_number(lead_over(closest), 2);
     print_number(twin, 0);
+    if (measured->width)
+        printf("  always %dx%d", measured->width, measured->height);
     print_peers(&setup, peers, FF_ARRAY_ELEMS(peers));
     print_verdict("floor", measured->must_floor, times.gpu / times.floor, true);
     print_verdict("microseconds", measured->must_microseconds, times.gpu, true);
@@ -145,11 +157,15 @@ static void run_cases(const Setup *setup)
     double upload = NAN;
     double chain = NAN;
     double time = NAN;
-    for (size_t i = 0; cases[i]; i++) {
-        const Case *measured = cases[i];
-        time = wanted(measured->name) ? run_case(*setup, measured, time) : NAN;
-        upload = strcmp(measured->name, "upload") ? upload : time;
-        chain = strcmp(measured->name, "up-scale-down") ? chain : time;
+    for (const Family *family = families; family->cases; family++) {
+        int shown = 0;
+        for (const Case *measured = family->cases; measured < family->end; measured++) {
+            if (wanted(measured->name) && !shown++)
+                printf("family: %s\n", family->name);
+            time = wanted(measured->name) ? run_case(*setup, measured, time) : NAN;
+            upload = strcmp(measured->name, "upload") ? upload : time;
+            chain = strcmp(measured->name, "up-scale-down") ? chain : time;
+        }
     }
     if (!isnan(chain / upload)) {
         printf("overlap: up-scale-down takes %.2f times its slowest stage, the upload.", chain / upload);
@@ -216,13 +232,28 @@ static int run_given(const Setup *setup, const char *filters)
     return EXIT_SUCCESS;
 }
 
+/* On one line, although a graph may hold several. */
+static void list_case(const char *name, const char *input, const char *filters)
+{
+    printf("%-22s %-8s ", name, input);
+    for (const char *letter = filters; letter && *letter; letter++) {
+        if (*letter == '\n')
+            fputs("\\n", stdout);
+        else
+            putchar(*letter);
+    }
+    putchar('\n');
+}
+
 static int list_cases(void)
 {
-    for (size_t i = 0; cases[i]; i++)
-        printf("%-22s %-8s %s\n", cases[i]->name, cases[i]->format, cases[i]->filters ? cases[i]->filters : "");
+    for (const Family *family = families; family->cases; family++) {
+        for (const Case *listed = family->cases; listed < family->end; listed++)
+            list_case(listed->name, listed->format, listed->filters);
+    }
     for (size_t i = 0; i < FF_ARRAY_ELEMS(decoder_jobs); i++)
-        printf("%-22s %-8s %s\n", decoder_jobs[i].name, "clip", decoder_jobs[i].filters);
-    printf("%-22s %-8s %s\n", "first-frame", "p010", MAIN_JOB);
+        list_case(decoder_jobs[i].name, "clip", decoder_jobs[i].filters);
+    list_case("first-frame", "p010", MAIN_JOB);
     return EXIT_SUCCESS;
 }
 

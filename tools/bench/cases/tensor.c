@@ -2,16 +2,13 @@
 #include <math.h>
 
 #include "cuvf.h"
-#include "hwctx/memory.h"
-#include "hwctx/pool.h"
+#include "tensor_rig.h"
 #include "tools/bench/npp.h"
 
 #define SIDE 640
 #define ELEMENTS ((size_t)3 * SIDE * SIDE)
 #define PICTURE_ROWS 360
-#define SLOTS 32 /* so that frames do not sit in the L2 cache */
-#define CALLS 64
-#define ROUNDS 4
+#define SLOTS 32
 #define NPP_LINEAR 2
 
 static struct {
@@ -63,32 +60,12 @@ static double time_peer(const Setup *setup)
     return NAN;
 }
 
-typedef struct TensorRig {
-    GpuStream stream;
-    GpuBuffer tensors;
-    AVFrame *frames[SLOTS];
-    CuvfTensorWriter *writer;
-    CUevent start, end;
-} TensorRig;
-
-static double time_round(const TensorRig *rig, CUstream stream)
+static int write_tensor(void *writer, AVFrame *frame, void *tensor, size_t bytes, CUstream stream)
 {
-    int status = DRIVER_CALL(NULL, cuEventRecord, rig->start, stream);
-    for (int i = 0; status >= 0 && i < CALLS; i++) {
-        CuvfTensorItem item = {rig->frames[i % SLOTS]};
-        void *tensor = (void *)(rig->tensors.address + i % SLOTS * 2 * ELEMENTS);
-        status = cuvf_tensor_write(rig->writer, &item, 1, tensor, 2 * ELEMENTS, stream);
-    }
-    float milliseconds;
-    if (status < 0 || DRIVER_CALL(NULL, cuEventRecord, rig->end, stream) < 0 ||
-        DRIVER_CALL(NULL, cuEventSynchronize, rig->end) < 0 ||
-        DRIVER_CALL(NULL, cuEventElapsedTime, &milliseconds, rig->start, rig->end) < 0)
-        return NAN;
-    return milliseconds * 1e3 / CALLS;
+    return cuvf_tensor_write(writer, &(CuvfTensorItem){frame}, 1, tensor, bytes, stream);
 }
 
-/* The kernel's time does not depend on the samples, so the frames are left as they come. */
-static int make_rig(TensorRig *rig, const Setup *setup, enum CuvfTensorResize resize)
+static double time_tensor(const Setup *setup, enum CuvfTensorResize resize, bool has_own_stream)
 {
     const CuvfTensorFormat format = {.struct_size = sizeof(format),
                                      .width = SIDE,
@@ -98,37 +75,13 @@ static int make_rig(TensorRig *rig, const Setup *setup, enum CuvfTensorResize re
                                      .resize = resize,
                                      .mean = {0.485F, 0.456F, 0.406F},
                                      .deviation = {0.229F, 0.224F, 0.225F}};
-    AVBufferRef *device;
-    AVBufferRef *pool = NULL;
-    int status = gpu_device_default(&device, 0, NULL);
-    if (status < 0 || (status = cuvf_tensor_writer_create(&rig->writer, &format)) < 0 ||
-        (status = gpu_stream_open(&rig->stream, device, 0, NULL)) < 0 ||
-        (status = gpu_buffer_reserve(&rig->stream, &rig->tensors, 2 * ELEMENTS * SLOTS)) < 0 ||
-        (status = DRIVER_CALL(NULL, cuEventCreate, &rig->start, 0)) < 0 ||
-        (status = DRIVER_CALL(NULL, cuEventCreate, &rig->end, 0)) < 0)
-        return status;
-    status = gpu_pool_create(&pool, device, AV_PIX_FMT_NV12, setup->width, setup->height, NULL);
-    for (int i = 0; status >= 0 && i < SLOTS; i++)
-        status = gpu_pool_get(pool, setup->width, setup->height, &rig->frames[i], NULL);
-    av_buffer_unref(&pool);
-    return status;
-}
-
-static double time_tensor(const Setup *setup, enum CuvfTensorResize resize, bool own_stream)
-{
-    TensorRig rig = {0};
-    double best = NAN;
-    const int status = make_rig(&rig, setup, resize);
-    for (int round = 0; status >= 0 && round < ROUNDS; round++)
-        best = fmin(best, time_round(&rig, own_stream ? rig.stream.handle : gpu_device_stream(rig.stream.device)));
-    cuvf_tensor_writer_free(&rig.writer);
-    for (int i = 0; i < SLOTS; i++)
-        av_frame_free(&rig.frames[i]);
-    gpu_event_free(&rig.start);
-    gpu_event_free(&rig.end);
-    gpu_buffer_free(&rig.stream, &rig.tensors);
-    gpu_stream_close(&rig.stream);
-    return best;
+    CuvfTensorWriter *writer;
+    if (cuvf_tensor_writer_create(&writer, &format) < 0)
+        return NAN;
+    const double time =
+        time_tensor_calls(setup, &(TensorTiming){SLOTS, 2 * ELEMENTS, has_own_stream, writer, write_tensor});
+    cuvf_tensor_writer_free(&writer);
+    return time;
 }
 
 /* A stream of the caller's own costs two fences with the frames' stream. */

@@ -1,4 +1,5 @@
-#include "filters/text/text_config.h"
+/* The filters that a build leaves out for want of libraries, so that naming one says what to install. */
+#include "filters/optional_filters.h"
 #include "plugin/filter.h"
 
 const AbsentFilter absent_filters[] = {
