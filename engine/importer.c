@@ -1,5 +1,7 @@
 #include "importer.h"
 
+#include <pthread.h>
+
 #include <libavutil/pixdesc.h>
 
 #include "hwctx/pool.h"
@@ -8,18 +10,27 @@
 DECLARE_GPU_KERNEL(expand_indices);
 
 /* Smallest first, and by name since older versions lack some. */
-static const char *const preferred_formats[] = {
+static const char *const preferred_names[] = {
     "rgb0", "bgr0", "rgba", "bgra", "yuv420p", "nv12",         "p010",         "p012",      "p016",
     "nv16", "p210", "p212", "p216", "yuv444p", "yuv444p10msb", "yuv444p12msb", "yuv444p16", "yuva420p"};
+static enum AVPixelFormat preferred_formats[FF_ARRAY_ELEMS(preferred_names)];
+
+static void find_preferred_formats(void)
+{
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(preferred_names); i++)
+        preferred_formats[i] = av_get_pix_fmt(preferred_names[i]);
+}
 
 enum AVPixelFormat stored_format(enum AVPixelFormat format)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_preferred_formats);
     format = without_implied_range(format);
     Layout content;
     layout_of(format, &content);
     enum AVPixelFormat best = AV_PIX_FMT_NONE;
     for (size_t i = 0; i < FF_ARRAY_ELEMS(preferred_formats); i++) {
-        const enum AVPixelFormat candidate = av_get_pix_fmt(preferred_formats[i]);
+        const enum AVPixelFormat candidate = preferred_formats[i];
         Layout container;
         /* RGB deeper than 8 bits goes into 4:4:4 planes, as G, B and R. */
         if ((best == AV_PIX_FMT_NONE || candidate == format) && layout_of(candidate, &container) &&

@@ -3,7 +3,7 @@
 #include "engine/gpu_filter.h"
 #include "kernels/measure/extremes.h"
 
-#define WARPS (EXTREMES_BLOCKS * EXTREMES_WARPS)
+#define MOST_BLOCKS 128
 
 DECLARE_GPU_KERNEL(extremes);
 
@@ -21,17 +21,24 @@ static int view_as_rgb(Converter *converter, GpuStream *stream, const AVFrame *f
     return convert_frame(converter, stream, &pass, frame, image);
 }
 
+/* Each warp takes whole rows, so a small picture needs fewer. */
+static int warps_for(const Image *image)
+{
+    return FFMIN(blocks_for(image->components[0].y.count, EXTREMES_WARPS), MOST_BLOCKS) * EXTREMES_WARPS;
+}
+
 static int launch(GpuStream *stream, const Image *image, Readback *results)
 {
     const int count = ALPHA + image->layout.has_alpha;
+    const int warps = warps_for(image);
     ExtremesParams params = {.width = image->components[0].x.count,
                              .height = image->components[0].y.count,
                              .bytes = image->layout.bytes,
                              .mask = image_mask(image)};
     for (int i = 0; i < count; i++)
         params.components[i] = image->components[i].grid;
-    const int status = gpu_readback_map(stream, results, sizeof(SampleRange) * WARPS * count, &params.results);
-    const GpuGrid grid = {EXTREMES_BLOCKS, 1, 32, EXTREMES_WARPS};
+    const int status = gpu_readback_map(stream, results, sizeof(SampleRange) * warps * count, &params.results);
+    const GpuGrid grid = {warps / EXTREMES_WARPS, 1, 32, EXTREMES_WARPS};
     return status < 0 ? status : gpu_launch(stream, &GPU_KERNEL(extremes), grid, &params);
 }
 
@@ -49,7 +56,7 @@ int turn_find_extremes(Turn *turn, Converter *converter, Extremes *extremes)
     *extremes = (Extremes){.highest[ALPHA] = 1};
     for (int i = 0; i < ALPHA + image.layout.has_alpha; i++) {
         SampleRange all = *ranges;
-        for (const SampleRange *end = ranges + WARPS; ranges < end; ranges++)
+        for (const SampleRange *end = ranges + warps_for(&image); ranges < end; ranges++)
             all = (SampleRange){FFMIN(all.lowest, ranges->lowest), FFMAX(all.highest, ranges->highest)};
         const Component *component = &image.components[i];
         extremes->lowest[i] = av_clipd((all.lowest - component->zero) / component->scale, 0, 1);

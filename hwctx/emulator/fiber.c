@@ -22,16 +22,17 @@ static uint8_t *new_stack(void)
 
 /* swapcontext() makes a system call, which would take most of the emulator's time. */
 struct Fiber {
-    void *own, *caller;
+    void *top; /* of its stack, while it is parked */
 };
 
-void fiber_switch(void **saved, void *resumed);
 __asm__(".pushsection .text\n"
+        ".globl fiber_switch\n"
+        ".hidden fiber_switch\n"
         ".type fiber_switch, @function\n"
         "fiber_switch:\n"
         "    push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
         "    mov %rsp, (%rdi)\n"
-        "    mov %rsi, %rsp\n"
+        "    mov (%rsi), %rsp\n"
         "    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
         "    ret\n"
         ".popsection\n");
@@ -44,18 +45,8 @@ Fiber *fiber_create(void (*body)(void))
     uintptr_t *top = (uintptr_t *)(new_stack() + STACK_BYTES - created++ % 64 * 1088);
     top[-2] = (uintptr_t)body;
     Fiber *fiber = must_allocate(sizeof(*fiber));
-    fiber->own = top - 2 - SAVED_REGISTERS;
+    fiber->top = top - 2 - SAVED_REGISTERS;
     return fiber;
-}
-
-void fiber_resume(Fiber *fiber)
-{
-    fiber_switch(&fiber->caller, fiber->own);
-}
-
-void fiber_yield(Fiber *fiber)
-{
-    fiber_switch(&fiber->own, fiber->caller);
 }
 
 #else
@@ -63,32 +54,32 @@ void fiber_yield(Fiber *fiber)
 #include <ucontext.h>
 
 struct Fiber {
-    ucontext_t own, caller;
+    ucontext_t context;
 };
 
 Fiber *fiber_create(void (*body)(void))
 {
     Fiber *fiber = must_allocate(sizeof(*fiber));
-    getcontext(&fiber->own);
-    fiber->own.uc_stack = (stack_t){.ss_sp = new_stack(), .ss_size = STACK_BYTES};
-    makecontext(&fiber->own, body, 0);
+    getcontext(&fiber->context);
+    fiber->context.uc_stack = (stack_t){.ss_sp = new_stack(), .ss_size = STACK_BYTES};
+    makecontext(&fiber->context, body, 0);
     return fiber;
 }
 
-void fiber_resume(Fiber *fiber)
+void fiber_switch(Fiber *from, Fiber *to)
 {
-    swapcontext(&fiber->caller, &fiber->own);
-}
-
-void fiber_yield(Fiber *fiber)
-{
-    swapcontext(&fiber->own, &fiber->caller);
+    swapcontext(&from->context, &to->context);
 }
 
 #endif
 
+static Fiber host;
+Fiber *const host_fiber = &host;
+
 /* The stack stays mapped, since a sanitizer may still have marks on it. */
-void fiber_abandon(Fiber *fiber)
+void fiber_abandon(Fiber *from, Fiber *to)
 {
-    free(fiber);
+    static Fiber forgotten;
+    free(from);
+    fiber_switch(&forgotten, to);
 }

@@ -3,12 +3,14 @@
 
 typedef struct Fiber Fiber;
 
-/* `body` never returns; it yields instead. A fiber lasts as long as the process. */
+/* `body` never returns; it switches away instead. A fiber lasts as long as the process. */
 Fiber *fiber_create(void (*body)(void));
 
-/* Runs the fiber until it yields. */
-void fiber_resume(Fiber *fiber);
-void fiber_yield(Fiber *fiber);
+/* Stands for the stack of the host's thread, from which the first switch is made. */
+extern Fiber *const host_fiber;
 
-/* Forgets a fiber that cannot go on. */
-void fiber_abandon(Fiber *fiber);
+/* Parks the running fiber, `from`, until another switches back to it. */
+void fiber_switch(Fiber *from, Fiber *to);
+
+/* Switches away from a fiber that cannot go on, and forgets it. */
+void fiber_abandon(Fiber *from, Fiber *to);

@@ -14,11 +14,12 @@
 #define SHARED_GUARD_BYTES 256
 #define SHARED_POISON 0xFF /* a NaN, as floats */
 
-typedef enum State { READY, AT_BARRIER, AT_SHUFFLE, ENDED, CRASHED } State;
+typedef enum State { READY, AT_BARRIER, AT_SHUFFLE, ENDED } State;
 
 typedef struct Thread {
     Fiber *fiber;
     State state;
+    int x, y;
     uint32_t offered, received;
     int lane;
     void *operands;
@@ -29,6 +30,11 @@ static const Launch *launch;
 static EmulatedThread runtime;
 static Thread threads[MAX_THREADS];
 static Thread *running;
+
+/* The lanes of a warp that have yet to take their turn, as indexes of `threads`. */
+static struct {
+    int next, end, step;
+} turns;
 
 /* A thread that ends without waiting hands its fiber to the next. */
 static Fiber *idle_fibers[MAX_THREADS];
@@ -104,10 +110,38 @@ static void release_shared_memory(void)
     shared.used = shared.declared = 0;
 }
 
-static void stop(State state)
+static void fiber_body(void);
+
+/* Makes the warp's next ready lane the running one, and returns its fiber, or the host's after the last. */
+static inline Fiber *next_turn(void)
 {
+    while (turns.next != turns.end) {
+        running = &threads[turns.next];
+        turns.next += turns.step;
+        if (running->state != READY)
+            continue;
+        runtime.thread_x = running->x;
+        runtime.thread_y = running->y;
+        if (!running->fiber)
+            running->fiber = idle_count ? idle_fibers[--idle_count] : fiber_create(fiber_body);
+        return running->fiber;
+    }
+    return host_fiber;
+}
+
+/* A lane switches straight to the next. That one is parked in the same calls, so the CPU predicts their returns, which
+ * is several times as fast as a way through the host's fiber. */
+static inline void stop(State state)
+{
+    Fiber *own = running->fiber;
     running->state = state;
-    fiber_yield(running->fiber);
+    if (state == ENDED) {
+        idle_fibers[idle_count++] = own;
+        running->fiber = NULL;
+    }
+    Fiber *next = next_turn();
+    if (next != own)
+        fiber_switch(own, next);
 }
 
 static void barrier(void)
@@ -169,7 +203,10 @@ static void crashed(int number)
         return;
     }
     fault(number == SIGSEGV || number == SIGBUS ? DRIVER_ILLEGAL_ADDRESS : DRIVER_LAUNCH_FAILED, strsignal(number));
-    stop(CRASHED);
+    Fiber *own = running->fiber;
+    running->state = ENDED;
+    running->fiber = NULL;
+    fiber_abandon(own, next_turn());
 }
 
 static void catch_crashes(void)
@@ -186,23 +223,6 @@ static void fiber_body(void)
         if (!launch->context->fault)
             launch->kernel->run(&runtime, launch->params);
         stop(ENDED);
-    }
-}
-
-static void resume(int index)
-{
-    running = &threads[index];
-    runtime.thread_x = index % launch->block_x;
-    runtime.thread_y = index / launch->block_x;
-    if (!running->fiber)
-        running->fiber = idle_count ? idle_fibers[--idle_count] : fiber_create(fiber_body);
-    fiber_resume(running->fiber);
-    if (running->state == ENDED) {
-        idle_fibers[idle_count++] = running->fiber;
-        running->fiber = NULL;
-    } else if (running->state == CRASHED) {
-        fiber_abandon(running->fiber);
-        running->fiber = NULL;
     }
 }
 
@@ -254,11 +274,12 @@ static void run_block(bool backwards)
             const int first = (backwards ? warps - 1 - step : step) * WARP;
             const int size = count - first < WARP ? count - first : WARP;
             do {
-                for (int i = 0; i < size; i++) {
-                    const int index = first + (backwards ? size - 1 - i : i);
-                    if (threads[index].state == READY)
-                        resume(index);
-                }
+                turns.step = backwards ? -1 : 1;
+                turns.next = backwards ? first + size - 1 : first;
+                turns.end = turns.next + size * turns.step;
+                Fiber *next = next_turn();
+                if (next != host_fiber)
+                    fiber_switch(host_fiber, next);
             } while (complete_shuffle(threads + first, size));
         }
         waiting = false;
@@ -288,6 +309,10 @@ void run_grid(void *queued)
                                .allocate = allocate,
                                .release = release,
                                .as_a_warp = as_a_warp};
+    for (int i = 0; i < launch->block_x * launch->block_y; i++) {
+        threads[i].x = i % launch->block_x;
+        threads[i].y = i / launch->block_x;
+    }
     if (launch->unchecked)
         catch_crashes();
     for (runtime.block_z = 0; runtime.block_z < launch->grid_z; runtime.block_z++) {

@@ -3,7 +3,7 @@
 
 DEVICE void find_extremes(const ExtremesParams &params, int component)
 {
-    constexpr int warps = EXTREMES_BLOCKS * EXTREMES_WARPS;
+    const int warps = grid_width() * EXTREMES_WARPS;
     const SampleGrid &grid = params.components[component];
     const int warp = block_x() * EXTREMES_WARPS + thread_y();
     int lowest = 0xFFFF;

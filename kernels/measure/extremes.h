@@ -3,7 +3,6 @@
 
 #include "kernels/lib/samples.h"
 
-#define EXTREMES_BLOCKS 128
 #define EXTREMES_WARPS 8
 
 /* One for each component and warp. */

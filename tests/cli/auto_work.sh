@@ -28,7 +28,7 @@ test_no_download_is_followed_by_an_upload() {
     equal "$(downloads "${job[@]}" -vf hwupload_cuvf,hwdownload,format=p010le,hflip)" 1
 }
 
-starts_cuda() { CUVF_AUTO_ALWAYS=0 LD_DEBUG=symbols auto "$@" 2>&1 | { grep -m 1 -o 'symbol=cuInit' || echo no; }; }
+starts_cuda() { CUVF_AUTO_ALWAYS=0 LD_DEBUG=bindings auto "$@" 2>&1 | { grep -m 1 -o 'symbol .cuInit' || echo no; }; }
 
 test_a_short_job_does_not_start_cuda() {
     unwrapped
@@ -49,8 +49,8 @@ test_cuda_starts_while_the_input_opens() {
     unwrapped
     mkfifo slow.nut
     stock -f lavfi -i testsrc2=64x48:d=1 -c:v ffv1 in.nut
-    CUVF_AUTO_ALWAYS=0 LD_DEBUG=symbols auto -i slow.nut -vf hflip -f null - 2>log &
-    timeout 60 sh -c 'until grep -q symbol=cuInit log; do sleep 0.1; done' || touch late
+    CUVF_AUTO_ALWAYS=0 LD_DEBUG=bindings auto -i slow.nut -vf hflip -f null - 2>log &
+    timeout 60 sh -c 'until grep -q "symbol .cuInit" log; do sleep 0.1; done' || touch late
     cat in.nut >slow.nut
     wait $!
     [ ! -e late ] || fail "CUDA was not started before the input had any bytes"

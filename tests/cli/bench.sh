@@ -15,7 +15,7 @@ if [[ $* =~ -progress\ ([^ ]*) ]]; then
     echo frame=1 >"${BASH_REMATCH[1]}"
     exec sleep 20
 fi
-[[ $* == *lavfi* ]] || awk -v n="${WORK:-1}" 'BEGIN { for (i = 0; i < n * 1e7; i++) sum += i }'
+[[ $* == *lavfi* ]] || awk -v n="${WORK:-1}" 'BEGIN { for (i = 0; i < n * 4e6; i++) sum += i }'
 SCRIPT
     cat >bin/cuvf <<'SCRIPT'
 #!/usr/bin/env bash
