@@ -64,3 +64,16 @@ test_the_demo() {
     equal "$(probe demo-output/sdr.mp4 width,height,color_transfer,nb_read_frames)" 640,360,bt709,8
     equal "$(probe demo-output/before-after.png width,height)" 1280,360
 }
+
+# greenness FILE X Y: how far green is above red there, plus 255.
+greenness() { stock -i "$1" -vf "format=rgb24,crop=1:1:$2:$3" -f rawvideo - | od -An -tu1 | awk '{ print 255 + $2 - $1 }'; }
+
+test_the_gallery() {
+    ours -f lavfi -i color=d=0.04 -vf drawtext_cuvf=text=A -f null - || skip "needs drawtext_cuvf and a font"
+    CUVF="$LAUNCHER $CUVF_EMULATE" TILE_WIDTH=64 "$CUVF_SOURCE/samples/gallery" >log
+    equal "$(probe gallery-effects.jpg width,height)" $((4 * 68 - 4)),$((3 * 40 - 4))
+    equal "$(probe gallery-before-after.jpg width,height)" $((4 * 68 - 4)),$((2 * 40 - 4))
+    # The screen, 0x20c040, and below it the red sunset that takes its place.
+    at_least "$(greenness gallery-before-after.jpg 260 20)" $((255 + 0xc0 - 0x20 - 10))
+    at_least 255 "$(greenness gallery-before-after.jpg 260 60)"
+}
