@@ -1,19 +1,12 @@
 #include "as_stock.h"
 
-#include <libavutil/pixdesc.h>
-
 #include "gpu_filter.h"
 #include "hwctx/pool.h"
 #include "video/matrix.h"
 
-static bool is_rgb(enum AVPixelFormat format)
-{
-    return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB;
-}
-
 bool implies_full_range(enum AVPixelFormat format)
 {
-    return is_rgb(format) || without_implied_range(format) != format;
+    return is_rgb_format(format) || without_implied_range(format) != format;
 }
 
 static enum AVColorSpace plain_matrix(enum AVColorSpace tag)
@@ -27,7 +20,7 @@ static enum AVColorSpace plain_matrix(enum AVColorSpace tag)
 Video as_stock_video(const Video *given)
 {
     Video taken = *given;
-    taken.matrix = is_rgb(given->format) ? AVCOL_SPC_RGB : plain_matrix(given->matrix);
+    taken.matrix = is_rgb_format(given->format) ? AVCOL_SPC_RGB : plain_matrix(given->matrix);
     taken.range = video_is_full_range(&taken) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     taken.primaries = AVCOL_PRI_UNSPECIFIED;
     taken.transfer = AVCOL_TRC_UNSPECIFIED;

@@ -3,7 +3,7 @@
 
 #include "turn.h"
 
-/* $CUVF_HELD_MIB, or else an eighth of the GPU's memory and at most 2 GiB. Without a device it is that most. */
+/* $CUVF_HELD_MIB, or else an eighth of the GPU's memory and at most 2 GiB. Without a device it is 2 GiB. */
 size_t held_limit(const AVBufferRef *device);
 
 /* From configure on: refuses to keep `count` such pictures past the limit, so a twin stays on the CPU. */

@@ -41,11 +41,6 @@ enum AVPixelFormat stored_format(enum AVPixelFormat format)
     return best == AV_PIX_FMT_NONE ? format : best;
 }
 
-static bool is_planar(const Layout *layout)
-{
-    return layout->components[0].step == layout->bytes && layout->components[1].step <= 2 * layout->bytes;
-}
-
 enum AVPixelFormat held_format(enum AVPixelFormat format)
 {
     const enum AVPixelFormat stored = stored_format(format);
@@ -53,9 +48,9 @@ enum AVPixelFormat held_format(enum AVPixelFormat format)
     Layout container;
     layout_of(format, &content);
     layout_of(stored, &container);
-    if (container.rgb == content.rgb && layout_holds(&content, &container) && (!content.rgb || !is_planar(&content)))
+    if (container.rgb == content.rgb && layout_holds(&content, &container) && (!content.rgb || !is_unpacked(&content)))
         return stored;
-    const enum AVPixelFormat planar = is_planar(&content) ? format : equivalent_format(&content, is_planar);
+    const enum AVPixelFormat planar = is_unpacked(&content) ? format : equivalent_format(&content, is_unpacked);
     return planar == AV_PIX_FMT_NONE ? stored : without_implied_range(planar);
 }
 

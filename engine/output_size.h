@@ -5,7 +5,7 @@
 
 enum { FIT_EXACT, FIT_INSIDE, FIT_AROUND };
 
-/* Whose variables the expressions have. */
+/* The stock filter whose variables the expressions have. */
 typedef enum SizeRules {
     SIZE_AS_SCALE,  /* the input's, and ref_w and the like for a reference */
     SIZE_AS_ZSCALE, /* only the input's, and no time */

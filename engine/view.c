@@ -3,11 +3,6 @@
 #include "hwctx/pool.h"
 #include "plugin/frames.h"
 
-static bool is_unpacked(const Layout *layout)
-{
-    return layout->components[0].step == layout->bytes && layout->components[1].step <= 2 * layout->bytes;
-}
-
 /* Whether the frame was uploaded from a format that holds less than its own. `layout` becomes that one's. */
 static bool was_widened(const AVFrame *frame, Layout *layout)
 {

@@ -17,7 +17,7 @@ bool is_program(Object object);
 bool is_cuvf(Object object);
 bool loaded_before(Object earlier, Object later);
 
-/* Such an object is global, and is never unloaded. The first call is for the loader's constructor. */
+/* The loader's constructor notes the objects that came with the program. Those are global, and never unloaded. */
 void objects_note_start(void);
 bool came_with_program(Object object);
 

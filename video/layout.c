@@ -73,6 +73,11 @@ bool is_plain_to_kernels(enum AVPixelFormat format)
     return step == layout.bytes || (layout.rgb && layout.bytes == 1 && step == 4);
 }
 
+bool is_rgb_format(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB;
+}
+
 bool layout_holds(const Layout *container, const Layout *content)
 {
     return container->depth >= content->depth && container->has_alpha >= content->has_alpha &&

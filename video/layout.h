@@ -29,6 +29,26 @@ static inline bool has_rare_chroma(const Layout *layout)
     return layout->chroma_shift_x > 1 || layout->chroma_shift_y > layout->chroma_shift_x;
 }
 
+/* Each of several components has a plane to itself, as in yuv420p and gbrp. */
+static inline bool is_fully_planar(const Layout *layout)
+{
+    return layout->components[1].step == layout->bytes;
+}
+
+static inline bool is_planar_or_grey(const Layout *layout)
+{
+    return layout->components[0].step == layout->bytes && layout->components[1].step <= layout->bytes;
+}
+
+/* The first component has a plane to itself. U and V may be in pairs. */
+static inline bool is_unpacked(const Layout *layout)
+{
+    return layout->components[0].step == layout->bytes && layout->components[1].step <= 2 * layout->bytes;
+}
+
+/* For any format, addressable or not. */
+bool is_rgb_format(enum AVPixelFormat format);
+
 /* Whether `container` has at least the depth, chroma and alpha of `content`. */
 bool layout_holds(const Layout *container, const Layout *content);
 

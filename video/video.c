@@ -44,11 +44,6 @@ void video_tag_frame(const Video *video, AVFrame *frame)
     frame->crop_left = frame->crop_right = frame->crop_top = frame->crop_bottom = 0;
 }
 
-static bool is_rgb_format(enum AVPixelFormat format)
-{
-    return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB;
-}
-
 /* 4:4:4 planes can hold G, B and R, as NVDEC and NVENC have it. */
 static bool can_hold_rgb(enum AVPixelFormat format)
 {
@@ -75,7 +70,7 @@ bool video_is_full_range(const Video *video)
     return video_matrix(video) == AVCOL_SPC_RGB || av_pix_fmt_desc_get(video->format)->nb_components == 1;
 }
 
-static enum AVColorSpace matrix_from_rgb(const Video *out, const Video *in)
+static enum AVColorSpace matrix_for_converted_rgb(const Video *out, const Video *in)
 {
     Video untagged = *out;
     untagged.matrix = AVCOL_SPC_UNSPECIFIED;
@@ -84,7 +79,8 @@ static enum AVColorSpace matrix_from_rgb(const Video *out, const Video *in)
 
 enum AVColorSpace video_matrix_for_named_format(const Video *out, const Video *in, enum AVColorSpace matrix)
 {
-    return matrix == AVCOL_SPC_UNSPECIFIED && video_matrix(in) == AVCOL_SPC_RGB ? matrix_from_rgb(out, in) : matrix;
+    return matrix == AVCOL_SPC_UNSPECIFIED && video_matrix(in) == AVCOL_SPC_RGB ? matrix_for_converted_rgb(out, in)
+                                                                                : matrix;
 }
 
 void video_choose_colours(Video *out, const Video *in, enum AVColorSpace matrix, enum AVColorRange range)
@@ -100,7 +96,7 @@ void video_choose_colours(Video *out, const Video *in, enum AVColorSpace matrix,
 
     out->matrix = matrix == AVCOL_SPC_RGB ? AVCOL_SPC_UNSPECIFIED : matrix;
     if (out->matrix == AVCOL_SPC_UNSPECIFIED && from_rgb)
-        out->matrix = matrix_from_rgb(out, in);
+        out->matrix = matrix_for_converted_rgb(out, in);
     else if (out->matrix == AVCOL_SPC_UNSPECIFIED &&
              (in->matrix == video_matrix(in) || video_matrix(out) != video_matrix(in)))
         out->matrix = video_matrix(in);

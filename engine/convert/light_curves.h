@@ -3,7 +3,7 @@
 
 #include "engine/pass/colour_steps.h"
 
-/* No tag's: BT.709's curve for cameras, which constant-luminance video is coded with. */
+/* BT.709's curve for cameras, which constant-luminance video is coded with. FFmpeg has no tag for it. */
 #define TRANSFER_OF_CAMERAS ((enum AVColorTransferCharacteristic)255)
 
 /* The most light that a power curve encodes: all of PQ's, if white is 100 nits. */

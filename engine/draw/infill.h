@@ -13,5 +13,5 @@ typedef struct Infill {
     bool as_stock;
 } Infill;
 
-/* Queues the work. A side at the picture's edge has no say, and a component that has no other side stays as it is. */
+/* Queues the work. Sides at the picture's edge are not read. If all four are there, nothing changes. */
 int infill_run(GpuStream *stream, const Image *image, const Infill *infill);

@@ -10,7 +10,7 @@ typedef struct Ink {
     Paint paint;
 } Ink;
 
-/* Makes `paint` that of paint_of(). */
+/* Works `paint` out again if the colour or the video has changed. */
 int ink_update(Ink *ink, const uint8_t rgba[4], const Video *video, void *log);
 
 /* The 8-bit BT.601 codes that stock drawbox and chromakey make of a colour, whatever the video's tags say. */

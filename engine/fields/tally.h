@@ -34,5 +34,5 @@ bool second_fits_better(const Tally *tally);
 /* Refuses a block size that tally_begin() cannot take. */
 int tally_check_block(const Filter *filter, const int block[2]);
 
-/* The highest code, times an area, times a percentage. */
+/* That share of the most by which so many samples can differ. */
 int64_t tally_threshold(const Turn *turn, int64_t area, double percent);

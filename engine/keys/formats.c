@@ -8,16 +8,11 @@ static bool is_packed_rgb(const Layout *layout)
     return layout->rgb && layout->bytes == 1 && layout->components[0].step == 4;
 }
 
-static bool is_planar(const Layout *layout)
-{
-    return layout->components[0].step == layout->bytes && layout->components[1].step <= layout->bytes;
-}
-
 bool keys_take(const Layout *layout)
 {
     const bool has_pairs =
         layout->chroma_shift_x && layout->components[0].step == layout->bytes && !layout->components[1].offset;
-    return layout->has_chroma && (is_planar(layout) || has_pairs || is_packed_rgb(layout));
+    return layout->has_chroma && (is_planar_or_grey(layout) || has_pairs || is_packed_rgb(layout));
 }
 
 static Layout layout_near(enum AVPixelFormat format)
@@ -37,7 +32,7 @@ static enum AVPixelFormat format_like(const Layout *wanted)
     for (enum AVPixelFormat next = AV_PIX_FMT_NONE; (next = next_addressable_format(next, &own)) != AV_PIX_FMT_NONE;) {
         const bool is_laid_out = is_packed_rgb(wanted)
                                      ? !memcmp(own.components, wanted->components, sizeof(own.components))
-                                     : is_planar(&own) && !own.shift;
+                                     : is_planar_or_grey(&own) && !own.shift;
         if (is_laid_out && own.rgb == wanted->rgb && own.has_chroma == wanted->has_chroma &&
             own.has_alpha == wanted->has_alpha && own.chroma_shift_x == wanted->chroma_shift_x &&
             own.chroma_shift_y == wanted->chroma_shift_y && own.depth >= wanted->depth && own.depth < best_depth) {

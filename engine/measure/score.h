@@ -26,7 +26,7 @@ typedef struct Score {
     OPTION_STRING("stats_file", score.stats_path, NULL, "file for each frame's numbers"), \
         OPTION_STRING("f", score.stats_path, NULL, "file for each frame's numbers")
 
-/* Logs why not. */
+/* Refuses inputs of different sizes, with a line on which to scale. */
 int check_same_size(const Filter *filter, const Video videos[2], bool original_is_first);
 
 /* As the filter ends. Returns whether it has warned, which it does not for a graph that failed or never ran. */

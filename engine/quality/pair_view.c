@@ -2,11 +2,6 @@
 
 #define DEEPEST 12
 
-static bool is_planar(const Layout *layout)
-{
-    return layout->components[1].step <= layout->bytes && layout->components[0].step == layout->bytes;
-}
-
 static Video scored_video(const AVFrame *frame)
 {
     Video video = measured_video(frame, true);
@@ -15,7 +10,7 @@ static Video scored_video(const AVFrame *frame)
     if (layout.depth > DEEPEST) {
         layout.depth = DEEPEST;
         layout.has_alpha = false;
-        video.format = equivalent_format(&layout, is_planar);
+        video.format = equivalent_format(&layout, is_planar_or_grey);
     }
     return video;
 }

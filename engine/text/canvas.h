@@ -44,7 +44,7 @@ bool canvas_clear(Canvas *canvas, const Video *video);
 /* Whether the drawing holds for this video too. */
 bool canvas_suits(const Canvas *canvas, const Video *video);
 
-/* Stores a picture's planes, as ink.h has them, and spoils the caller's. `alpha` has its size set, and becomes the mask
+/* Stores a picture's planes, as ink.h has them, and overwrites `planes`. `alpha` has its size set, and becomes the mask
  * of the first. */
 int canvas_add_picture(Canvas *canvas, uint8_t *planes, Mask *alpha, void *log);
 

@@ -61,8 +61,8 @@ void projection_direction(const Projection *projection, const int size[2], const
 void projection_locate(const Projection *projection, const int size[2], const double direction[3], WarpSource *source);
 void projection_cross_seam(const Projection *projection, const int size[2], WarpSource *source);
 
-/* Sets the faces, if it has any, from a letter and a digit for each. Returns NULL, or the end of an option's name and
- * what is wrong with it. */
+/* Sets the faces, if it has any, from a letter and a digit for each. Returns NULL, or a fault, which starts with
+ * the option's name less its "in_" or "out_". */
 const char *cube_lay_out(Projection *cube, const char *order, const char *turns, bool needs_every_face);
 
 void cube_direction(const Projection *cube, const int size[2], const double point[2], double direction[3]);

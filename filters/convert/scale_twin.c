@@ -85,15 +85,10 @@ static void retag_without_links(const Video *out, Video *tags)
 static bool is_idle(const Pass *pass, enum AVPixelFormat stock, const Video *in, const Video *out)
 {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(pass->in.format);
-    const bool same_colours = is_rgb(pass->in.format) || is_grey(pass->in.format) ||
+    const bool same_colours = is_rgb_format(pass->in.format) || is_grey(pass->in.format) ||
                               (in->matrix == out->matrix && (in->range == out->range || implies_full_range(stock)));
     return pass->in.width == pass->out.width && pass->in.height == pass->out.height && same_colours &&
            (!format->log2_chroma_w || in->siting == out->siting);
-}
-
-static bool is_planar(const Layout *layout)
-{
-    return layout->components[1].step == layout->bytes;
 }
 
 /* swscale only repacks planes that keep their size and meaning, wherever their chroma is said to lie. */
@@ -106,8 +101,8 @@ static bool copies_chroma(const StockPlace *place, const Pass *pass)
         !layout_of(place->output.format, &out))
         return false;
     return in.chroma_shift_x == out.chroma_shift_x && in.chroma_shift_y == out.chroma_shift_y &&
-           (is_planar(&in) == is_planar(&out) || (in.depth == 8 && out.depth == 8) ||
-            (is_planar(&in) && out.depth > 8));
+           (is_fully_planar(&in) == is_fully_planar(&out) || (in.depth == 8 && out.depth == 8) ||
+            (is_fully_planar(&in) && out.depth > 8));
 }
 
 static int describe(void *state, const AVFrame *frame, Pass *pass)

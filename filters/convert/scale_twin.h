@@ -10,11 +10,6 @@ static inline const StockPlace *place_of(const Scale *scale)
     return scale->base.gpu.filter.as_stock;
 }
 
-static inline bool is_rgb(enum AVPixelFormat format)
-{
-    return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB;
-}
-
 static inline bool is_grey(enum AVPixelFormat format)
 {
     return av_pix_fmt_desc_get(format)->nb_components == 1;

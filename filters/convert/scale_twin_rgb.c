@@ -27,7 +27,7 @@ static bool repeats_chroma(const Scale *scale, const Pass *pass)
     const enum AVPixelFormat format = without_implied_range(place_of(scale)->inputs->format);
     const enum AVPixelFormat rgb = place_of(scale)->output.format;
     const AVPixFmtDescriptor *out = av_pix_fmt_desc_get(rgb);
-    return is_rgb(rgb) &&
+    return is_rgb_format(rgb) &&
            (!(out->flags & AV_PIX_FMT_FLAG_PLANAR) || (rgb == AV_PIX_FMT_GBRP && STOCK_READS_COLOUR_TAGS)) &&
            pass->in.width == pass->out.width && pass->in.height == pass->out.height && pass->out.height % 2 == 0 &&
            !has_flag(scale->flags, "accurate_rnd") &&

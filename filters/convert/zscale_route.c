@@ -26,11 +26,6 @@ typedef struct Route {
     bool maps_tones, hides_peak;
 } Route;
 
-static bool is_rgb(enum AVPixelFormat format)
-{
-    return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB;
-}
-
 static bool is_last(const Route *route, const Stage *stage)
 {
     return stage == &route->self->stages[route->self->stage_count - 1];
@@ -66,7 +61,7 @@ static void retag(const Route *route, const Stage *stage)
 {
     Video *tags = route->tags;
     const LinkInfo *link = route->place && is_last(route, stage) ? &route->place->output : NULL;
-    const bool gives_rgb = !link || is_rgb(link->format);
+    const bool gives_rgb = !link || is_rgb_format(link->format);
     tags->transfer = stated_or(stage->out.transfer, 0, tags->transfer);
     tags->primaries = stated_or(stage->out.primaries, 0, tags->primaries);
     tags->siting = stated_or(stage->out.siting, 1, tags->siting);
@@ -97,7 +92,7 @@ static void choose_output(const Route *route, const Stage *stage, Video *out)
     out->transfer = tags->transfer;
     out->primaries = tags->primaries;
     out->siting = stage->kind == STAGE_SCALE ? in->siting : tags->siting;
-    if (!route->place || is_rgb(route->place->output.format))
+    if (!route->place || is_rgb_format(route->place->output.format))
         return;
     Video stock = *tags;
     stock.format = stage->kind == STAGE_SCALE ? route->place->output.format : out->format;

@@ -86,11 +86,6 @@ static int evaluate(Geq *self, const Turn *turn, const Image *source, const Imag
     return formula_run(&self->runner, &self->gpu.stream, &work);
 }
 
-static bool is_planar(const Layout *layout)
-{
-    return layout->components[1].step == layout->bytes;
-}
-
 /* In 4:4:4 planes of the other kind and the same depth. YUV is what FFmpeg's own conversion would make. */
 static int evaluate_converted(Geq *self, const Turn *turn, const Video *video, const AVFrame *output)
 {
@@ -103,7 +98,7 @@ static int evaluate_converted(Geq *self, const Turn *turn, const Video *video, c
     Pass pass;
     pass_start_on(&pass, frame, video);
     pass.dither = false;
-    pass.out.format = equivalent_format(&layout, is_planar);
+    pass.out.format = equivalent_format(&layout, is_fully_planar);
     pass.out.matrix = layout.rgb ? AVCOL_SPC_RGB : AVCOL_SPC_SMPTE170M;
     pass.out.range = layout.rgb ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     if (pass.out.format == AV_PIX_FMT_NONE)

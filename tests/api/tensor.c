@@ -306,15 +306,6 @@ TEST(each_driver_call_may_fail)
     CHECK(call > 5);
 }
 
-static void check_refusal(int status, const char *message)
-{
-    trying("%s", message);
-    CHECK_EQUAL(status, AVERROR(EINVAL));
-    CHECK(logged(message));
-    CHECK_EQUAL(logged_lines(AV_LOG_ERROR), 1);
-    clear_log();
-}
-
 static int create_and_free(const void *format)
 {
     CuvfTensorWriter *writer;
@@ -327,16 +318,16 @@ static int create_and_free(const void *format)
 
 TEST(bad_formats_are_refused)
 {
-    check_refusal(create_and_free(NULL), "struct_size");
-    check_refusal(create_and_free(&(CuvfTensorFormat){.width = 8, .height = 8}), "struct_size");
-    check_refusal(create_and_free(&FORMAT(0, 8)), "0x8 is out of range");
-    check_refusal(create_and_free(&FORMAT(8, 16385)), "8x16385 is out of range");
-    check_refusal(create_and_free(&FORMAT(8, 8, .type = 3)), "not one that cuvf");
-    check_refusal(create_and_free(&FORMAT(8, 8, .layout = -1)), "not one that cuvf");
-    check_refusal(create_and_free(&FORMAT(8, 8, .mean = {0, 0, NAN})), "finite mean");
-    check_refusal(create_and_free(&FORMAT(8, 8, .deviation = {1, -1})), "positive deviation");
-    check_refusal(create_and_free(&FORMAT(8, 8, .fill = {114})), "fill from 0 to 1");
-    check_refusal(create_and_free(&FORMAT(8, 8, .type = CUVF_TENSOR_U8, IMAGENET)), "takes no mean");
+    check_one_refusal(create_and_free(NULL), "struct_size");
+    check_one_refusal(create_and_free(&(CuvfTensorFormat){.width = 8, .height = 8}), "struct_size");
+    check_one_refusal(create_and_free(&FORMAT(0, 8)), "0x8 is out of range");
+    check_one_refusal(create_and_free(&FORMAT(8, 16385)), "8x16385 is out of range");
+    check_one_refusal(create_and_free(&FORMAT(8, 8, .type = 3)), "not one that cuvf");
+    check_one_refusal(create_and_free(&FORMAT(8, 8, .layout = -1)), "not one that cuvf");
+    check_one_refusal(create_and_free(&FORMAT(8, 8, .mean = {0, 0, NAN})), "finite mean");
+    check_one_refusal(create_and_free(&FORMAT(8, 8, .deviation = {1, -1})), "positive deviation");
+    check_one_refusal(create_and_free(&FORMAT(8, 8, .fill = {114})), "fill from 0 to 1");
+    check_one_refusal(create_and_free(&FORMAT(8, 8, .type = CUVF_TENSOR_U8, IMAGENET)), "takes no mean");
 }
 
 TEST(a_later_headers_struct_works_while_its_new_fields_are_zero)
@@ -348,7 +339,7 @@ TEST(a_later_headers_struct_works_while_its_new_fields_are_zero)
     later.format.struct_size = sizeof(later);
     CHECK_OK(create_and_free(&later));
     later.added = 1;
-    check_refusal(create_and_free(&later), "Update cuvf");
+    check_one_refusal(create_and_free(&later), "Update cuvf");
 }
 
 TEST(a_bad_item_leaves_the_tensor_alone)
@@ -375,13 +366,13 @@ TEST(a_bad_item_leaves_the_tensor_alone)
                  {{to_device(new_device(0, 0), software)}, "another CUDA device context"}};
     clear_log();
     EACH(bad, cases)
-        check_refusal(write_items(caller, (CuvfTensorItem[]){{frame}, bad->item}, 2), bad->message);
+        check_one_refusal(write_items(caller, (CuvfTensorItem[]){{frame}, bad->item}, 2), bad->message);
 
     CuvfTensorItem items[] = {{frame}, {frame}, {frame}};
-    check_refusal(write_items(caller, items, 3), "96 bytes cannot hold 3 items of 48");
-    check_refusal(write_items(caller, items, -1), "a count from 0 up");
-    check_refusal(cuvf_tensor_write(caller->writer, items, 1, NULL, 96, NULL), "and a tensor");
-    check_refusal(cuvf_tensor_write(caller->writer, items, 1, (char *)caller->tensor + 2, 94, NULL), "multiple of");
+    check_one_refusal(write_items(caller, items, 3), "96 bytes cannot hold 3 items of 48");
+    check_one_refusal(write_items(caller, items, -1), "a count from 0 up");
+    check_one_refusal(cuvf_tensor_write(caller->writer, items, 1, NULL, 96, NULL), "and a tensor");
+    check_one_refusal(cuvf_tensor_write(caller->writer, items, 1, (char *)caller->tensor + 2, 94, NULL), "multiple of");
     CHECK_OK(write_items(caller, NULL, 0));
     const uint8_t *tensor = read_back(caller, caller->stream.handle);
     for (size_t i = 0; i < caller->size; i++)

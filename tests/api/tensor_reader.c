@@ -179,15 +179,6 @@ TEST(steps_replace_the_layout)
     check_frame(caller, 0, frame);
 }
 
-static void check_refusal(int status, const char *message)
-{
-    trying("%s", message);
-    CHECK_EQUAL(status, AVERROR(EINVAL));
-    CHECK(logged(message));
-    CHECK_EQUAL(logged_lines(AV_LOG_ERROR), 1);
-    clear_log();
-}
-
 TEST(a_bad_frame_leaves_the_others_alone)
 {
     const Caller *caller = new_caller(test_device(), FORMAT(8, 4), 2);
@@ -205,11 +196,11 @@ TEST(a_bad_frame_leaves_the_others_alone)
                  {to_device(new_device(0, 0), software), "another CUDA device context"}};
     clear_log();
     EACH(bad, cases)
-        check_refusal(read_frames(caller, (AVFrame *[]){good, bad->frame}, 2, NULL), bad->message);
-    check_refusal(read_frames(caller, (AVFrame *[]){good, good, good}, 3, NULL), "cannot hold 3 items");
-    check_refusal(read_frames(caller, &good, 1, &(CuvfTensorSteps){0, SIZE_MAX / 2 + 1, 32, 4}), "cannot hold");
-    check_refusal(read_frames(caller, &good, 1, &(CuvfTensorSteps){0, 128, 32, 2}), "multiples of");
-    check_refusal(read_frames(caller, &good, -1, NULL), "a count from 0 up");
+        check_one_refusal(read_frames(caller, (AVFrame *[]){good, bad->frame}, 2, NULL), bad->message);
+    check_one_refusal(read_frames(caller, (AVFrame *[]){good, good, good}, 3, NULL), "cannot hold 3 items");
+    check_one_refusal(read_frames(caller, &good, 1, &(CuvfTensorSteps){0, SIZE_MAX / 2 + 1, 32, 4}), "cannot hold");
+    check_one_refusal(read_frames(caller, &good, 1, &(CuvfTensorSteps){0, 128, 32, 2}), "multiples of");
+    check_one_refusal(read_frames(caller, &good, -1, NULL), "a count from 0 up");
     CHECK_FRAMES(to_host(good), software, 0);
 }
 
@@ -225,9 +216,11 @@ TEST(memory_that_kernels_cannot_reach_is_refused_both_ways)
                  {(void *)stranger->buffer.address, "another CUDA context"}};
     clear_log();
     EACH(bad, cases) {
-        check_refusal(cuvf_tensor_write(caller->writer, &(CuvfTensorItem){frame}, 1, bad->tensor, caller->size, NULL),
-                      bad->message);
-        check_refusal(cuvf_tensor_read(caller->reader, &frame, 1, bad->tensor, caller->size, NULL, NULL), bad->message);
+        check_one_refusal(
+            cuvf_tensor_write(caller->writer, &(CuvfTensorItem){frame}, 1, bad->tensor, caller->size, NULL),
+            bad->message);
+        check_one_refusal(cuvf_tensor_read(caller->reader, &frame, 1, bad->tensor, caller->size, NULL, NULL),
+                          bad->message);
     }
     CHECK_OK(read_frames(caller, &frame, 1, NULL));
     check_frame(caller, 0, frame);

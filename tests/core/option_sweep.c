@@ -281,7 +281,9 @@ static int run_frames(const char *description, AVFrame *picture, const Setting *
         *input = picture;
     Graph *graph = new_graph();
     int status = graph_open(graph, description, inputs);
-    for (picture->pts = 0; status >= 0 && picture->pts < FRAMES; picture->pts++) {
+    /* It keeps nothing between frames, and with its widest search would take a third of the sweep's time. */
+    const int frames = !command && av_strstart(description, "nlmeans_cuvf", NULL) ? 1 : FRAMES;
+    for (picture->pts = 0; status >= 0 && picture->pts < frames; picture->pts++) {
         if (command && picture->pts == 1)
             *answer = graph_command(graph, text("%.*s", (int)strcspn(description, "="), description),
                                     command->option->name, command->value);

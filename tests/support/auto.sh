@@ -20,8 +20,10 @@ make_changing() {
 }
 
 describe() {
-    ffprobe -v error -show_entries stream=codec_type,width,height,pix_fmt,sample_aspect_ratio,color_range,color_space,color_transfer,color_primaries:packet=stream_index,pts -of csv "$1"
-    stock -i "$1" -map 0:a? -map 0:v -f streamhash - | { grep ',a,' || true; }
+    local streams
+    streams=$(ffprobe -v error -show_entries stream=codec_type,width,height,pix_fmt,sample_aspect_ratio,color_range,color_space,color_transfer,color_primaries:packet=stream_index,pts -of csv "$1")
+    echo "$streams"
+    [[ $streams != *stream,audio* ]] || stock -i "$1" -map 0:a? -map 0:v -f streamhash - | { grep ',a,' || true; }
 }
 
 same_look() {

@@ -249,6 +249,15 @@ int logged_lines(int level)
     return log_lines[level];
 }
 
+void check_one_refusal(int status, const char *message)
+{
+    trying("%s", message);
+    CHECK_EQUAL(status, AVERROR(EINVAL));
+    CHECK(logged(message));
+    CHECK_EQUAL(logged_lines(AV_LOG_ERROR), 1);
+    clear_log();
+}
+
 static bool run(const Test *test)
 {
     clear_log();

@@ -67,3 +67,6 @@ const char *logged_text(void);
 const char *logged_errors(void);
 bool logged(const char *part);
 int logged_lines(int level);
+
+/* A call gave AVERROR(EINVAL), and logged one error, which has `message`. It clears the log. */
+void check_one_refusal(int status, const char *message);

@@ -56,6 +56,7 @@ CHARTED = (
 ROW = re.compile(r"(\S+)((?: +(?:-|-?[\d.]+|inf)(?= |$)){9})(.*)")
 JOB = re.compile(r"([a-z-]+):? (.*\.)((?:  .*)?)")
 JOBS = ("overlap", "nvdec", "first-frame")
+LEAD = re.compile(r"  ((?:\S+ )*?\S+) ([\d.]+)x\b")
 VERDICT = re.compile(r"  (\S+) ([<>]=) (\S+): (met|MISSED)")
 
 
@@ -115,7 +116,7 @@ def targets(notes: str) -> str:
 
 def lead(row: Row) -> str:
     """On the closest peer on the GPU, or else on the stock CPU filter."""
-    leads = [(float(times), PEERS.get(peer, peer)) for peer, times in re.findall(r"  ((?:\S+ )*?\S+) ([\d.]+)x\b", row.notes)]
+    leads = [(float(times), PEERS.get(peer, peer)) for peer, times in LEAD.findall(row.notes)]
     if not leads and row.cpu_time and row.time:
         leads = [(float(row.cpu_time) / float(row.time), "CPU")]
     if not leads:
@@ -143,7 +144,8 @@ def page(runs: dict[str, Run]) -> str:
     lines = [
         "# Benchmark",
         "",
-        "`tools/bench/report.py` writes this page. [Performance](performance.md) has the method, and `cuvf-bench --list` each case's graph.",
+        "`tools/bench/report.py` writes this page. [Performance](performance.md) has the method, and",
+        "`cuvf-bench --list` each case's graph.",
     ]
     facts = ("device 0", "driver", "FFmpeg libraries")
     sources = [
@@ -153,8 +155,9 @@ def page(runs: dict[str, Run]) -> str:
     lines += table(["Column", "Card", "Driver", "FFmpeg", "Kernels"], sources)
     lines += [
         "",
-        "Times are in microseconds for each input frame. The columns after the sizes are for 4K, or for the size that a case names.",
-        "A *floor* is the time of a plain copy of the same bytes. The *lead* is on the closest peer, or else on the stock CPU filter.",
+        "Times are in microseconds for each input frame. The columns from Floors on are for 4K, or for the size that a",
+        "case names. A *floor* is the time of a plain copy of the same bytes. The *lead* is on the closest peer, or",
+        "else on the stock CPU filter.",
         f"A target in bold is missed. The tables meet {verdicts.count('met')} of {len(verdicts)}.",
     ]
     heads = ["Case", *runs, "Floors", "Host", "Target", "Lead"]

@@ -17,7 +17,7 @@ typedef struct Flags {
 /* Says why on one line, and is false. */
 #define REFUSE(format, ...) (fprintf(stderr, "cuvf: " format "\n", __VA_ARGS__), false)
 
-/* That of bit N is at N. The list ends with NULL. */
+/* By the number of their bit, and ending with NULL. */
 extern const char *const flag_names[];
 
 /* False, after a message, if the program should not be run. */
