@@ -41,7 +41,7 @@ test_the_page_has_each_figure_in_its_place() {
 ## Scaling and conversion
 | quick | 6.0 | 20.0 | 70.0 | 24.0 | 2.00 | 9.0 | **1.8 floors**; a lead of 2 | 3.0 NPP |
 ## Detail
-| slow |  | 40.0 |  |  | 4.00 | 8.0 | **host ≤ 7** |  |
+| slow |  | 40.0 |  |  | 4.00 | 8.0 | **7 µs on the host** |  |
 | small at 640x360 |  | 5.0 |  | 24.0 | 2.50 | 7.0 | 1418 µs | 200 CPU |
 ## New things
 | broken |  | **failed** |  |  |  |  |  |  |

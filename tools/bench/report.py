@@ -44,6 +44,7 @@ PEERS = {"cuda": "CUDA", "vulkan": "Vulkan", "npp": "NPP"}
 TARGETS = {
     "floor": "{} floors",
     "microseconds": "{} µs",
+    "host": "{} µs on the host",
     "growth": "{} times the row above",
     "twin": "a lead of {} on the CPU",
     "peer": "a lead of {}",
