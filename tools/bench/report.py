@@ -21,6 +21,7 @@ TITLES = {
     "geometry": "Geometry",
     "warp": "Warps",
     "compose": "Compositing",
+    "overlay": "Compositing",
     "keys": "Keys and masks",
     "formula": "Blends and expressions",
     "draw": "Drawing and text",
