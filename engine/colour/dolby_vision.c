@@ -221,8 +221,7 @@ int dolby_vision_to_light(const DolbyVision *self, Pass *pass, double unit_nits,
         const int curves = curve_count(metadata);
         const ColourTable table = {fill_table, pieces * sizeof(MmrPiece) + curves * sizeof(ReshapeCurve),
                                    fingerprint(metadata)};
-        const enum ColourOpKind kind = pieces == 2 && curves == 1 ? COLOUR_OP_RESHAPE_USUAL : COLOUR_OP_RESHAPE;
-        colour_steps_add(steps, (ColourStep){kind, pieces, .values = {curves}, .table = table,
+        colour_steps_add(steps, (ColourStep){COLOUR_OP_RESHAPE, pieces, .values = {curves}, .table = table,
                                              .source = self->metadata});
     }
 

@@ -1,6 +1,7 @@
 #include "lut_steps.h"
 
 #include <math.h>
+#include <string.h>
 
 #include <libavutil/mem.h>
 
@@ -18,6 +19,9 @@ typedef struct LoadedLut {
     Lut lut;
     Span curve_outputs, cube_outputs;
 } LoadedLut;
+
+/* A table's variant is its LoadedLut's address, and above that the matrix whose luma it has. */
+#define VARIANT_MATRIX_SHIFT 56
 
 static size_t cube_points(const LutTable *cube)
 {
@@ -102,14 +106,22 @@ void cube_set_point(uint32_t words[2], const double places[3])
 
 static void fill_cube(const ColourTable *table, const void *source, void *data)
 {
-    (void)table;
     const LoadedLut *self = source;
+    const int size = self->lut.cube.size;
+    const Affine codes = matrix_or_bt2020((enum AVColorSpace)(table->variant >> VARIANT_MATRIX_SHIFT));
     uint32_t(*points)[2] = data;
+    float *lumas = size <= CUBE_MOST_WITH_LUMA ? (float *)(points + CUBE_POINTS(size)) : NULL;
     for (size_t i = 0; i < cube_points(&self->lut.cube); i++) {
         const float *entry = self->lut.cube.entries[i];
-        cube_set_point(points[i],
-                       (const double[]){place_in(self->cube_outputs, entry[0]), place_in(self->cube_outputs, entry[1]),
-                                        place_in(self->cube_outputs, entry[2])});
+        double places[3];
+        double luma = 0;
+        for (int c = 0; c < 3; c++) {
+            places[c] = place_in(self->cube_outputs, entry[c]);
+            luma += codes.at[0][c] * (CUBE_LOW + places[c] * (CUBE_HIGH - CUBE_LOW));
+        }
+        cube_set_point(points[i], places);
+        if (lumas)
+            lumas[i] = (float)luma;
     }
 }
 
@@ -124,13 +136,13 @@ static void add_lookup(ColourSteps *steps, const LutTable *table, ColourStep loo
     colour_steps_map(steps, domain);
     colour_steps_clip(steps);
     lookup.values[0] = table->size - 1;
-    lookup.table.variant = (intptr_t)lookup.source->data;
+    lookup.table.variant |= (intptr_t)lookup.source->data;
     colour_steps_add(steps, lookup);
     const double gain = (outputs.high - outputs.low) / (gives.high - gives.low);
     colour_steps_map(steps, affine_scaling(gain, outputs.low - gain * gives.low));
 }
 
-void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lookup)
+void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lookup, enum AVColorSpace matrix)
 {
     const LoadedLut *self = (const LoadedLut *)loaded->data;
     const LutTable *curves = &self->lut.curves;
@@ -141,8 +153,12 @@ void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lo
         add_lookup(steps, curves, step, (Span){0, 1}, self->curve_outputs);
     }
     if (cube->size) {
-        const size_t bytes = (cube_points(cube) + (size_t)cube->size * (cube->size + 1) + 1) * sizeof(uint32_t[2]);
-        const ColourStep step = {lookup, cube->size, .table = {fill_cube, bytes}, .source = loaded};
+        const bool has_luma = cube->size <= CUBE_MOST_WITH_LUMA;
+        const size_t bytes = CUBE_POINTS((size_t)cube->size) * (sizeof(uint32_t[2]) + has_luma * sizeof(float));
+        ColourStep step = {lookup, cube->size, .table = {fill_cube, bytes, (int64_t)matrix << VARIANT_MATRIX_SHIFT},
+                           .source = loaded};
+        if (has_luma)
+            memcpy(step.values + CUBE_LUMA_WEIGHTS, matrix_or_bt2020(matrix).at[0], 3 * sizeof(double));
         add_lookup(steps, cube, step, (Span){CUBE_LOW, CUBE_HIGH}, self->cube_outputs);
     }
 }

@@ -8,7 +8,7 @@
 int lut_steps_load(AVBufferRef **loaded, const char *path, void *log);
 
 /* `lookup` is one of the three operations on cubes. Curves are always interpolated. */
-void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lookup);
+void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lookup, enum AVColorSpace matrix);
 
 const Lut *lut_steps_table(const AVBufferRef *loaded);
 

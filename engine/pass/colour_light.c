@@ -8,12 +8,6 @@
 #include "video/curve_table.h"
 #include "video/transfer.h"
 
-/* Nearby signals share a coarse table's cache lines, which is faster. */
-#define COARSE_INTERVALS 1024
-/* Where a change of primaries cancels a component, the next curve's steep start shows an error of 1e-6. */
-#define FINE_SDR_INTERVALS 2048
-#define FINE_HDR_INTERVALS 16384
-
 static int refuse(void *log, const char *what, const char *name)
 {
     av_log(log, AV_LOG_ERROR, "Cannot convert the %s '%s'. If the tag is wrong, correct it with setparams.\n", what,

@@ -91,9 +91,10 @@ static int measure(LaunchPlan *plan, const ColourParams *colour, int op, const L
                          .columns = blocks_for(colour->width, spacing),
                          .chroma_shift_x = layout->chroma_shift_x,
                          .chroma_shift_y = layout->chroma_shift_y};
-    params.sites = params.columns * blocks_for(colour->height, spacing);
+    const int rows = blocks_for(colour->height, spacing);
+    params.sites = params.columns * rows;
     params.colour.op_count = op;
-    const GpuGrid grid = {blocks_for(params.sites, PEAK_THREADS * PEAK_SITES), 1, PEAK_THREADS, 1};
+    const GpuGrid grid = {blocks_for(params.columns, PEAK_THREADS * PEAK_SITES), rows, PEAK_THREADS, 1};
     return PLAN_LAUNCH(plan, &GPU_KERNEL(colour_peak), grid, &params);
 }
 
@@ -139,8 +140,9 @@ static int plan_kernels(LaunchPlan *plan, ColourParams *params, const Layout *la
         {&GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_every_op), &GPU_KERNEL(colour_422_graded)},
         {&GPU_KERNEL(colour_420), &GPU_KERNEL(colour_420_every_op), &GPU_KERNEL(colour_420_graded)}};
     const int variant = (rarest >= FIRST_RARE_COLOUR_OP) + (rarest >= FIRST_GRADING_OP);
-    if (rarest < FIRST_GRADING_OP && colour_strips_take(params, layout))
-        return colour_strips_plan(plan, params);
+    const int taken = rarest < FIRST_GRADING_OP ? colour_strips_plan(plan, params, layout) : 0;
+    if (taken)
+        return FFMIN(taken, 0);
     params->mixing_op_count = mixing_op_count(params);
     params->picture_block_rows = blocks_for(params->height, COLOUR_THREADS_Y * COLOUR_ROWS);
     const int across = blocks_for(params->width, COLOUR_THREADS_X * COLOUR_COLUMNS);

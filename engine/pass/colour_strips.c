@@ -1,6 +1,8 @@
 #include "colour_strips.h"
 
+#include <math.h>
 #include <stdlib.h>
+
 #include <libavutil/common.h>
 
 #include "image.h"
@@ -9,44 +11,104 @@
 DECLARE_GPU_KERNEL(colour_halved);
 DECLARE_GPU_KERNEL(colour_halved_tone);
 DECLARE_GPU_KERNEL(halve_16);
-DECLARE_GPU_KERNEL(colour_strips);
 DECLARE_GPU_KERNEL(colour_strips_convert);
 DECLARE_GPU_KERNEL(colour_strips_cube);
 DECLARE_GPU_KERNEL(colour_strips_dolby);
 DECLARE_GPU_KERNEL(colour_strips_intensity);
 DECLARE_GPU_KERNEL(colour_strips_tone);
 
+typedef struct StripList {
+    const GpuKernel *kernel, *halving_kernel;
+    int intervals;
+    int count;
+    int kinds[COLOUR_MAX_OPS];
+} StripList;
+
+#define KINDS(...) sizeof((int[]){__VA_ARGS__}) / sizeof(int), {__VA_ARGS__}
+static const StripList lists[] = {
+    {&GPU_KERNEL(colour_strips_tone), &GPU_KERNEL(colour_halved_tone), COARSE_INTERVALS, KINDS(STRIP_OPS_TONE)},
+    {&GPU_KERNEL(colour_strips_intensity), NULL, COARSE_INTERVALS, KINDS(STRIP_OPS_INTENSITY)},
+    {&GPU_KERNEL(colour_strips_dolby), NULL, COARSE_INTERVALS, KINDS(STRIP_OPS_DOLBY)},
+    {&GPU_KERNEL(colour_strips_convert), NULL, FINE_SDR_INTERVALS, KINDS(STRIP_OPS_CONVERT)},
+    {&GPU_KERNEL(colour_strips_cube), NULL, 0, KINDS(STRIP_OPS_CUBE)},
+};
+
 static bool is_by_planes(int packing)
 {
     return packing == PACKING_PLANAR || packing == PACKING_SEMI_PLANAR;
 }
 
-bool colour_strips_take(const ColourParams *params, const Layout *layout)
+static bool suits_pictures(const ColourParams *params, const Layout *layout)
 {
-    return layout->chroma_shift_x && layout->chroma_shift_y && !params->out[ALPHA].address && params->op_count >= 0 &&
+    return layout->chroma_shift_x && layout->chroma_shift_y && !params->out[ALPHA].address &&
            is_by_planes(params->in_packing) && is_by_planes(params->out_packing) && params->neighbour_x[0] == 0 &&
-           params->width % COLOUR_COLUMNS == 0 && params->height == 2 * params->chroma_height;
+           params->in[0].pitch > 0 && params->out[0].pitch > 0 && params->width % COLOUR_COLUMNS == 0 && params->height == 2 * params->chroma_height;
 }
 
-static const GpuKernel *kernel_for(const ColourParams *params)
+/* Whether the values of a map that have a bit in `places` are 0, but for the error of inverting a matrix. */
+static bool has_zeros(const float map[12], unsigned places)
 {
-    enum { END = -1 };
-    static const struct {
-        const GpuKernel *kernel;
-        int kinds[COLOUR_MAX_OPS];
-    } lists[] = {{&GPU_KERNEL(colour_strips_convert), {STRIP_OPS_CONVERT, END}},
-                 {&GPU_KERNEL(colour_strips_cube), {STRIP_OPS_CUBE, END}},
-                 {&GPU_KERNEL(colour_strips_dolby), {STRIP_OPS_DOLBY, END}},
-                 {&GPU_KERNEL(colour_strips_intensity), {STRIP_OPS_INTENSITY, END}},
-                 {&GPU_KERNEL(colour_strips_tone), {STRIP_OPS_TONE, END}}};
-    for (size_t list = 0; list < FF_ARRAY_ELEMS(lists) && !getenv("ANY"); list++) {
-        int same = 0;
-        while (same < params->op_count && params->ops[same].kind == lists[list].kinds[same])
-            same++;
-        if (same == params->op_count && lists[list].kinds[same] == END)
-            return lists[list].kernel;
+    bool zeros = true;
+    for (int i = 0; i < 12; i++)
+        zeros &= !(places >> i & 1) || fabsf(map[i]) < 1e-12F;
+    return zeros;
+}
+
+/* Each hexadecimal digit is a row of a map, from the last to the first. */
+enum { OFFSETS = 0x888, OFF_DIAGONAL = 0x356, ZEROS_OF_YCBCR = 0x402 };
+
+static bool enters_as_ycbcr(const ColourParams *params)
+{
+    const float *map = params->enter;
+    return has_zeros(map, ZEROS_OF_YCBCR | OFFSETS) && map[4] == map[0] && map[8] == map[0];
+}
+
+/* If `leave` weighs luma as the cube's table does, makes it take that instead. */
+static bool leave_by_luma(ColourParams *params, const ColourOp *cube)
+{
+    const float *weights = cube->values + CUBE_LUMA_WEIGHTS;
+    const float gain = weights[1] ? params->leave[1] / weights[1] : NAN;
+    for (int i = 0; i < 3; i++) {
+        if (!(fabsf(params->leave[i] - gain * weights[i]) < 2e-7F * fabsf(gain)))
+            return false;
     }
-    return &GPU_KERNEL(colour_strips);
+    params->leave[0] = gain;
+    return true;
+}
+
+static bool suits_op(ColourParams *params, const StripList *list, const ColourOp *op, DeviceAddress *curve)
+{
+    switch (op->kind) {
+    case COLOUR_OP_AFFINE:
+        return has_zeros(op->values, OFFSETS);
+    case COLOUR_OP_CURVE:
+        *curve = *curve ? *curve : op->table;
+        return op->table == *curve && !op->count && op->values[0] == (float)list->intervals;
+    case COLOUR_OP_RESHAPE:
+        return op->count == 2 && op->values[0] == 1;
+    case COLOUR_OP_TETRAHEDRAL:
+        return leave_by_luma(params, op);
+    default:
+        return true;
+    }
+}
+
+/* Gives `fitted` the operations in the places that the list has them. */
+static bool fit_to_list(const ColourParams *params, const StripList *list, ColourParams *fitted)
+{
+    if (params->ops[0].kind != list->kinds[0] ||
+        !(list->kinds[0] == COLOUR_OP_RESHAPE ? has_zeros(params->enter, OFF_DIAGONAL) : enters_as_ycbcr(params)))
+        return false;
+    *fitted = *params;
+    DeviceAddress curve = 0;
+    int taken = 0;
+    for (int i = 0; i < list->count; i++) {
+        const bool is_there = taken < params->op_count && params->ops[taken].kind == list->kinds[i];
+        if (is_there ? !suits_op(fitted, list, &params->ops[taken], &curve) : !STRIP_MAY_LACK(list->kinds[i]))
+            return false;
+        fitted->ops[i] = is_there ? params->ops[taken++] : (ColourOp){.kind = STRIP_NO_OP};
+    }
+    return taken == params->op_count;
 }
 
 static GpuGrid grid_for(ColourParams *params, int strips_across, int strip_rows)
@@ -76,18 +138,40 @@ static const HalveParams *halving_before(const LaunchPlan *plan, const ColourPar
     return is_input && params->chroma_height >= HALVE_FEW_TAPS && !getenv("APART") ? halving : NULL;
 }
 
-int colour_strips_plan(LaunchPlan *plan, const ColourParams *params)
+/* Puts a launch that halves as well in the place of the last. */
+static int plan_halved(LaunchPlan *plan, const GpuKernel *kernel, const ColourParams *params, const HalveParams *halving)
 {
-    const GpuKernel *kernel = kernel_for(params);
+    HalvedStripParams halved = {*params, halving->jobs[0], halving->jobs[1], halving->mask};
+    const GpuGrid grid = grid_for(&halved.colour, HALVED_STRIP_WRITERS, HALVED_STRIP_ROWS);
+    plan->count--;
+    const int status = PLAN_LAUNCH(plan, kernel, grid, &halved);
+    return status < 0 ? status : 1;
+}
+
+static bool reshapes(const ColourParams *params)
+{
+    bool found = false;
+    for (int i = 0; i < params->op_count; i++)
+        found |= params->ops[i].kind == COLOUR_OP_RESHAPE;
+    return found;
+}
+
+int colour_strips_plan(LaunchPlan *plan, const ColourParams *params, const Layout *layout)
+{
+    if (params->op_count <= 0 || !suits_pictures(params, layout))
+        return 0;
     const HalveParams *halving = halving_before(plan, params);
-    if (halving) {
-        HalvedStripParams halved = {*params, halving->jobs[0], halving->jobs[1], halving->mask};
-        const GpuGrid grid = grid_for(&halved.colour, HALVED_STRIP_WRITERS, HALVED_STRIP_ROWS);
-        kernel = kernel == &GPU_KERNEL(colour_strips_tone) ? &GPU_KERNEL(colour_halved_tone) : &GPU_KERNEL(colour_halved);
-        plan->count--;
-        return PLAN_LAUNCH(plan, kernel, grid, &halved);
+    StripParams strips = {.strip_rows = getenv("SR") ? atoi(getenv("SR")) : 4};
+    for (const StripList *list = lists; list < lists + FF_ARRAY_ELEMS(lists); list++) {
+        if (!fit_to_list(params, list, &strips.colour))
+            continue;
+        if (halving && list->halving_kernel)
+            return plan_halved(plan, list->halving_kernel, &strips.colour, halving);
+        const GpuGrid grid = grid_for(&strips.colour, COLOUR_THREADS_X, strips.strip_rows);
+        const int status = PLAN_LAUNCH(plan, list->kernel, grid, &strips);
+        return status < 0 ? status : 1;
     }
-    StripParams strips = {*params, .strip_rows = getenv("SR") ? atoi(getenv("SR")) : 4};
-    const GpuGrid grid = grid_for(&strips.colour, COLOUR_THREADS_X, strips.strip_rows);
-    return PLAN_LAUNCH(plan, kernel, grid, &strips);
+    if (halving && enters_as_ycbcr(params) && !reshapes(params))
+        return plan_halved(plan, &GPU_KERNEL(colour_halved), params, halving);
+    return 0;
 }

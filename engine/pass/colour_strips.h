@@ -5,7 +5,6 @@
 #include "launch_plan.h"
 #include "video/layout.h"
 
-/* Whether they can read and write these pictures. They have every operation but those for grading. */
-bool colour_strips_take(const ColourParams *params, const Layout *layout);
-
-int colour_strips_plan(LaunchPlan *plan, const ColourParams *params);
+/* For a list without grades. Returns 1 if they take it, 0 if they cannot, or an AVERROR. A halving that ends the plan
+ * and makes their input may become part of their launch. */
+int colour_strips_plan(LaunchPlan *plan, const ColourParams *params, const Layout *layout);

@@ -82,7 +82,7 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     Lut3d *self = state;
     retagging_describe(&self->retagging, pass);
     if (self->loaded)
-        lut_steps_add(&pass->steps, self->loaded, COLOUR_OP_NEAREST + self->lookup);
+        lut_steps_add(&pass->steps, self->loaded, COLOUR_OP_NEAREST + self->lookup, video_matrix(&pass->out));
     return 0;
 }
 

@@ -20,6 +20,18 @@
 #define CUBE_LOW (2 + CUBE_STEP)
 #define CUBE_HIGH (4 - CUBE_STEP)
 
+/* A cube of up to this size goes on with a float for each point and its padding: its luma, by the weights in the
+ * operation's values from CUBE_LUMA_WEIGHTS on. Without that table they are 0. */
+#define CUBE_MOST_WITH_LUMA 65
+#define CUBE_LUMA_WEIGHTS 1
+#define CUBE_POINTS(size) ((size) * ((size) * ((size) + 1) + 1) + 1)
+
+/* The intervals of the curves from a signal to light. Nearby signals share a coarse table's cache lines, which is
+ * faster. Where a change of primaries cancels a component, the next curve's steep start shows an error of 1e-6. */
+#define COARSE_INTERVALS 1024
+#define FINE_SDR_INTERVALS 2048
+#define FINE_HDR_INTERVALS 16384
+
 /* A piece of Dolby Vision's multivariate multiple regression. The terms are Y, U, V, YU, YV, UV and YUV. */
 typedef struct MmrPiece {
     float from, to; /* it replaces the component where from <= its input < to */
@@ -98,7 +110,6 @@ enum ColourOpKind {
     COLOUR_OP_TRILINEAR,
     COLOUR_OP_TETRAHEDRAL,
     COLOUR_OP_RESHAPE, /* unit; with `count` MMR pieces and values[0] curves */
-    COLOUR_OP_RESHAPE_USUAL, /* the same with one curve, and a piece each for all of U and all of V */
     COLOUR_OP_MEASURE, /* see colour_peak.h; no kernel runs it */
 
     /* Only the variants with COLOUR_GRADES have the rest, and they lack reshaping. All of these are "unit". */

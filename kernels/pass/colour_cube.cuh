@@ -23,10 +23,14 @@ DEVICE uint32_t cube_index(const ColourOp &op, const Pixel &corner)
     return (as_bits(corner.value[2]) * op.count + as_bits(corner.value[1])) * op.count + as_bits(corner.value[0]);
 }
 
+DEVICE uint32_t cube_origins(const ColourOp &op)
+{
+    return cube_index(op, {{whole_origin, whole_origin, whole_origin}});
+}
+
 DEVICE DeviceAddress cube_start(const ColourOp &op, uint32_t points_on)
 {
-    const uint32_t origins = cube_index(op, {{whole_origin, whole_origin, whole_origin}});
-    return op.table + (int64_t{points_on} - origins) * sizeof(Words2);
+    return op.table + (int64_t{points_on} - cube_origins(op)) * sizeof(Words2);
 }
 
 /* Finds the cell's first corner, and turns the pixel into its place in the cell. */
@@ -62,12 +66,18 @@ DEVICE Pixel cube_trilinear(const ColourOp &op, Pixel pixel)
     return sum;
 }
 
+/* The corners round a pixel, as steps from its cell's first, and their weights. */
+struct Tetrahedron {
+    uint32_t cell;
+    uint32_t steps[3];
+    float weights[4];
+};
+
 /* Walks from the cell's first corner to its last, along the axes in order of the pixel's place on them. Where two
  * places are equal, the corner that depends on their order has no weight. */
-DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
+DEVICE Tetrahedron tetrahedron_of(const ColourOp &op, Pixel pixel)
 {
-    const uint32_t index = cube_cell(op, pixel);
-    const DeviceAddress cell = entry_address(cube_start(op, 0), index);
+    const uint32_t cell = cube_cell(op, pixel);
     const float red = pixel.value[0];
     const float green = pixel.value[1];
     const float blue = pixel.value[2];
@@ -80,8 +90,29 @@ DEVICE Pixel cube_tetrahedral(const ColourOp &op, Pixel pixel)
     const uint32_t slice = row * row;
     const uint32_t second = either(red == most, either(green == most, slice, row), 1);
     const uint32_t third = either(blue == least, either(green == least, slice + row, slice + 1), row + 1);
-    Pixel sum = scaled(cube_point(cell), 1 - most);
-    sum = plus_weighted(sum, cube_point(entry_address(cell, second)), most - middle);
-    sum = plus_weighted(sum, cube_point(entry_address(cell, third)), middle - least);
-    return plus_weighted(sum, cube_point(entry_address(cell, slice + row + 1)), least);
+    return {cell, {second, third, slice + row + 1}, {1 - most, most - middle, middle - least, least}};
+}
+
+DEVICE Pixel cube_tetrahedral(const ColourOp &op, const Pixel &pixel)
+{
+    const Tetrahedron around = tetrahedron_of(op, pixel);
+    const DeviceAddress first = entry_address(cube_start(op, 0), around.cell);
+    Pixel sum = scaled(cube_point(first), around.weights[0]);
+    UNROLL
+    for (int i = 0; i < 3; i++)
+        sum = plus_weighted(sum, cube_point(entry_address(first, around.steps[i])), around.weights[1 + i]);
+    return sum;
+}
+
+/* The luma of that result, from the cube's table of it. */
+DEVICE float cube_tetrahedral_luma(const ColourOp &op, const Pixel &pixel)
+{
+    const Tetrahedron around = tetrahedron_of(op, pixel);
+    const DeviceAddress lumas = entry_address(op.table, CUBE_POINTS(op.count));
+    const DeviceAddress first = indexed(lumas - uint64_t{cube_origins(op)} * sizeof(float), around.cell, sizeof(float));
+    float sum = as_float(load<uint32_t>(first)) * around.weights[0];
+    UNROLL
+    for (int i = 0; i < 3; i++)
+        sum += as_float(load<uint32_t>(indexed(first, around.steps[i], sizeof(float)))) * around.weights[1 + i];
+    return sum;
 }

@@ -266,7 +266,7 @@ DEVICE void apply_ops_and_grades(const ColourParams &params, const Tile &tile, S
         if (params.ops[i].kind >= FIRST_GRADING_OP)
             apply_grading_op(params, i, tile, sites);
         else
-            apply_op(params.ops[i].kind, params.ops[i], sites);
+            apply_op_as(params.ops[i].kind, params.ops[i], sites);
     }
     UNROLL_BY(1)
     for (int i = mixing; i < params.op_count; i++)

@@ -1,4 +1,4 @@
-/* Halving and colours in one launch, as from 4K HDR to 1080p SDR. Variants: as for colour_strips.cu. */
+/* Halving and colours in one launch, as from 4K HDR to 1080p SDR. Variants: see colour_strip_lists.cuh. */
 #include "colour_strips.cuh"
 
 #define TAPS HALVE_FEW_TAPS
@@ -46,6 +46,10 @@ DEVICE void take_row_if(bool condition, const float (&from)[columns], float (&to
         to[i] = as_float(either(condition, as_bits(to[i]), as_bits(from[i])));
 }
 
+#ifndef UN_
+#define UN_ 1
+#endif
+constexpr int UN = UN_;
 #ifndef BLOCKS
 #define BLOCKS 5
 #endif
@@ -54,19 +58,12 @@ KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, BLOCKS)
     const ColourParams &colour = params.colour;
     if (paints_border(colour))
         return;
+    hold_curve(colour);
     const int x = (block_x() * HALVED_STRIP_WRITERS + thread_x() - 1) * columns;
     const int top = (block_y() * COLOUR_THREADS_Y + thread_y()) * HALVED_STRIP_ROWS;
     if (top >= colour.chroma_height)
         return;
 
-#if PF
-    {
-        /* Each thread asks for one line of cache: five span a row. */
-        const int left = clamp(block_x() * HALVED_STRIP_WRITERS * 16 + (thread_x() & 3) * 128, 0, 4 * colour.width - 16);
-        const int row = smaller(4 * top + (thread_x() >> 2), 2 * colour.height - 1);
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(row_address(params.luma.source, row) + left));
-    }
-#endif
     Halved chroma;
     Halved luma;
     halve<2>(params, params.chroma, x, top - 1, chroma);
@@ -83,11 +80,16 @@ KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, BLOCKS)
     if (thread_x() == 0 || thread_x() > HALVED_STRIP_WRITERS || x >= colour.width)
         return;
 
-    Walk walk = start_walk(colour, samples[0], samples[1]);
+    Walk walk;
+    UNROLL
+    for (int i = 0; i < 2 * (chroma_columns + 1); i++)
+        walk.own[i % 2][i / 2] = samples[0][i % 2][i / 2];
+    start_walk(colour, x, samples[1], walk);
     const int bottom = smaller(top + HALVED_STRIP_ROWS, colour.chroma_height);
     /* Later rows move up, since registers cannot be indexed. */
-    UNROLL_BY(1)
-    for (int line = top; line < bottom; line++) {
+    UNROLL_BY(UN)
+    for (int line = top; line < top + HALVED_STRIP_ROWS; line++) {
+        if (line >= bottom) continue;
         float pair[luma_sites];
         UNROLL
         for (int i = 0; i < luma_sites; i++) {

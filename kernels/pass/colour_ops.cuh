@@ -1,11 +1,12 @@
 /* Runs the list of colour operations on a thread's pixels. Each is applied to all of them, to share its set-up. */
 #pragma once
-#ifndef GUARD
-#define GUARD 0
-#endif
 
 #include "colour_cube.cuh"
 #include "colour_reshape.cuh"
+
+#ifndef COLOUR_RESHAPES
+#define COLOUR_RESHAPES (!COLOUR_GRADES)
+#endif
 
 template <int Count>
 DEVICE void apply_gamma(const float *values, Pixel (&pixels)[Count])
@@ -53,20 +54,15 @@ DEVICE void apply_rare_op(int kind, const ColourOp &op, Pixel (&pixels)[Count])
     case COLOUR_OP_TETRAHEDRAL:
         map_pixels(pixels, [&](Pixel p) { return cube_tetrahedral(op, p); });
         break;
-    case COLOUR_OP_RESHAPE_USUAL:
-        if constexpr (!COLOUR_GRADES)
-            reshape_usually(op, pixels);
-        break;
     default:
-        if constexpr (!COLOUR_GRADES)
+        if constexpr (COLOUR_RESHAPES)
             reshape(op, pixels);
         break;
     }
 }
 
-/* `Known` is for a constant `kind`, where code without branches runs faster than code that skips work. */
-template <bool Known = false, int Count>
-DEVICE void apply_op(int kind, const ColourOp &op, Pixel (&pixels)[Count])
+template <int Count>
+DEVICE void apply_op_as(int kind, const ColourOp &op, Pixel (&pixels)[Count])
 {
     const float *values = op.values;
     switch (kind) {
@@ -86,7 +82,7 @@ DEVICE void apply_op(int kind, const ColourOp &op, Pixel (&pixels)[Count])
         map_pixels(pixels, [&](Pixel p) { return scaled(p, fast_power(larger(dot(values, p), tiny), values[3])); });
         break;
     case COLOUR_OP_INTO_GAMUT:
-        if ((Known && !GUARD) || any_negative(pixels))
+        if (any_negative(pixels))
             map_pixels(pixels, [&](Pixel p) { return into_gamut(values, p); });
         break;
     case COLOUR_OP_DESATURATE:
@@ -120,5 +116,5 @@ DEVICE void apply_ops(const ColourParams &params, Pixel (&pixels)[Count])
 {
     UNROLL_BY(1)
     for (int i = 0; i < params.op_count; i++)
-        apply_op(params.ops[i].kind, params.ops[i], pixels);
+        apply_op_as(params.ops[i].kind, params.ops[i], pixels);
 }

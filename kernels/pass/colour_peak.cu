@@ -18,12 +18,11 @@ static constexpr DeviceAddress highest_at = 8;
 static constexpr DeviceAddress blocks_done_at = 12;
 static constexpr DeviceAddress history_at = 16;
 
-DEVICE Pixel read_site(const PeakParams &params, int site)
+DEVICE Pixel read_site(const PeakParams &params, int column, int row)
 {
     const ColourParams &colour = params.colour;
-    const int row = site / params.columns;
     /* Each row starts a pixel further on, so that thin upright lines are seen too. */
-    const int x = smaller((site - row * params.columns) * params.spacing + row % params.spacing, colour.width - 1);
+    const int x = smaller(column * params.spacing + row % params.spacing, colour.width - 1);
     const int y = row * params.spacing;
     Pixel pixel = {};
     UNROLL
@@ -107,7 +106,7 @@ DEVICE float report(const PeakParams &params, float brightest, uint32_t levels)
         atomic_add(params.table, levels);
         atomic_max_32(params.table + highest_at, as_bits(brightest));
         memory_fence();
-        const bool is_last = atomic_fetch_add_32(params.table + blocks_done_at, 1) + 1 == uint32_t(grid_width());
+        const bool is_last = atomic_fetch_add_32(params.table + blocks_done_at, 1) + 1 == uint32_t(grid_width() * grid_height());
         if (is_last)
             memory_fence();
         parts[2 * warps] = as_bits(is_last ? follow_peak(params) : -1.0F);
@@ -122,7 +121,7 @@ KERNEL(KERNEL_NAME, PeakParams, PEAK_THREADS, 4)
     Pixel pixels[PEAK_SITES];
     UNROLL
     for (int i = 0; i < PEAK_SITES; i++)
-        pixels[i] = read_site(params, smaller(first + i * PEAK_THREADS, params.sites - 1));
+        pixels[i] = read_site(params, smaller(first + i * PEAK_THREADS, params.columns - 1), block_y());
     enter(params.colour, pixels);
     apply_ops(params.colour, pixels);
 
@@ -132,7 +131,7 @@ KERNEL(KERNEL_NAME, PeakParams, PEAK_THREADS, 4)
     for (int i = 0; i < PEAK_SITES; i++) {
         const float light = larger(highest(pixels[i]), tiny);
         brightest = larger(brightest, light);
-        if (first + i * PEAK_THREADS < params.sites)
+        if (first + i * PEAK_THREADS < params.columns)
             levels += static_cast<uint32_t>(level_unit * larger(fast_log2(light) - darkest_stops, 0.0F));
     }
     const float stops = report(params, brightest, levels);

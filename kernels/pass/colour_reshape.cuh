@@ -92,7 +92,7 @@ DEVICE void reshape(const ColourOp &op, Pixel (&pixels)[Count])
     reshape_some<Count / 2>(op, pixels + Count / 2);
 }
 
-/* The two pieces share their terms, and need no tests. */
+/* The usual table has a curve for luma, and a piece each for all of U and all of V. Those share their terms. */
 template <int Count>
 DEVICE void reshape_usually(const ColourOp &op, Pixel (&pixels)[Count])
 {

@@ -1,55 +1,63 @@
-/* Variants: STRIP_OPS is one of the lists in colour_strips.h. Without it, any list but for grades is run. */
+/* Variants: see colour_strip_lists.cuh. */
 #include "colour_strips.cuh"
 
-DEVICE void prefetch([[maybe_unused]] DeviceAddress address)
-{
-#ifndef CUVF_EMULATED
-#if PF == 1
-    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
-#elif PF == 2
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-#endif
-}
+/* Samples as they were loaded, a turn before they are used. */
+struct LumaWords {
+    uint32_t rows[COLOUR_ROWS][2];
+};
+struct ChromaWords {
+    uint32_t own[2], beyond[2];
+};
 
 template <int Bytes, int Count>
-DEVICE float centred(const ColourParams &params, int component, const Run<Bytes, Count> &run, int index)
+DEVICE void load_words(const SampleGrid &grid, int index, int row, uint32_t *words)
 {
-    return raised_sample(run, index, params.in_mask) - (whole_origin + params.zero[component]);
+    const auto run = load_run<Bytes, Count>(sample_address<Bytes>(grid, index, row));
+    UNROLL
+    for (int i = 0; i < run.words; i++)
+        words[i] = run.word[i];
+}
+
+template <int Bytes>
+DEVICE float centred(const ColourParams &params, int component, const uint32_t *words, int index)
+{
+    const Run<Bytes, 4 / Bytes> run = {{words[index * Bytes / 4]}};
+    return raised_sample(run, index % (4 / Bytes), params.in_mask) - (whole_origin + params.zero[component]);
 }
 
 template <int Bytes, bool Paired>
-DEVICE void read_chroma(const ColourParams &params, int x, int line, ChromaSamples &samples)
+DEVICE void load_chroma(const ColourParams &params, int x, int line, ChromaWords &words)
 {
     constexpr int lanes = Paired ? 2 : 1;
     const int next = smaller(x + columns, params.width - 2);
     UNROLL
     for (int plane = 0; plane < 2 / lanes; plane++) {
-        const DeviceAddress row = row_address(params.in[1 + plane], line);
-        const auto own = load_run<Bytes, lanes * chroma_columns>(indexed(row, x / 2, lanes * Bytes));
-        const auto beyond = load_run<Bytes, lanes>(indexed(row, next / 2, lanes * Bytes));
-        prefetch(indexed(row_address(params.in[1 + plane], smaller(line + 1, params.chroma_height - 1)), x / 2, lanes * Bytes));
-        UNROLL
-        for (int lane = 0; lane < lanes; lane++) {
-            UNROLL
-            for (int i = 0; i < chroma_columns; i++)
-                samples[plane + lane][i] = centred(params, 1 + plane + lane, own, i * lanes + lane);
-            samples[plane + lane][chroma_columns] = centred(params, 1 + plane + lane, beyond, lane);
-        }
+        load_words<Bytes, lanes * chroma_columns>(params.in[1 + plane], (x >> 1) * lanes, line, words.own + plane);
+        load_words<Bytes, lanes>(params.in[1 + plane], (next >> 1) * lanes, line, words.beyond + plane);
     }
 }
 
-template <int Bytes>
-DEVICE void read_luma(const ColourParams &params, int x, int line, float (&samples)[luma_sites])
+template <int Bytes, bool Paired>
+DEVICE void unpack_chroma(const ColourParams &params, const ChromaWords &words, ChromaSamples &samples)
 {
     UNROLL
-    for (int row = 0; row < rows; row++) {
-        const auto run = load_run<Bytes, columns>(indexed(row_address(params.in[0], rows * line + row), x, Bytes));
-        prefetch(indexed(row_address(params.in[0], smaller(rows * (line + 1) + row, params.height - 1)), x, Bytes));
+    for (int lane = 0; lane < 2; lane++) {
+        const int plane = Paired ? 0 : lane;
         UNROLL
-        for (int i = 0; i < columns; i++)
-            samples[row * columns + i] = centred(params, 0, run, i);
+        for (int i = 0; i < chroma_columns; i++)
+            samples[lane][i] = centred<Bytes>(params, 1 + lane, words.own + plane, Paired ? 2 * i + lane : i);
+        samples[lane][chroma_columns] = centred<Bytes>(params, 1 + lane, words.beyond + plane, Paired ? lane : 0);
     }
+}
+
+/* Loads what the pair of rows of chroma row `line` needs: its luma, and the next row's chroma. */
+template <int Bytes, bool Paired>
+DEVICE void load_turn(const ColourParams &params, int x, int line, LumaWords &luma, ChromaWords &chroma)
+{
+    UNROLL
+    for (int row = 0; row < rows; row++)
+        load_words<Bytes, columns>(params.in[0], x, rows * line + row, luma.rows[row]);
+    load_chroma<Bytes, Paired>(params, x, smaller(line + 1, params.chroma_height - 1), chroma);
 }
 
 template <int Value>
@@ -80,28 +88,37 @@ KERNEL(KERNEL_NAME, StripParams, block_threads, BLOCKS)
     const ColourParams &colour = params.colour;
     if (paints_border(colour))
         return;
+    hold_curve(colour);
     const int x = (block_x() * COLOUR_THREADS_X + thread_x()) * columns;
     const int top = (block_y() * COLOUR_THREADS_Y + thread_y()) * params.strip_rows;
     if (x >= colour.width || top >= colour.chroma_height)
         return;
 
-    ChromaSamples above;
+    Walk walk;
     ChromaSamples chroma;
+    LumaWords luma_words = {};
+    ChromaWords chroma_words = {};
     with_input_format(colour, [&](auto bytes, auto paired) {
-        read_chroma<bytes.value, paired.value>(colour, x, larger(top - 1, 0), above);
-        read_chroma<bytes.value, paired.value>(colour, x, top, chroma);
-        prefetch(indexed(row_address(colour.in[0], rows * top), x, bytes.value));
-        prefetch(indexed(row_address(colour.in[0], rows * top + 1), x, bytes.value));
+        ChromaWords above;
+        ChromaWords first;
+        load_chroma<bytes.value, paired.value>(colour, x, larger(top - 1, 0), above);
+        load_chroma<bytes.value, paired.value>(colour, x, top, first);
+        load_turn<bytes.value, paired.value>(colour, x, top, luma_words, chroma_words);
+        unpack_chroma<bytes.value, paired.value>(colour, above, walk.own);
+        unpack_chroma<bytes.value, paired.value>(colour, first, chroma);
     });
-    Walk walk = start_walk(colour, above, chroma);
+    start_walk(colour, x, chroma, walk);
 
-    const int bottom = smaller(top + params.strip_rows, colour.chroma_height);
+    const int last = smaller(top + params.strip_rows, colour.chroma_height) - 1;
     UNROLL_BY(1)
-    for (int line = top; line < bottom; line++) {
+    for (int line = top; line <= last; line++) {
         float luma[luma_sites];
         with_input_format(colour, [&](auto bytes, auto paired) {
-            read_luma<bytes.value>(colour, x, line, luma);
-            read_chroma<bytes.value, paired.value>(colour, x, smaller(line + 1, colour.chroma_height - 1), chroma);
+            UNROLL
+            for (int i = 0; i < luma_sites; i++)
+                luma[i] = centred<bytes.value>(colour, 0, luma_words.rows[i / columns], i % columns);
+            unpack_chroma<bytes.value, paired.value>(colour, chroma_words, chroma);
+            load_turn<bytes.value, paired.value>(colour, x, smaller(line + 1, last), luma_words, chroma_words);
         });
         colour_rows(colour, x, line, luma, chroma, walk);
     }

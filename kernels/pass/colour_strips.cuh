@@ -1,90 +1,78 @@
-/* The walk down a strip, from samples to the output. STRIP_OPS may name one of the lists in colour_strips.h. */
+/* The walk down a strip, from samples to the output. */
 #pragma once
 
-#define CHROMA_SHIFT_X 1
-#define CHROMA_SHIFT_Y 1
-#define COLOUR_EVERY_OP 1
-#define COLOUR_GRADES 0
-#include "colour_strips.h"
-
-#include "colour_ops.cuh"
-#include "colour_sites.cuh"
+#include "colour_strip_lists.cuh"
 #include "fill.cuh"
+
+/* The pitch is positive, which saves arithmetic. */
+template <int Bytes>
+DEVICE DeviceAddress sample_address(const SampleGrid &grid, int index, int row)
+{
+    return indexed(indexed(grid.address, index, Bytes), row, grid.pitch);
+}
 
 /* A thread's own samples of a chroma row, and the next, less their zeros. */
 typedef float ChromaSamples[2][chroma_columns + 1];
 
-/* What those add to the three components that `enter` gives. */
-struct ChromaShares {
-    Pixel at[chroma_columns + 1];
-};
-
-DEVICE ChromaShares shares_of(const ColourParams &params, const ChromaSamples &samples)
-{
-    ChromaShares shares;
-    UNROLL
-    for (int i = 0; i < 3 * (chroma_columns + 1); i++) {
-        const float *weights = params.enter + 4 * (i % 3);
-        shares.at[i / 3].value[i % 3] = weights[3] + weights[1] * samples[0][i / 3] + weights[2] * samples[1][i / 3];
-    }
-    return shares;
-}
-
 /* What a thread keeps from one pair of rows to the next. */
 struct Walk {
-    ChromaShares own;   /* of the pair's row of chroma */
-    ChromaShares upper; /* interpolated for the first of the pair */
+    ChromaSamples own;                  /* the pair's */
+    ChromaSamples upper;                /* interpolated for the first of the pair */
+    uint32_t luma_dither, chroma_dither; /* row_term() of row 0, with the column_term() of the first sample */
 };
 
-/* Moves on to the pair of rows that has `next` for its chroma. Returns the shares of the last row that it leaves. */
-DEVICE ChromaShares step_down(const ColourParams &params, Walk &walk, const ChromaShares &next)
+/* Moves on to the pair of rows that has `next` for its chroma. Gives the chroma of the last row that it leaves. */
+DEVICE void step_down(const ColourParams &params, Walk &walk, const ChromaSamples &next, ChromaSamples &lower)
 {
-    ChromaShares lower;
     UNROLL
-    for (int i = 0; i < 3 * (chroma_columns + 1); i++) {
-        const float own = walk.own.at[i / 3].value[i % 3];
-        const float rise = next.at[i / 3].value[i % 3] - own;
-        lower.at[i / 3].value[i % 3] = own + rise * params.neighbour_y[1];
-        walk.upper.at[i / 3].value[i % 3] = next.at[i / 3].value[i % 3] - rise * params.neighbour_y[0];
+    for (int lane = 0; lane < 2; lane++) {
+        UNROLL
+        for (int i = 0; i <= chroma_columns; i++) {
+            const float rise = next[lane][i] - walk.own[lane][i];
+            lower[lane][i] = walk.own[lane][i] + rise * params.neighbour_y[1];
+            walk.upper[lane][i] = next[lane][i] - rise * params.neighbour_y[0];
+            walk.own[lane][i] = next[lane][i];
+        }
     }
-    walk.own = next;
-    return lower;
 }
 
-DEVICE Pixel entered(const ColourParams &params, float luma, const Pixel &share)
+DEVICE Pixel entered(const ColourParams &params, float luma, float blue, float red)
 {
-    return saturated({{share.value[0] + luma * params.enter[0], share.value[1] + luma * params.enter[4],
-                       share.value[2] + luma * params.enter[8]}});
+    const float *map = params.enter;
+    if constexpr (enters_codes)
+        return saturated({{map[3] + map[0] * luma, map[7] + map[5] * blue, map[11] + map[10] * red}});
+    const float grey = map[0] * luma;
+    return saturated({{grey + map[2] * red, grey + map[5] * blue + map[6] * red, grey + map[9] * blue}});
 }
 
-DEVICE void enter_row(const ColourParams &params, const float *luma, const ChromaShares &shares, Pixel *sites)
+DEVICE void enter_row(const ColourParams &params, const float *luma, const ChromaSamples &chroma, Pixel *sites)
 {
     UNROLL
     for (int i = 0; i < columns; i++) {
-        Pixel share = shares.at[i / 2];
-        UNROLL
-        for (int component = 0; component < 3 * (i % 2); component++)
-            share.value[component] +=
-                (shares.at[i / 2 + 1].value[component] - share.value[component]) * params.neighbour_x[1];
-        sites[i] = entered(params, luma[i], share);
+        const auto at = [&](const float *row) {
+            return i % 2 ? row[i / 2] + (row[i / 2 + 1] - row[i / 2]) * params.neighbour_x[1] : row[i / 2];
+        };
+        sites[i] = entered(params, luma[i], at(chroma[0]), at(chroma[1]));
     }
 }
 
-DEVICE void enter_sites(const ColourParams &params, const float (&luma)[luma_sites], const ChromaShares &next,
+DEVICE void enter_sites(const ColourParams &params, const float (&luma)[luma_sites], const ChromaSamples &next,
                         Walk &walk, Sites &sites)
 {
     enter_row(params, luma, walk.upper, sites);
     UNROLL
     for (int i = 0; i < chroma_columns; i++)
         sites[first_chroma_site + i] =
-            entered(params, block_mean(i, [&](int site) { return luma[site]; }), walk.own.at[i]);
-    enter_row(params, luma + columns, step_down(params, walk, next), sites + columns);
+            entered(params, block_mean(i, [&](int site) { return luma[site]; }), walk.own[0][i], walk.own[1][i]);
+    ChromaSamples lower;
+    step_down(params, walk, next, lower);
+    enter_row(params, luma + columns, lower, sites + columns);
 }
 
-template <int... Kinds>
-DEVICE void apply_list(const ColourOp *op, Sites &sites)
+DEVICE float left(const ColourParams &params, int component, const Pixel &site)
 {
-    (apply_op<true>(Kinds, *op++, sites), ...);
+    const float *row = params.leave + 4 * component;
+    return gives_luma && !component ? row[3] + row[0] * site.value[0] : affine(row, site);
 }
 
 /* The codes of one component in a row of a block of samples. The dither's matrix is an exclusive or of a term for each
@@ -96,41 +84,61 @@ DEVICE void leave_row(const ColourParams &params, int component, const Pixel *si
     const uint32_t dithers = -params.quantiser.dither;
     UNROLL
     for (int i = 0; i < Count; i++)
-        codes[i] = quantise(params.quantiser, affine(params.leave + 4 * component, sites[i]),
+        codes[i] = quantise(params.quantiser, left(params, component, sites[i]),
                             CUVF_BAYER_(i, row) << Rounding<Bytes>::bayer_shift & dithers, corner);
 }
 
+/* From a term of row 0 to that of row y. */
 template <int Bytes>
-DEVICE void write_sites(const ColourParams &params, int x, int line, const Sites &sites)
+DEVICE uint32_t dither_below(const Quantiser &quantiser, uint32_t term, int y)
+{
+    constexpr int shift = Rounding<Bytes>::bayer_shift;
+    const uint32_t bayer = pick_bytes(BAYER_BYTES(0, 0, 0, 1) << shift, BAYER_BYTES(0, 4, 0, 1) << shift, y & 7);
+    return term ^ (bayer & quantiser.dither * 0xFF);
+}
+
+template <int Bytes>
+DEVICE void write_sites(const ColourParams &params, const Walk &walk, int x, int line, const Sites &sites)
 {
     const Quantiser &quantiser = params.quantiser;
     const int shift = quantiser.shift;
-    const uint32_t luma_corner = column_term<Bytes>(quantiser, x) ^ row_term<Bytes>(quantiser, rows * line);
+    const uint32_t luma_corner = dither_below<Bytes>(quantiser, walk.luma_dither, rows * line);
     UNROLL
     for (int row = 0; row < rows; row++) {
         Rounded codes[columns];
         leave_row<Bytes>(params, 0, sites + row * columns, luma_corner, row, codes);
-        store_run(indexed(row_address(params.out[0], rows * line + row), x, Bytes), pack_codes<Bytes>(codes, shift));
+        store_run(sample_address<Bytes>(params.out[0], x, rows * line + row), pack_codes<Bytes>(codes, shift));
     }
-    const uint32_t chroma_corner = column_term<Bytes>(quantiser, x / 2) ^ row_term<Bytes>(quantiser, line);
+    const uint32_t chroma_corner = dither_below<Bytes>(quantiser, walk.chroma_dither, line);
     Rounded u[chroma_columns];
     Rounded v[chroma_columns];
     leave_row<Bytes>(params, 1, sites + first_chroma_site, chroma_corner, 0, u);
     leave_row<Bytes>(params, 2, sites + first_chroma_site, chroma_corner, 0, v);
     if (params.out_packing == PACKING_SEMI_PLANAR) {
-        store_run(indexed(row_address(params.out[1], line), x, Bytes),
-                  pack_codes<Bytes, 4>({u[0], v[0], u[1], v[1]}, shift));
+        Rounded pairs[columns];
+        UNROLL
+        for (int i = 0; i < columns; i++)
+            pairs[i] = i % 2 ? v[i / 2] : u[i / 2];
+        store_run(sample_address<Bytes>(params.out[1], x, line), pack_codes<Bytes>(pairs, shift));
     } else {
-        store_run(indexed(row_address(params.out[1], line), x / 2, Bytes), pack_codes<Bytes>(u, shift));
-        store_run(indexed(row_address(params.out[2], line), x / 2, Bytes), pack_codes<Bytes>(v, shift));
+        store_run(sample_address<Bytes>(params.out[1], x >> 1, line), pack_codes<Bytes>(u, shift));
+        store_run(sample_address<Bytes>(params.out[2], x >> 1, line), pack_codes<Bytes>(v, shift));
     }
 }
 
-DEVICE Walk start_walk(const ColourParams &params, const ChromaSamples &above, const ChromaSamples &first)
+DEVICE uint32_t dither_at_top(const Quantiser &quantiser, int x)
 {
-    Walk walk = {shares_of(params, above), {}};
-    step_down(params, walk, shares_of(params, first));
-    return walk;
+    return either(quantiser.bytes == 2, column_term<1>(quantiser, x) ^ row_term<1>(quantiser, 0),
+                  column_term<2>(quantiser, x) ^ row_term<2>(quantiser, 0));
+}
+
+/* `walk.own` has the chroma above the strip. */
+DEVICE void start_walk(const ColourParams &params, int x, const ChromaSamples &first, Walk &walk)
+{
+    ChromaSamples unused;
+    step_down(params, walk, first, unused);
+    walk.luma_dither = dither_at_top(params.quantiser, x);
+    walk.chroma_dither = dither_at_top(params.quantiser, x >> 1);
 }
 
 /* Does the pair of rows of chroma row `line`, given the chroma of the next. */
@@ -138,16 +146,12 @@ DEVICE void colour_rows(const ColourParams &params, int x, int line, const float
                         const ChromaSamples &next, Walk &walk)
 {
         Sites sites;
-        enter_sites(params, luma, shares_of(params, next), walk, sites);
-#ifdef STRIP_OPS
-        apply_list<STRIP_OPS>(params.ops, sites);
-#else
-        apply_ops(params, sites);
-#endif
+        enter_sites(params, luma, next, walk, sites);
+    apply_list(params, sites);
         if (params.quantiser.bytes == 1)
-            write_sites<1>(params, x, line, sites);
+            write_sites<1>(params, walk, x, line, sites);
         else
-            write_sites<2>(params, x, line, sites);
+            write_sites<2>(params, walk, x, line, sites);
 }
 
 DEVICE bool paints_border(const ColourParams &params)

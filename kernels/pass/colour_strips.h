@@ -5,14 +5,21 @@
 #include "colour.h"
 #include "halve.h"
 
-/* The lists of operations that have a variant of their own, which spends nothing on finding out what to do. */
+/* Each variant runs one list of operations, so it spends nothing on finding out what to do. Those of a kind that
+ * STRIP_MAY_LACK() can have STRIP_NO_OP in their place. An AFFINE has no offsets, and all CURVEs have one table.
+ *
+ * `enter` is the matrix of Y'CbCr with its zeros, or before a RESHAPE only scales and offsets. A RESHAPE has the usual
+ * table. After a cube, `leave` takes luma from its table of that, times its first weight. */
 #define STRIP_OPS_CONVERT COLOUR_OP_CURVE, COLOUR_OP_CLIP, COLOUR_OP_POWER
 #define STRIP_OPS_CUBE COLOUR_OP_TETRAHEDRAL
-#define STRIP_OPS_TONE COLOUR_OP_CURVE, COLOUR_OP_AFFINE, COLOUR_OP_INTO_GAMUT, COLOUR_OP_TONE, COLOUR_OP_POWER
-#define STRIP_OPS_DOLBY COLOUR_OP_RESHAPE_USUAL, COLOUR_OP_CLIP, STRIP_OPS_TONE
+#define STRIP_OPS_TONE \
+    COLOUR_OP_CURVE, COLOUR_OP_LUMA_GAIN, COLOUR_OP_AFFINE, COLOUR_OP_INTO_GAMUT, COLOUR_OP_TONE, COLOUR_OP_POWER
+#define STRIP_OPS_DOLBY COLOUR_OP_RESHAPE, COLOUR_OP_CLIP, STRIP_OPS_TONE
 #define STRIP_OPS_INTENSITY                                                                                        \
     COLOUR_OP_CURVE, COLOUR_OP_CLIP, COLOUR_OP_OCTAVE_CURVE, COLOUR_OP_TONE_INTENSITY, COLOUR_OP_CURVE, COLOUR_OP_AFFINE, \
         COLOUR_OP_INTO_GAMUT, COLOUR_OP_BELOW_WHITE, COLOUR_OP_POWER
+#define STRIP_MAY_LACK(kind) ((kind) == COLOUR_OP_LUMA_GAIN || (kind) == COLOUR_OP_INTO_GAMUT)
+#define STRIP_NO_OP (-1)
 
 typedef struct StripParams {
     ColourParams colour; /* its width is a multiple of COLOUR_COLUMNS, and its height is twice its chroma's */

@@ -8,9 +8,6 @@
 #define HALVED_ROWS HALVE_ROWS(TAPS, SAMPLE_BYTES)
 #endif
 
-#ifndef INSIDE
-#define INSIDE 0
-#endif
 namespace halving {
 
 static constexpr int run = HALVE_RUN;
@@ -42,18 +39,10 @@ DEVICE void filter_down(const HalveJob &job, uint32_t mask, int first, int top, 
 {
     const DeviceAddress column = job.source.address + first * SAMPLE_BYTES;
     Run<SAMPLE_BYTES, run> runs[lines];
-    const int first_row = 2 * top - reach;
-    if (INSIDE && first_row >= 0 && first_row + lines <= 2 * job.target.rows) {
-        const DeviceAddress start = column + int64_t{first_row} * job.source.pitch;
-        UNROLL
-        for (int line = 0; line < lines; line++)
-            runs[line] = load_run<SAMPLE_BYTES, run>(start + int64_t{line} * job.source.pitch);
-    } else {
         UNROLL
         for (int line = 0; line < lines; line++)
             runs[line] =
                 load_run<SAMPLE_BYTES, run>(column + int64_t{row_of_line(top, line, job.target.rows)} * job.source.pitch);
-    }
     UNROLL
     for (int line = 0; line < lines; line++) {
         UNROLL

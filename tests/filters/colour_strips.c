@@ -52,10 +52,11 @@ TEST(each_list_of_operations_matches_the_general_kernel)
         AVFrame *sdr = tag_sdr(noise_frame(*format, 36, 22, 1), AVCOL_SPC_BT709, AVCOL_RANGE_MPEG);
         check_like_general("colour_strips_convert", "colorspace_cuvf=bt2020:iall=bt709", sdr);
         check_like_general("colour_strips_cube", cube, sdr);
-        check_like_general("colour_strips", text("%s:interp=trilinear", cube), sdr);
+        check_like_general("colour_strips_cube", cube, tag_sdr(copy_frame(sdr), AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG));
         AVFrame *hdr = tag_hdr(sdr, AVCOL_TRC_SMPTE2084);
         check_like_general("colour_strips_intensity", "tonemap_cuvf=tonemap_mode=itp", hdr);
-        check_like_general("colour_strips", "tonemap_cuvf=t=hlg:peak_nits=4000", hdr);
+        check_like_general("colour_strips_tone", "tonemap_cuvf=gamut=clip", hdr);
+        check_like_general("colour_strips_tone", "tonemap_cuvf", tag_hdr(copy_frame(hdr), AVCOL_TRC_ARIB_STD_B67));
         EACH(to, formats)
             check_like_general("colour_strips_tone", text("tonemap_cuvf=format=%s", *to), hdr);
     }
@@ -97,7 +98,6 @@ TEST(tone_mapping_matches_the_reference)
     EACH(format, formats) {
         check_against_reference("colour_strips_tone", in, "96x50", *format, "max");
         check_against_reference("colour_strips_intensity", in, "96x50", *format, "itp");
-        check_against_reference("colour_strips", in, "96x50", *format, "lum");
     }
 }
 
@@ -111,7 +111,7 @@ TEST(halving_in_the_same_launch_matches_the_reference)
         AVFrame *in = tag_hdr(noise_frame("p010", 2 * (*size)[0], 2 * (*size)[1], 4), AVCOL_TRC_SMPTE2084);
         in->chroma_location = sitings[(size - sizes) % 2];
         check_against_reference("colour_halved_tone", in, half, formats[(size - sizes) % 4], "max");
-        check_against_reference("colour_halved", tag_hdr(in, AVCOL_TRC_ARIB_STD_B67), half, "nv12", "max");
+        check_against_reference("colour_halved", tag_hdr(in, AVCOL_TRC_ARIB_STD_B67), half, "nv12", "lum");
     }
 }
 

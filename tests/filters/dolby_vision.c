@@ -94,7 +94,7 @@ TEST(the_kernel_for_aligned_video_reshapes_alike)
     CHECK(!is_emulated() || emulator_count("colour_strips_dolby"));
     av_dovi_get_mapping(metadata_of(in))->curves[1] = av_dovi_get_mapping(metadata_of(in))->curves[0];
     check_against_reference(filtered("tonemap_cuvf=dither=none", in), in, metadata_of(in));
-    CHECK(!is_emulated() || emulator_count("colour_strips"));
+    CHECK(!is_emulated() || emulator_count("colour_420_every_op"));
 }
 
 TEST(pieces_of_both_kinds_in_any_component)
