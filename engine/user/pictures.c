@@ -59,15 +59,37 @@ static bool needs_no_interpolation(const Axis *in, const Axis *out)
 }
 
 /* A tile's address is worked out in 32 bits. */
-static bool suits_tiles(const Image *image)
+static bool plane_suits_tiles(const Component *component, int step)
 {
-    const SampleGrid *luma = &image->components[0].grid;
-    const SampleGrid *u = &image->components[1].grid;
-    const int bytes = image->layout.bytes;
-    const int64_t rows = image->components[0].y.count;
-    return image->layout.chroma_shift_x && image->layout.chroma_shift_y && !image->layout.has_alpha &&
-           u->step == 2 * bytes && image->components[2].grid.address == u->address + bytes && grid_is_aligned(luma) &&
-           grid_is_aligned(u) && FFMIN(luma->pitch, u->pitch) > 0 && FFMAX(luma->pitch, u->pitch) * rows <= INT32_MAX;
+    const SampleGrid *grid = &component->grid;
+    return grid->step == step && grid_is_aligned_to(grid, step * CUVF_TILE_WIDTH / component->x.spacing) &&
+           grid->pitch > 0 && (int64_t)grid->pitch * component->y.count <= INT32_MAX;
+}
+
+static bool suits_tiles(const Image *image, int tiles)
+{
+    const Layout *layout = &image->layout;
+    const Component *u = &image->components[1];
+    const Component *v = &image->components[2];
+    const int bytes = layout->bytes;
+    if (layout->has_alpha || layout->chroma_shift_x > 1 || layout->chroma_shift_y > layout->chroma_shift_x ||
+        !plane_suits_tiles(&image->components[0], bytes))
+        return false;
+    const bool semi_planar =
+        layout->chroma_shift_x && plane_suits_tiles(u, 2 * bytes) && v->grid.address == u->grid.address + bytes;
+    if (tiles == CUVF_TILES_SEMI_PLANAR_420)
+        return semi_planar && layout->chroma_shift_y;
+    return semi_planar || (plane_suits_tiles(u, bytes) && plane_suits_tiles(v, bytes));
+}
+
+void choose_tiles(CuvfFrame *frame, const Image *first, const Image *output, int tiles)
+{
+    const CuvfPicture *in = frame->in;
+    const CuvfPicture *out = &frame->out;
+    frame->tiled = suits_tiles(first, tiles) && suits_tiles(output, tiles) && in->coding.reads_nearest &&
+                   in->coding.chroma_shift_x == out->coding.chroma_shift_x &&
+                   in->coding.chroma_shift_y == out->coding.chroma_shift_y && in->depth == out->depth &&
+                   in->width >= out->width && in->height >= out->height;
 }
 
 int describe_input(CuvfPicture *picture, const Image *input, const Image *first, const Image *output, int level,
@@ -91,15 +113,13 @@ int describe_pictures(CuvfFrame *frame, const Image *inputs, const Image *output
     int status = level == CUVF_LEVEL_RAW ? 0 : set_encoding(&out->coding, output, working, log);
     for (int i = 0; status >= 0 && i < frame->inputs; i++)
         status = describe_input(&frame->in[i], &inputs[i], inputs, output, level, log);
-    const CuvfPicture *in = frame->in;
-    frame->tiled = level != CUVF_LEVEL_RAW && suits_tiles(inputs) && suits_tiles(output) && in->coding.reads_nearest &&
-                   in->depth == out->depth && in->width >= out->width && in->height >= out->height;
     return status;
 }
 
 GpuGrid grid_for_pictures(const CuvfFrame *frame, int level, int block_width, int block_height)
 {
     const CuvfPlane *plane = &frame->out.plane[level == CUVF_LEVEL_RAW ? 0 : 1];
-    return (GpuGrid){blocks_for(plane->width, block_width * (frame->tiled ? CUVF_TILE_BLOCKS : 1)),
-                     blocks_for(plane->height, block_height), block_width, block_height};
+    const int columns = frame->tiled ? CUVF_TILE_WIDTH >> frame->out.coding.chroma_shift_x : 1;
+    return (GpuGrid){blocks_for(plane->width, block_width * columns), blocks_for(plane->height, block_height),
+                     block_width, block_height};
 }

@@ -12,4 +12,7 @@ int describe_pictures(CuvfFrame *frame, const Image *inputs, const Image *output
 int describe_input(CuvfPicture *picture, const Image *input, const Image *first, const Image *output, int level,
                    void *log);
 
+/* Has a per-pixel function work in tiles, if the described pictures are among its `tiles`. */
+void choose_tiles(CuvfFrame *frame, const Image *first, const Image *output, int tiles);
+
 GpuGrid grid_for_pictures(const CuvfFrame *frame, int level, int block_width, int block_height);

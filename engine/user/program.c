@@ -126,7 +126,9 @@ static int check_entry(const Loader *loader)
         return FILTER_ERROR(loader->filter, "Kernel %s must begin with CUVF_PIXEL_RGB, CUVF_PIXEL_YUV or CUVF_KERNEL.",
                             name);
     program->level = entry.level;
-    return 0;
+    program->tiles = CUVF_TILES_SEMI_PLANAR_420;
+    const int size = read_variable(loader, "cuvf_tiles_", name, &program->tiles, sizeof(program->tiles));
+    return FFMIN(size, 0);
 }
 
 static int read_declarations(const Loader *loader)

@@ -18,6 +18,7 @@ KERNEL_OFFSET(Arguments, params, 1848)
 typedef struct Program {
     UserModule module;
     int level;
+    int tiles;              /* the formats that it can take in tiles */
     GpuBuffer history;      /* the module's variable, which a kernel built for 0.1.0 lacks */
     Fields params, results; /* with their defaults */
     int needed_inputs;

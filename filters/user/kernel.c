@@ -178,6 +178,8 @@ static int launch(Kernel *self, Turn *turn, const AVFrame *output)
     if (status < 0 || (status = prepare_buffers(self, &arguments.frame)) < 0 ||
         (self->gpu.earlier && (status = write_history(self, turn, &out)) < 0))
         return status;
+    if (program->level != CUVF_LEVEL_RAW)
+        choose_tiles(&arguments.frame, inputs, &out, program->tiles);
     const GpuGrid grid = grid_for_pictures(&arguments.frame, program->level, self->block[0], self->block[1]);
     if ((status = user_module_launch(&program->module, stream, grid, &arguments)) < 0 || !program->results.count)
         return status;

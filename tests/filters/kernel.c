@@ -49,6 +49,44 @@ TEST(matrix_range_and_siting_are_honoured)
     }
 }
 
+static bool is_tiled(const char *entry, AVFrame *in)
+{
+    return sample(filtered(test_kernel("pixels", text("entry=%s", entry)), in), 0, 0, 0) == 235;
+}
+
+TEST(only_kernels_that_know_planar_tiles_get_them)
+{
+    static const char *const formats[] = {"nv12", "yuv420p", "yuv444p"};
+    EACH(format, formats) {
+        trying("%s", *format);
+        AVFrame *in = to_gpu(noise_frame(*format, 16, 4, 1));
+        CHECK(is_tiled("white_in_tiles", in));
+        CHECK_EQUAL(is_tiled("old_white_in_tiles", in), format == formats);
+        in->crop_left = 2;
+        CHECK(!is_tiled("white_in_tiles", in));
+    }
+}
+
+/* A crop that starts two pixels in is not aligned, so its pixels are taken block by block. */
+TEST(tiles_give_the_same_codes_as_single_blocks)
+{
+    static const char *const formats[][2] = {
+        {"nv12", "nv12"},       {"yuv420p", "yuv420p"},     {"yuv420p", "nv12"},   {"p010", "yuv420p10"},
+        {"yuv420p10", "p010"},  {"yuv422p", "nv16"},        {"p210", "yuv422p10"}, {"yuv422p10", "yuv422p10"},
+        {"yuv444p", "yuv444p"}, {"yuv444p16", "yuv444p16"}, {"yuv444p", "yuv420p"}};
+    EACH(pair, formats) {
+        if (!is_native((*pair)[0]) || !is_native((*pair)[1]))
+            continue;
+        trying("%s to %s", (*pair)[0], (*pair)[1]);
+        AVFrame *wider = noise_frame((*pair)[0], 277, 5, 1);
+        wider->chroma_location = AVCHROMA_LOC_CENTER;
+        AVFrame *cropped = to_gpu(wider);
+        cropped->crop_left = 2;
+        const char *graph = sample_kernel("sepia", text("params=strength=0.4:format=%s", (*pair)[1]));
+        CHECK_FRAMES(filtered(graph, to_gpu(filtered("crop=275:5:2:0:exact=1", wider))), filtered(graph, cropped), 0);
+    }
+}
+
 TEST(sepia_agrees_with_colorchannelmixer)
 {
     const AVFrame *in = scene_frame("bgr0", 64, 36, 1);

@@ -54,4 +54,7 @@ static double time_start(const Setup *setup)
 BENCH_CASES({"kernel-start", "nv12", .time_ours = time_start, .must_microseconds = 50000, .frames_read = 1,
              .frames_written = 1},
             {"kernel-sepia", "nv12", sepia, .must_floor = 2}, {"kernel-sepia-p010", "p010", sepia},
-            {"kernel-sepia-yuv420p", "yuv420p", sepia})
+            {"kernel-sepia-yuv420p", "yuv420p", sepia, .must_floor = 2},
+            {"kernel-sepia-yuv420p10", "yuv420p10", sepia, .must_floor = 2},
+            {"kernel-sepia-yuv422p10", "yuv422p10", sepia, .must_floor = 2},
+            {"kernel-sepia-yuv444p", "yuv444p", sepia, .must_floor = 2})
