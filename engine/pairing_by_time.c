@@ -159,6 +159,8 @@ static int next(GpuFilter *gpu, Cue *cue)
     if (timeline->first_was_shown)
         av_frame_remove_side_data(gpu->inputs[0].current, AV_FRAME_DATA_A53_CC);
     timeline->first_was_shown = true;
+    if (gpu->filter.as_stock && STOCK_ENABLES_BY_ANY_INPUT)
+        gpu->inputs[0].disabled = leader->disabled;
 
     const AVRational time_base = gpu->link.time_base;
     const int64_t duration = rescale(frame_get_duration(leader->current), leader->time_base, time_base);

@@ -36,6 +36,9 @@
 #define STOCK_READS_COLOUR_TAGS (LIBAVFILTER_VERSION_MAJOR >= 10)
 #define STOCK_PRINTS_EXACT_TIMES (LIBAVFILTER_VERSION_MAJOR >= 10)
 
+/* Before FFmpeg 7.0, the frames of any input decide enable=, which shows once the first input has ended. */
+#define STOCK_ENABLES_BY_ANY_INPUT (LIBAVFILTER_VERSION_MAJOR < 10)
+
 /* Before FFmpeg 7.1, a filter that pairs frames by time does not say when its output ends. */
 #define STOCK_TIMES_PAIRED_END (avfilter_version() >= AV_VERSION_INT(10, 4, 0))
 

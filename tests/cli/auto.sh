@@ -237,6 +237,10 @@ test_a_short_second_input_ends_the_output_as_in_stock() {
     same_as_stock -f lavfi -i testsrc2=64x48:d=0.16 -f lavfi -i color=red:16x16:r=30 -lavfi overlay=shortest=1,fps=25
 }
 
+test_enable_acts_as_in_stock_under_a_longer_second_input() {
+    same_as_stock -f lavfi -i color=black:64x48:r=10:d=0.4 -f lavfi -i color=white:32x32:r=10:d=0.8 -lavfi "overlay=enable='mod(n,2)'"
+}
+
 lines_of() { "$@" -v info -f null - 2>&1 | sed -n 's/ @ 0x[0-9a-f]*//; /^\[\(Parsed_\)\?\(.*detect\|scdet\|idet\|psnr\|ssim\)/p'; }
 
 warnings_of() { "$@" -v warning -f null - 2>&1 | sed 's/ @ 0x[0-9a-f]*//'; }
