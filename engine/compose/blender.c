@@ -7,6 +7,7 @@
 #include "pieces.h"
 #include "plugin/frames.h"
 #include "video/transfer.h"
+#include "wide_blend.h"
 
 DECLARE_GPU_KERNEL(blend_444);
 DECLARE_GPU_KERNEL(blend_422);
@@ -163,6 +164,8 @@ static int launch(GpuStream *stream, const Layer *layer, Rect area, const Side *
     const int status = set_colours(&params, overlay, main, stream->log);
     if (status < 0)
         return status;
+    if (wide_blend_suits(&params, &overlay->image, &main->image))
+        return wide_blend_launch(stream, &params, &overlay->image, &main->image);
 
     static const GpuKernel *const kernels[] = {&GPU_KERNEL(blend_444), &GPU_KERNEL(blend_422), &GPU_KERNEL(blend_420)};
     const GpuGrid grid = {blocks_for(area.width, BLEND_THREADS_X - (params.cosited_x ? BLEND_SPARE_THREADS : 0)),

@@ -10,4 +10,5 @@ library_sources += files(
   'transition_mixes.c',
   'transition_pieces.c',
   'transition_shapes.c',
+  'wide_blend.c',
 )

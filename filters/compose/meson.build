@@ -11,4 +11,4 @@ filter_tests += files(
   root / 'tests/filters/xfade.c',
   root / 'tests/reference/overlay.c',
 )
-bench_cases += files(root / 'tools/bench/cases/compose.c')
+bench_cases += files(root / 'tools/bench/cases/overlay.c', root / 'tools/bench/cases/compose.c')

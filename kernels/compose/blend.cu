@@ -2,24 +2,13 @@
  *
  * Most overlays are small, so the time is that of one thread. It therefore has only one column of two pixels, starts
  * all its loads at once, and gets its neighbours' pixels by shuffles. */
-#include "blend.h"
+#include "blend_light.cuh"
 #include "kernels/lib/samples.cuh"
 
 static constexpr int rows = BLEND_ROWS;
 static constexpr int chroma_rows = rows >> CHROMA_SHIFT_Y;
 /* Two threads that share a chroma sample take one of its components each. */
 static constexpr int chroma_components = 2 >> CHROMA_SHIFT_X;
-static constexpr int alpha = 3;
-/* Keeps a divisor or a logarithm's argument off zero. */
-static constexpr float tiny = 1e-12F;
-
-template <int Count, typename Visit>
-DEVICE void each(Visit visit)
-{
-    UNROLL
-    for (int i = 0; i < Count; i++)
-        visit(i);
-}
 
 DEVICE DeviceAddress sample_at(const SampleGrid &grid, int x, int y)
 {
@@ -82,71 +71,15 @@ DEVICE bool is_visible(const BlendParams &params, const Floats4 (&pixels)[Count]
     return alphas || (params.premultiplied && colours);
 }
 
-DEVICE float weighed(const float *weights, const float *pixel)
-{
-    return weights[0] * pixel[0] + weights[1] * pixel[1] + weights[2] * pixel[2];
-}
-
-/* ST 2084 */
-DEVICE float pq_signal(float light)
-{
-    const float power = fast_power(saturate(light), 2610.0F / 16384);
-    return fast_power((3424 + 77216 * power) * fast_reciprocal(4096 + 76544 * power), 2523.0F / 32);
-}
-
-/* BT.2100 */
-DEVICE float hlg_signal(float light)
-{
-    const float low = fast_sqrt(3 * light);
-    const float high = 0.12395743F * fast_log2(12 * light - 0.28466892F) + 0.55991073F;
-    return light <= 1.0F / 12 ? low : high;
-}
-
-DEVICE float sdr_signal(const BlendLight &curve, float light)
-{
-    const float curved = (1 + curve.offset) * fast_power(light, fast_reciprocal(curve.gamma)) - curve.offset;
-    return light < curve.knee ? light * curve.slope : curved;
-}
-
-DEVICE float sdr_light(const BlendLight &curve, float signal)
-{
-    const float straight = signal * fast_reciprocal(curve.slope);
-    const float curved = fast_power((signal + curve.offset) * fast_reciprocal(1 + curve.offset), curve.gamma);
-    return signal < curve.knee * curve.slope ? straight : curved;
-}
-
-template <int Count>
-DEVICE void convert_light(const BlendLight &light, bool premultiplied, Floats4 (&pixels)[Count])
-{
-    each<Count>([&](int row) {
-        float *pixel = pixels[row].value;
-        const float straighten = premultiplied ? fast_reciprocal(larger(pixel[alpha], tiny)) : 1;
-        float linear[3];
-        each<3>([&](int i) { linear[i] = sdr_light(light, saturate(weighed(light.to_rgb[i], pixel) * straighten)); });
-        each<3>([&](int i) { pixel[i] = weighed(light.primaries[i], linear); });
-    });
-    const auto component = [&](int i) -> float & { return pixels[i / 3].value[i % 3]; };
-    if (light.encoding == BLEND_TO_PQ) {
-        each<3 * Count>([&](int i) { component(i) = pq_signal(component(i)); });
-    } else if (light.encoding == BLEND_TO_SDR) {
-        each<3 * Count>([&](int i) { component(i) = sdr_signal(light, saturate(component(i))); });
-    } else {
-        each<Count>([&](int row) {
-            /* Undoes the system gamma of 1.2. */
-            float *pixel = pixels[row].value;
-            const float gain = fast_power(larger(weighed(light.luminance, pixel), tiny), -1.0F / 6);
-            each<3>([&](int i) { pixel[i] = hlg_signal(saturate(pixel[i] * gain)); });
-        });
-    }
-}
-
 /* Leaves each pixel in the main picture's components, times its alpha. */
 template <int Count>
 DEVICE void convert_overlay(const BlendParams &params, Floats4 (&pixels)[Count])
 {
     const bool through_light = params.light.encoding != BLEND_KEEP_SIGNAL;
-    if (through_light)
-        convert_light(params.light, params.premultiplied, pixels);
+    if (through_light) {
+        decode_light<false>(params.light, params.premultiplied, pixels);
+        encode_light(params.light, pixels, [](float light) { return pq_signal(light); });
+    }
     each<Count>([&](int row) {
         const Floats4 given = pixels[row];
         const float cover = given.value[alpha] * params.opacity;

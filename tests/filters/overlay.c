@@ -5,6 +5,7 @@
 #include <libavfilter/buffersrc.h>
 #include <libavutil/hwcontext.h>
 
+#include "engine/compose/wide_blend.h"
 #include "plugin/frames.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
@@ -39,12 +40,31 @@ static AVFrame *logo(const char *format, int width, int height)
     return frame;
 }
 
+/* With the kernel for large overlays, wherever the formats allow it. */
+static AVFrame *overlaid_wide(const char *arguments, const AVFrame *main, AVFrame *overlay)
+{
+    const int least = wide_blend_least_pixels;
+    wide_blend_least_pixels = 0;
+    AVFrame *out = overlaid(arguments, main, overlay);
+    wide_blend_least_pixels = least;
+    return out;
+}
+
+static void check_exactly(const char *arguments, const AVFrame *main, AVFrame *overlay, const AVFrame *expected)
+{
+    CHECK_FRAMES(overlaid(arguments, main, overlay), expected, 0);
+    CHECK_FRAMES(overlaid_wide(arguments, main, overlay), expected, 0);
+}
+
 static void check_against_reference(const AVFrame *main, AVFrame *overlay, Placing placing)
 {
     const char *arguments = text("%d:%d:opacity=%g:alpha=%s", placing.x, placing.y, placing.opacity,
                                  placing.premultiplied ? "premultiplied" : "straight");
     trying("%s over %s, %s", av_get_pix_fmt_name(overlay->format), av_get_pix_fmt_name(main->format), arguments);
-    CHECK_FRAMES(overlaid(arguments, main, overlay), reference_overlay(main, overlay, placing), 1);
+    const AVFrame *expected = reference_overlay(main, overlay, placing);
+    CHECK_FRAMES(overlaid(arguments, main, overlay), expected, 1);
+    if (av_pix_fmt_desc_get(main->format)->log2_chroma_h)
+        CHECK_FRAMES(overlaid_wide(arguments, main, overlay), expected, 1);
 }
 
 TEST(any_format_over_any_format)
@@ -104,9 +124,9 @@ TEST(half_transparent_white_over_black)
                          with_alpha(flat_frame("yuva420p", 16, 8, 235, 128, 128), 128)};
     const AVFrame *grey = flat_frame("nv12", 16, 8, 126, 128, 128);
     EACH(white, whites) {
-        CHECK_FRAMES(overlaid("0", black, *white), grey, 0);
+        check_exactly("0", black, *white, grey);
         AVFrame *weighed = premultiplied(*white);
-        CHECK_FRAMES(overlaid("alpha=premultiplied", black, weighed), grey, 0);
+        check_exactly("alpha=premultiplied", black, weighed, grey);
 #if FRAMES_HAVE_ALPHA_MODE
         if (avutil_version() < FRAME_ALPHA_MODE_VERSION)
             continue;
@@ -124,15 +144,80 @@ TEST(graphics_are_converted_to_hdr_and_wide_primaries)
     } cases[] = {{AVCOL_TRC_SMPTE2084, 573}, {AVCOL_TRC_ARIB_STD_B67, 721}, {AVCOL_TRC_BT2020_10, 940}};
     EACH(c, cases) {
         AVFrame *main = tag_hdr(scene_frame("p010", 40, 16, 1), c->transfer);
-        CHECK_FRAMES(overlaid("0", main, flat_frame("bgra", 40, 16, 255, 255, 255)),
-                     flat_frame("p010", 40, 16, c->white, 512, 512), 0);
-        CHECK_FRAMES(overlaid("0", main, flat_frame("nv12", 40, 16, 16, 128, 128)),
-                     flat_frame("p010", 40, 16, 64, 512, 512), 0);
+        check_exactly("0", main, flat_frame("bgra", 40, 16, 255, 255, 255),
+                      flat_frame("p010", 40, 16, c->white, 512, 512));
+        check_exactly("0", main, flat_frame("nv12", 40, 16, 16, 128, 128), flat_frame("p010", 40, 16, 64, 512, 512));
         check_against_reference(main, logo("rgba", 27, 9), (Placing){6, 4, 1});
         check_against_reference(main, premultiplied(logo("rgba", 27, 9)), (Placing){6, 4, 0.8, true});
         check_against_reference(main, scene_frame("yuva420p", 27, 9, 2), (Placing){6, 4, 1});
         check_against_reference(main, tag_hdr(scene_frame("p010", 27, 9, 2), c->transfer), (Placing){6, 4, 0.5});
     }
+}
+
+/* Wider than a warp's tiles. At multiples of 8 the overlay is read by vectors, and elsewhere sample by sample. */
+TEST(large_overlays_match_the_reference_at_every_alignment)
+{
+    static const char *const mains[] = {"nv12", "yuv420p", "p010", "yuv420p10"};
+    static const char *const overlays[] = {"rgba", "abgr", "yuva420p", "nv12", "p010", "yuva420p10", "yuva444p10"};
+    static const int places[][2] = {{0, 0}, {-16, -2}, {8, 2}, {4, 0}, {-10, 2}};
+    int turn = 0;
+    EACH(format, mains) {
+        if (!is_native(*format))
+            continue;
+        const size_t mark = resource_mark();
+        AVFrame *main = tag_sdr(noise_frame(*format, 283, 7, 1), AVCOL_SPC_BT709, AVCOL_RANGE_MPEG);
+        EACH(overlay, overlays) {
+            for (int i = 0; i < 3; i++, turn++) {
+                const int *place = places[turn % 5];
+                main->chroma_location = i == 2 ? AVCHROMA_LOC_TOPLEFT : AVCHROMA_LOC_LEFT;
+                check_against_reference(main, logo(*overlay, turn % 2 ? 269 : 304, 5 + i),
+                                        (Placing){place[0], place[1], turn % 4 ? 1 : 0.7});
+            }
+        }
+        release_since(mark);
+    }
+}
+
+TEST(a_large_overlay_leaves_flat_pictures_flat_and_clear_parts_alone)
+{
+    static const char *const formats[][2] = {{"nv12", "rgba"}, {"yuv420p", "yuva420p"}, {"p010", "bgra"}};
+    EACH(pair, formats) {
+        trying("%s over %s", (*pair)[1], (*pair)[0]);
+        AVFrame *flat = flat_frame((*pair)[0], 267, 4, 101, 90, 171);
+        AVFrame *noise = noise_frame((*pair)[0], 267, 4, 1);
+        if (pair == formats + 2) {
+            tag_hdr(flat, AVCOL_TRC_SMPTE2084);
+            tag_hdr(noise, AVCOL_TRC_SMPTE2084);
+        }
+        const AVFrame *out =
+            overlaid_wide("opacity=0.5", flat, with_alpha(flat_frame((*pair)[1], 267, 4, 200, 31, 80), 255));
+        CHECK_FRAMES(
+            out, flat_frame((*pair)[0], 267, 4, sample(out, 0, 0, 0), sample(out, 1, 0, 0), sample(out, 2, 0, 0)), 0);
+
+        AVFrame *clear = with_alpha(noise_frame((*pair)[1], 267, 4, 2), 0);
+        CHECK_FRAMES(overlaid_wide("0", noise, clear), noise, 0);
+        /* The last pixel of one warp counts for the first chroma sample of the next. */
+        set_sample(clear, 3, 247, 1, 255);
+        check_against_reference(noise, clear, (Placing){0, 0, 1});
+    }
+}
+
+TEST(every_shade_of_graphics_lands_on_its_pq_code)
+{
+    AVFrame *shades = with_alpha(new_frame("rgba", 256, 8), 255);
+    for (int c = 0; c < 3; c++) {
+        EACH_SAMPLE(shades, c, x, y)
+            set_sample(shades, c, x, y, y / 2 == c || y / 2 == 3 ? x : 0);
+    }
+    const AVFrame *main = tag_hdr(new_frame("p010", 256, 8), AVCOL_TRC_SMPTE2084);
+    const AVFrame *expected = reference_overlay(main, shades, (Placing){0, 0, 1});
+    const AVFrame *out = overlaid_wide("0", main, shades);
+    CHECK_FRAMES(out, expected, 1);
+    /* An error of 0.04 codes can make at most that share of them round the other way. */
+    int missed = 0;
+    EACH_SAMPLE(out, 0, x, y)
+        missed += sample(out, 0, x, y) != sample(expected, 0, x, y);
+    CHECK(missed <= 0.04 * 256 * 8);
 }
 
 TEST(hdr_is_tone_mapped_over_sdr)

@@ -2,11 +2,6 @@
 
 #include "tools/bench/bench.h"
 
-#define STILL(size, format) "null[m];color=red@0.5:" size ":r=25:d=0.04,format=" format
-#define OVER "[l];[m][l]"
-#define LOGO STILL("400x200", "rgba") OVER "overlay_cuvf=W-w-40:40"
-#define STOCK_LOGO STILL("400x200", "yuva420p") ",hwupload" OVER "overlay_cuda=W-w-40:40"
-
 /* Each input is some frames ahead of the first, so that all are different and none comes from the L2 cache. */
 #define AHEAD(n) "[" #n "a]trim=start_frame=" #n ",setpts=PTS-STARTPTS[" #n "b];"
 #define TWO "split[0b][8a];" AHEAD(8) "[0b][8b]"
@@ -20,23 +15,18 @@
     .must_floor = 1.4, .frames_read = (across) * (down), .frames_written = (across) * (down), .columns = (across), \
     .rows = (down)
 
-static char subtitle[256], whole[256], scaled_grid[2048];
+static char scaled_grid[2048];
 
 /* A case's frames are made before any of its graphs. */
 static int fit_graphs(AVFrame *frame)
 {
     const int width = frame->width;
     const int height = frame->height;
-    snprintf(subtitle, sizeof(subtitle), STILL("%dx%d", "rgba") ",pad=%d:%d:-1:oh*0.88:black@0" OVER "overlay_cuvf",
-             width * 5 / 12, height * 5 / 108, width, height);
-    snprintf(whole, sizeof(whole), STILL("%dx%d", "rgba") OVER "overlay_cuvf", width, height);
     snprintf(scaled_grid, sizeof(scaled_grid), SIXTEEN "xstack_cuvf=grid=4x4:grid_tile_size=%dx%d", width / 2,
              height / 2);
     return 0;
 }
 
-#define SUBTITLE subtitle, .decorate = fit_graphs
-#define WHOLE whole, .decorate = fit_graphs
 #define SCALED_GRID                                                                                             \
     scaled_grid, .decorate = fit_graphs, .must_floor = 4, .frames_read = 16, .frames_written = 4, .columns = 2, \
                  .rows = 2
@@ -49,23 +39,19 @@ static int fit_graphs(AVFrame *frame)
         "xfade-" kind "-nv12", "nv12", XFADE(kind ":offset=-24", read) \
     }
 
-BENCH_CASES(
-    {"overlay-logo-nv12", "nv12", LOGO, .must_floor = 0.5, .writable = true},
-    {"overlay-logo-p010", "p010", LOGO, .must_floor = 0.5, .writable = true},
-    {"overlay-logo-yuv420p", "yuv420p", LOGO, STOCK_LOGO, .writable = true},
-    {"overlay-subtitle-nv12", "nv12", SUBTITLE, .must_floor = 0.5, .writable = true},
-    {"overlay-subtitle-p010", "p010", SUBTITLE, .must_floor = 0.5, .writable = true},
-    {"overlay-whole-nv12", "nv12", WHOLE, .writable = true}, {"overlay-whole-p010", "p010", WHOLE, .writable = true},
-    {"hstack-nv12", "nv12", TWO "hstack_cuvf", TILES(2, 1)}, {"hstack-p010", "p010", TWO "hstack_cuvf", TILES(2, 1)},
-    {"vstack-nv12", "nv12", TWO "vstack_cuvf", TILES(1, 2)}, {"vstack-p010", "p010", TWO "vstack_cuvf", TILES(1, 2)},
-    {"xstack-nv12", "nv12", FOUR "xstack_cuvf=grid=2x2", TILES(2, 2)},
-    {"xstack-p010", "p010", FOUR "xstack_cuvf=grid=2x2", TILES(2, 2)}, {"xstack-16-nv12", "nv12", SCALED_GRID},
-    {"xstack-16-p010", "p010", SCALED_GRID},
-    {"xfade-fade-nv12", "nv12", XFADE("fade", 2), .vulkan_peer = TRANSITION("xfade_vulkan", "fade")},
-    {"xfade-fade-p010", "p010", XFADE("fade", 2)}, MIDWAY("dissolve", 2), MIDWAY("slideleft", 1), MIDWAY("wipetl", 1),
-    MIDWAY("diagtl", 2), MIDWAY("circleopen", 2), MIDWAY("circlecrop", 1), MIDWAY("radial", 2), MIDWAY("fadefast", 2),
-    MIDWAY("distance", 2), MIDWAY("hblur", 2), MIDWAY("pixelize", 2), MIDWAY("squeezev", 1), MIDWAY("zoomin", 2),
-    {"xfade-circleopen-p010", "p010", XFADE("circleopen:offset=-24", 2)},
-    {"xfade-custom-nv12", "nv12",
-     TRANSITION("xfade_cuvf", "custom:offset=-24:expr='st(0,P*P*(3-2*P));if(gt(X/W,ld(0)),B,A)'"), .frames_read = 2,
-     .frames_written = 1})
+BENCH_CASES({"hstack-nv12", "nv12", TWO "hstack_cuvf", TILES(2, 1)},
+            {"hstack-p010", "p010", TWO "hstack_cuvf", TILES(2, 1)},
+            {"vstack-nv12", "nv12", TWO "vstack_cuvf", TILES(1, 2)},
+            {"vstack-p010", "p010", TWO "vstack_cuvf", TILES(1, 2)},
+            {"xstack-nv12", "nv12", FOUR "xstack_cuvf=grid=2x2", TILES(2, 2)},
+            {"xstack-p010", "p010", FOUR "xstack_cuvf=grid=2x2", TILES(2, 2)}, {"xstack-16-nv12", "nv12", SCALED_GRID},
+            {"xstack-16-p010", "p010", SCALED_GRID},
+            {"xfade-fade-nv12", "nv12", XFADE("fade", 2), .vulkan_peer = TRANSITION("xfade_vulkan", "fade")},
+            {"xfade-fade-p010", "p010", XFADE("fade", 2)}, MIDWAY("dissolve", 2), MIDWAY("slideleft", 1),
+            MIDWAY("wipetl", 1), MIDWAY("diagtl", 2), MIDWAY("circleopen", 2), MIDWAY("circlecrop", 1),
+            MIDWAY("radial", 2), MIDWAY("fadefast", 2), MIDWAY("distance", 2), MIDWAY("hblur", 2),
+            MIDWAY("pixelize", 2), MIDWAY("squeezev", 1), MIDWAY("zoomin", 2),
+            {"xfade-circleopen-p010", "p010", XFADE("circleopen:offset=-24", 2)},
+            {"xfade-custom-nv12", "nv12",
+             TRANSITION("xfade_cuvf", "custom:offset=-24:expr='st(0,P*P*(3-2*P));if(gt(X/W,ld(0)),B,A)'"),
+             .frames_read = 2, .frames_written = 1})
