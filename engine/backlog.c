@@ -16,7 +16,7 @@ static atomic_size_t bytes_on_gpu;
 
 size_t backlog_length(const Backlog *backlog)
 {
-    return backlog->queue ? av_fifo_can_read(backlog->queue) : 0;
+    return backlog->length;
 }
 
 static int copy_to_host(GpuStream *stream, const AVFrame *frame, AVFrame *copy)
@@ -73,8 +73,11 @@ int backlog_add(Backlog *backlog, GpuFilter *gpu, int input, AVFrame *frame, boo
     int status = backlog->queue ? 0 : AVERROR(ENOMEM);
     if (backlog_length(backlog) >= USUAL_LENGTH && frame->format == AV_PIX_FMT_CUDA && frame->hw_frames_ctx)
         status = find_room(backlog, gpu, input, &waiting);
-    if (status >= 0 && (status = av_fifo_write(backlog->queue, &waiting, 1)) >= 0)
+    if (status >= 0 && (status = av_fifo_write(backlog->queue, &waiting, 1)) >= 0) {
+        if (!backlog->length++)
+            backlog->oldest = waiting.frame;
         return 0;
+    }
     bytes_on_gpu -= waiting.counted;
     av_frame_free(&waiting.frame);
     av_buffer_unref(&waiting.home);
@@ -83,17 +86,19 @@ int backlog_add(Backlog *backlog, GpuFilter *gpu, int input, AVFrame *frame, boo
 
 const AVFrame *backlog_peek(const Backlog *backlog)
 {
-    WaitingFrame waiting = {0};
-    if (backlog_length(backlog))
-        av_fifo_peek(backlog->queue, &waiting, 1, 0);
-    return waiting.frame;
+    return backlog->oldest;
 }
 
 WaitingFrame backlog_take(Backlog *backlog)
 {
     WaitingFrame waiting = {0};
-    if (backlog_length(backlog))
-        av_fifo_read(backlog->queue, &waiting, 1);
+    WaitingFrame next = {0};
+    if (!backlog->length)
+        return waiting;
+    av_fifo_read(backlog->queue, &waiting, 1);
+    if (--backlog->length)
+        av_fifo_peek(backlog->queue, &next, 1, 0);
+    backlog->oldest = next.frame;
     if (waiting.counted)
         bytes_on_gpu -= waiting.counted;
     return waiting;

@@ -17,6 +17,8 @@ typedef struct WaitingFrame {
 /* Starts zeroed. */
 typedef struct Backlog {
     AVFifo *queue;
+    size_t length;         /* this and the next are asked for many times in each turn */
+    const AVFrame *oldest; /* or NULL */
     size_t limit;
     bool knows_limit;
 } Backlog;

@@ -8,12 +8,20 @@
 
 #include "turn.h"
 
+/* The last call of pass_merge(), since most frames bring the same passes again. The steps' sources may be gone. */
+typedef struct LastMerge {
+    Pass first, second, merged;
+    bool succeeded;
+} LastMerge;
+
 /* Starts zeroed. */
 typedef struct Fusion {
     bool enabled;
-    int logged_length; /* of the last plan that was logged */
-    Margins trim;      /* of the last merged pass that had one */
+    const GpuFilter *before; /* the filter that sends this one deferred frames */
+    int logged_length;       /* of the last plan that was logged */
+    Margins trim;            /* of the last merged pass that had one */
     bool trim_moves;
+    LastMerge last;
 } Fusion;
 
 void fusion_open(Fusion *fusion);

@@ -92,6 +92,18 @@ int frame_describe(const GpuFilter *gpu, AVFrame *frame, const AVFrame *like, co
     return status;
 }
 
+void frame_redescribe(const GpuFilter *gpu, AVFrame *frame, const Video *video)
+{
+    video_tag_frame(video, frame);
+    if (video->width == frame->width && video->height == frame->height)
+        return;
+    frame->width = video->width;
+    frame->height = video->height;
+    /* av_frame_copy_props() leaves this out, for twins too. */
+    av_frame_remove_side_data(frame, AV_FRAME_DATA_PANSCAN);
+    drop_stale_side_data(gpu, frame, side_data_depends_on_size);
+}
+
 int frame_like(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *like, const Video *video, AVFrame **frame)
 {
     *frame = filter_new_frame(&gpu->filter);

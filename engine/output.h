@@ -15,3 +15,6 @@ int frame_like(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *like, const Vid
 
 /* Gives `frame`, whose size is set, those properties. Side data that another size makes untrue is left out. */
 int frame_describe(const GpuFilter *gpu, AVFrame *frame, const AVFrame *like, const Video *video);
+
+/* The same for a frame that stands in for its own copy. It also gets the size of `video`. */
+void frame_redescribe(const GpuFilter *gpu, AVFrame *frame, const Video *video);

@@ -37,6 +37,8 @@ static void configure(GpuFilter *gpu, LinkInfo *output)
 
 static int64_t rescale(int64_t time, AVRational from, AVRational to)
 {
+    if (from.num == to.num && from.den == to.den)
+        return time;
     return av_rescale_q_rnd(time, from, to, AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);
 }
 

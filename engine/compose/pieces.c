@@ -11,11 +11,8 @@ static void narrow(Axis *from, int from_start, Axis *to, int to_start, int pixel
     from->count = to->count = count;
 }
 
-int pieces_add(MoveParams *batch, GpuStream *stream, const Image *from, int x, int y, const Image *to, Rect place)
+void pieces_cut(Image ends[2], int x, int y, Rect place)
 {
-    if (place.width <= 0 || place.height <= 0)
-        return 0;
-    Image ends[] = {*from, *to};
     for (int i = 0; i < 4; i++) {
         Component *components[] = {&ends[0].components[i], &ends[1].components[i]};
         int columns[2];
@@ -27,6 +24,14 @@ int pieces_add(MoveParams *batch, GpuStream *stream, const Image *from, int x, i
             grid->address += (int64_t)rows[end] * grid->pitch + (int64_t)columns[end] * grid->step;
         }
     }
+}
+
+int pieces_add(MoveParams *batch, GpuStream *stream, const Image *from, int x, int y, const Image *to, Rect place)
+{
+    if (place.width <= 0 || place.height <= 0)
+        return 0;
+    Image ends[] = {*from, *to};
+    pieces_cut(ends, x, y, place);
     int status = 0;
     while (status >= 0 && !move_stage_add(batch, &ends[0], &ends[1]))
         status = pieces_launch(batch, stream);

@@ -8,5 +8,8 @@
  * lacks at the far edges is left out. */
 int pieces_add(MoveParams *batch, GpuStream *stream, const Image *from, int x, int y, const Image *to, Rect place);
 
+/* Only narrows `from` and `to`, which are the two ends, to what that would copy. */
+void pieces_cut(Image ends[2], int x, int y, Rect place);
+
 /* Queues the batch and empties it. */
 int pieces_launch(MoveParams *batch, GpuStream *stream);

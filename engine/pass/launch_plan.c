@@ -11,14 +11,7 @@ int launch_plan_add(LaunchPlan *plan, const GpuKernel *kernel, GpuGrid grid, con
     Launch *launch = &plan->at[plan->count++];
     launch->kernel = kernel;
     launch->grid = grid;
+    launch->size = size;
     memcpy(launch->params, params, size);
     return 0;
-}
-
-int launch_plan_run(const LaunchPlan *plan)
-{
-    int status = 0;
-    for (const Launch *launch = plan->at; status >= 0 && launch < plan->at + plan->count; launch++)
-        status = gpu_launch(plan->stream, launch->kernel, launch->grid, launch->params);
-    return status;
 }

@@ -11,6 +11,7 @@
 typedef struct Launch {
     const GpuKernel *kernel;
     GpuGrid grid;
+    size_t size; /* of the parameters */
     _Alignas(16) uint8_t params[MAX_PARAMETER_BYTES];
 } Launch;
 
@@ -22,5 +23,3 @@ typedef struct LaunchPlan {
 
 #define PLAN_LAUNCH(plan, kernel, grid, params) launch_plan_add(plan, kernel, grid, params, sizeof(*(params)))
 int launch_plan_add(LaunchPlan *plan, const GpuKernel *kernel, GpuGrid grid, const void *params, size_t size);
-
-int launch_plan_run(const LaunchPlan *plan);

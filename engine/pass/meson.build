@@ -15,7 +15,9 @@ library_sources += files(
   'paint.c',
   'pass.c',
   'pass_plan.c',
+  'pass_run.c',
   'plane_stage.c',
+  'replay.c',
   'rgb_stage.c',
 )
 filter_tests += files(
@@ -23,6 +25,7 @@ filter_tests += files(
   root / 'tests/filters/fusion_chains.c',
   root / 'tests/filters/pass_plan.c',
   root / 'tests/filters/placing.c',
+  root / 'tests/filters/replay.c',
   root / 'tests/reference/chain.c',
   root / 'tests/support/fusion.c',
 )

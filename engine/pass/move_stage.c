@@ -59,6 +59,11 @@ bool move_stage_add(MoveParams *params, const Image *in, const Image *out)
     return add_planes(params, in, out, false);
 }
 
+int move_stage_plan_batch(LaunchPlan *plan, const MoveParams *params)
+{
+    return grid_of(params).blocks_x ? PLAN_LAUNCH(plan, &GPU_KERNEL(move), grid_of(params), params) : 0;
+}
+
 int move_stage_launch(GpuStream *stream, const MoveParams *params)
 {
     return grid_of(params).blocks_x ? gpu_launch(stream, &GPU_KERNEL(move), grid_of(params), params) : 0;

@@ -17,4 +17,5 @@ int move_stage_plan_border(LaunchPlan *plan, const FillParams *border);
 
 /* The same in steps, for many pictures in one launch. `params` start zeroed; false means that they are full. */
 bool move_stage_add(MoveParams *params, const Image *in, const Image *out);
+int move_stage_plan_batch(LaunchPlan *plan, const MoveParams *params);
 int move_stage_launch(GpuStream *stream, const MoveParams *params);

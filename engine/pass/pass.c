@@ -28,6 +28,22 @@ void pass_assign(Pass *to, const Pass *from)
     memcpy(to, from, offsetof(Pass, steps.at) + from->steps.count * sizeof(ColourStep));
 }
 
+/* A step's table says which source it has, whatever the reference to that. */
+static bool same_step(const ColourStep *a, const ColourStep *b)
+{
+    const size_t source = offsetof(ColourStep, source);
+    const size_t rest = source + sizeof(AVBufferRef *);
+    return !memcmp(a, b, source) && !memcmp((const char *)a + rest, (const char *)b + rest, sizeof(*a) - rest);
+}
+
+bool pass_equals(const Pass *a, const Pass *b)
+{
+    bool same = !memcmp(a, b, offsetof(Pass, steps.at));
+    for (int i = 0; same && i < a->steps.count; i++)
+        same = same_step(&a->steps.at[i], &b->steps.at[i]);
+    return same;
+}
+
 /* The two BT.601 tags name one matrix, and luma alone has none, except to swscale. */
 static void drop_needless_conversion(const Pass *pass, Image *in, Image *out)
 {

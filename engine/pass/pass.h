@@ -11,6 +11,7 @@
 #include "move_stage.h"
 #include "paint.h"
 #include "plane_stage.h"
+#include "replay.h"
 #include "video/video.h"
 
 typedef struct Margins {
@@ -65,6 +66,8 @@ typedef struct PassRunner {
     GpuScratch scratch, turned;
     BarPaint bars;
     struct PassRunner *narrowing; /* made on first use, from colours in `scratch` to an output with rare chroma */
+    Pass last;                    /* that was run; its steps' sources may be gone */
+    Replay replay;
 } PassRunner;
 
 static inline bool margins_empty(const Margins *margins)
@@ -88,6 +91,9 @@ void pass_start_on(Pass *pass, const AVFrame *frame, const Video *video);
 /* The room for steps is kilobytes, so this copies only those in use. */
 void pass_assign(Pass *to, const Pass *from);
 
+/* Byte for byte, but for the references to the steps' sources. So two that mean the same may differ. */
+bool pass_equals(const Pass *a, const Pass *b);
+
 /* For an interlaced frame: sets `by_field` if the pass would otherwise mix rows of the two fields. */
 void pass_keep_fields_apart(Pass *pass);
 bool pass_mixes_rows(const Pass *pass, const PassWork *work);
@@ -101,10 +107,11 @@ bool pass_keeps_places(const Pass *pass, int width, int height);
 /* Whether the output's samples would be those of the whole `picture`. */
 bool pass_changes_nothing(const Pass *pass, const GpuPicture *picture);
 
-/* Adds the pass's launches to `plan`, and gets their tables and scratch ready. The context must be current. */
+/* Adds the pass's launches to `plan`, and gets their tables and scratch ready. The context must be current.
+ * It may be given made-up addresses, and is not called for every frame: see replay.h. */
 int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuPicture *in, const GpuPicture *out);
 
-/* Plans the pass and queues it, on a stream that is ready for work. */
+/* Queues the pass, on a stream that is ready for work. */
 int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out);
 
 /* Call it before the stream is closed. */

@@ -214,16 +214,6 @@ int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuP
     return status < 0 ? status : plan_stages(runner, plan, pass, &ends, &work, border);
 }
 
-int pass_run(PassRunner *runner, GpuStream *stream, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
-{
-    /* It is large, so only its head is set. */
-    LaunchPlan plan;
-    plan.stream = stream;
-    plan.count = 0;
-    const int status = pass_plan(runner, &plan, pass, in, out);
-    return status < 0 ? status : launch_plan_run(&plan);
-}
-
 void pass_runner_free(PassRunner *runner, GpuStream *stream)
 {
     for (int field = 0; field < 2; field++)
@@ -234,4 +224,5 @@ void pass_runner_free(PassRunner *runner, GpuStream *stream)
     if (runner->narrowing)
         pass_runner_free(runner->narrowing, stream);
     av_freep(&runner->narrowing);
+    replay_free(&runner->replay);
 }

@@ -31,6 +31,7 @@ typedef struct Case {
     /* The floor's traffic in input frames' worth of bytes, where that is not one input and one output. */
     double frames_read, frames_written;
     double must_microseconds; /* at most this time, or 0 */
+    double must_host;         /* at most this many microseconds of the host's time, or 0 */
     double must_twin;         /* at least this many times as fast as `cpu_twin`, or 0 */
     double must_growth;       /* at most this many times as long as the case before it, or 0 */
     Floor floor;

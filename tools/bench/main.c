@@ -131,6 +131,7 @@ static double run_case(Setup setup, const Case *measured, double time_before)
     print_peers(&setup, peers, FF_ARRAY_ELEMS(peers));
     print_verdict("floor", measured->must_floor, times.gpu / times.floor, true);
     print_verdict("microseconds", measured->must_microseconds, times.gpu, true);
+    print_verdict("host", measured->must_host, times.host, true);
     print_verdict("growth", measured->must_growth, times.gpu / time_before, true);
     print_verdict("twin", measured->must_twin, twin / times.gpu, false);
     print_verdict("peer", measured->must_peer, lead_over(measured->peer ? peers : closest), false);

@@ -53,6 +53,6 @@ static double time_long_chain_unfused(const Setup *setup)
     {"fused-" #name, format, filters, .must_peer = 1, .time_peer = time_##name, .timed_peer = "unfused"},
 PAIRS(PAIR_TIMER)
 
-BENCH_CASES(PAIRS(PAIR_CASE){"fused-chain", "p010", long_chain, .must_floor = 4, .must_peer = 2,
+BENCH_CASES(PAIRS(PAIR_CASE){"fused-chain", "p010", long_chain, .must_floor = 4, .must_peer = 2, .must_host = 15,
                              .time_peer = time_long_chain_unfused, .timed_peer = "unfused", .frames_read = 47.0 / 48,
                              .frames_written = 1.0 / 8, .decorate = name_cube})
