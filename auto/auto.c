@@ -15,6 +15,7 @@
 #include "plugin/registry.h"
 #include "plugin/tool.h"
 #include "plugin/tool_inputs.h"
+#include "readers.h"
 #include "roles.h"
 #include "supplied.h"
 #include "twins.h"
@@ -75,10 +76,16 @@ static int load_formats(void)
 
 int auto_prepare(AVFilterGraph *graph)
 {
+    check_skipped_names();
     int status = load_formats();
-    if (status < 0 || (status = supplied_replace(graph)) < 0)
+    if (status < 0 || (status = supplied_replace(graph)) < 0 || (status = borders_add(graph)) < 0)
         return status;
-    return borders_add(graph);
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        Filter *supplied = our_filter(graph->filters[i]);
+        if (supplied && compares_as_stock(graph->filters[i]))
+            supplied->unread = unread_after(graph->filters[i]);
+    }
+    return 0;
 }
 
 int auto_configure(AVFilterGraph *graph, void *log)

@@ -17,6 +17,7 @@
 #include "twins.h"
 
 #define DOWNLOAD_NAME "auto_hwdownload_cuvf"
+#define UPLOAD_NAME "auto_hwupload_cuvf"
 
 static int insert(AVFilterLink *link, const char *type, const char *name, const char *arguments)
 {
@@ -28,6 +29,11 @@ static int insert(AVFilterLink *link, const char *type, const char *name, const 
 static bool is_inserted_download(const AVFilterContext *context)
 {
     return context->name && !strcmp(context->name, DOWNLOAD_NAME);
+}
+
+bool is_inserted_upload(const AVFilterContext *context)
+{
+    return context->name && !strcmp(context->name, UPLOAD_NAME);
 }
 
 bool is_removable_download(const AVFilterContext *context)
@@ -54,8 +60,11 @@ static bool carries_cuda(const AVFilterLink *link, bool *asked_for)
     return false;
 }
 
-static bool comes_from_scorer(const AVFilterLink *link)
+bool discards_measured_frames(const AVFilterContext *sink)
 {
+    if (!is_stock_filter(sink, "nullsink") && !(is_stock_filter(sink, "buffersink") && outputs_are_discarded()))
+        return false;
+    const AVFilterLink *link = sink->inputs[0];
     while (lets_cuda_through(link->src))
         link = link->src->inputs[0];
     const Filter *filter = our_filter(link->src);
@@ -70,7 +79,7 @@ static bool needs_download(const AVFilterLink *link)
         return false;
     /* An application knows what its sink gets. The tool's may feed rawvideo, which cannot read CUDA frames. */
     if (is_stock_filter(consumer, "buffersink"))
-        return !asked_for && running_in_tool() && !(comes_from_scorer(link) && outputs_are_discarded());
+        return !asked_for && running_in_tool() && !discards_measured_frames(consumer);
     return !lets_cuda_through(consumer);
 }
 
@@ -147,7 +156,7 @@ static int add_upload(AVFilterLink *link)
             return status;
         link = added->outputs[0];
     }
-    const int status = insert(link, "hwupload_cuvf", "auto_hwupload_cuvf", NULL);
+    const int status = insert(link, "hwupload_cuvf", UPLOAD_NAME, NULL);
     /* The tool has handed out its device already, and another would cost a context of its own. */
     return status < 0 || !running_in_tool() ? status : av_buffer_replace(&link->dst->hw_device_ctx, auto_gpu(NULL, 0));
 }

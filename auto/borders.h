@@ -10,3 +10,8 @@ int borders_add(AVFilterGraph *graph);
 
 /* One of those downloads, or a stock one: either can go where twins follow. */
 bool is_removable_download(const AVFilterContext *context);
+
+bool is_inserted_upload(const AVFilterContext *context);
+
+/* Whether it is a sink that throws away what a measurement of ours sends, and so needs no download. */
+bool discards_measured_frames(const AVFilterContext *sink);

@@ -61,7 +61,8 @@ bool outputs_are_short(void)
 
 bool outputs_are_discarded(void)
 {
-    bool all = running_in_tool();
+    /* Presets and targets may name an encoder, and a loopback decoder reads an output. */
+    bool all = running_in_tool() && !tool_has_option("dec,pre,vpre,fpre,target");
     bool is_null = false;
     bool encodes = false;
     for (char *const *argument = tool_arguments(); *argument; argument++) {

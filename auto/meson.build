@@ -8,6 +8,7 @@ library_sources += files(
   'job_length.c',
   'nvdec.c',
   'plan.c',
+  'readers.c',
   'roles.c',
   'supplied.c',
   'twins.c',

@@ -1,6 +1,7 @@
 #include "twins.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +13,7 @@
 #include "plugin/link_operations.h"
 #include "plugin/scanner.h"
 #include "plugin/written_options.h"
+#include "readers.h"
 
 #define MAX_DISGUISES 256
 
@@ -40,6 +42,34 @@ bool twin_is_skipped(const Twin *twin)
 {
     const char *skipped = getenv("CUVF_AUTO_SKIP");
     return skipped && av_match_list(twin->names, skipped, ',');
+}
+
+/* A tonemap moves as a part of zscale's twin. */
+static bool can_be_skipped(const char *name)
+{
+    const Twin *const *twin = builtin_twins;
+    while (*twin && !av_match_list(name, (*twin)->names, ','))
+        twin++;
+    return *twin || !strcmp(name, "tonemap");
+}
+
+void check_skipped_names(void)
+{
+    static atomic_flag checked = ATOMIC_FLAG_INIT;
+    const char *rest = getenv("CUVF_AUTO_SKIP");
+    if (atomic_flag_test_and_set(&checked))
+        return;
+    while (rest && *rest) {
+        char name[64];
+        const size_t length = strcspn(rest, ",");
+        snprintf(name, sizeof(name), "%.*s", (int)length, rest);
+        if (length && !can_be_skipped(name))
+            av_log(NULL, AV_LOG_WARNING,
+                   "cuvf --auto: CUVF_AUTO_SKIP has '%s', which is no filter that moves. Give stock names, as in "
+                   "scale,eq.\n",
+                   name);
+        rest += length + (rest[length] == ',');
+    }
 }
 
 bool mentions_twin(const char *text, unsigned traits)
@@ -176,6 +206,8 @@ static int set_up(AVFilterContext *context, const Twin *twin, Swap *swap, AVBuff
     const unsigned passed = !!(twin->traits & PASSES_SECOND_INPUT);
     const unsigned input_count = stock ? stock->nb_inputs - passed : 1;
     Filter *filter = context->priv;
+    if (stock && twin->type->flags & FILTER_RUN_FOR_SCORES)
+        filter->unread = unread_after(stock);
     int status = swap->inputs ? take_place(filter, twin, swap, input_count + passed) : 0;
     if (status < 0 || (device && (status = av_buffer_replace(&context->hw_device_ctx, device)) < 0) ||
         (status = set_options(context, twin->type, swap->settings.defaults, NULL)) < 0 ||

@@ -13,6 +13,9 @@ bool compares_as_stock(const AVFilterContext *context);
 /* Whether CUVF_AUTO_SKIP names it. */
 bool twin_is_skipped(const Twin *twin);
 
+/* Warns, once, of each name there that no twin has. */
+void check_skipped_names(void);
+
 /* Whether a graph's text has the name of a filter with a twin that has all these traits. */
 bool mentions_twin(const char *text, unsigned traits);
 

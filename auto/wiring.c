@@ -10,7 +10,9 @@
 #include "gpu.h"
 #include "hwctx/pool.h"
 #include "nvdec.h"
+#include "plugin/graph_outputs.h"
 #include "plugin/relink.h"
+#include "plugin/stock.h"
 #include "roles.h"
 #include "twins.h"
 
@@ -89,7 +91,12 @@ static int lead_on(const Wiring *wiring, AVFilterLink *link, AVBufferRef *pool)
         return add_border(wiring, link, pool, &hold_border, AV_PIX_FMT_NONE, true);
     if (consumer->moves || consumer->passes)
         return carry(wiring, link, pool);
-    return add_border(wiring, link, pool, &handover_border, stored_format(link->format), link->dst->nb_outputs);
+    const enum AVPixelFormat format = link->format;
+    const int status = add_border(wiring, link, pool, &handover_border, stored_format(format), link->dst->nb_outputs);
+    /* A rebuilt graph has to measure in the format that stock's would. */
+    if (status >= 0 && is_stock_filter(link->dst, "buffersink"))
+        graph_output_remember(link->dst, format);
+    return status;
 }
 
 static int wire_passer(const Wiring *wiring, AVFilterContext *context)
@@ -139,11 +146,13 @@ static int wire(const Wiring *wiring, Node *node, bool is_usable)
     return status;
 }
 
-/* The encoder has to get the very format that stock would give it, on the same GPU. */
+/* An encoder has to get the very format that stock would give it, on the same GPU. */
 static bool is_cuda_sink(const Wiring *wiring, const AVFilterContext *context)
 {
     if (context->nb_outputs || !has_video_input(context))
         return false;
+    if (discards_measured_frames(context))
+        return true;
     const enum AVPixelFormat format = context->inputs[0]->format;
     return is_plain_format(format) && stored_format(format) == format && sink_takes_cuda(context) &&
            encoder_shares_gpu(wiring->device);

@@ -88,10 +88,9 @@ int as_stock_fit_input(GpuFilter *gpu, int index)
     return status;
 }
 
-void as_stock_retag_outputs(const Turn *turn)
+void as_stock_retag_output(const Turn *turn, AVFrame *output)
 {
-    for (int i = 0; i < turn->output_count; i++)
-        set_tags(turn->outputs[i], &turn->tags);
+    set_tags(output, &turn->tags);
 }
 
 void drop_stale_side_data(const GpuFilter *gpu, AVFrame *frame, bool (*is_stale)(enum AVFrameSideDataType type))

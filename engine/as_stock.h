@@ -23,7 +23,7 @@ void as_stock_retag_input(GpuFilter *gpu, int index);
 /* Scales that frame, once imported, if its size has changed and the stock filter could not have followed. */
 int as_stock_fit_input(GpuFilter *gpu, int index);
 
-void as_stock_retag_outputs(const Turn *turn);
+void as_stock_retag_output(const Turn *turn, AVFrame *output);
 
 /* Takes untrue side data off an output. A twin leaves it, unless the stock filter drops it too. */
 void drop_stale_side_data(const GpuFilter *gpu, AVFrame *frame, bool (*is_stale)(enum AVFrameSideDataType type));

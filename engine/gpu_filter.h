@@ -37,6 +37,7 @@ struct GpuFilter {
     int64_t admitted, processed, finished, released; /* counts of turns */
     Video run_video;                                 /* of the frame that began the present run */
     int64_t run_start;
+    bool sends_ahead;
     bool rescuing;
     int failure;
 };
@@ -78,6 +79,9 @@ typedef struct GpuFilterType {
     /* The results are back, and `depth` - 1 more turns have been processed if the run has them. It may do all that
      * `process` may. */
     int (*collect)(Filter *filter, Turn *turn);
+    /* Optional. Whether `collect` changes only what Filter.unread says that nobody reads. The loop then sends the
+     * outputs of `process` at once, and leaves `collect` copies. */
+    bool (*may_send_ahead)(const Filter *filter);
     /* After the last turn, before the output ends. */
     int (*end)(Filter *filter);
 } GpuFilterType;

@@ -5,6 +5,9 @@
 #include "disguise.h"
 #include "hwctx/pool.h"
 
+/* Turns in flight, where their frames have gone ahead. It hides the trip to the GPU and back. */
+#define DEPTH_AHEAD 3
+
 static const Pairing *pairing_of(const GpuFilter *gpu)
 {
     return type_of(gpu)->pairing ? type_of(gpu)->pairing : &pairing_by_count;
@@ -27,7 +30,8 @@ int loop_configure(GpuFilter *gpu, const LinkInfo *inputs, LinkInfo *output)
     if (gpu->turns)
         return 0;
 
-    gpu->depth = FFMAX(gpu->depth, 1);
+    gpu->sends_ahead = type_of(gpu)->may_send_ahead && type_of(gpu)->may_send_ahead(&gpu->filter);
+    gpu->depth = FFMAX(gpu->depth, gpu->sends_ahead ? DEPTH_AHEAD : 1);
     const int count = gpu->earlier + gpu->later + gpu->depth;
     /* The turns' lists of frames follow them in one block. */
     if (!(gpu->turns = av_calloc(count, sizeof(Turn) + input_count * sizeof(AVFrame *))))
@@ -51,11 +55,31 @@ static void release_turns_before(GpuFilter *gpu, int64_t serial)
     }
 }
 
+/* The first frame is waited for all the same, since an output describes its stream from it. */
+static bool is_sending_ahead(const GpuFilter *gpu)
+{
+    return gpu->sends_ahead && gpu->finished;
+}
+
+static int send_output(const Turn *turn, AVFrame *frame)
+{
+    Filter *filter = &turn->gpu->filter;
+    if (filter->as_stock)
+        as_stock_retag_output(turn, frame);
+    return filter_send(filter, turn->destination, frame);
+}
+
 static int process(GpuFilter *gpu)
 {
     Turn *turn = turn_at(gpu, gpu->processed++);
     turn->rescued = gpu->rescuing;
-    return work_end(gpu, turn, type_of(gpu)->process(&gpu->filter, turn));
+    int status = work_end(gpu, turn, type_of(gpu)->process(&gpu->filter, turn));
+    /* The turn's own reference keeps the buffer from being written to while it is measured. */
+    for (int i = 0; status >= 0 && is_sending_ahead(gpu) && i < turn->output_count; i++) {
+        AVFrame *frame = av_frame_clone(turn->outputs[i]);
+        status = frame ? send_output(turn, frame) : AVERROR(ENOMEM);
+    }
+    return status;
 }
 
 static int collect(GpuFilter *gpu, Turn *turn)
@@ -69,10 +93,10 @@ static int finish(GpuFilter *gpu)
 {
     Turn *turn = turn_at(gpu, gpu->finished);
     int status = collect(gpu, turn);
-    if (gpu->filter.as_stock)
-        as_stock_retag_outputs(turn);
+    if (status >= 0 && is_sending_ahead(gpu))
+        turn_drop_outputs(turn);
     for (int i = 0; status >= 0 && i < turn->output_count; i++) {
-        status = filter_send(&gpu->filter, turn->destination, turn->outputs[i]);
+        status = send_output(turn, turn->outputs[i]);
         turn->outputs[i] = NULL;
     }
     if (status < 0)
@@ -92,9 +116,10 @@ static int finish(GpuFilter *gpu)
 static int step(GpuFilter *gpu, bool is_over)
 {
     const int64_t in_flight = gpu->processed - gpu->finished;
+    const int depth = gpu->sends_ahead && !is_sending_ahead(gpu) ? 1 : gpu->depth;
     const bool can_process = gpu->admitted - gpu->processed > (is_over ? 0 : gpu->later);
     int status;
-    if (in_flight == gpu->depth || (is_over && in_flight && !can_process))
+    if (in_flight == depth || (is_over && in_flight && !can_process))
         status = finish(gpu);
     else if (can_process)
         status = process(gpu);

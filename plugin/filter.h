@@ -13,6 +13,9 @@ typedef struct FilterType FilterType;
 typedef struct LinkOperations LinkOperations;
 typedef struct StockPlace StockPlace;
 
+/* What nothing after a filter looks at, in the frames that it sends. Each includes the one before. */
+typedef enum Unread { ALL_READ, METADATA_UNREAD, FLAGS_UNREAD } Unread;
+
 /* The head of every filter's state, which starts zeroed but for the options' defaults. */
 typedef struct Filter {
     const AVClass *class;
@@ -23,6 +26,7 @@ typedef struct Filter {
     bool inputs_agree;    /* on one format, range and matrix, to which FFmpeg converts them as for a stock filter */
     StockPlace *as_stock; /* set if --auto swapped it in: it then does what the running FFmpeg's filter would */
     bool is_inserted;     /* cuvf added it to the graph, to fit one filter to the next */
+    Unread unread;        /* --auto sets it, for a filter that is FILTER_RUN_FOR_SCORES */
     char *first_error;    /* set while it is on trial: REASON_SIZE bytes for that line */
     void *carried;        /* plain data in its state that its successor in a rebuilt graph gets; see rescue.h */
     size_t carried_size;
@@ -80,7 +84,7 @@ enum FilterFlags {
     FILTER_KEEPS_LOCALE = 16,    /* it is the program's own code; see numbers.h */
     FILTER_DYNAMIC_OUTPUTS = 32, /* init calls filter_add_outputs(); it has one input */
     FILTER_MAY_ADD_INPUT = 64,   /* it has one, and init may call filter_add_second_input() */
-    FILTER_RUN_FOR_SCORES = 128, /* under --auto, its frames are not downloaded only to be thrown away */
+    FILTER_RUN_FOR_SCORES = 128, /* it measures: under --auto, its frames are not downloaded only to be thrown away */
 };
 
 struct FilterType {

@@ -21,6 +21,7 @@ typedef struct FirstOutput {
     char sink_name[32];
     int width, height;
     enum AVPixelFormat format;
+    enum AVPixelFormat stock_format; /* what those CUDA frames stand for */
 } FirstOutput;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -41,10 +42,10 @@ static const FirstOutput *first_output_of(const AVFilterContext *sink)
 
 enum AVPixelFormat graph_output_first_format(const AVFilterContext *sink)
 {
-    return first_output_of(sink) ? first_output_of(sink)->format : AV_PIX_FMT_NONE;
+    return first_output_of(sink) ? first_output_of(sink)->stock_format : AV_PIX_FMT_NONE;
 }
 
-static void remember(AVFilterContext *sink)
+void graph_output_remember(AVFilterContext *sink, enum AVPixelFormat stock_format)
 {
     const AVBufferRef *frames = av_buffersink_get_hw_frames_ctx(sink);
     if (!frames || !is_tool_output(sink) || first_output_of(sink))
@@ -54,7 +55,10 @@ static void remember(AVFilterContext *sink)
         FirstOutput *output = &first_outputs[first_output_count++];
         *output = (FirstOutput){.width = av_buffersink_get_w(sink),
                                 .height = av_buffersink_get_h(sink),
-                                .format = gpu_frames_format(frames)};
+                                .format = gpu_frames_format(frames),
+                                .stock_format = stock_format};
+        if (stock_format == AV_PIX_FMT_NONE)
+            output->stock_format = output->format;
         av_strlcpy(output->sink_name, sink->name, sizeof(output->sink_name));
     }
     pthread_mutex_unlock(&lock);
@@ -141,6 +145,6 @@ void graph_outputs_remember(const AVFilterGraph *graph)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++) {
         if (is_our_cuda_output(graph->filters[i]))
-            remember(graph->filters[i]);
+            graph_output_remember(graph->filters[i], AV_PIX_FMT_NONE);
     }
 }

@@ -16,3 +16,6 @@ enum AVPixelFormat graph_output_first_format(const AVFilterContext *sink);
 
 /* Once the graph is configured: notes each output's size and format, for the graphs that may replace this one. */
 void graph_outputs_remember(const AVFilterGraph *graph);
+
+/* Remembers one sink ahead of the rest, whose CUDA frames stand for a software format that they need not have. */
+void graph_output_remember(AVFilterContext *sink, enum AVPixelFormat stock_format);

@@ -68,6 +68,11 @@ int meter_collect(Filter *filter, Turn *turn)
     return 0;
 }
 
+bool meter_may_send_ahead(const Filter *filter)
+{
+    return filter->unread >= METADATA_UNREAD;
+}
+
 int meter_remember(Meter *meter, const Measurement *measurement)
 {
     av_frame_free(&meter->remembered);

@@ -43,11 +43,12 @@ typedef struct MeterOps {
 void meter_uninit(Filter *filter);
 int meter_process(Filter *filter, Turn *turn);
 int meter_collect(Filter *filter, Turn *turn);
+bool meter_may_send_ahead(const Filter *filter);
 
 /* Follows GPU_FILTER(), and takes the MeterOps. */
 #define METER(...)                                                                                    \
     .needs = OUTPUT_LIKE_INPUT | TIDY_FRAMES | KEEPS_SAMPLES, .base = &(const MeterOps){__VA_ARGS__}, \
-    .uninit = meter_uninit, .process = meter_process, .collect = meter_collect
+    .uninit = meter_uninit, .process = meter_process, .collect = meter_collect, .may_send_ahead = meter_may_send_ahead
 
 /* Keeps the frame, in place of the last that was kept, for later ones to be compared with. */
 int meter_remember(Meter *meter, const Measurement *measurement);

@@ -4,6 +4,7 @@
 #include <libavutil/avstring.h>
 
 #include "engine/fields/tally.h"
+#include "engine/loop.h"
 #include "engine/options.h"
 
 #define REMEMBERED 4        /* verdicts */
@@ -36,7 +37,8 @@ typedef struct Detector {
 
     Scan recent[REMEMBERED], settled; /* the latest first */
     int64_t totals[QUESTION_COUNT][MAX_ANSWERS], fading[QUESTION_COUNT][MAX_ANSWERS];
-    bool is_measured, has_begun, has_checked;
+    bool measures[MAX_ASYNC_DEPTH]; /* for each turn in flight */
+    bool has_begun, has_checked;
     int accuracy; /* of the flags: the frames that bore them out, less those that did not */
 } Detector;
 
@@ -63,19 +65,29 @@ static int init(Filter *filter)
     return 0;
 }
 
+/* While the flags are on trial, each verdict decides whether the next frame is measured. */
+static bool may_send_ahead(const Filter *filter)
+{
+    return filter->unread >= FLAGS_UNREAD && !((const Detector *)filter)->frames_to_check;
+}
+
 static int process(Filter *filter, Turn *turn)
 {
     Detector *self = (Detector *)filter;
     const AVFrame *frame = turn->inputs[0];
     /* A rescued frame may lie past the end of the job, so it is not counted. */
-    self->is_measured = !self->has_checked && !turn->rescued && (!self->frames_to_check || frame_is_interlaced(frame));
-    if (!self->is_measured)
-        return 0;
+    const bool measures =
+        !self->has_checked && !turn->rescued && (!self->frames_to_check || frame_is_interlaced(frame));
+    self->measures[turn->serial % MAX_ASYNC_DEPTH] = measures;
+    AVFrame *output;
+    int status = turn_pass_on(turn, 0, &output);
+    if (status < 0 || !measures)
+        return status;
     const AVFrame *const frames[] = {turn_nearest(turn, -self->has_begun)->inputs[0], frame,
                                      turn_nearest(turn, 1)->inputs[0]};
     self->has_begun = true;
     Tallying tallying;
-    const int status = tally_begin(&tallying, turn, NULL);
+    status = tally_begin(&tallying, turn, NULL);
     return tally_end(&tallying, status < 0 ? status : tally_field_sums(&tallying, frames));
 }
 
@@ -161,26 +173,28 @@ static int report(Detector *self, const Tally *tally, AVFrame *frame)
 static int collect(Filter *filter, Turn *turn)
 {
     Detector *self = (Detector *)filter;
-    AVFrame *frame;
-    int status = turn_pass_on(turn, 0, &frame);
-    if (status < 0 || (self->is_measured && (status = report(self, tally_of(turn), frame)) < 0))
+    AVFrame *frame = turn->outputs[0];
+    const bool is_measured = self->measures[turn->serial % MAX_ASYNC_DEPTH];
+    const int status = is_measured ? report(self, tally_of(turn), frame) : 0;
+    if (status < 0)
         return status;
 
     /* While the flags are on trial, a frame is interlaced only if it is seen to be. */
-    const bool is_judged = self->is_measured || (turn->rescued && !self->frames_to_check);
+    const bool is_judged = is_measured || (turn->rescued && !self->frames_to_check);
     if (is_judged && self->settled < PROGRESSIVE)
         frame_set_fields(frame, true, self->settled == TOP_FIRST);
     else if (is_judged ? self->settled == PROGRESSIVE || self->frames_to_check
                        : self->has_checked && self->accuracy < 0)
         frame_set_fields(frame, false, frame_is_top_first(frame));
-    if (self->is_measured && self->frames_to_check)
+    if (is_measured && self->frames_to_check)
         check_flag(self);
     return 0;
 }
 
 static void uninit(Filter *filter)
 {
-    const Detector *self = (Detector *)filter;
+    Detector *self = (Detector *)filter;
+    loop_collect_rest(&self->base.gpu);
     for (int question = 0; self->base.gpu.pool && question < QUESTION_COUNT; question++) {
         char line[256] = "";
         for (int i = 0; i < MAX_ANSWERS && questions[question].labels[i]; i++)
@@ -191,12 +205,13 @@ static void uninit(Filter *filter)
 }
 
 const GpuFilterType idet_filter = {
-    GPU_FILTER("idet_cuvf", "Detect interlacing and its field order.", options, 0),
+    GPU_FILTER("idet_cuvf", "Detect interlacing and its field order.", options, FILTER_RUN_FOR_SCORES),
     FIELD_FILTER,
     .init = init,
     .uninit = uninit,
     .process = process,
     .collect = collect,
+    .may_send_ahead = may_send_ahead,
 };
 
 const Twin idet_twin = {"idet", &idet_filter.type};

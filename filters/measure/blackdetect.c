@@ -91,7 +91,7 @@ static void finish(Meter *meter)
 }
 
 const GpuFilterType blackdetect_filter = {
-    GPU_FILTER("blackdetect_cuvf", "Detect intervals that are nearly black.", options, 0),
+    GPU_FILTER("blackdetect_cuvf", "Detect intervals that are nearly black.", options, FILTER_RUN_FOR_SCORES),
     METER(.measures_yuv = true, .plan = plan, .report = report, .finish = finish),
 };
 

@@ -157,7 +157,7 @@ static int report(Meter *meter, Measurement *measurement)
 }
 
 const GpuFilterType cropdetect_filter = {
-    GPU_FILTER("cropdetect_cuvf", "Detect black borders.", options, FILTER_TIMELINE),
+    GPU_FILTER("cropdetect_cuvf", "Detect black borders.", options, FILTER_TIMELINE | FILTER_RUN_FOR_SCORES),
     METER(.plan = plan, .report = report),
     .init = init,
     .options_changed = options_changed,

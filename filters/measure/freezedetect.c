@@ -94,7 +94,8 @@ static int report(Meter *meter, Measurement *measurement)
 }
 
 const GpuFilterType freezedetect_filter = {
-    GPU_FILTER("freezedetect_cuvf", "Detect intervals in which the picture stands still.", options, 0),
+    GPU_FILTER("freezedetect_cuvf", "Detect intervals in which the picture stands still.", options,
+               FILTER_RUN_FOR_SCORES),
     METER(.plan = plan, .report = report),
 };
 

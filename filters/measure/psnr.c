@@ -125,7 +125,7 @@ static void finish(Meter *meter)
 }
 
 const GpuFilterType psnr_filter = {
-    GPU_FILTER("psnr_cuvf", "Measure the PSNR between two inputs.", options, FILTER_TIMELINE),
+    GPU_FILTER("psnr_cuvf", "Measure the PSNR between two inputs.", options, FILTER_TIMELINE | FILTER_RUN_FOR_SCORES),
     SCORE(.plan = plan, .report = report, .finish = finish),
     .init = init,
 };

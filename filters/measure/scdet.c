@@ -49,9 +49,15 @@ static int report(Meter *meter, Measurement *measurement)
     return av_dict_set(&frame->metadata, "lavfi.scd.time", time.text, 0);
 }
 
+static bool may_send_ahead(const Filter *filter)
+{
+    return !((const SceneDetector *)filter)->only_changes && meter_may_send_ahead(filter);
+}
+
 const GpuFilterType scdet_filter = {
-    GPU_FILTER("scdet_cuvf", "Detect changes of scene.", options, 0),
+    GPU_FILTER("scdet_cuvf", "Detect changes of scene.", options, FILTER_RUN_FOR_SCORES),
     METER(.plan = plan, .report = report),
+    .may_send_ahead = may_send_ahead,
 };
 
 const Twin scdet_twin = {"scdet", &scdet_filter.type, FOLLOWS_SIZE};

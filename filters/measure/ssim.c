@@ -76,7 +76,7 @@ static void finish(Meter *meter)
 }
 
 const GpuFilterType ssim_filter = {
-    GPU_FILTER("ssim_cuvf", "Measure the SSIM between two inputs.", options, FILTER_TIMELINE),
+    GPU_FILTER("ssim_cuvf", "Measure the SSIM between two inputs.", options, FILTER_TIMELINE | FILTER_RUN_FOR_SCORES),
     SCORE(.plan = plan, .report = report, .finish = finish),
 };
 

@@ -74,6 +74,12 @@ test_skipped_filters_stay_on_the_cpu() {
     same_as_stock "${job[@]}"
 }
 
+test_a_misspelt_name_to_skip_is_reported() {
+    local job=(-v warning "${PATTERN[@]}" -vf hflip -f null - -vf vflip -f null -)
+    equal "$(CUVF_AUTO_SKIP=eq,scael,,scale_cuvf auto "${job[@]}" 2>&1 | cut -d"'" -f2 | xargs)" "scael scale_cuvf"
+    equal "$(CUVF_AUTO_SKIP=tonemap,zscale,libvmaf,scale2ref, auto "${job[@]}" 2>&1)." .
+}
+
 test_a_job_may_end_before_cuda_has_started() {
     unwrapped
     export CUVF_EMULATOR=start=700
