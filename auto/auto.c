@@ -30,6 +30,11 @@ static bool command_may_move(void)
     return found;
 }
 
+bool auto_may_move(void)
+{
+    return auto_is_asked_for() && !outputs_are_short() && command_may_move();
+}
+
 static bool has_video(const AVFormatContext *file)
 {
     bool found = file->ctx_flags & AVFMTCTX_NOHEADER;
@@ -44,7 +49,7 @@ static void watch_input(int index, const char *url, const AVFormatContext *file)
     struct stat about;
     const bool is_worth_it =
         file ? has_video(file) && !input_is_short(index) : stat(url, &about) || !S_ISREG(about.st_mode);
-    if (is_worth_it && !outputs_are_short() && command_may_move())
+    if (is_worth_it && auto_may_move())
         auto_gpu_start();
 }
 

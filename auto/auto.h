@@ -13,6 +13,9 @@
 /* If --auto was asked for, adds the filters that it supplies and starts to watch the inputs. */
 void auto_start(void);
 
+/* Whether it was, and the ffmpeg tool's command line looks as if a filter may move. */
+bool auto_may_move(void);
+
 /* Whether --auto was asked for, and the graph has video. */
 bool auto_is_on(const AVFilterGraph *graph);
 

@@ -2,6 +2,8 @@ library_sources += files(
   'auto.c',
   'borders.c',
   'checkpoint.c',
+  'decoder_memory.c',
+  'decoders.c',
   'flow.c',
   'gpu.c',
   'graph_config.c',

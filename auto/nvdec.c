@@ -157,9 +157,10 @@ static void set_up(AVCodecContext *context, const AVCodec *codec, AVDictionary *
 #endif
 }
 
-/* Returns the decoder to open. */
-static const AVCodec *move(AVCodecContext *context, const AVCodec *usual, AVDictionary **options)
+const AVCodec *nvdec_move(AVCodecContext *context, const AVCodec *usual, AVDictionary **options)
 {
+    if (!nvdec_is_asked_for() || decoder_count == MAX_DECODERS)
+        return usual;
     const AVCodec *codec = decoder_with_cuda(usual);
     AVCodecParameters *parameters = codec ? avcodec_parameters_alloc() : NULL;
     if (!parameters || avcodec_parameters_from_context(parameters, context) < 0 || !can_move(parameters) ||
@@ -177,16 +178,6 @@ static const AVCodec *move(AVCodecContext *context, const AVCodec *usual, AVDict
     decoders[decoder_count] = (Decoder){context, parameters};
     decoder_count++;
     return codec;
-}
-
-INTERPOSED int avcodec_open2(AVCodecContext *avctx, const AVCodec *codec, AVDictionary **options)
-{
-    __typeof__(avcodec_open2) *original;
-    *(void **)&original = stock_function("avcodec_open2");
-    if (nvdec_is_asked_for() && !stock_mismatch() && codec && codec->type == AVMEDIA_TYPE_VIDEO &&
-        av_codec_is_decoder(codec) && decoder_count < MAX_DECODERS && is_called_by_tool(__builtin_return_address(0)))
-        codec = move(avctx, codec, options);
-    return original(avctx, codec, options);
 }
 
 /* A frame from before a change of format is named for what it holds. */

@@ -41,6 +41,7 @@ enum { DRIVER_OK = 0, DRIVER_STATUSES(DRIVER_STATUS_CONSTANT) };
 
 enum { FUNCTION_MAX_THREADS = 0, FUNCTION_REGISTERS = 4 };
 enum { POINTER_CONTEXT = 1, POINTER_MEMORY_TYPE = 2, POINTER_IS_MANAGED = 8 };
+enum { REGISTER_FOR_ALL_CONTEXTS = 1 };
 enum { LIMIT_HEAP_SIZE = 2 };
 enum { JIT_ERROR_LOG = 5, JIT_ERROR_LOG_SIZE = 6 };
 enum { ATTRIBUTE_TEXTURE_ALIGNMENT = 14, ATTRIBUTE_MULTIPROCESSORS = 16, ATTRIBUTE_MAJOR = 75, ATTRIBUTE_MINOR = 76 };
@@ -102,6 +103,8 @@ typedef struct PeerCopy {
     X(cuPointerGetAttribute, , (void *value, int attribute, CUdeviceptr address))                                      \
     X(cuMemHostAlloc, , (void **memory, size_t bytes, unsigned flags))                                                 \
     X(cuMemFreeHost, , (void *memory))                                                                                 \
+    X(cuMemHostRegister, _v2, (void *memory, size_t bytes, unsigned flags))                                            \
+    X(cuMemHostUnregister, , (void *memory))                                                                           \
     X(cuMemsetD8Async, , (CUdeviceptr address, unsigned char value, size_t bytes, CUstream stream))                    \
     X(cuMemcpyHtoDAsync, _v2, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream))                       \
     X(cuMemcpyDtoHAsync, _v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream))                             \

@@ -7,6 +7,7 @@ library_sources += files(
   'memory.c',
   'modules.c',
   'picture.c',
+  'pinnable.c',
   'pinned.c',
   'pool.c',
   'primary.c',

@@ -1,6 +1,7 @@
 #include "upload.h"
 
 #include "host_copy.h"
+#include "pinnable.h"
 #include "pool.h"
 
 /* Whatever last used a buffer was queued on the device's stream before the pool gave the buffer out. */
@@ -37,16 +38,9 @@ int gpu_upload_begin(GpuUpload *upload, AVBufferRef *pool, int width, int height
     return 0;
 }
 
-/* Copies into the next slot, once the GPU has finished reading it. */
-static int stage(GpuUpload *upload, const AVFrame *from, int slot)
+static int stage(GpuUpload *upload, const AVFrame *from, AVFrame **staged)
 {
     GpuStream *stream = &upload->stream;
-    AVFrame **staged = &upload->slots[slot].frame;
-    CUevent copied = upload->slots[slot].copied;
-    int status = copied ? gpu_event_wait(copied, stream->log) : 0;
-    if (status < 0)
-        return status;
-
     if (!*staged || (*staged)->format != from->format || (*staged)->width != from->width ||
         (*staged)->height != from->height) {
         av_frame_free(staged);
@@ -55,7 +49,8 @@ static int stage(GpuUpload *upload, const AVFrame *from, int slot)
         (*staged)->format = from->format;
         (*staged)->width = from->width;
         (*staged)->height = from->height;
-        if ((status = pinned_pool_get(&upload->pinned, stream->device, UPLOAD_SLOTS, *staged, stream->log)) < 0) {
+        const int status = pinned_pool_get(&upload->pinned, stream->device, UPLOAD_SLOTS, *staged, stream->log);
+        if (status < 0) {
             av_frame_free(staged);
             return status;
         }
@@ -67,21 +62,34 @@ static int stage(GpuUpload *upload, const AVFrame *from, int slot)
     return 0;
 }
 
+/* Gives the slot a frame that the GPU can read, once it has finished reading the last. */
+static int fill_slot(GpuUpload *upload, UploadSlot *slot, const AVFrame *from)
+{
+    GpuStream *stream = &upload->stream;
+    const int status = slot->copied ? gpu_event_wait(slot->copied, stream->log) : 0;
+    if (status < 0)
+        return status;
+    av_frame_free(&slot->held);
+    if (!pinnable_frame_pin(from, stream->device, stream->log))
+        return stage(upload, from, &slot->staged);
+    return (slot->held = av_frame_clone(from)) ? 0 : AVERROR(ENOMEM);
+}
+
 static int copy_from_host(GpuUpload *upload, const GpuPicture *to, const AVFrame *from)
 {
     GpuStream *stream = &upload->stream;
-    const int slot = upload->next_slot;
-    upload->next_slot = (slot + 1) % UPLOAD_SLOTS;
-    int status = stage(upload, from, slot);
+    UploadSlot *slot = &upload->slots[upload->next_slot];
+    upload->next_slot = (upload->next_slot + 1) % UPLOAD_SLOTS;
+    int status = fill_slot(upload, slot, from);
     if (status >= 0)
         status = gpu_timer_start(stream->timer, stream->handle);
 
-    const AVFrame *staged = upload->slots[slot].frame;
+    const AVFrame *source = slot->held ? slot->held : slot->staged;
     const PlaneSizes sizes = plane_sizes(from->format, from->width, from->height);
     for (int i = 0; status >= 0 && i < sizes.count; i++) {
         const CUDA_MEMCPY2D copy = {.srcMemoryType = CU_MEMORYTYPE_HOST,
-                                    .srcHost = staged->data[i],
-                                    .srcPitch = staged->linesize[i],
+                                    .srcHost = source->data[i],
+                                    .srcPitch = source->linesize[i],
                                     .dstMemoryType = CU_MEMORYTYPE_DEVICE,
                                     .dstDevice = to->planes[i],
                                     .dstPitch = to->pitches[i],
@@ -89,7 +97,7 @@ static int copy_from_host(GpuUpload *upload, const GpuPicture *to, const AVFrame
                                     .Height = sizes.rows[i]};
         status = DRIVER_CALL(stream->log, cuMemcpy2DAsync, &copy, stream->handle);
     }
-    return status < 0 ? status : gpu_event_record(&upload->slots[slot].copied, stream->handle, stream->log);
+    return status < 0 ? status : gpu_event_record(&slot->copied, stream->handle, stream->log);
 }
 
 static void forget_peer(GpuUpload *upload)
@@ -168,7 +176,8 @@ void gpu_upload_close(GpuUpload *upload)
     driver.cuStreamSynchronize(upload->stream.handle);
     for (int i = 0; i < UPLOAD_SLOTS; i++) {
         gpu_event_free(&upload->slots[i].copied);
-        av_frame_free(&upload->slots[i].frame);
+        av_frame_free(&upload->slots[i].staged);
+        av_frame_free(&upload->slots[i].held);
     }
     gpu_device_leave_after_freeing(entered);
     if (upload->has_helpers)

@@ -6,15 +6,19 @@
 
 #define UPLOAD_SLOTS 2
 
+/* What one copy reads. */
+typedef struct UploadSlot {
+    AVFrame *held;   /* the frame itself, if that is pinned */
+    AVFrame *staged; /* or else a pinned copy of it */
+    CUevent copied;
+} UploadSlot;
+
 /* Starts zeroed. Open `stream` before use. */
 typedef struct GpuUpload {
     GpuStream stream;
 
     PinnedPool pinned;
-    struct {
-        AVFrame *frame;
-        CUevent copied;
-    } slots[UPLOAD_SLOTS];
+    UploadSlot slots[UPLOAD_SLOTS];
     int next_slot;
     bool has_helpers;
 

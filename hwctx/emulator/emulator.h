@@ -62,7 +62,7 @@ typedef struct Allocation {
     Object object;
     uint8_t *data;
     size_t size;
-    bool borrowed; /* a module's variable */
+    bool borrowed; /* a module's variable, or the program's own memory */
 } Allocation;
 
 /* calls.c: the frame around every driver call. */

@@ -148,6 +148,27 @@ int cuMemFreeHost(void *memory)
     RETURN_CALL(FREES, release(PINNED_MEMORY, (uint64_t)memory));
 }
 
+static int pin(uint8_t *data, size_t size)
+{
+    if (!size || allocation_at((uint64_t)data, 1) || allocation_at((uint64_t)data + size - 1, 1))
+        return complain(DRIVER_INVALID_VALUE, "pinning what is pinned already");
+    if (size > bytes_available(PINNED_MEMORY))
+        return DRIVER_OUT_OF_MEMORY;
+    allocation_create(PINNED_MEMORY, current_context(), data, size, true);
+    return DRIVER_OK;
+}
+
+int cuMemHostRegister_v2(void *memory, size_t bytes, unsigned flags)
+{
+    (void)flags;
+    RETURN_CALL(NEEDS_CONTEXT, pin(memory, bytes));
+}
+
+int cuMemHostUnregister(void *memory)
+{
+    RETURN_CALL(FREES, release(PINNED_MEMORY, (uint64_t)memory));
+}
+
 static int report_range(CUdeviceptr *base, size_t *size, CUdeviceptr address)
 {
     const Allocation *allocation = allocation_at(address, 1);

@@ -65,7 +65,7 @@ test_flags_set_the_plugins_variables() {
 test_the_man_page_has_every_flag_and_variable() {
     local page word
     page=$(tr -d "\\\\" <"$CUVF_SOURCE/docs/cuvf.1")
-    for word in $(cuvf --help | grep -oE -- '--[a-z]+|make-shims|check-kernel') CUVF_{AUTO,AUTO_ALWAYS,AUTO_SKIP,NVDEC,STATS,FUSE,NO_USER_KERNELS,LOAD,CACHE_DIR,NVRTC,EMULATOR}; do
+    for word in $(cuvf --help | grep -oE -- '--[a-z]+|make-shims|check-kernel') CUVF_{AUTO,AUTO_ALWAYS,AUTO_SKIP,NVDEC,STATS,FUSE,PIN,NO_USER_KERNELS,LOAD,CACHE_DIR,NVRTC,EMULATOR}; do
         contains "$page" "$word"
     done
     need_tool groff
