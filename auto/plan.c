@@ -183,7 +183,11 @@ static int find_candidates(Plan *plan)
         Candidate *candidate = &plan->candidates[plan->count++];
         *candidate = (Candidate){node, twin, {node->context, node->context->filter->name}};
         status = examine(plan, candidate);
-        candidate->swap.absorbed *= moves(candidate);
+        /* The filters that it would have taken in now speak for themselves. */
+        if (!moves(candidate)) {
+            candidate->swap.absorbed = 0;
+            candidate->swap.name = node->context->filter->name;
+        }
         mark(plan, candidate);
     }
     return status;

@@ -114,6 +114,14 @@ test_the_recipe_keeps_zscales_hlg_and_tags() {
     done
 }
 
+test_a_recipe_that_stays_is_listed_filter_by_filter() {
+    need_filter zscale
+    local said
+    said=$(verdict -i "$CLIPS/hdr10.mp4" -frames:v 1 -vf "scale=96:54,${RECIPE/,zscale=t=bt709/,gblur,zscale=t=bt709}" -f null -)
+    contains "$said" "Left on the CPU: zscale (it hands on gbrpf32le frames), zscale ("
+    lacks "$said" zscale+tonemap
+}
+
 # With or without a stock zscale, a chain is one filter, and frames stay on the GPU for the twins after it.
 test_zscale_moves_on_any_ffmpeg() {
     local said clip=(-i "$CLIPS/hdr10.mp4" -frames:v 1 -c:v ffv1) small=scale=96:54
