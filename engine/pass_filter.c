@@ -61,7 +61,7 @@ static int shape(PassFilter *self, const Video *input)
     video_choose_colours(&pass.out, &pass.in, pass.out.matrix, pass.out.range);
     self->shaped = pass;
     self->shaped_for = *input;
-    self->reshapes = false;
+    self->reshapes = self->is_described = false;
     return 0;
 }
 
@@ -84,6 +84,21 @@ int pass_filter_configure(Filter *filter, const LinkInfo *inputs, LinkInfo *outp
     return output_configure(&self->gpu, &self->shaped.out, inputs, output);
 }
 
+static int describe(PassFilter *self, const AVFrame *frame, Pass *pass)
+{
+    const PassOps *ops = ops_of(self);
+    if (!ops->follow)
+        return ops->describe(self, frame, pass);
+    int status = ops->follow(self, frame);
+    if (!status && self->is_described && self->described.left == pass->left && self->described.top == pass->top) {
+        pass_assign(pass, &self->described);
+        return 0;
+    }
+    self->is_described = status >= 0 && (status = ops->describe(self, frame, pass)) >= 0;
+    pass_assign(&self->described, pass);
+    return status;
+}
+
 int pass_filter_describe(PassFilter *self, Turn *turn, Pass *pass)
 {
     const AVFrame *frame = turn->inputs[0];
@@ -97,7 +112,7 @@ int pass_filter_describe(PassFilter *self, Turn *turn, Pass *pass)
     self->frame_index = turn->number;
     self->stock_tags = &turn->tags;
     if (ops_of(self)->describe && !turn->disabled)
-        status = ops_of(self)->describe(self, frame, pass);
+        status = describe(self, frame, pass);
     if (!ops_of(self)->chooses_fields && keeps_fields_apart(&self->gpu, frame))
         pass_keep_fields_apart(pass);
     return status;

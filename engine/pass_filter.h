@@ -16,6 +16,8 @@ typedef struct PassFilter {
     PassOutput output;
     Video shaped_for; /* the input that `shaped` was made for */
     Pass shaped;
+    Pass described; /* by the last describe, for a filter with `follow` */
+    bool is_described;
     bool reshapes;       /* the filter sets it to have `shape` run for the next frame, changed or not */
     Video *stock_tags;   /* in a twin's describe: see Turn */
     int64_t frame_index; /* in describe: how many frames came before */
@@ -29,6 +31,9 @@ typedef struct PassOps {
     /* Fills in what depends only on `pass->in`, the output's size above all. Runs when the graph is configured, with
      * only the tags that links have, and whenever the input changes. */
     int (*shape)(void *state, Pass *pass);
+    /* Sees a frame before describe does. Returns 0 if that would fill in what it did last time, which saves calling it
+     * unless shape has run since; otherwise 1 or an AVERROR. */
+    int (*follow)(void *state, const AVFrame *frame);
     /* Fills in the rest for one frame. It leaves the output's size and format alone. */
     int (*describe)(void *state, const AVFrame *frame, Pass *pass);
     bool chooses_fields; /* describe sets `by_field`, which otherwise follows the frame */
@@ -49,8 +54,8 @@ int pass_filter_process(Filter *filter, Turn *turn);
 /* For a filter with a `process` of its own: the pass for this turn. */
 int pass_filter_describe(PassFilter *self, Turn *turn, Pass *pass);
 
-/* A whole GpuFilterType, whose state is STATE. The PassOps come last. With FILTER_TIMELINE, describe and finish are
- * skipped while disabled. */
+/* A whole GpuFilterType, whose state is STATE. The PassOps come last. With FILTER_TIMELINE, follow, describe and finish
+ * are skipped while disabled. */
 #define PASS_FILTER(name_, description_, options_, flags_, ...) \
     PASS_FILTER_RUN_BY(pass_filter_process, name_, description_, options_, flags_, __VA_ARGS__)
 #define PASS_FILTER_RUN_BY(process_, ...)          \

@@ -11,7 +11,8 @@
 
 #include "picture.h"
 
-#define MAX_HELPERS 11
+/* More would slow the GPU, which reads the frame before at the same time. */
+#define MAX_HELPERS 7
 #define SLICE_BYTES (256 << 10)
 /* More helpers would finish a small frame sooner, but take processor time from a busy encoder. */
 #define SLICES_PER_THREAD 2

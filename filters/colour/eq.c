@@ -26,7 +26,6 @@ typedef struct Eq {
     char *parsed[SETTING_COUNT]; /* their texts */
     Variables variables;
     double values[SETTING_COUNT];
-    ColourSteps steps; /* of those values, for the shaped input */
 } Eq;
 
 #define STATE Eq
@@ -107,9 +106,20 @@ static void round_as_stock(double contrast, double brightness, double *gain, dou
     *bias = (lift - (*gain == trunc(*gain) ? 0 : 0.499)) / UINT8_MAX;
 }
 
-static void add_steps(const Eq *eq, const Video *input, ColourSteps *steps)
+static int follow(void *state, const AVFrame *frame)
 {
-    const Codes codes = codes_to_adjust(input);
+    Eq *eq = state;
+    variables_set_time(&eq->variables, eq->base.frame_index, frame->pts, &eq->base.gpu.link);
+    for (int i = 0; eq->every_frame && i < SETTING_COUNT; i++)
+        evaluate(eq, i);
+    return eq->every_frame;
+}
+
+static int describe(void *state, const AVFrame *frame, Pass *pass)
+{
+    (void)frame;
+    const Eq *eq = state;
+    const Codes codes = codes_to_adjust(&pass->in);
     const double contrast = eq->values[CONTRAST];
     const double saturation = eq->values[SATURATION];
     Affine map = affine_scaling(saturation, codes.neutral * (1 - saturation));
@@ -121,33 +131,12 @@ static void add_steps(const Eq *eq, const Video *input, ColourSteps *steps)
         if (gamma.values[i] == 1)
             round_as_stock(i ? saturation : contrast, i ? 0 : eq->values[BRIGHTNESS], &map.at[i][i], &map.at[i][3]);
     }
-    adjust_codes(steps, &codes, map, has_gamma ? &gamma : NULL);
-}
-
-static int shape(void *state, Pass *pass)
-{
-    Eq *eq = state;
-    eq->steps = pass->steps;
-    add_steps(eq, &pass->in, &eq->steps);
-    return 0;
-}
-
-static int describe(void *state, const AVFrame *frame, Pass *pass)
-{
-    Eq *eq = state;
-    variables_set_time(&eq->variables, eq->base.frame_index, frame->pts, &eq->base.gpu.link);
-    if (!eq->every_frame) {
-        memcpy(&pass->steps, &eq->steps, offsetof(ColourSteps, at) + eq->steps.count * sizeof(ColourStep));
-        return 0;
-    }
-    for (int i = 0; i < SETTING_COUNT; i++)
-        evaluate(eq, i);
-    add_steps(eq, &pass->in, &pass->steps);
+    adjust_codes(&pass->steps, &codes, map, has_gamma ? &gamma : NULL);
     return 0;
 }
 
 const GpuFilterType eq_filter =
     PASS_FILTER("eq_cuvf", "Adjust contrast, brightness, saturation and gamma on the GPU.", options, FILTER_TIMELINE,
-                .init = init, .uninit = uninit, .shape = shape, .describe = describe);
+                .init = init, .uninit = uninit, .follow = follow, .describe = describe);
 
 const Twin eq_twin = {"eq", &eq_filter.type, FOLLOWS_SIZE};

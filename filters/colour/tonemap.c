@@ -178,15 +178,28 @@ static enum AVColorPrimaries shown_primaries(enum AVColorPrimaries primaries)
     return is_wide ? primaries : AVCOL_PRI_BT709;
 }
 
-static int describe(void *state, const AVFrame *frame, Pass *pass)
+static int follow(void *state, const AVFrame *frame)
 {
     Tonemap *tonemap = state;
-    void *log = tonemap->base.gpu.filter.log;
+    DolbyVision *dolby_vision = &tonemap->dolby_vision;
+    const double peak = stated_peak_nits(tonemap);
+    const bool had_scene = tonemap->levels.scene != 0;
+    const bool was_dolby = dolby_vision->metadata;
     light_levels_follow(&tonemap->levels, frame);
-    int status = dolby_vision_follow(&tonemap->dolby_vision, frame, tonemap->applies_dolby_vision, log);
+    const int status =
+        dolby_vision_follow(dolby_vision, frame, tonemap->applies_dolby_vision, tonemap->base.gpu.filter.log);
     if (status < 0)
         return status;
+    return was_dolby || dolby_vision->metadata || stated_peak_nits(tonemap) != peak ||
+           (tonemap->levels.scene != 0) != had_scene;
+}
 
+static int describe(void *state, const AVFrame *frame, Pass *pass)
+{
+    (void)frame;
+    Tonemap *tonemap = state;
+    void *log = tonemap->base.gpu.filter.log;
+    int status;
     const double unit = tonemap->display.peak_nits;
     const ColourSpace to = {tonemap->display.primaries, tonemap->transfer};
     ColourSpace from = {pass->in.primaries, pass->in.transfer,
@@ -225,4 +238,4 @@ static int finish(void *state, AVFrame *output)
 
 const GpuFilterType tonemap_filter = PASS_FILTER(
     "tonemap_cuvf", "Convert HDR to SDR, or to another HDR, on the GPU.", options, 0, .init = init, .uninit = uninit,
-    .shape = shape, .describe = describe, .is_stale = side_data_depends_on_colour, .finish = finish);
+    .shape = shape, .follow = follow, .describe = describe, .is_stale = side_data_depends_on_colour, .finish = finish);
