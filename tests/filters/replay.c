@@ -1,13 +1,16 @@
 /* Launches that are made again for later frames, held against those that are planned afresh. */
 #include <string.h>
 
+#include <libavutil/mastering_display_metadata.h>
+
 #include "engine/gpu_filter.h"
 #include "plugin/descriptor.h"
 #include "tests/support/graph.h"
 
-#define FRAMES 12
+#define FRAMES 20
 
-/* Every frame has its own samples and address. Some in the middle differ in layout, tags or crop fields too. */
+/* Every frame has its own samples and address. If it `varies`, every fourth differs from the three before in
+ * something more: layout, range, fields, crop fields or peak. */
 static AVFrame *input_at(const char *format, int index, bool varies)
 {
     AVFrame *frame = scene_frame(format, 64, 48, index + 1);
@@ -17,13 +20,19 @@ static AVFrame *input_at(const char *format, int index, bool varies)
         tag_sdr(frame, AVCOL_SPC_BT709, varies && index == 7 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
     if (varies && index == 11)
         mark_interlaced(frame);
-    return varies && index == 3 ? to_gpu_unaligned(frame) : to_gpu(frame);
+    frame = varies && index == 3 ? to_gpu_unaligned(frame) : to_gpu(frame);
+    if (varies && index / 4 == 3)
+        *(index == 15 ? &frame->crop_right : &frame->crop_left) = 4;
+    if (varies && index == 19)
+        av_content_light_metadata_create_side_data(frame)->MaxCLL = 400;
+    return frame;
 }
 
 static const char *const graphs[][2] = {
     {"nv12", "hflip_cuvf"},
     {"yuv420p", "crop_cuvf=50:30:6:2,transpose_cuvf,pad_cuvf=64:64:8:4:red"},
     {"nv12", "eq_cuvf=1.2:gamma=1.4"},
+    {"p010", "tonemap_cuvf"},
     {"yuv420p", "scale_cuvf=40:26:format=rgb0,vflip_cuvf"},
     {"p010", "crop_cuvf=56:48,scale_cuvf=28:24,tonemap_cuvf,lut3d_cuvf=%s,eq_cuvf=1.1,pad_cuvf=64:24:32"},
     {"nv12", "split[a][b];[b]negate_cuvf[c];[a][c]hstack_cuvf"},
