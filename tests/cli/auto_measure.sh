@@ -39,8 +39,7 @@ test_logs_and_frames_are_stocks() {
 
 test_metadata_that_is_read_is_stocks() {
     make_story
-    local job=(-v error -i story.mkv -filter_complex "$DETECTORS,split[a][b];[b]hflip,metadata=print:file=-,nullsink")
-    job[-1]+=";[a]null"
+    local job=(-v error -i story.mkv -filter_complex "$DETECTORS,split[a][b];[b]hflip,metadata=print:file=-[c];[a][c]hstack")
     equal "$(auto "${job[@]}" -f null - | sort)" "$(stock "${job[@]}" -f null - | sort)"
 }
 
