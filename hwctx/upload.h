@@ -4,7 +4,8 @@
 #include "memory.h"
 #include "pinned.h"
 
-#define UPLOAD_SLOTS 2
+/* One is filled while one is read. The third keeps the GPU busy when the host is late. */
+#define UPLOAD_SLOTS 3
 
 /* What one copy reads. */
 typedef struct UploadSlot {
