@@ -15,6 +15,7 @@
 #include "plugin/registry.h"
 #include "plugin/tool.h"
 #include "plugin/tool_inputs.h"
+#include "readers.h"
 #include "roles.h"
 #include "supplied.h"
 #include "twins.h"
@@ -27,6 +28,11 @@ static bool command_may_move(void)
         found |= is_tool_option(*argument, "vf,filter,filter_complex,lavfi") &&
                  ((*argument)[1] == '/' || mentions_twin(argument[1], 0));
     return found;
+}
+
+bool auto_may_move(void)
+{
+    return auto_is_asked_for() && !outputs_are_short() && command_may_move();
 }
 
 static bool has_video(const AVFormatContext *file)
@@ -43,7 +49,7 @@ static void watch_input(int index, const char *url, const AVFormatContext *file)
     struct stat about;
     const bool is_worth_it =
         file ? has_video(file) && !input_is_short(index) : stat(url, &about) || !S_ISREG(about.st_mode);
-    if (is_worth_it && !outputs_are_short() && command_may_move())
+    if (is_worth_it && auto_may_move())
         auto_gpu_start();
 }
 
@@ -75,10 +81,16 @@ static int load_formats(void)
 
 int auto_prepare(AVFilterGraph *graph)
 {
+    check_skipped_names();
     int status = load_formats();
-    if (status < 0 || (status = supplied_replace(graph)) < 0)
+    if (status < 0 || (status = supplied_replace(graph)) < 0 || (status = borders_add(graph)) < 0)
         return status;
-    return borders_add(graph);
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        Filter *supplied = our_filter(graph->filters[i]);
+        if (supplied && compares_as_stock(graph->filters[i]))
+            supplied->unread = unread_after(graph->filters[i]);
+    }
+    return 0;
 }
 
 int auto_configure(AVFilterGraph *graph, void *log)

@@ -4,17 +4,22 @@
 #include "memory.h"
 #include "pinned.h"
 
-#define UPLOAD_SLOTS 2
+/* One is filled while one is read. The third keeps the GPU busy when the host is late. */
+#define UPLOAD_SLOTS 3
+
+/* What one copy reads. */
+typedef struct UploadSlot {
+    AVFrame *held;   /* the frame itself, if that is pinned */
+    AVFrame *staged; /* or else a pinned copy of it */
+    CUevent copied;
+} UploadSlot;
 
 /* Starts zeroed. Open `stream` before use. */
 typedef struct GpuUpload {
     GpuStream stream;
 
     PinnedPool pinned;
-    struct {
-        AVFrame *frame;
-        CUevent copied;
-    } slots[UPLOAD_SLOTS];
+    UploadSlot slots[UPLOAD_SLOTS];
     int next_slot;
     bool has_helpers;
 

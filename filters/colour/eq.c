@@ -106,13 +106,19 @@ static void round_as_stock(double contrast, double brightness, double *gain, dou
     *bias = (lift - (*gain == trunc(*gain) ? 0 : 0.499)) / UINT8_MAX;
 }
 
-static int describe(void *state, const AVFrame *frame, Pass *pass)
+static int follow(void *state, const AVFrame *frame)
 {
     Eq *eq = state;
     variables_set_time(&eq->variables, eq->base.frame_index, frame->pts, &eq->base.gpu.link);
     for (int i = 0; eq->every_frame && i < SETTING_COUNT; i++)
         evaluate(eq, i);
+    return eq->every_frame;
+}
 
+static int describe(void *state, const AVFrame *frame, Pass *pass)
+{
+    (void)frame;
+    const Eq *eq = state;
     const Codes codes = codes_to_adjust(&pass->in);
     const double contrast = eq->values[CONTRAST];
     const double saturation = eq->values[SATURATION];
@@ -131,6 +137,6 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
 
 const GpuFilterType eq_filter =
     PASS_FILTER("eq_cuvf", "Adjust contrast, brightness, saturation and gamma on the GPU.", options, FILTER_TIMELINE,
-                .init = init, .uninit = uninit, .describe = describe);
+                .init = init, .uninit = uninit, .follow = follow, .describe = describe);
 
 const Twin eq_twin = {"eq", &eq_filter.type, FOLLOWS_SIZE};
