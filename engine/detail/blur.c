@@ -3,6 +3,8 @@
 #include <libavutil/common.h>
 #include <libavutil/mem.h>
 
+#include "wide_blur.h"
+
 DECLARE_GPU_KERNEL(blur);
 DECLARE_GPU_KERNEL(blur_2);
 DECLARE_GPU_KERNEL(blur_12);
@@ -32,10 +34,8 @@ static const GpuKernel *tile_kernel(const Blur *blur, const BlurSettings *settin
     return settings->across.radius == 12 && settings->down.radius == 12 ? &GPU_KERNEL(blur_12) : &GPU_KERNEL(blur);
 }
 
-int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
+static int plan_convolution(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
 {
-    if (!blur->across.radius && !blur->down.radius)
-        return 0;
     BlurSettings both = {.mirrors = blur->mirrors, .sharpening = blur->sharpening != 0 ? (float)blur->sharpening : -1};
     int status = make_axis(plan, &blur->across, &both.across);
     if (status < 0 || (status = make_axis(plan, &blur->down, &both.down)) < 0)
@@ -55,4 +55,18 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
     if (blur->across.radius)
         detail_add_step(treatment, &GPU_KERNEL(blur_wide), BLUR_COLUMNS / 2, BLUR_ROWS)->settings.blur = both;
     return 0;
+}
+
+int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
+{
+    const int reach = blur->across.radius + blur->down.radius;
+    if (!reach)
+        return 0;
+    int tune(const char *name, int usual);
+    if (blur->sharpening != 0 || FFMIN(plane->width, plane->rows) < 16 || reach <= tune("DIRECT", 24))
+        return plan_convolution(plan, plane, blur, treatment);
+    if (blur->boxes == 1 || blur->boxes == 2)
+        return plan_box_sums(plan, plane, blur, treatment);
+    const int status = plan_spline_blur(plan, plane, blur, treatment);
+    return status < 0 || treatment->steps[0].kernel ? status : plan_convolution(plan, plane, blur, treatment);
 }

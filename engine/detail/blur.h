@@ -7,6 +7,7 @@
 typedef struct BlurShape {
     int radius;
     const double *weights;
+    int tail; /* further weights, which are small enough to leave out */
 } BlurShape;
 
 typedef struct Blur {
@@ -14,6 +15,7 @@ typedef struct Blur {
     bool mirrors; /* the picture continues as its mirror image, not as its edge pixels */
     /* Adds this many times the difference from the blurred picture, for radii of up to 32. 0 gives the blur itself. */
     double sharpening;
+    int boxes; /* both shapes are this many equal boxes, one after another, with mirrors; or 0 */
 } Blur;
 
 int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment);

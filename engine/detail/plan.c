@@ -7,6 +7,8 @@
 
 /* Fewer would leave a multiprocessor half idle. */
 #define LEAST_BLOCKS_EACH 2
+/* A cache line. */
+#define SCRATCH_ALIGNMENT 128
 
 /* Jobs that share a kernel and write different planes go in one launch. */
 typedef struct Batch {
@@ -16,7 +18,6 @@ typedef struct Batch {
     FrameWindow window; /* with `params`, a TemporalParams */
     int count;
     GpuGrid grid;
-    PlaneSizes sizes;
     int multiprocessors;
     int64_t cost;
 } Batch;
@@ -38,10 +39,15 @@ int detail_plan_make(DetailPlan *plan, const Video *video, DetailPlanner *planne
     memset(plan->treatments, 0, sizeof(plan->treatments));
     plan->table_size = 0;
     plan->table_is_uploaded = false;
+    const PlaneSizes sizes = plane_sizes(video->format, video->width, video->height);
     int status = 0;
     for (int i = 0; status >= 0 && i < 4; i++) {
-        const DetailPlane plane = {i, layout.components[component_of(&layout, i)].step / layout.bytes, video, &layout};
-        status = has_plane(&layout, i) ? planner(state, &plane, &plan->treatments[i]) : 0;
+        if (!has_plane(&layout, i))
+            continue;
+        const int step = layout.components[component_of(&layout, i)].step;
+        const int stored = layout.components[component_of(&layout, i)].plane;
+        const DetailPlane plane = {i, step / layout.bytes, sizes.row_bytes[stored] / step, sizes.rows[stored], video, &layout};
+        status = planner(state, &plane, &plan->treatments[i]);
     }
     return status;
 }
@@ -179,40 +185,82 @@ static int leave_others(const DetailPlan *plan, const Layout *layout, int index,
     return alike;
 }
 
-/* Interleaved components with different treatments take turns, and each turn keeps what the earlier ones wrote. */
-static int add_plane(Batch *batch, const DetailPlan *plan, const Layout *layout, int plane, const GpuPicture *in,
-                     const GpuPicture *scratch, const GpuPicture *out)
+/* The jobs of one plane, in order. */
+typedef struct PlaneWork {
+    DetailJob jobs[2 * 4];
+    const DetailStep *steps[2 * 4];
+    int count;
+    size_t scratch_size;
+} PlaneWork;
+
+static void append(PlaneWork *work, const DetailJob *job, const DetailStep *step)
 {
-    const PlaneSizes sizes = batch->sizes;
-    DetailJob whole = {.rows = sizes.rows[plane]};
+    work->jobs[work->count] = *job;
+    work->steps[work->count++] = step;
+}
+
+/* Appends a first step, which writes to scratch, and makes `job` the second's. The scratch has no address yet. */
+static void go_through_scratch(PlaneWork *work, DetailJob *job, const DetailStep *step)
+{
+    DetailJob first = *job;
+    if (step->transposes)
+        FFSWAP(int32_t, job->width, job->rows);
+    job->source = (SampleGrid){0, FFALIGN(job->width * job->source.step, SCRATCH_ALIGNMENT), job->source.step};
+    first.target = job->source;
+    append(work, &first, step);
+    work->scratch_size = FFMAX(work->scratch_size, (size_t)job->source.pitch * job->rows);
+}
+
+/* Interleaved components with different treatments take turns, and each turn keeps what the earlier ones wrote. */
+static void list_work(PlaneWork *work, const DetailPlan *plan, const Layout *layout, int plane, const PlaneSizes *sizes,
+                      const GpuPicture *in, const GpuPicture *out)
+{
+    static const DetailStep copy = {0};
+    work->count = 0;
+    work->scratch_size = 0;
+    DetailJob whole = {.rows = sizes->rows[plane]};
     int done = 0;
-    int status = 0;
-    for (int i = 0; status >= 0 && i < 4; i++) {
+    for (int i = 0; i < 4; i++) {
         const int step = layout->components[component_of(layout, i)].step;
         const DetailStep *steps = plan->treatments[i].steps;
         if (!has_plane(layout, i) || layout->components[component_of(layout, i)].plane != plane)
             continue;
         whole.source = plane_grid(in, plane, step);
         whole.target = plane_grid(out, plane, step);
-        whole.width = sizes.row_bytes[plane] / step;
+        whole.width = sizes->row_bytes[plane] / step;
         whole.channel_shift = av_log2(step / layout->bytes);
         if (!steps[0].kernel || done & 1 << i)
             continue;
 
         DetailJob job = whole;
-        if (steps[1].kernel) {
-            job.target = plane_grid(scratch, plane, step);
-            status = add_job(batch, job, steps++);
-            job.source = job.target;
-            job.target = whole.target;
-        }
+        if (steps[1].kernel)
+            go_through_scratch(work, &job, steps++);
         const SampleGrid others = done ? whole.target : whole.source;
         done |= leave_others(plan, layout, i, &job);
         if (job.other_bytes[0] | job.other_bytes[1])
             job.others = others;
-        status = status < 0 ? status : add_job(batch, job, steps);
+        append(work, &job, steps);
     }
-    return status < 0 || done ? status : add_job(batch, whole, &(DetailStep){0});
+    if (!done)
+        append(work, &whole, &copy);
+}
+
+/* The planes go in step, so that their jobs share launches. */
+static int add_work(Batch *batch, const PlaneWork *work, int planes, DeviceAddress scratch)
+{
+    int status = 0;
+    for (int turn = 0; turn < (int)FF_ARRAY_ELEMS(work->jobs); turn++) {
+        DeviceAddress own_scratch = scratch;
+        for (int plane = 0; status >= 0 && plane < planes; own_scratch += work[plane++].scratch_size) {
+            if (turn >= work[plane].count)
+                continue;
+            DetailJob job = work[plane].jobs[turn];
+            job.source.address = job.source.address ? job.source.address : own_scratch;
+            job.target.address = job.target.address ? job.target.address : own_scratch;
+            status = add_job(batch, job, work[plane].steps[turn]);
+        }
+    }
+    return status;
 }
 
 static DetailParams params_for(const Layout *layout, const GpuPicture *in)
@@ -239,20 +287,22 @@ int detail_plan_run(DetailPlan *plan, GpuStream *stream, const GpuPicture *in, c
     if (status >= 0 && !plan->multiprocessors)
         status = gpu_device_multiprocessors(&plan->multiprocessors, stream->log);
 
-    GpuPicture scratch = *in;
-    for (int i = 0; status >= 0 && i < 4; i++) {
-        if (plan->treatments[i].steps[1].kernel)
-            status = gpu_scratch_assign(stream, &plan->scratch, &scratch);
-    }
-
     Layout layout;
     layout_of(in->format, &layout);
+    const PlaneSizes sizes = plane_sizes(in->format, in->width, in->height);
+    PlaneWork work[4];
+    size_t scratch_size = 0;
+    for (int plane = 0; plane < sizes.count; plane++) {
+        list_work(&work[plane], plan, &layout, plane, &sizes, in, out);
+        scratch_size += work[plane].scratch_size;
+    }
+    if (status < 0 || (status = gpu_buffer_reserve(stream, &plan->scratch, scratch_size)) < 0)
+        return status;
+
     Batch batch = {stream, first_kernel(plan), params_for(&layout, in), *window, .grid = {0, 0, DETAIL_THREADS, 1}};
-    batch.sizes = plane_sizes(in->format, in->width, in->height);
     batch.multiprocessors = plan->multiprocessors;
     batch.params.table = plan->device_table.address;
-    for (int plane = 0; status >= 0 && plane < batch.sizes.count; plane++)
-        status = add_plane(&batch, plan, &layout, plane, in, &scratch, out);
+    status = add_work(&batch, work, sizes.count, plan->scratch.address);
     return status < 0 ? status : launch(&batch);
 }
 
@@ -260,5 +310,5 @@ void detail_plan_free(DetailPlan *plan, GpuStream *stream)
 {
     av_freep(&plan->table);
     gpu_buffer_free(stream, &plan->device_table);
-    gpu_buffer_free(stream, &plan->scratch.buffer);
+    gpu_buffer_free(stream, &plan->scratch);
 }

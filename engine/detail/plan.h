@@ -14,6 +14,7 @@
 typedef struct DetailPlane {
     int index;    /* in the twins' order: Y, U, V or G, B, R, then alpha */
     int channels; /* components that are interleaved with it, itself included */
+    int width, rows;
     const Video *video;
     const Layout *layout;
 } DetailPlane;
@@ -25,6 +26,8 @@ typedef struct DetailStep {
     DetailSettings settings;
     int by_channel; /* a block takes one channel, and the tile is in pixels */
     int block_cost; /* towards DETAIL_LAUNCH_COST, for a kernel that reads first_column; 0 is never split */
+    int transposes; /* it writes columns as rows; then there are two steps that do */
+    int unused;
 } DetailStep;
 
 /* With no step the component is copied. With two, the first writes to scratch. */
@@ -39,7 +42,7 @@ typedef struct DetailPlan {
     int table_size;
     bool table_is_uploaded;
     GpuBuffer device_table;
-    GpuScratch scratch;
+    GpuBuffer scratch;
     int multiprocessors;
 } DetailPlan;
 

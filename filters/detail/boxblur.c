@@ -98,7 +98,7 @@ static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
     if (!weights)
         return AVERROR(ENOMEM);
     const BlurShape shape = repeated_box((int)radius, power, weights);
-    status = plan_blur(&boxblur->base.plan, plane, &(Blur){shape, shape, .mirrors = true}, treatment);
+    status = plan_blur(&boxblur->base.plan, plane, &(Blur){shape, shape, .mirrors = true, .boxes = power}, treatment);
     av_free(weights);
     return status;
 }

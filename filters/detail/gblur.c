@@ -43,7 +43,7 @@ static BlurShape gaussian(double sigma, double tails, double *weights)
     /* The kernel spends the time on these anyway. */
     if (radius > BLUR_LEAST_RADIUS)
         radius = FFMIN(FFALIGN(radius, BLUR_RADIUS_STEP), whole_radius);
-    return (BlurShape){radius, weights};
+    return (BlurShape){radius, weights, whole_radius - radius};
 }
 
 static int plan(void *state, const DetailPlane *plane, Treatment *treatment)

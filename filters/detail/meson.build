@@ -6,6 +6,7 @@ library_sources += files(
 )
 filter_tests += files(
   root / 'tests/filters/detail.c', root / 'tests/filters/detail_launches.c',
+  root / 'tests/filters/wide_blurs.c',
   root / 'tests/filters/detail_temporal.c',
   root / 'tests/filters/convolution.c', root / 'tests/filters/hqdn3d.c', root / 'tests/filters/smartblur.c',
   root / 'tests/reference/detail.c',

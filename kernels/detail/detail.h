@@ -33,6 +33,46 @@ typedef struct BlurSettings {
     float sharpening; /* the result is source + sharpening * (source - blurred), so -1 blurs */
 } BlurSettings;
 
+/* For the kernels that build on columns.cuh. */
+#ifndef COLUMNS_TILE_SAMPLES
+#define COLUMNS_TILE_SAMPLES 32
+#define COLUMNS_RUN 8   /* rows that a thread writes together */
+#endif
+#define COLUMNS_SEGMENTS (DETAIL_THREADS * 4 / COLUMNS_TILE_SAMPLES)
+#define COLUMNS_BATCH 8 /* rows that it reads together */
+#define RAW_SAMPLE_SCALE 0x1p-149 /* see raw_sample() */
+
+/* Those of a row in the sum and in its slope, times BLUR_WEIGHT_SCALE. */
+typedef struct BoxesWeight {
+    float sum, slope;
+} BoxesWeight;
+
+typedef struct BoxesSettings {
+    int32_t power; /* 1 or 2 */
+    int32_t reach; /* of all the boxes together */
+    /* A tile opens with the sums of the row above it. The table has a BoxesWeight for so many rows of each tile. */
+    int32_t openings, opening_rows;
+    float gain; /* from a sum to a code */
+} BoxesSettings;
+
+/* The first of those rows. */
+#define BOXES_OPENING_TOP(boxes, top) ((top) > (boxes).reach + 2 ? (top) - (boxes).reach - 2 : 0)
+
+#define SPLINE_ORDER 4
+#define SPLINE_KNOTS_EACH 8 /* that a thread convolves, and has room for in shared memory */
+#define SPLINE_MAX_CELL_SHIFT 8
+#define SPLINE_MAX_RADIUS 95
+/* The cells that a tile may have, beside those within reach of it. */
+#define SPLINE_TILE_CELLS(radius) (COLUMNS_SEGMENTS * SPLINE_KNOTS_EACH - 2 * ((radius) + SPLINE_ORDER - 1))
+
+typedef struct SplineSettings {
+    int32_t cell_shift; /* log2 of the rows from knot to knot */
+    int32_t basis;      /* in the table: for each row of a cell, its knots' weights times BLUR_WEIGHT_SCALE */
+    int32_t radius;     /* in knots; odd */
+    int32_t taps;       /* in the table, with a zero after them */
+    int32_t mirrors;
+} SplineSettings;
+
 #define CAS_TILE_SAMPLES 256
 #define CAS_TILE_ROWS 48
 
@@ -127,6 +167,8 @@ typedef struct SmartblurSettings {
 typedef union DetailSettings {
     SmartblurSettings smartblur;
     BlurSettings blur;
+    BoxesSettings boxes;
+    SplineSettings spline;
     ConvolutionSettings convolution;
     Convolution3x3Settings convolution_3x3;
     CasSettings cas;

@@ -1,0 +1,178 @@
+#include "wide_blur.h"
+
+#include <math.h>
+
+#include <libavutil/common.h>
+#include <libavutil/mem.h>
+
+#include "spline_fit.h"
+
+DECLARE_GPU_KERNEL(blur_boxes_8);
+DECLARE_GPU_KERNEL(blur_boxes_16);
+DECLARE_GPU_KERNEL(blur_spline_8);
+DECLARE_GPU_KERNEL(blur_spline_16);
+
+int tune(const char *name, int usual);
+int tune(const char *name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
+#undef COLUMNS_TILE_SAMPLES
+#undef COLUMNS_RUN
+#define COLUMNS_TILE_SAMPLES tune("TS", 32)
+#define COLUMNS_RUN tune("RUN", 8)
+
+/* For each direction. Rounding between the two adds half a level, and floats a little. */
+#define SPLINE_ERROR_LEVELS 0.2
+/* A tile reads the rows within reach of it too, so a longer one wastes less. But there must be enough to fill the GPU. */
+#define LEAST_TILE_ROWS tune("LEAST", 512)
+#define MOST_TILE_ROWS tune("MOST", 1280)
+#define ROUND_ROWS (COLUMNS_SEGMENTS * COLUMNS_RUN)
+
+static int wanted_tile_rows(int reach)
+{
+    return av_clip(2 * reach, LEAST_TILE_ROWS, MOST_TILE_ROWS);
+}
+
+static DetailStep *add_transposing_step(Treatment *treatment, const GpuKernel *kernel, int tile_rows)
+{
+    DetailStep *step = detail_add_step(treatment, kernel, COLUMNS_TILE_SAMPLES, tile_rows);
+    step->transposes = true;
+    return step;
+}
+
+/* The length of equal tiles, none above `most`. Both are multiples of `unit`. */
+static int even_tile_rows(int rows, int most, int unit)
+{
+    return FFALIGN(blocks_for(rows, blocks_for(rows, most)), unit);
+}
+
+static int mirrored(int row, int rows)
+{
+    const int phase = FFMAX(row, -1 - row) % (2 * rows);
+    return FFMIN(phase, 2 * rows - 1 - phase);
+}
+
+/* How often a sample is in the sum, at a distance from its middle. */
+static int times_summed(const BoxesSettings *boxes, int distance)
+{
+    return av_clip(boxes->reach + 1 - abs(distance), 0, boxes->power == 1 ? 1 : INT_MAX);
+}
+
+/* Mirror images are folded onto the picture, so no radius has more rows to read than that has. */
+static int weigh_opening(BoxesWeight *weights, const BoxesSettings *boxes, int top, int rows)
+{
+    int(*counts)[2] = av_calloc(boxes->opening_rows, sizeof(*counts));
+    if (!counts)
+        return AVERROR(ENOMEM);
+    for (int distance = -boxes->reach - 1; distance <= boxes->reach; distance++) {
+        int *count = counts[mirrored(top - 1 + distance, rows) - BOXES_OPENING_TOP(*boxes, top)];
+        count[0] += times_summed(boxes, distance);
+        count[1] += times_summed(boxes, distance) - times_summed(boxes, distance + 1);
+    }
+    for (int i = 0; i < boxes->opening_rows; i++)
+        weights[i] = (BoxesWeight){(float)counts[i][0] * BLUR_WEIGHT_SCALE, (float)counts[i][1] * BLUR_WEIGHT_SCALE};
+    av_free(counts);
+    return 0;
+}
+
+static int add_box_step(DetailPlan *plan, const Layout *layout, const Blur *blur, int rows, Treatment *treatment)
+{
+    const int reach = blur->down.radius;
+    const int size = 2 * reach / blur->boxes + 1;
+    BoxesSettings boxes = {
+        .power = blur->boxes,
+        .reach = reach,
+        .opening_rows = FFALIGN(FFMIN(2 * reach + 2, rows), COLUMNS_BATCH),
+        .gain = (float)ldexp(1 / (RAW_SAMPLE_SCALE * BLUR_WEIGHT_SCALE * pow(size, blur->boxes)), -layout->shift)};
+    const int tile_rows = even_tile_rows(rows, FFALIGN(wanted_tile_rows(reach), ROUND_ROWS), ROUND_ROWS);
+    const int count = blocks_for(rows, tile_rows) * boxes.opening_rows;
+    BoxesWeight *weights = av_calloc(count, sizeof(*weights));
+    int status = weights ? 0 : AVERROR(ENOMEM);
+    for (int tile = 0; status >= 0 && tile * tile_rows < rows; tile++)
+        status = weigh_opening(weights + (ptrdiff_t)tile * boxes.opening_rows, &boxes, tile * tile_rows, rows);
+    boxes.openings = status < 0 ? status : detail_plan_add_table(plan, weights, count * (int)sizeof(*weights));
+    av_free(weights);
+    add_transposing_step(treatment, layout->bytes == 1 ? &GPU_KERNEL(blur_boxes_8) : &GPU_KERNEL(blur_boxes_16),
+                         tile_rows)
+        ->settings.boxes = boxes;
+    return FFMIN(boxes.openings, 0);
+}
+
+int plan_box_sums(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
+{
+    const int status = add_box_step(plan, plane->layout, blur, plane->rows, treatment);
+    return status < 0 ? status : add_box_step(plan, plane->layout, blur, plane->width, treatment);
+}
+
+typedef struct Reduction {
+    SplineFit fit;
+    int cell_shift, tile_rows;
+} Reduction;
+
+static bool try_reduction(Reduction *reduction, const BlurShape *shape, int rows, int cell_shift, double tolerance)
+{
+    if (!fit_spline_blur(&reduction->fit, shape, 1 << cell_shift, tolerance))
+        return false;
+    const int unit = FFMAX(1 << cell_shift, COLUMNS_RUN);
+    const int room = (SPLINE_TILE_CELLS(reduction->fit.radius) << cell_shift) & -unit;
+    reduction->cell_shift = cell_shift;
+    if (room <= 0) return false;
+    reduction->tile_rows = even_tile_rows(rows, FFMIN(room, FFALIGN(wanted_tile_rows(tune("SR", 2) * shape->radius), unit)), unit);
+    return true;
+}
+
+/* Larger cells mean fewer taps, until there are too few of them to keep a block's segments busy. Beyond that they are
+ * taken only if the taps would not fit otherwise. */
+static bool choose_reduction(Reduction *reduction, const BlurShape *shape, int rows, bool mirrors, double tolerance)
+{
+    const int rows_read = FFMIN(wanted_tile_rows(tune("SR", 2) * shape->radius) + 2 * shape->radius, mirrors ? INT_MAX : rows);
+    const int best = FFMIN(av_log2(rows_read / (tune("CE", 2) * COLUMNS_SEGMENTS)), SPLINE_MAX_CELL_SHIFT);
+    for (int shift = best; shift >= 0; shift--) {
+        if (try_reduction(reduction, shape, rows, shift, tolerance))
+            return true;
+    }
+    for (int shift = best + 1; shift <= SPLINE_MAX_CELL_SHIFT; shift++) {
+        if (try_reduction(reduction, shape, rows, shift, tolerance))
+            return true;
+    }
+    return false;
+}
+
+static int add_spline_step(DetailPlan *plan, const Layout *layout, const Reduction *reduction, bool mirrors,
+                           Treatment *treatment)
+{
+    const int cell_rows = 1 << reduction->cell_shift;
+    float basis[1 << SPLINE_MAX_CELL_SHIFT][SPLINE_ORDER];
+    for (int row = 0; row < cell_rows; row++) {
+        double weights[SPLINE_ORDER];
+        spline_basis(cell_rows, row, weights);
+        for (int k = 0; k < SPLINE_ORDER; k++)
+            basis[row][k] = (float)(weights[k] * BLUR_WEIGHT_SCALE);
+    }
+    /* The taps undo every scale, that of the basis twice. */
+    const double gain =
+        ldexp(1 / (RAW_SAMPLE_SCALE * BLUR_WEIGHT_SCALE * BLUR_WEIGHT_SCALE * cell_rows), -layout->shift);
+    const int radius = reduction->fit.radius;
+    float taps[2 * SPLINE_MAX_RADIUS + 2] = {0};
+    for (int i = -radius; i <= radius; i++)
+        taps[radius + i] = (float)(reduction->fit.taps[abs(i)] * gain);
+    if (getenv("SHOW")) fprintf(stderr, "[cell %d radius %d tile %d] ", cell_rows, radius, reduction->tile_rows);
+
+    SplineSettings spline = {.cell_shift = reduction->cell_shift, .radius = radius, .mirrors = mirrors};
+    if ((spline.basis = detail_plan_add_table(plan, basis, cell_rows * (int)sizeof(*basis))) < 0)
+        return spline.basis;
+    spline.taps = detail_plan_add_table(plan, taps, (2 * radius + 2) * (int)sizeof(*taps));
+    add_transposing_step(treatment, layout->bytes == 1 ? &GPU_KERNEL(blur_spline_8) : &GPU_KERNEL(blur_spline_16),
+                         reduction->tile_rows)
+        ->settings.spline = spline;
+    return FFMIN(spline.taps, 0);
+}
+
+int plan_spline_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
+{
+    const double tolerance = SPLINE_ERROR_LEVELS / ((1 << plane->layout->depth) - 1);
+    Reduction down, across;
+    if (!choose_reduction(&down, &blur->down, plane->rows, blur->mirrors, tolerance) ||
+        !choose_reduction(&across, &blur->across, plane->width, blur->mirrors, tolerance))
+        return 0;
+    const int status = add_spline_step(plan, plane->layout, &down, blur->mirrors, treatment);
+    return status < 0 ? status : add_spline_step(plan, plane->layout, &across, blur->mirrors, treatment);
+}

@@ -1,0 +1,10 @@
+/* Plans the blurs whose time hardly depends on their radius: a step for each direction, which transposes. */
+#pragma once
+
+#include "blur.h"
+
+/* For a blur of one or two boxes. */
+int plan_box_sums(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment);
+
+/* For a smooth blur. It adds no step if a reduced picture would not be exact enough. */
+int plan_spline_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment);

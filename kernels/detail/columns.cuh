@@ -1,0 +1,111 @@
+/* What the kernels for wide blurs share. They filter down the columns, for samples of SAMPLE_BYTES, and write each
+ * column as a row, so a second launch does the other direction and turns the picture back. A thread takes four
+ * samples of a row, in one segment of the tile. */
+#pragma once
+
+#include "detail.cuh"
+
+#define QUAD 4
+#define TILE_QUADS (COLUMNS_TILE_SAMPLES / QUAD)
+
+using Quad = Run<SAMPLE_BYTES, QUAD>;
+
+DEVICE int own_quad()
+{
+    return static_cast<uint32_t>(thread_x()) % TILE_QUADS;
+}
+
+DEVICE int own_segment()
+{
+    return static_cast<uint32_t>(thread_x()) / TILE_QUADS;
+}
+
+/* A quad in each row of the source. */
+struct Column {
+    DeviceAddress address;
+    int pitch, rows;
+    bool mirrors;
+};
+
+DEVICE Column column_at(const DetailJob &job, int first, bool mirrors)
+{
+    return {byte_address(job.source, first * SAMPLE_BYTES, 0), job.source.pitch, job.rows, mirrors};
+}
+
+/* The rows from `top` on, which may be outside the picture. That has at least as many, so they meet only one edge. */
+template <int Rows>
+DEVICE void load_quads(Quad (&quads)[Rows], const Column &column, int top)
+{
+    const auto load_each = [&](auto row_of) {
+        UNROLL
+        for (int i = 0; i < Rows; i++)
+            quads[i] = load_run<SAMPLE_BYTES, QUAD>(indexed(column.address, row_of(top + i), column.pitch));
+    };
+    if (static_cast<uint32_t>(top) <= static_cast<uint32_t>(column.rows - Rows)) {
+        const DeviceAddress start = indexed(column.address, top, column.pitch);
+        UNROLL
+        for (int i = 0; i < Rows; i++)
+            quads[i] = load_run<SAMPLE_BYTES, QUAD>(indexed(start, i, column.pitch));
+    } else if (!column.mirrors) {
+        load_each([&](int y) { return inside(y, column.rows); });
+    } else {
+        if (top < -column.rows || top + Rows > 2 * column.rows)
+            top = mirror_phase(top + column.rows, column.rows) - column.rows;
+        load_each([&](int y) { return mirrored(larger(y, -1 - y), column.rows); });
+    }
+}
+
+DEVICE float quad_sample(const DetailParams &params, const Quad &quad, int index)
+{
+    return raw_sample(run_sample(quad, index, params.mask));
+}
+
+/* With this added, a float's bits hold the nearest code where pack_codes() takes it from. */
+DEVICE float rounding_term()
+{
+    return as_float(row_term<SAMPLE_BYTES>(Quantiser{}, 0));
+}
+
+template <int Channels>
+DEVICE void write_pixels_as_rows(const DetailParams &params, const DetailJob &job, int first, int top,
+                                 const Floats4 (&codes)[COLUMNS_RUN])
+{
+    constexpr int count = COLUMNS_RUN * Channels * SAMPLE_BYTES < 16 ? COLUMNS_RUN * Channels : 16 / SAMPLE_BYTES;
+    const int y = static_cast<uint32_t>(first) / Channels;
+    const auto write_each = [&](auto write) {
+        UNROLL
+        for (int pixel = 0; pixel < QUAD / Channels; pixel++) {
+            UNROLL
+            for (int row = 0; row < COLUMNS_RUN; row += count / Channels) {
+                Rounded piece[count];
+                UNROLL
+                for (int i = 0; i < count; i++)
+                    piece[i] = {as_bits(codes[row + i / Channels].value[pixel * Channels + i % Channels])};
+                write(pixel, row, pack_codes<SAMPLE_BYTES>(piece, params.quantiser.shift));
+            }
+        }
+    };
+    if (job.others.address || y + QUAD / Channels > job.width || top + COLUMNS_RUN > job.rows) {
+        write_each([&](int pixel, int row, const Run<SAMPLE_BYTES, count> &run) {
+            if (y + pixel < job.width && top + row < job.rows)
+                write_run(job, (top + row) * Channels, y + pixel, run);
+        });
+        return;
+    }
+    const DeviceAddress corner = byte_address(job.target, top * Channels * SAMPLE_BYTES, y);
+    write_each([&](int pixel, int row, const Run<SAMPLE_BYTES, count> &run) {
+        store_run(indexed(corner, pixel, job.target.pitch) + row * Channels * SAMPLE_BYTES, run);
+    });
+}
+
+/* The codes are those of a quad in each row from `top` on. They include rounding_term(), and need no clamping. */
+DEVICE void write_as_rows(const DetailParams &params, const DetailJob &job, int first, int top,
+                          const Floats4 (&codes)[COLUMNS_RUN])
+{
+    if (job.channel_shift == 0)
+        write_pixels_as_rows<1>(params, job, first, top, codes);
+    else if (job.channel_shift == 1)
+        write_pixels_as_rows<2>(params, job, first, top, codes);
+    else
+        write_pixels_as_rows<4>(params, job, first, top, codes);
+}
