@@ -10,6 +10,9 @@ DECLARE_GPU_KERNEL(blur_2);
 DECLARE_GPU_KERNEL(blur_12);
 DECLARE_GPU_KERNEL(blur_wide);
 
+/* Up to this sum of the two radii, one launch with every tap is the fastest. */
+#define MOST_DIRECT_REACH 24
+
 static int make_axis(DetailPlan *plan, const BlurShape *shape, BlurAxis *axis)
 {
     const int radius = FFALIGN(FFMAX(shape->radius, 1), BLUR_RADIUS_STEP);
@@ -62,8 +65,7 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
     const int reach = blur->across.radius + blur->down.radius;
     if (!reach)
         return 0;
-    int tune(const char *name, int usual);
-    if (blur->sharpening != 0 || FFMIN(plane->width, plane->rows) < 16 || reach <= tune("DIRECT", 24))
+    if (blur->sharpening != 0 || FFMIN(plane->width, plane->rows) < WIDE_BLUR_LEAST_SIDE || reach <= MOST_DIRECT_REACH)
         return plan_convolution(plan, plane, blur, treatment);
     if (blur->boxes == 1 || blur->boxes == 2)
         return plan_box_sums(plan, plane, blur, treatment);

@@ -46,7 +46,8 @@ int detail_plan_make(DetailPlan *plan, const Video *video, DetailPlanner *planne
             continue;
         const int step = layout.components[component_of(&layout, i)].step;
         const int stored = layout.components[component_of(&layout, i)].plane;
-        const DetailPlane plane = {i, step / layout.bytes, sizes.row_bytes[stored] / step, sizes.rows[stored], video, &layout};
+        const DetailPlane plane = {
+            i, step / layout.bytes, sizes.row_bytes[stored] / step, sizes.rows[stored], video, &layout};
         status = planner(state, &plane, &plan->treatments[i]);
     }
     return status;

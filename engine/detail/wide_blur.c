@@ -12,18 +12,13 @@ DECLARE_GPU_KERNEL(blur_boxes_16);
 DECLARE_GPU_KERNEL(blur_spline_8);
 DECLARE_GPU_KERNEL(blur_spline_16);
 
-int tune(const char *name, int usual);
-int tune(const char *name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
-#undef COLUMNS_TILE_SAMPLES
-#undef COLUMNS_RUN
-#define COLUMNS_TILE_SAMPLES tune("TS", 32)
-#define COLUMNS_RUN tune("RUN", 8)
-
 /* For each direction. Rounding between the two adds half a level, and floats a little. */
 #define SPLINE_ERROR_LEVELS 0.2
-/* A tile reads the rows within reach of it too, so a longer one wastes less. But there must be enough to fill the GPU. */
-#define LEAST_TILE_ROWS tune("LEAST", 512)
-#define MOST_TILE_ROWS tune("MOST", 1280)
+/* A tile reads the rows within reach of it too, so a longer one wastes less. But there must be enough to fill the GPU.
+ */
+#define LEAST_TILE_ROWS 512
+#define MOST_TILE_ROWS 1280
+#define LEAST_CELLS_EACH 2 /* for a segment */
 #define ROUND_ROWS (COLUMNS_SEGMENTS * COLUMNS_RUN)
 
 static int wanted_tile_rows(int reach)
@@ -114,8 +109,7 @@ static bool try_reduction(Reduction *reduction, const BlurShape *shape, int rows
     const int unit = FFMAX(1 << cell_shift, COLUMNS_RUN);
     const int room = (SPLINE_TILE_CELLS(reduction->fit.radius) << cell_shift) & -unit;
     reduction->cell_shift = cell_shift;
-    if (room <= 0) return false;
-    reduction->tile_rows = even_tile_rows(rows, FFMIN(room, FFALIGN(wanted_tile_rows(tune("SR", 2) * shape->radius), unit)), unit);
+    reduction->tile_rows = even_tile_rows(rows, FFMIN(room, FFALIGN(wanted_tile_rows(2 * shape->radius), unit)), unit);
     return true;
 }
 
@@ -123,8 +117,8 @@ static bool try_reduction(Reduction *reduction, const BlurShape *shape, int rows
  * taken only if the taps would not fit otherwise. */
 static bool choose_reduction(Reduction *reduction, const BlurShape *shape, int rows, bool mirrors, double tolerance)
 {
-    const int rows_read = FFMIN(wanted_tile_rows(tune("SR", 2) * shape->radius) + 2 * shape->radius, mirrors ? INT_MAX : rows);
-    const int best = FFMIN(av_log2(rows_read / (tune("CE", 2) * COLUMNS_SEGMENTS)), SPLINE_MAX_CELL_SHIFT);
+    const int rows_read = FFMIN(wanted_tile_rows(2 * shape->radius) + 2 * shape->radius, mirrors ? INT_MAX : rows);
+    const int best = FFMIN(av_log2(rows_read / (LEAST_CELLS_EACH * COLUMNS_SEGMENTS)), SPLINE_MAX_CELL_SHIFT);
     for (int shift = best; shift >= 0; shift--) {
         if (try_reduction(reduction, shape, rows, shift, tolerance))
             return true;
@@ -154,7 +148,6 @@ static int add_spline_step(DetailPlan *plan, const Layout *layout, const Reducti
     float taps[2 * SPLINE_MAX_RADIUS + 2] = {0};
     for (int i = -radius; i <= radius; i++)
         taps[radius + i] = (float)(reduction->fit.taps[abs(i)] * gain);
-    if (getenv("SHOW")) fprintf(stderr, "[cell %d radius %d tile %d] ", cell_rows, radius, reduction->tile_rows);
 
     SplineSettings spline = {.cell_shift = reduction->cell_shift, .radius = radius, .mirrors = mirrors};
     if ((spline.basis = detail_plan_add_table(plan, basis, cell_rows * (int)sizeof(*basis))) < 0)

@@ -3,6 +3,9 @@
 
 #include "blur.h"
 
+/* Of a plane, in pixels. */
+#define WIDE_BLUR_LEAST_SIDE 16
+
 /* For a blur of one or two boxes. */
 int plan_box_sums(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment);
 

@@ -36,10 +36,10 @@ typedef struct BlurSettings {
 /* For the kernels that build on columns.cuh. */
 #ifndef COLUMNS_TILE_SAMPLES
 #define COLUMNS_TILE_SAMPLES 32
-#define COLUMNS_RUN 8   /* rows that a thread writes together */
+#define COLUMNS_RUN 8 /* rows that a thread writes together */
 #endif
 #define COLUMNS_SEGMENTS (DETAIL_THREADS * 4 / COLUMNS_TILE_SAMPLES)
-#define COLUMNS_BATCH 8 /* rows that it reads together */
+#define COLUMNS_BATCH 8           /* rows that it reads together */
 #define RAW_SAMPLE_SCALE 0x1p-149 /* see raw_sample() */
 
 /* Those of a row in the sum and in its slope, times BLUR_WEIGHT_SCALE. */

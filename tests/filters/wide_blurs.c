@@ -1,4 +1,5 @@
-/* The blurs that go through running sums or a reduced picture. Long, thin pictures have several tiles for little work. */
+/* The blurs that go through running sums or a reduced picture. Long, thin pictures have several tiles for little work.
+ */
 #include "tests/reference/detail.h"
 #include "tests/support/graph.h"
 
@@ -57,7 +58,8 @@ TEST(gaussians_match_the_reference_over_many_tiles)
     EACH(picture, thin_pictures) {
         AVFrame *in = patches(picture);
         EACH(sigma, sigmas)
-            check_gblur(in, picture->width > picture->height ? *sigma : 1, picture->width > picture->height ? 1 : *sigma, 3);
+            check_gblur(in, picture->width > picture->height ? *sigma : 1,
+                        picture->width > picture->height ? 1 : *sigma, 3);
     }
     check_gblur(patches(&(Picture){"yuv444p", 16, 2900}), 0, 200, 1);
     check_gblur(patches(&(Picture){"yuv444p16", 2100, 16}), 1024, 0, 1);
@@ -100,8 +102,9 @@ TEST(fine_stripes_leave_no_coarse_ones)
 
 TEST(flat_pictures_stay_flat)
 {
-    static const char *const graphs[] = {"gblur_cuvf=6",        "gblur_cuvf=50",       "gblur_cuvf=1024",   "boxblur_cuvf=20",
-                                         "boxblur_cuvf=4096:2", "boxblur_cuvf=8192:1", "boxblur_cuvf=900:4"};
+    static const char *const graphs[] = {"gblur_cuvf=6",      "gblur_cuvf=50",       "gblur_cuvf=1024",
+                                         "boxblur_cuvf=20",   "boxblur_cuvf=4096:2", "boxblur_cuvf=8192:1",
+                                         "boxblur_cuvf=900:4"};
     AVFrame *frames[] = {flat_frame("nv12", 34, 300, 255, 0, 254), flat_frame("p016", 300, 34, 65535, 1, 43691)};
     EACH(graph, graphs) {
         EACH(frame, frames)

@@ -9,7 +9,10 @@
 #define SHARPEN "0|-1|0|-1|5|-1|0|-1|0"
 #define BINOMIAL_5X5 "1|4|6|4|1|4|16|24|16|4|6|24|36|24|6|4|16|24|16|4|1|4|6|4|1"
 #define THREE_PLANES(matrix) matrix ":" matrix ":" matrix
-#define ANY_BLUR(name, format, filters) {name, format, filters, .must_floor = 6}
+#define ANY_BLUR(name, format, filters)        \
+    {                                          \
+        name, format, filters, .must_floor = 6 \
+    }
 
 /* Luma alone, with no copy of chroma. */
 static int call_unsharp(const NppJob *job)
@@ -77,12 +80,16 @@ BENCH_CASES({"unsharp", "nv12", "unsharp_cuvf", .must_floor = 2.5, .must_peer = 
             ANY_BLUR("boxblur-2", "nv12", "boxblur_cuvf=2"), ANY_BLUR("boxblur-10", "nv12", "boxblur_cuvf=10"),
             ANY_BLUR("boxblur-20", "nv12", "boxblur_cuvf=20"), ANY_BLUR("boxblur-100", "nv12", "boxblur_cuvf=100"),
             ANY_BLUR("boxblur-500", "nv12", "boxblur_cuvf=500"), ANY_BLUR("boxblur-4096", "nv12", "boxblur_cuvf=4096"),
-            ANY_BLUR("boxblur-20x1", "nv12", "boxblur_cuvf=20:1"), ANY_BLUR("boxblur-500x1", "nv12", "boxblur_cuvf=500:1"),
+            ANY_BLUR("boxblur-20x1", "nv12", "boxblur_cuvf=20:1"),
+            ANY_BLUR("boxblur-500x1", "nv12", "boxblur_cuvf=500:1"),
             ANY_BLUR("boxblur-5x3", "nv12", "boxblur_cuvf=5:3"), ANY_BLUR("boxblur-20x3", "nv12", "boxblur_cuvf=20:3"),
-            ANY_BLUR("boxblur-500x3", "nv12", "boxblur_cuvf=500:3"), ANY_BLUR("boxblur-50x10", "nv12", "boxblur_cuvf=50:10"),
-            ANY_BLUR("boxblur-20-yuv420p", "yuv420p", "boxblur_cuvf=20"), ANY_BLUR("boxblur-20-p010", "p010", "boxblur_cuvf=20"),
+            ANY_BLUR("boxblur-500x3", "nv12", "boxblur_cuvf=500:3"),
+            ANY_BLUR("boxblur-50x10", "nv12", "boxblur_cuvf=50:10"),
+            ANY_BLUR("boxblur-20-yuv420p", "yuv420p", "boxblur_cuvf=20"),
+            ANY_BLUR("boxblur-20-p010", "p010", "boxblur_cuvf=20"),
             ANY_BLUR("boxblur-10x3-p010", "p010", "boxblur_cuvf=10:3"),
-            {"boxblur-upright", "yuv420p", "boxblur_cuvf=20", .must_floor = 6, .cpu_twin = "boxblur=20", .width = 1080, .height = 1920},
+            {"boxblur-upright", "yuv420p", "boxblur_cuvf=20", .must_floor = 6, .cpu_twin = "boxblur=20", .width = 1080,
+             .height = 1920},
             {"deband", "nv12", "deband_cuvf", .must_floor = 5, .cpu_twin = "deband",
              .vulkan_peer = "libplacebo=deband=1:deband_grain=0"},
             {"nlmeans", "nv12", "nlmeans_cuvf", .must_peer = 2, .must_microseconds = 1e6 / 200, .cpu_twin = "nlmeans",
