@@ -50,7 +50,7 @@ static void check_boxblur(AVFrame *in, BlurBox luma, BlurBox chroma)
 
 static const Picture thin_pictures[] = {{"nv12", 1301, 33}, {"p010", 35, 1099}, {"p016", 1043, 32}};
 static const Picture small_pictures[] = {{"yuv420p", 75, 67}, {"nv12", 70, 41},   {"rgba", 37, 19},
-                                         {"p016", 33, 35},    {"rgba64", 18, 21}, {"yuv422p10", 41, 17}};
+                                         {"p016", 33, 35},    {"rgba64", 18, 21}, {"yuva420p", 41, 33}};
 
 TEST(gaussians_match_the_reference_over_many_tiles)
 {
@@ -89,7 +89,7 @@ TEST(every_layout_is_turned_and_turned_back)
 /* What a reduced picture gets most wrong is the stripes that it takes for others: those of nearly a cell's length. */
 TEST(fine_stripes_leave_no_coarse_ones)
 {
-    static const char *const formats[] = {"yuv444p", "yuv444p10", "yuv444p16"};
+    static const char *const formats[] = {"yuv444p", "p010", "yuv444p16"};
     static const double sigmas[] = {3.8, 5, 7, 9.5, 14, 25};
     EACH(format, formats) {
         AVFrame *in = flat_frame(*format, 32, 400, 0, 0, 0);
