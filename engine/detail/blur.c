@@ -67,7 +67,7 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
         return 0;
     if (blur->sharpening != 0 || FFMIN(plane->width, plane->rows) < WIDE_BLUR_LEAST_SIDE || reach <= MOST_DIRECT_REACH)
         return plan_convolution(plan, plane, blur, treatment);
-    if (blur->boxes == 1 || blur->boxes == 2)
+    if (suits_box_sums(plane, blur))
         return plan_box_sums(plan, plane, blur, treatment);
     const int status = plan_spline_blur(plan, plane, blur, treatment);
     return status < 0 || treatment->steps[0].kernel ? status : plan_convolution(plan, plane, blur, treatment);

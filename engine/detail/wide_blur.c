@@ -45,26 +45,36 @@ static int mirrored(int row, int rows)
     return FFMIN(phase, 2 * rows - 1 - phase);
 }
 
-/* How often a sample is in the sum, at a distance from its middle. */
-static int times_summed(const BoxesSettings *boxes, int distance)
+/* How often a sample is in a sum, or in a difference of that, at a distance below the sum's middle. */
+static int64_t times_summed(const BoxesSettings *boxes, int order, int distance)
 {
-    return av_clip(boxes->reach + 1 - abs(distance), 0, boxes->power == 1 ? 1 : INT_MAX);
+    int64_t times = 0;
+    int binomial = 1;
+    for (int tap = 0, rows = boxes->reach + 1 - distance; tap <= boxes->power && rows > 0; tap++, rows -= boxes->size) {
+        /* The tap took the sample in so many rows ago. */
+        const int64_t by_orders_below[BOXES_MAX_POWER] = {1, rows, (int64_t)rows * (rows + 1) / 2};
+        times += binomial * by_orders_below[boxes->power - 1 - order];
+        binomial = binomial * (tap - boxes->power) / (tap + 1);
+    }
+    return times;
 }
 
 /* Mirror images are folded onto the picture, so no radius has more rows to read than that has. */
-static int weigh_opening(BoxesWeight *weights, const BoxesSettings *boxes, int top, int rows)
+static int weigh_opening(float *weights, const BoxesSettings *boxes, int top, int rows)
 {
-    int(*counts)[2] = av_calloc(boxes->opening_rows, sizeof(*counts));
-    if (!counts)
+    const int count = boxes->opening_rows * boxes->power;
+    int64_t *times = av_calloc(count, sizeof(*times));
+    if (!times)
         return AVERROR(ENOMEM);
-    for (int distance = -boxes->reach - 1; distance <= boxes->reach; distance++) {
-        int *count = counts[mirrored(top - 1 + distance, rows) - BOXES_OPENING_TOP(*boxes, top)];
-        count[0] += times_summed(boxes, distance);
-        count[1] += times_summed(boxes, distance) - times_summed(boxes, distance + 1);
+    for (int distance = 1 - boxes->power - boxes->reach; distance <= boxes->reach; distance++) {
+        const int row = mirrored(top - 1 + distance, rows) - BOXES_OPENING_TOP(*boxes, top);
+        for (int order = 0; order < boxes->power; order++)
+            times[(row / COLUMNS_BATCH * boxes->power + order) * COLUMNS_BATCH + row % COLUMNS_BATCH] +=
+                times_summed(boxes, order, distance);
     }
-    for (int i = 0; i < boxes->opening_rows; i++)
-        weights[i] = (BoxesWeight){(float)counts[i][0] * BLUR_WEIGHT_SCALE, (float)counts[i][1] * BLUR_WEIGHT_SCALE};
-    av_free(counts);
+    for (int i = 0; i < count; i++)
+        weights[i] = (float)times[i] * BLUR_WEIGHT_SCALE;
+    av_free(times);
     return 0;
 }
 
@@ -74,21 +84,29 @@ static int add_box_step(DetailPlan *plan, const Layout *layout, const Blur *blur
     const int size = 2 * reach / blur->boxes + 1;
     BoxesSettings boxes = {
         .power = blur->boxes,
+        .size = size,
         .reach = reach,
-        .opening_rows = FFALIGN(FFMIN(2 * reach + 2, rows), COLUMNS_BATCH),
+        .opening_rows = FFALIGN(FFMIN(2 * reach + blur->boxes, rows), COLUMNS_BATCH),
         .gain = (float)ldexp(1 / (RAW_SAMPLE_SCALE * BLUR_WEIGHT_SCALE * pow(size, blur->boxes)), -layout->shift)};
     const int tile_rows = even_tile_rows(rows, FFALIGN(wanted_tile_rows(reach), ROUND_ROWS), ROUND_ROWS);
-    const int count = blocks_for(rows, tile_rows) * boxes.opening_rows;
-    BoxesWeight *weights = av_calloc(count, sizeof(*weights));
+    const int tiles = blocks_for(rows, tile_rows);
+    const int each = boxes.opening_rows * boxes.power;
+    float *weights = av_malloc_array(tiles, each * sizeof(*weights));
     int status = weights ? 0 : AVERROR(ENOMEM);
-    for (int tile = 0; status >= 0 && tile * tile_rows < rows; tile++)
-        status = weigh_opening(weights + (ptrdiff_t)tile * boxes.opening_rows, &boxes, tile * tile_rows, rows);
-    boxes.openings = status < 0 ? status : detail_plan_add_table(plan, weights, count * (int)sizeof(*weights));
+    for (int tile = 0; status >= 0 && tile < tiles; tile++)
+        status = weigh_opening(weights + (ptrdiff_t)tile * each, &boxes, tile * tile_rows, rows);
+    boxes.openings = status < 0 ? status : detail_plan_add_table(plan, weights, tiles * each * (int)sizeof(*weights));
     av_free(weights);
     add_transposing_step(treatment, layout->bytes == 1 ? &GPU_KERNEL(blur_boxes_8) : &GPU_KERNEL(blur_boxes_16),
                          tile_rows)
         ->settings.boxes = boxes;
     return FFMIN(boxes.openings, 0);
+}
+
+bool suits_box_sums(const DetailPlane *plane, const Blur *blur)
+{
+    /* A float's error grows with each order of the sums. */
+    return blur->boxes && blur->boxes <= (plane->layout->depth <= 10 ? BOXES_MAX_POWER : 2);
 }
 
 int plan_box_sums(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
@@ -145,14 +163,14 @@ static int add_spline_step(DetailPlan *plan, const Layout *layout, const Reducti
     const double gain =
         ldexp(1 / (RAW_SAMPLE_SCALE * BLUR_WEIGHT_SCALE * BLUR_WEIGHT_SCALE * cell_rows), -layout->shift);
     const int radius = reduction->fit.radius;
-    float taps[2 * SPLINE_MAX_RADIUS + 2] = {0};
+    float taps[2 * SPLINE_MAX_RADIUS + 6] = {0};
     for (int i = -radius; i <= radius; i++)
         taps[radius + i] = (float)(reduction->fit.taps[abs(i)] * gain);
 
     SplineSettings spline = {.cell_shift = reduction->cell_shift, .radius = radius, .mirrors = mirrors};
     if ((spline.basis = detail_plan_add_table(plan, basis, cell_rows * (int)sizeof(*basis))) < 0)
         return spline.basis;
-    spline.taps = detail_plan_add_table(plan, taps, (2 * radius + 2) * (int)sizeof(*taps));
+    spline.taps = detail_plan_add_table(plan, taps, (2 * radius + 6) * (int)sizeof(*taps));
     add_transposing_step(treatment, layout->bytes == 1 ? &GPU_KERNEL(blur_spline_8) : &GPU_KERNEL(blur_spline_16),
                          reduction->tile_rows)
         ->settings.spline = spline;

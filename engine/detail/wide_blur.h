@@ -6,7 +6,9 @@
 /* Of a plane, in pixels. */
 #define WIDE_BLUR_LEAST_SIDE 16
 
-/* For a blur of one or two boxes. */
+/* Whether it is of few enough boxes for running sums. */
+bool suits_box_sums(const DetailPlane *plane, const Blur *blur);
+
 int plan_box_sums(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment);
 
 /* For a smooth blur. It adds no step if a reduced picture would not be exact enough. */

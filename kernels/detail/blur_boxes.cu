@@ -1,111 +1,126 @@
-/* One or two box blurs down the columns, as running sums. From row to row, one box's sum changes by two samples. That
- * of two boxes changes by a slope, which changes by three. Each segment sums from zero, and then adds what came before
- * it. The floats hold whole numbers, so the slopes are exact for all but the widest boxes of 16-bit samples. */
+/* `Power` box blurs down the columns, as running sums. From row to row, one box's sum changes by two samples. With two
+ * boxes it is the sum's slope that changes by three, and so on. Each segment sums from zero, and then adds what came
+ * before it. The floats hold whole numbers, so the highest difference, whose error would grow most, is nearly always
+ * exact. */
 #include "columns.cuh"
 
-/* Each thread's part of the sums and slopes. */
+/* Each thread's part of the sum, and of its differences from the row before. */
 struct Parts {
-    Floats4 sums[DETAIL_THREADS], slopes[DETAIL_THREADS];
+    Floats4 orders[BOXES_MAX_POWER][DETAIL_THREADS];
 };
 
-DEVICE float &of_own_column(Floats4 *parts, int segment)
+DEVICE float &of_own_column(Parts &parts, int order, int segment)
 {
-    return reinterpret_cast<float *>(parts)[segment * COLUMNS_TILE_SAMPLES + thread_x()];
+    return reinterpret_cast<float *>(parts.orders[order])[segment * COLUMNS_TILE_SAMPLES + thread_x()];
 }
 
-/* The sums and slopes of the row above the tile are weighted sums of rows, which the segments share out. */
+/* Those of the row above the tile are weighted sums of rows, which the segments share out. */
 template <int Power>
-DEVICE void add_opening(Floats4 &sum, Floats4 &slope, const DetailParams &params, const DetailJob &job,
+DEVICE void add_opening(Floats4 (&orders)[Power], const DetailParams &params, const DetailJob &job,
                         const Column &column, int top)
 {
     const BoxesSettings &boxes = job.settings.boxes;
     const int from = BOXES_OPENING_TOP(boxes, top);
     const DeviceAddress table = indexed(params.table + boxes.openings, block_y() - job.first_block_row,
-                                        boxes.opening_rows * sizeof(BoxesWeight));
-    UNROLL_BY(1)
-    for (int done = own_segment() * COLUMNS_BATCH; done < boxes.opening_rows;
-         done += COLUMNS_SEGMENTS * COLUMNS_BATCH) {
-        Quad rows[COLUMNS_BATCH];
-        load_quads(rows, column, from + done);
-        Floats4 part = {};
+                                        boxes.opening_rows * Power * sizeof(float));
+    const auto add = [&](const Quad(&rows)[COLUMNS_BATCH], int y) {
+        const DeviceAddress batch = indexed(table, y - from, Power * sizeof(float));
         UNROLL
-        for (int pair = 0; pair < COLUMNS_BATCH; pair += 2) {
-            const Floats4 weights = load_floats(indexed(table, done, sizeof(BoxesWeight)) + pair * sizeof(BoxesWeight));
+        for (int order = 0; order < Power; order++) {
+            /* A long sum would lose the last bits of 16-bit samples. */
+            Floats4 part = zero_quad();
             UNROLL
-            for (int i = 0; i < 2 * QUAD; i++) {
-                const float sample = quad_sample(params, rows[pair + i / QUAD], i % QUAD);
-                part.value[i % QUAD] += sample * raw_weight(weights.value[i / QUAD * 2]);
-                if (Power == 2)
-                    slope.value[i % QUAD] += sample * raw_weight(weights.value[i / QUAD * 2 + 1]);
+            for (int done = 0; done < COLUMNS_BATCH; done += QUAD) {
+                const Floats4 weights = load_floats(batch + (order * COLUMNS_BATCH + done) * sizeof(float));
+                UNROLL
+                for (int row = 0; row < QUAD; row++)
+                    add_weighted(part, samples_of(params, rows[done + row]), raw_weight(weights.value[row]));
             }
+            add_weighted(orders[order], part, 1);
         }
-        UNROLL
-        for (int i = 0; i < QUAD; i++)
-            sum.value[i] += part.value[i];
-    }
+    };
+    each_batch(column, from + own_segment() * COLUMNS_BATCH, from + boxes.opening_rows,
+               COLUMNS_SEGMENTS * COLUMNS_BATCH, add);
 }
 
+/* Leaves the last row's sum and differences in `orders`, which start at zero. */
 template <int Power>
-DEVICE void sum_segment(Floats4 (&sums)[COLUMNS_RUN], Floats4 &slope, const DetailParams &params, const DetailJob &job,
-                        const Column &column, int top)
+DEVICE void sum_segment(Floats4 (&sums)[COLUMNS_RUN], Floats4 (&orders)[Power], const DetailParams &params,
+                        const DetailJob &job, const Column &column, int top)
 {
-    const int reach = job.settings.boxes.reach;
-    Quad entering[COLUMNS_RUN], middle[COLUMNS_RUN], leaving[COLUMNS_RUN];
-    load_quads(entering, column, top + reach);
-    load_quads(leaving, column, top - reach - Power);
-    if (Power == 2)
-        load_quads(middle, column, top - 1);
-    const float one = raw_weight(BLUR_WEIGHT_SCALE);
+    const BoxesSettings &boxes = job.settings.boxes;
+    Quad taps[Power + 1][COLUMNS_RUN];
+    UNROLL
+    for (int tap = 0; tap <= Power; tap++)
+        load_quads(taps[tap], column, top + boxes.reach - tap * boxes.size);
     UNROLL
     for (int row = 0; row < COLUMNS_RUN; row++) {
+        int binomial = 1;
         UNROLL
-        for (int i = 0; i < QUAD; i++) {
-            const float before = row ? sums[larger(row - 1, 0)].value[i] : -0.0F;
-            const float in = quad_sample(params, entering[row], i);
-            const float out = quad_sample(params, leaving[row], i);
-            if constexpr (Power == 1) {
-                sums[row].value[i] = before + (in - out) * one;
-            } else {
-                slope.value[i] += (in + out - 2 * quad_sample(params, middle[row], i)) * one;
-                sums[row].value[i] = before + slope.value[i];
-            }
+        for (int tap = 0; tap <= Power; tap++) {
+            add_weighted(orders[Power - 1], samples_of(params, taps[tap][row]), raw_weight(binomial * BLUR_WEIGHT_SCALE));
+            binomial = binomial * (tap - Power) / (tap + 1);
+        }
+        UNROLL
+        for (int order = Power - 2; order >= 0; order--)
+            add_weighted(orders[order], orders[order + 1], 1);
+        sums[row] = orders[0];
+    }
+}
+
+/* How often a difference is added, in so many rows, to what is one or two orders below it. */
+DEVICE float times_added(int orders_below, int rows)
+{
+    return static_cast<float>(orders_below == 1 ? rows : rows * (rows + 1) / 2);
+}
+
+template <int Power>
+DEVICE void add_up(float (&totals)[Power], Parts &parts)
+{
+    UNROLL_BY(8)
+    for (int segment = 0; segment < COLUMNS_SEGMENTS; segment++) {
+        UNROLL
+        for (int order = 0; order < Power; order++)
+            totals[order] += of_own_column(parts, order, segment);
+    }
+}
+
+/* Replaces what each segment adds to a column by what it starts from. */
+template <int Power>
+DEVICE void accumulate(float (&totals)[Power], Parts &parts)
+{
+    UNROLL_BY(8)
+    for (int segment = 0; segment < COLUMNS_SEGMENTS; segment++) {
+        UNROLL
+        for (int order = 0; order < Power; order++) {
+            float &part = of_own_column(parts, order, segment);
+            float change = part;
+            UNROLL
+            for (int higher = order + 1; higher < Power; higher++)
+                change += totals[higher] * times_added(higher - order, COLUMNS_RUN);
+            part = totals[order];
+            totals[order] += change;
         }
     }
 }
 
-/* Those of one column, where its segments have come to. */
-struct Totals {
-    float sum, slope;
-};
-
 template <int Power>
-DEVICE Totals total_of(Parts &parts)
+DEVICE void make_codes(Floats4 (&sums)[COLUMNS_RUN], const Parts &parts, float gain)
 {
-    Totals totals = {};
-    UNROLL_BY(8)
-    for (int segment = 0; segment < COLUMNS_SEGMENTS; segment++) {
-        totals.sum += of_own_column(parts.sums, segment);
-        if (Power == 2)
-            totals.slope += of_own_column(parts.slopes, segment);
-    }
-    return totals;
-}
-
-/* Replaces what each segment adds by what it starts from. */
-template <int Power>
-DEVICE void accumulate(Totals &totals, Parts &parts)
-{
-    UNROLL_BY(8)
-    for (int segment = 0; segment < COLUMNS_SEGMENTS; segment++) {
-        const Totals before = totals;
-        if (Power == 2) {
-            totals.sum += of_own_column(parts.sums, segment) + COLUMNS_RUN * before.slope;
-            totals.slope += of_own_column(parts.slopes, segment);
-            of_own_column(parts.slopes, segment) = before.slope;
-        } else {
-            totals.sum += of_own_column(parts.sums, segment);
-        }
-        of_own_column(parts.sums, segment) = before.sum;
+    Floats4 before[Power];
+    UNROLL
+    for (int order = 0; order < Power; order++)
+        before[order] = parts.orders[order][thread_x()];
+    Floats4 base = rounding_terms();
+    add_weighted(base, before[0], gain);
+    UNROLL
+    for (int row = 0; row < COLUMNS_RUN; row++) {
+        Floats4 sum = sums[row];
+        UNROLL
+        for (int order = 1; order < Power; order++)
+            add_weighted(sum, before[order], times_added(order, row + 1));
+        sums[row] = base;
+        add_weighted(sums[row], sum, gain);
     }
 }
 
@@ -116,55 +131,43 @@ DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Parts &o
     first += own_quad() * QUAD;
     const bool has_column = first < row_samples(job);
     const Column column = column_at(job, first, true);
-    Floats4 opening_sum = {}, opening_slope = {};
-    if (has_column)
-        add_opening<Power>(opening_sum, opening_slope, params, job, column, top);
-    opening.sums[thread_x()] = opening_sum;
-    if (Power == 2)
-        opening.slopes[thread_x()] = opening_slope;
+    const auto fill = [&](Parts &filled, bool works, auto work) {
+        Floats4 orders[Power];
+        UNROLL
+        for (int order = 0; order < Power; order++)
+            orders[order] = zero_quad();
+        if (works)
+            work(orders);
+        UNROLL
+        for (int order = 0; order < Power; order++)
+            filled.orders[order][thread_x()] = orders[order];
+    };
+    fill(opening, has_column, [&](Floats4(&orders)[Power]) { add_opening(orders, params, job, column, top); });
 
-    Totals totals = {};
+    float totals[Power] = {};
     const int end = smaller(top + job.tile_rows, job.rows);
     UNROLL_BY(1)
     for (int start = top; start < end; start += COLUMNS_SEGMENTS * COLUMNS_RUN) {
         const int y = start + own_segment() * COLUMNS_RUN;
         const bool works = has_column && y < end;
-        Floats4 sums[COLUMNS_RUN], slope = {};
-        sums[COLUMNS_RUN - 1] = {};
-        if (works)
-            sum_segment<Power>(sums, slope, params, job, column, y);
-        parts.sums[thread_x()] = sums[COLUMNS_RUN - 1];
-        if (Power == 2)
-            parts.slopes[thread_x()] = slope;
+        Floats4 sums[COLUMNS_RUN];
+        fill(parts, works, [&](Floats4(&orders)[Power]) { sum_segment(sums, orders, params, job, column, y); });
         barrier();
         if (thread_x() < COLUMNS_TILE_SAMPLES) {
             if (start == top)
-                totals = total_of<Power>(opening);
-            accumulate<Power>(totals, parts);
+                add_up(totals, opening);
+            accumulate(totals, parts);
         }
         barrier();
-        if (!works)
-            continue;
-
-        const float gain = job.settings.boxes.gain;
-        const Floats4 before = parts.sums[thread_x()];
-        if (Power == 2)
-            slope = parts.slopes[thread_x()];
-        UNROLL
-        for (int i = 0; i < QUAD; i++) {
-            const float base = before.value[i] * gain + rounding_term();
-            UNROLL
-            for (int row = 0; row < COLUMNS_RUN; row++) {
-                float &sum = sums[row].value[i];
-                sum = (Power == 2 ? sum + slope.value[i] * static_cast<float>(row + 1) : sum) * gain + base;
-            }
+        if (works) {
+            make_codes<Power>(sums, parts, job.settings.boxes.gain);
+            write_as_rows(params, job, first, y, sums);
         }
-        write_as_rows(params, job, first, y, sums);
     }
 }
 
 #ifndef BLOCKS
-#define BLOCKS (COLUMNS_RUN == 8 && SAMPLE_BYTES == 1 ? 4 : COLUMNS_RUN == 8 ? 3 : 2)
+#define BLOCKS (SAMPLE_BYTES == 1 ? 4 : 3)
 #endif
 KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, BLOCKS)
 {
@@ -172,7 +175,9 @@ KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, BLOCKS)
     run_tile(params, [&](const DetailJob &job, int first, int top) {
         if (job.settings.boxes.power == 1)
             blur_tile<1>(params, job, parts[0], parts[1], first, top);
-        else
+        else if (job.settings.boxes.power == 2)
             blur_tile<2>(params, job, parts[0], parts[1], first, top);
+        else
+            blur_tile<3>(params, job, parts[0], parts[1], first, top);
     });
 }

@@ -16,13 +16,6 @@ DEVICE Floats4 &slot(const Knots &knots, int index)
     return knots.column[index * TILE_QUADS];
 }
 
-DEVICE void add_weighted(Floats4 &sum, const Floats4 &quad, float weight)
-{
-    UNROLL
-    for (int i = 0; i < QUAD; i++)
-        sum.value[i] += quad.value[i] * weight;
-}
-
 /* The weights of a cell's knots, for each row from `top` to the cell's end. */
 DEVICE DeviceAddress basis_at(const DetailParams &params, const SplineSettings &spline, int top)
 {
@@ -36,43 +29,29 @@ DEVICE void gather(Floats4 (&sums)[SPLINE_ORDER], const DetailParams &params, co
                    int first, int index, int end)
 {
     const SplineSettings &spline = job.settings.spline;
-    const Column column = column_at(job, first, spline.mirrors);
     const int cell_rows = 1 << spline.cell_shift;
-    int top = (knots.lowest - CARRIED + index) * cell_rows;
-    const int bottom = top + (end - index) * cell_rows;
-    Quad next[COLUMNS_BATCH];
-    load_quads(next, column, top);
-    UNROLL_BY(1)
-    while (top < bottom) {
-        Quad rows[COLUMNS_BATCH];
-        UNROLL
-        for (int row = 0; row < COLUMNS_BATCH; row++)
-            rows[row] = next[row];
-        const DeviceAddress basis = basis_at(params, spline, Span == COLUMNS_BATCH ? top : 0);
-        top += COLUMNS_BATCH;
-        if (top < bottom)
-            load_quads(next, column, top);
+    const auto add = [&](const Quad(&rows)[COLUMNS_BATCH], int y) {
+        const DeviceAddress basis = basis_at(params, spline, Span == COLUMNS_BATCH ? y : 0);
         Floats4 weights[Span];
         UNROLL
         for (int row = 0; row < COLUMNS_BATCH; row++) {
             if (row < Span)
                 weights[row % Span] = load_floats(basis + row * sizeof(Floats4));
-            Floats4 samples;
-            UNROLL
-            for (int i = 0; i < QUAD; i++)
-                samples.value[i] = quad_sample(params, rows[row], i);
             UNROLL
             for (int k = 0; k < SPLINE_ORDER; k++)
-                add_weighted(sums[k], samples, raw_weight(weights[row % Span].value[k]));
-            if (row % Span == Span - 1 && (Span < COLUMNS_BATCH || !(top & (cell_rows - 1)))) {
+                add_weighted(sums[k], samples_of(params, rows[row]), raw_weight(weights[row % Span].value[k]));
+            if (row % Span == Span - 1 && (Span < COLUMNS_BATCH || !((y + COLUMNS_BATCH) & (cell_rows - 1)))) {
                 slot(knots, index++) = sums[0];
                 UNROLL
                 for (int k = 0; k < CARRIED; k++)
                     sums[k] = sums[k + 1];
-                sums[CARRIED] = {{-0.0F, -0.0F, -0.0F, -0.0F}};
+                sums[CARRIED] = zero_quad();
             }
         }
-    }
+    };
+    const int origin = knots.lowest - CARRIED;
+    each_batch(column_at(job, first, spline.mirrors), (origin + index) * cell_rows, (origin + end) * cell_rows,
+               COLUMNS_BATCH, add);
 }
 
 template <int Span>
@@ -97,32 +76,53 @@ DEVICE void reduce(const DetailParams &params, const DetailJob &job, const Knots
 }
 
 /* sums[i] becomes the convolution at knot `first` + i. Each knot is read once. */
-DEVICE void convolve(Floats4 (&sums)[SPLINE_KNOTS_EACH], const DetailParams &params, const SplineSettings &spline,
+template <int Count>
+DEVICE void convolve(Floats4 (&sums)[Count], const DetailParams &params, const SplineSettings &spline,
                      const Knots &knots, int first)
 {
+    constexpr int group = Count > QUAD ? Count : QUAD;
     int next = first - spline.radius - knots.lowest;
     const auto fetch = [&] { return slot(knots, clamp(next++, 0, knots.highest - knots.lowest) + CARRIED); };
-    Floats4 window[SPLINE_KNOTS_EACH];
+    Floats4 window[Count];
     UNROLL
-    for (int i = 0; i < SPLINE_KNOTS_EACH - 1; i++)
+    for (int i = 0; i < Count - 1; i++)
         window[i] = fetch();
     DeviceAddress taps = params.table + spline.taps;
+    Floats4 next_weights = load_floats(taps);
     UNROLL_BY(1)
-    for (int left = 2 * spline.radius + 1; left > 0; left -= SPLINE_KNOTS_EACH) {
+    for (int left = 2 * spline.radius + 1; left > 0; left -= group) {
         UNROLL
-        for (int done = 0; done < SPLINE_KNOTS_EACH; done += QUAD) {
+        for (int done = 0; done < group; done += QUAD) {
             if (done && done >= left)
                 return;
-            const Floats4 weights = load_floats(taps + done * sizeof(float));
+            const Floats4 weights = next_weights;
+            next_weights = load_floats(taps += sizeof(Floats4));
             UNROLL
             for (int tap = done; tap < done + QUAD; tap++) {
-                window[(tap + SPLINE_KNOTS_EACH - 1) % SPLINE_KNOTS_EACH] = fetch();
+                window[(tap + Count - 1) % Count] = fetch();
                 UNROLL
-                for (int i = 0; i < SPLINE_KNOTS_EACH; i++)
-                    add_weighted(sums[i], window[(tap + i) % SPLINE_KNOTS_EACH], weights.value[tap - done]);
+                for (int i = 0; i < Count; i++)
+                    add_weighted(sums[i], window[(tap + i) % Count], weights.value[tap - done]);
             }
         }
-        taps += SPLINE_KNOTS_EACH * sizeof(float);
+    }
+}
+
+/* Replaces the knots by `count` convolved ones, from knot `first` on. Each thread makes `Each`. */
+template <int Each>
+DEVICE void convolve_in_place(const DetailParams &params, const SplineSettings &spline, const Knots &knots,
+                              bool has_column, int first, int count)
+{
+    const int index = own_segment() * Each;
+    const bool works = has_column && index < count;
+    Floats4 sums[Each] = {};
+    if (works)
+        convolve(sums, params, spline, knots, first + index);
+    barrier();
+    if (works) {
+        UNROLL
+        for (int i = 0; i < Each; i++)
+            slot(knots, index + i) = sums[i];
     }
 }
 
@@ -141,7 +141,7 @@ DEVICE void expand(Floats4 *codes, const DetailParams &params, const SplineSetti
         const Floats4 weights = load_floats(basis + phase * sizeof(Floats4));
         UNROLL
         for (int row = phase; row < COLUMNS_BATCH; row += Span) {
-            codes[row] = {{rounding_term(), rounding_term(), rounding_term(), rounding_term()}};
+            codes[row] = rounding_terms();
             UNROLL
             for (int k = 0; k < SPLINE_ORDER; k++)
                 add_weighted(codes[row], near[row / Span + k], weights.value[k]);
@@ -184,17 +184,12 @@ DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Floats4 
     with_span(spline, [&](auto span) { reduce<decltype(span)::rows>(params, job, knots, first); });
     barrier();
 
-    const int index = own_segment() * SPLINE_KNOTS_EACH;
-    const bool convolves = has_column && index < knot_count;
-    Floats4 sums[SPLINE_KNOTS_EACH] = {};
-    if (convolves)
-        convolve(sums, params, spline, knots, first_knot + index);
-    barrier();
-    if (convolves) {
-        UNROLL
-        for (int i = 0; i < SPLINE_KNOTS_EACH; i++)
-            slot(knots, index + i) = sums[i];
-    }
+    if (knot_count <= 2 * COLUMNS_SEGMENTS)
+        convolve_in_place<2>(params, spline, knots, has_column, first_knot, knot_count);
+    else if (knot_count <= 4 * COLUMNS_SEGMENTS)
+        convolve_in_place<4>(params, spline, knots, has_column, first_knot, knot_count);
+    else
+        convolve_in_place<SPLINE_KNOTS_EACH>(params, spline, knots, has_column, first_knot, knot_count);
     barrier();
 
     UNROLL_BY(1)

@@ -55,15 +55,64 @@ DEVICE void load_quads(Quad (&quads)[Rows], const Column &column, int top)
     }
 }
 
-DEVICE float quad_sample(const DetailParams &params, const Quad &quad, int index)
+/* Calls work(quads, top row) for the batches from `top` on that start above `bottom`, while the next are loaded. */
+template <typename Work>
+DEVICE void each_batch(const Column &column, int top, int bottom, int stride, Work work)
 {
-    return raw_sample(run_sample(quad, index, params.mask));
+#ifndef DEPTH
+#define DEPTH 1
+#endif
+    struct Batches {
+        Quad at[DEPTH][COLUMNS_BATCH];
+    } next;
+    const auto load_next = [&](int y) {
+        UNROLL
+        for (int i = 0; i < DEPTH; i++) {
+            if (y + i * stride < bottom)
+                load_quads(next.at[i], column, y + i * stride);
+        }
+    };
+    load_next(top);
+    UNROLL_BY(1)
+    for (; top < bottom; top += DEPTH * stride) {
+        const Batches batches = next;
+        load_next(top + DEPTH * stride);
+        UNROLL
+        for (int i = 0; i < DEPTH; i++) {
+            if (top + i * stride < bottom)
+                work(batches.at[i], top + i * stride);
+        }
+    }
 }
 
-/* With this added, a float's bits hold the nearest code where pack_codes() takes it from. */
-DEVICE float rounding_term()
+/* See raw_sample(). */
+DEVICE Floats4 samples_of(const DetailParams &params, const Quad &quad)
 {
-    return as_float(row_term<SAMPLE_BYTES>(Quantiser{}, 0));
+    Floats4 samples;
+    UNROLL
+    for (int i = 0; i < QUAD; i++)
+        samples.value[i] = raw_sample(run_sample(quad, i, params.mask));
+    return samples;
+}
+
+/* Negative, so that adding to it takes no instruction. */
+DEVICE Floats4 zero_quad()
+{
+    return {{-0.0F, -0.0F, -0.0F, -0.0F}};
+}
+
+DEVICE void add_weighted(Floats4 &sum, const Floats4 &quad, float weight)
+{
+    UNROLL
+    for (int i = 0; i < QUAD; i++)
+        sum.value[i] += quad.value[i] * weight;
+}
+
+/* With these added, a float's bits hold the nearest code where pack_codes() takes it from. */
+DEVICE Floats4 rounding_terms()
+{
+    const float term = as_float(row_term<SAMPLE_BYTES>(Quantiser{}, 0));
+    return {{term, term, term, term}};
 }
 
 template <int Channels>
@@ -98,7 +147,7 @@ DEVICE void write_pixels_as_rows(const DetailParams &params, const DetailJob &jo
     });
 }
 
-/* The codes are those of a quad in each row from `top` on. They include rounding_term(), and need no clamping. */
+/* The codes are those of a quad in each row from `top` on. They include rounding_terms(), and need no clamping. */
 DEVICE void write_as_rows(const DetailParams &params, const DetailJob &job, int first, int top,
                           const Floats4 (&codes)[COLUMNS_RUN])
 {

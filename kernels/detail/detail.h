@@ -42,21 +42,19 @@ typedef struct BlurSettings {
 #define COLUMNS_BATCH 8           /* rows that it reads together */
 #define RAW_SAMPLE_SCALE 0x1p-149 /* see raw_sample() */
 
-/* Those of a row in the sum and in its slope, times BLUR_WEIGHT_SCALE. */
-typedef struct BoxesWeight {
-    float sum, slope;
-} BoxesWeight;
+#define BOXES_MAX_POWER 3
 
 typedef struct BoxesSettings {
-    int32_t power; /* 1 or 2 */
+    int32_t power, size;
     int32_t reach; /* of all the boxes together */
-    /* A tile opens with the sums of the row above it. The table has a BoxesWeight for so many rows of each tile. */
+    /* A tile opens with the sum of the row above it, and `power` - 1 differences of that. The table has their weights,
+     * times BLUR_WEIGHT_SCALE, for so many rows: by tile, then by batch, then by the order of the difference. */
     int32_t openings, opening_rows;
     float gain; /* from a sum to a code */
 } BoxesSettings;
 
 /* The first of those rows. */
-#define BOXES_OPENING_TOP(boxes, top) ((top) > (boxes).reach + 2 ? (top) - (boxes).reach - 2 : 0)
+#define BOXES_OPENING_TOP(boxes, top) ((top) > (boxes).reach + (boxes).power ? (top) - (boxes).reach - (boxes).power : 0)
 
 #define SPLINE_ORDER 4
 #define SPLINE_KNOTS_EACH 8 /* that a thread convolves, and has room for in shared memory */
@@ -69,7 +67,7 @@ typedef struct SplineSettings {
     int32_t cell_shift; /* log2 of the rows from knot to knot */
     int32_t basis;      /* in the table: for each row of a cell, its knots' weights times BLUR_WEIGHT_SCALE */
     int32_t radius;     /* in knots; odd */
-    int32_t taps;       /* in the table, with a zero after them */
+    int32_t taps;       /* in the table, with five zeros after them */
     int32_t mirrors;
 } SplineSettings;
 

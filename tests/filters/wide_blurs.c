@@ -71,6 +71,7 @@ TEST(boxes_match_the_reference_over_many_tiles)
         AVFrame *in = patches(picture);
         check_boxblur(in, (BlurBox){20, 2}, (BlurBox){17, 1});
         check_boxblur(in, (BlurBox){14, 3}, (BlurBox){150, 2});
+        check_boxblur(in, (BlurBox){6, 4}, (BlurBox){90, 3});
     }
     check_boxblur(patches(&(Picture){"yuv444p16", 16, 1700}), (BlurBox){400, 1}, (BlurBox){0, 0});
 }
@@ -104,7 +105,7 @@ TEST(flat_pictures_stay_flat)
 {
     static const char *const graphs[] = {"gblur_cuvf=6",      "gblur_cuvf=50",       "gblur_cuvf=1024",
                                          "boxblur_cuvf=20",   "boxblur_cuvf=4096:2", "boxblur_cuvf=8192:1",
-                                         "boxblur_cuvf=900:4"};
+                                         "boxblur_cuvf=2730:3", "boxblur_cuvf=900:4"};
     AVFrame *frames[] = {flat_frame("nv12", 34, 300, 255, 0, 254), flat_frame("p016", 300, 34, 65535, 1, 43691)};
     EACH(graph, graphs) {
         EACH(frame, frames)
