@@ -10,8 +10,9 @@ DECLARE_GPU_KERNEL(blur_2);
 DECLARE_GPU_KERNEL(blur_12);
 DECLARE_GPU_KERNEL(blur_wide);
 
-/* Up to this sum of the two radii, one launch with every tap is the fastest. */
-#define MOST_DIRECT_REACH 24
+/* Sums of the two radii, below which one launch with every tap is faster. */
+#define LEAST_REACH_OF_SUMS 25
+#define LEAST_REACH_OF_SPLINES 33
 
 static int make_axis(DetailPlan *plan, const BlurShape *shape, BlurAxis *axis)
 {
@@ -65,10 +66,9 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
     const int reach = blur->across.radius + blur->down.radius;
     if (!reach)
         return 0;
-    if (blur->sharpening != 0 || FFMIN(plane->width, plane->rows) < WIDE_BLUR_LEAST_SIDE || reach <= MOST_DIRECT_REACH)
-        return plan_convolution(plan, plane, blur, treatment);
-    if (suits_box_sums(plane, blur))
+    const bool may_be_wide = blur->sharpening == 0 && FFMIN(plane->width, plane->rows) >= WIDE_BLUR_LEAST_SIDE;
+    if (may_be_wide && reach >= LEAST_REACH_OF_SUMS && suits_box_sums(plane, blur))
         return plan_box_sums(plan, plane, blur, treatment);
-    const int status = plan_spline_blur(plan, plane, blur, treatment);
+    const int status = may_be_wide && reach >= LEAST_REACH_OF_SPLINES ? plan_spline_blur(plan, plane, blur, treatment) : 0;
     return status < 0 || treatment->steps[0].kernel ? status : plan_convolution(plan, plane, blur, treatment);
 }

@@ -7,8 +7,12 @@
 
 #include "spline_fit.h"
 
-DECLARE_GPU_KERNEL(blur_boxes_8);
-DECLARE_GPU_KERNEL(blur_boxes_16);
+DECLARE_GPU_KERNEL(blur_boxes_8_1);
+DECLARE_GPU_KERNEL(blur_boxes_8_2);
+DECLARE_GPU_KERNEL(blur_boxes_8_3);
+DECLARE_GPU_KERNEL(blur_boxes_16_1);
+DECLARE_GPU_KERNEL(blur_boxes_16_2);
+DECLARE_GPU_KERNEL(blur_boxes_16_3);
 DECLARE_GPU_KERNEL(blur_spline_8);
 DECLARE_GPU_KERNEL(blur_spline_16);
 
@@ -80,6 +84,9 @@ static int weigh_opening(float *weights, const BoxesSettings *boxes, int top, in
 
 static int add_box_step(DetailPlan *plan, const Layout *layout, const Blur *blur, int rows, Treatment *treatment)
 {
+    const GpuKernel *const kernels[][BOXES_MAX_POWER] = {
+        {&GPU_KERNEL(blur_boxes_8_1), &GPU_KERNEL(blur_boxes_8_2), &GPU_KERNEL(blur_boxes_8_3)},
+        {&GPU_KERNEL(blur_boxes_16_1), &GPU_KERNEL(blur_boxes_16_2), &GPU_KERNEL(blur_boxes_16_3)}};
     const int reach = blur->down.radius;
     const int size = 2 * reach / blur->boxes + 1;
     BoxesSettings boxes = {
@@ -97,7 +104,7 @@ static int add_box_step(DetailPlan *plan, const Layout *layout, const Blur *blur
         status = weigh_opening(weights + (ptrdiff_t)tile * each, &boxes, tile * tile_rows, rows);
     boxes.openings = status < 0 ? status : detail_plan_add_table(plan, weights, tiles * each * (int)sizeof(*weights));
     av_free(weights);
-    add_transposing_step(treatment, layout->bytes == 1 ? &GPU_KERNEL(blur_boxes_8) : &GPU_KERNEL(blur_boxes_16),
+    add_transposing_step(treatment, kernels[layout->bytes - 1][boxes.power - 1],
                          tile_rows)
         ->settings.boxes = boxes;
     return FFMIN(boxes.openings, 0);
