@@ -69,6 +69,7 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
     const bool may_be_wide = blur->sharpening == 0 && FFMIN(plane->width, plane->rows) >= WIDE_BLUR_LEAST_SIDE;
     if (may_be_wide && reach >= LEAST_REACH_OF_SUMS && suits_box_sums(plane, blur))
         return plan_box_sums(plan, plane, blur, treatment);
-    const int status = may_be_wide && reach >= LEAST_REACH_OF_SPLINES ? plan_spline_blur(plan, plane, blur, treatment) : 0;
+    const int status =
+        may_be_wide && reach >= LEAST_REACH_OF_SPLINES ? plan_spline_blur(plan, plane, blur, treatment) : 0;
     return status < 0 || treatment->steps[0].kernel ? status : plan_convolution(plan, plane, blur, treatment);
 }

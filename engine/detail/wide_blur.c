@@ -20,15 +20,12 @@ DECLARE_GPU_KERNEL(blur_spline_16);
 #define SPLINE_ERROR_LEVELS 0.2
 /* A tile reads the rows within reach of it too, so a longer one wastes less. But there must be enough to fill the GPU.
  */
-#define LEAST_TILE_ROWS 512
-#define MOST_TILE_ROWS 1280
+#define LEAST_BOX_TILE 768
+#define MOST_BOX_TILE 1280
+#define LEAST_SPLINE_TILE 2048
+#define MOST_SPLINE_TILE 4096
 #define LEAST_CELLS_EACH 2 /* for a segment */
-#define ROUND_ROWS (COLUMNS_SEGMENTS * COLUMNS_RUN)
-
-static int wanted_tile_rows(int reach)
-{
-    return av_clip(2 * reach, LEAST_TILE_ROWS, MOST_TILE_ROWS);
-}
+#define ROUND_ROWS (COLUMNS_SEGMENTS * COLUMNS_BATCH)
 
 static DetailStep *add_transposing_step(Treatment *treatment, const GpuKernel *kernel, int tile_rows)
 {
@@ -95,7 +92,8 @@ static int add_box_step(DetailPlan *plan, const Layout *layout, const Blur *blur
         .reach = reach,
         .opening_rows = FFALIGN(FFMIN(2 * reach + blur->boxes, rows), COLUMNS_BATCH),
         .gain = (float)ldexp(1 / (RAW_SAMPLE_SCALE * BLUR_WEIGHT_SCALE * pow(size, blur->boxes)), -layout->shift)};
-    const int tile_rows = even_tile_rows(rows, FFALIGN(wanted_tile_rows(reach), ROUND_ROWS), ROUND_ROWS);
+    const int tile_rows =
+        even_tile_rows(rows, FFALIGN(av_clip(2 * reach, LEAST_BOX_TILE, MOST_BOX_TILE), ROUND_ROWS), ROUND_ROWS);
     const int tiles = blocks_for(rows, tile_rows);
     const int each = boxes.opening_rows * boxes.power;
     float *weights = av_malloc_array(tiles, each * sizeof(*weights));
@@ -104,9 +102,7 @@ static int add_box_step(DetailPlan *plan, const Layout *layout, const Blur *blur
         status = weigh_opening(weights + (ptrdiff_t)tile * each, &boxes, tile * tile_rows, rows);
     boxes.openings = status < 0 ? status : detail_plan_add_table(plan, weights, tiles * each * (int)sizeof(*weights));
     av_free(weights);
-    add_transposing_step(treatment, kernels[layout->bytes - 1][boxes.power - 1],
-                         tile_rows)
-        ->settings.boxes = boxes;
+    add_transposing_step(treatment, kernels[layout->bytes - 1][boxes.power - 1], tile_rows)->settings.boxes = boxes;
     return FFMIN(boxes.openings, 0);
 }
 
@@ -127,14 +123,19 @@ typedef struct Reduction {
     int cell_shift, tile_rows;
 } Reduction;
 
+static int wanted_tile_rows(const BlurShape *shape)
+{
+    return av_clip(2 * shape->radius, LEAST_SPLINE_TILE, MOST_SPLINE_TILE);
+}
+
 static bool try_reduction(Reduction *reduction, const BlurShape *shape, int rows, int cell_shift, double tolerance)
 {
     if (!fit_spline_blur(&reduction->fit, shape, 1 << cell_shift, tolerance))
         return false;
-    const int unit = FFMAX(1 << cell_shift, COLUMNS_RUN);
+    const int unit = FFMAX(1 << cell_shift, COLUMNS_BATCH);
     const int room = (SPLINE_TILE_CELLS(reduction->fit.radius) << cell_shift) & -unit;
     reduction->cell_shift = cell_shift;
-    reduction->tile_rows = even_tile_rows(rows, FFMIN(room, FFALIGN(wanted_tile_rows(2 * shape->radius), unit)), unit);
+    reduction->tile_rows = even_tile_rows(rows, FFMIN(room, FFALIGN(wanted_tile_rows(shape), unit)), unit);
     return true;
 }
 
@@ -142,7 +143,7 @@ static bool try_reduction(Reduction *reduction, const BlurShape *shape, int rows
  * taken only if the taps would not fit otherwise. */
 static bool choose_reduction(Reduction *reduction, const BlurShape *shape, int rows, bool mirrors, double tolerance)
 {
-    const int rows_read = FFMIN(wanted_tile_rows(2 * shape->radius) + 2 * shape->radius, mirrors ? INT_MAX : rows);
+    const int rows_read = FFMIN(wanted_tile_rows(shape) + 2 * shape->radius, mirrors ? INT_MAX : rows);
     const int best = FFMIN(av_log2(rows_read / (LEAST_CELLS_EACH * COLUMNS_SEGMENTS)), SPLINE_MAX_CELL_SHIFT);
     for (int shift = best; shift >= 0; shift--) {
         if (try_reduction(reduction, shape, rows, shift, tolerance))

@@ -46,20 +46,21 @@ DEVICE void add_opening(Floats4 (&orders)[POWER], const DetailParams &params, co
 }
 
 /* Leaves the last row's sum and differences in `orders`, which start at zero. */
-DEVICE void sum_segment(Floats4 (&sums)[COLUMNS_RUN], Floats4 (&orders)[POWER], const DetailParams &params,
+DEVICE void sum_segment(Floats4 (&sums)[COLUMNS_BATCH], Floats4 (&orders)[POWER], const DetailParams &params,
                         const DetailJob &job, const Column &column, int top)
 {
     const BoxesSettings &boxes = job.settings.boxes;
-    Quad taps[POWER + 1][COLUMNS_RUN];
+    Quad taps[POWER + 1][COLUMNS_BATCH];
     UNROLL
     for (int tap = 0; tap <= POWER; tap++)
         load_quads(taps[tap], column, top + boxes.reach - tap * boxes.size);
     UNROLL
-    for (int row = 0; row < COLUMNS_RUN; row++) {
+    for (int row = 0; row < COLUMNS_BATCH; row++) {
         int binomial = 1;
         UNROLL
         for (int tap = 0; tap <= POWER; tap++) {
-            add_weighted(orders[POWER - 1], samples_of(params, taps[tap][row]), raw_weight(binomial * BLUR_WEIGHT_SCALE));
+            add_weighted(orders[POWER - 1], samples_of(params, taps[tap][row]),
+                         raw_weight(binomial * BLUR_WEIGHT_SCALE));
             binomial = binomial * (tap - POWER) / (tap + 1);
         }
         UNROLL
@@ -96,14 +97,14 @@ DEVICE void accumulate(float (&totals)[POWER], Parts &parts)
             float change = part;
             UNROLL
             for (int higher = order + 1; higher < POWER; higher++)
-                change += totals[higher] * times_added(higher - order, COLUMNS_RUN);
+                change += totals[higher] * times_added(higher - order, COLUMNS_BATCH);
             part = totals[order];
             totals[order] += change;
         }
     }
 }
 
-DEVICE void make_codes(Floats4 (&sums)[COLUMNS_RUN], const Parts &parts, float gain)
+DEVICE void make_codes(Floats4 (&sums)[COLUMNS_BATCH], const Parts &parts, float gain)
 {
     Floats4 before[POWER];
     UNROLL
@@ -112,7 +113,7 @@ DEVICE void make_codes(Floats4 (&sums)[COLUMNS_RUN], const Parts &parts, float g
     Floats4 base = rounding_terms();
     add_weighted(base, before[0], gain);
     UNROLL
-    for (int row = 0; row < COLUMNS_RUN; row++) {
+    for (int row = 0; row < COLUMNS_BATCH; row++) {
         Floats4 sum = sums[row];
         UNROLL
         for (int order = 1; order < POWER; order++)
@@ -144,10 +145,10 @@ DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Parts &o
     float totals[POWER] = {};
     const int end = smaller(top + job.tile_rows, job.rows);
     UNROLL_BY(1)
-    for (int start = top; start < end; start += COLUMNS_SEGMENTS * COLUMNS_RUN) {
-        const int y = start + own_segment() * COLUMNS_RUN;
+    for (int start = top; start < end; start += COLUMNS_SEGMENTS * COLUMNS_BATCH) {
+        const int y = start + own_segment() * COLUMNS_BATCH;
         const bool works = has_column && y < end;
-        Floats4 sums[COLUMNS_RUN];
+        Floats4 sums[COLUMNS_BATCH];
         fill(parts, works, [&](Floats4(&orders)[POWER]) { sum_segment(sums, orders, params, job, column, y); });
         barrier();
         if (thread_x() < COLUMNS_TILE_SAMPLES) {

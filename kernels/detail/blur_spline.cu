@@ -59,17 +59,18 @@ DEVICE void reduce(const DetailParams &params, const DetailJob &job, const Knots
 {
     constexpr int batch_cells = COLUMNS_BATCH / Span;
     const int count = knots.highest - knots.lowest + SPLINE_ORDER;
-    /* With fewer cells, a segment would carry knots on to more than the next. */
-    const int least = larger(static_cast<uint32_t>(count + COLUMNS_SEGMENTS - 1) / COLUMNS_SEGMENTS, CARRIED);
+    const int least = static_cast<uint32_t>(count + COLUMNS_SEGMENTS - 1) / COLUMNS_SEGMENTS;
     const int each = (least + batch_cells - 1) & -batch_cells;
     const int index = own_segment() * each;
     const bool has_column = first < row_samples(job);
     Floats4 sums[SPLINE_ORDER] = {};
     if (has_column && index < count)
         gather<Span>(sums, params, job, knots, first, index, smaller(index + each, count));
-    barrier();
     UNROLL
     for (int k = 0; k < CARRIED; k++) {
+        /* Short segments add to the same knots. */
+        if (k == 0 || each < CARRIED)
+            barrier();
         if (has_column && index + each + k < count)
             add_weighted(slot(knots, index + each + k), sums[k], 1);
     }
@@ -126,10 +127,10 @@ DEVICE void convolve_in_place(const DetailParams &params, const SplineSettings &
     }
 }
 
-/* Fills a batch of `codes`, for the row that is `done` rows into the tile and those after it. */
+/* For the batch that is `done` rows into the tile. */
 template <int Span>
-DEVICE void expand(Floats4 *codes, const DetailParams &params, const SplineSettings &spline, const Knots &knots,
-                   int done)
+DEVICE void expand(Floats4 (&codes)[COLUMNS_BATCH], const DetailParams &params, const SplineSettings &spline,
+                   const Knots &knots, int done)
 {
     Floats4 near[COLUMNS_BATCH / Span + CARRIED];
     UNROLL
@@ -174,7 +175,7 @@ DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Floats4 
     const bool has_column = first < row_samples(job);
     const int rows = smaller(job.tile_rows, job.rows - top);
     const int first_knot = top >> spline.cell_shift;
-    const int knot_count = (((rows - 1) | (COLUMNS_RUN - 1)) >> spline.cell_shift) + SPLINE_ORDER;
+    const int knot_count = (((rows - 1) | (COLUMNS_BATCH - 1)) >> spline.cell_shift) + SPLINE_ORDER;
     Knots knots = {shared + own_quad(), first_knot - spline.radius, first_knot + knot_count - 1 + spline.radius};
     if (!spline.mirrors) {
         /* These two are made of an edge's row alone, as are all beyond them. */
@@ -193,21 +194,15 @@ DEVICE void blur_tile(const DetailParams &params, const DetailJob &job, Floats4 
     barrier();
 
     UNROLL_BY(1)
-    for (int done = own_segment() * COLUMNS_RUN; has_column && done < rows; done += COLUMNS_SEGMENTS * COLUMNS_RUN) {
-        Floats4 codes[COLUMNS_RUN];
-        with_span(spline, [&](auto span) {
-            UNROLL
-            for (int row = 0; row < COLUMNS_RUN; row += COLUMNS_BATCH)
-                expand<decltype(span)::rows>(codes + row, params, spline, knots, done + row);
-        });
+    for (int done = own_segment() * COLUMNS_BATCH; has_column && done < rows;
+         done += COLUMNS_SEGMENTS * COLUMNS_BATCH) {
+        Floats4 codes[COLUMNS_BATCH];
+        with_span(spline, [&](auto span) { expand<decltype(span)::rows>(codes, params, spline, knots, done); });
         write_as_rows(params, job, first, top + done, codes);
     }
 }
 
-#ifndef BLOCKS
-#define BLOCKS (COLUMNS_RUN == 8 ? 3 : 2)
-#endif
-KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, BLOCKS)
+KERNEL(KERNEL_NAME, DetailParams, DETAIL_THREADS, 3)
 {
     SHARED(Floats4, shared, DETAIL_THREADS * SPLINE_KNOTS_EACH);
     run_tile(params, [&](const DetailJob &job, int first, int top) { blur_tile(params, job, shared, first, top); });

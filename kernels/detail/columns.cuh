@@ -55,33 +55,21 @@ DEVICE void load_quads(Quad (&quads)[Rows], const Column &column, int top)
     }
 }
 
-/* Calls work(quads, top row) for the batches from `top` on that start above `bottom`, while the next are loaded. */
+/* Calls work(quads, top row) for the batches from `top` on that start above `bottom`, while the next is loaded. */
 template <typename Work>
 DEVICE void each_batch(const Column &column, int top, int bottom, int stride, Work work)
 {
-#ifndef DEPTH
-#define DEPTH 1
-#endif
-    struct Batches {
-        Quad at[DEPTH][COLUMNS_BATCH];
+    struct Batch {
+        Quad rows[COLUMNS_BATCH];
     } next;
-    const auto load_next = [&](int y) {
-        UNROLL
-        for (int i = 0; i < DEPTH; i++) {
-            if (y + i * stride < bottom)
-                load_quads(next.at[i], column, y + i * stride);
-        }
-    };
-    load_next(top);
+    if (top < bottom)
+        load_quads(next.rows, column, top);
     UNROLL_BY(1)
-    for (; top < bottom; top += DEPTH * stride) {
-        const Batches batches = next;
-        load_next(top + DEPTH * stride);
-        UNROLL
-        for (int i = 0; i < DEPTH; i++) {
-            if (top + i * stride < bottom)
-                work(batches.at[i], top + i * stride);
-        }
+    for (; top < bottom; top += stride) {
+        const Batch batch = next;
+        if (top + stride < bottom)
+            load_quads(next.rows, column, top + stride);
+        work(batch.rows, top);
     }
 }
 
@@ -117,15 +105,15 @@ DEVICE Floats4 rounding_terms()
 
 template <int Channels>
 DEVICE void write_pixels_as_rows(const DetailParams &params, const DetailJob &job, int first, int top,
-                                 const Floats4 (&codes)[COLUMNS_RUN])
+                                 const Floats4 (&codes)[COLUMNS_BATCH])
 {
-    constexpr int count = COLUMNS_RUN * Channels * SAMPLE_BYTES < 16 ? COLUMNS_RUN * Channels : 16 / SAMPLE_BYTES;
+    constexpr int count = COLUMNS_BATCH * Channels * SAMPLE_BYTES < 16 ? COLUMNS_BATCH * Channels : 16 / SAMPLE_BYTES;
     const int y = static_cast<uint32_t>(first) / Channels;
     const auto write_each = [&](auto write) {
         UNROLL
         for (int pixel = 0; pixel < QUAD / Channels; pixel++) {
             UNROLL
-            for (int row = 0; row < COLUMNS_RUN; row += count / Channels) {
+            for (int row = 0; row < COLUMNS_BATCH; row += count / Channels) {
                 Rounded piece[count];
                 UNROLL
                 for (int i = 0; i < count; i++)
@@ -134,7 +122,7 @@ DEVICE void write_pixels_as_rows(const DetailParams &params, const DetailJob &jo
             }
         }
     };
-    if (job.others.address || y + QUAD / Channels > job.width || top + COLUMNS_RUN > job.rows) {
+    if (job.others.address || y + QUAD / Channels > job.width || top + COLUMNS_BATCH > job.rows) {
         write_each([&](int pixel, int row, const Run<SAMPLE_BYTES, count> &run) {
             if (y + pixel < job.width && top + row < job.rows)
                 write_run(job, (top + row) * Channels, y + pixel, run);
@@ -149,7 +137,7 @@ DEVICE void write_pixels_as_rows(const DetailParams &params, const DetailJob &jo
 
 /* The codes are those of a quad in each row from `top` on. They include rounding_terms(), and need no clamping. */
 DEVICE void write_as_rows(const DetailParams &params, const DetailJob &job, int first, int top,
-                          const Floats4 (&codes)[COLUMNS_RUN])
+                          const Floats4 (&codes)[COLUMNS_BATCH])
 {
     if (job.channel_shift == 0)
         write_pixels_as_rows<1>(params, job, first, top, codes);

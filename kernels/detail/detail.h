@@ -34,12 +34,9 @@ typedef struct BlurSettings {
 } BlurSettings;
 
 /* For the kernels that build on columns.cuh. */
-#ifndef COLUMNS_TILE_SAMPLES
 #define COLUMNS_TILE_SAMPLES 32
-#define COLUMNS_RUN 8 /* rows that a thread writes together */
-#endif
 #define COLUMNS_SEGMENTS (DETAIL_THREADS * 4 / COLUMNS_TILE_SAMPLES)
-#define COLUMNS_BATCH 8           /* rows that it reads together */
+#define COLUMNS_BATCH 8           /* rows that a thread reads or writes together */
 #define RAW_SAMPLE_SCALE 0x1p-149 /* see raw_sample() */
 
 #define BOXES_MAX_POWER 3
@@ -54,7 +51,8 @@ typedef struct BoxesSettings {
 } BoxesSettings;
 
 /* The first of those rows. */
-#define BOXES_OPENING_TOP(boxes, top) ((top) > (boxes).reach + (boxes).power ? (top) - (boxes).reach - (boxes).power : 0)
+#define BOXES_OPENING_TOP(boxes, top) \
+    ((top) > (boxes).reach + (boxes).power ? (top) - (boxes).reach - (boxes).power : 0)
 
 #define SPLINE_ORDER 4
 #define SPLINE_KNOTS_EACH 8 /* that a thread convolves, and has room for in shared memory */

@@ -103,8 +103,8 @@ TEST(fine_stripes_leave_no_coarse_ones)
 
 TEST(flat_pictures_stay_flat)
 {
-    static const char *const graphs[] = {"gblur_cuvf=6",      "gblur_cuvf=50",       "gblur_cuvf=1024",
-                                         "boxblur_cuvf=20",   "boxblur_cuvf=4096:2", "boxblur_cuvf=8192:1",
+    static const char *const graphs[] = {"gblur_cuvf=6",        "gblur_cuvf=50",       "gblur_cuvf=1024",
+                                         "boxblur_cuvf=20",     "boxblur_cuvf=4096:2", "boxblur_cuvf=8192:1",
                                          "boxblur_cuvf=2730:3", "boxblur_cuvf=900:4"};
     AVFrame *frames[] = {flat_frame("nv12", 34, 300, 255, 0, 254), flat_frame("p016", 300, 34, 65535, 1, 43691)};
     EACH(graph, graphs) {
