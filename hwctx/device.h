@@ -40,6 +40,7 @@ void gpu_device_leave_after_freeing(bool entered);
 /* Of the current context's GPU. */
 int gpu_device_multiprocessors(int *count, void *log);
 int gpu_device_capability(void *log); /* such as 75 for 7.5, or an AVERROR */
+#define FIRST_WITH_TENSOR_CORES 75
 
 /* Lists the driver and its GPUs. Returns how many GPUs there are. */
 int gpu_devices_print(FILE *out);

@@ -1,5 +1,6 @@
 library_sources += files(
   'affine.c',
+  'band_weights.c',
   'byte_order_mark.c',
   'curve_table.c',
   'layout.c',

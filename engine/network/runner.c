@@ -4,11 +4,11 @@
 #include <libavutil/log.h>
 #include <libavutil/mem.h>
 
+#include "hwctx/device.h"
 #include "hwctx/memory.h"
 #include "launches.h"
 #include "tiles.h"
 
-#define FIRST_WITH_TENSOR_CORES 75
 #define MOST_TABLE_MIB 256
 
 struct NetworkRunner {

@@ -6,6 +6,8 @@
 #include <libavutil/intfloat.h>
 #include <libavutil/macros.h>
 
+#include "video/half.h"
+
 #define TABLE_ALIGNMENT 128
 
 typedef struct Packer {
@@ -19,18 +21,6 @@ static void *add_table(Packer *packer, size_t *place, size_t bytes)
     *place = packer->used;
     packer->used += FFALIGN(bytes, TABLE_ALIGNMENT);
     return packer->memory ? packer->memory + *place : NULL;
-}
-
-static uint16_t nearest_half(float value)
-{
-    const uint16_t sign = av_float2int(value) >> 16 & 0x8000;
-    const float size = fabsf(value);
-    if (!(size < 65520))
-        return isnan(value) ? 0x7FFF : sign | 0x7C00;
-    if (size < 0x1p-14F)
-        return sign | lrintf(size * 0x1p24F);
-    const uint32_t bits = av_float2int(size) - ((127 - 15) << 23);
-    return sign | (bits + 0xFFF + (bits >> 13 & 1)) >> 13;
 }
 
 /* One for each channel, and `otherwise` where there are no `values`. */

@@ -9,6 +9,7 @@ library_sources += files(
   'halving.c',
   'image.c',
   'launch_plan.c',
+  'matrix_resampling.c',
   'merge.c',
   'move_stage.c',
   'orientation.c',

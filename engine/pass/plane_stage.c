@@ -253,6 +253,7 @@ int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const
     ConvertParams convert = {0};
     ResampleParams resample = {0};
     const WeightsTable *tables[RESAMPLE_MAX_JOBS];
+    const WeightsSpec *specs[RESAMPLE_MAX_JOBS][2];
     GpuGrid convert_grid = {0, 0, CONVERT_THREADS_X, CONVERT_THREADS_Y};
     for (int plane = 0; status >= 0 && plane < 4; plane++) {
         const Interleaving contents = plane_contents(out, plane);
@@ -265,6 +266,8 @@ int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const
             add_convert_job(&convert, &convert_grid, in, &recipe);
         } else {
             tables[resample.job_count] = stage->tables[plane];
+            for (int axis = 0; axis < 2; axis++)
+                specs[resample.job_count][axis] = &stage->tables[plane][axis].spec;
             status = add_resample_job(&resample, stage->tables[plane], plan->stream, in, out, &recipe, resampler);
         }
     }
@@ -272,7 +275,9 @@ int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const
         status = PLAN_LAUNCH(plan, &GPU_KERNEL(convert), convert_grid, &convert);
     if (status < 0 || !resample.job_count)
         return status;
-    status = stage->batched ? 0 : halving_plan(plan, &resample, tables);
+    status = stage->batched || getenv("NOHALVE") ? 0 : halving_plan(plan, &resample, tables);
+    if (!status && !stage->batched)
+        status = matrix_resampling_plan(&stage->matrix_tables, plan, &resample, specs);
     return status ? FFMIN(status, 0) : plan_resample(plan, &resample, stage->batched);
 }
 
@@ -280,5 +285,6 @@ void plane_stage_free(PlaneStage *stage, GpuStream *stream)
 {
     for (int i = 0; i < 8; i++)
         gpu_buffer_free(stream, &stage->tables[i / 2][i % 2].buffer);
+    matrix_tables_free(&stage->matrix_tables, stream);
     *stage = (PlaneStage){0};
 }

@@ -23,6 +23,7 @@ variants = {
   'move': ['move.cu', '-DTRANSPOSES=0'],
   'resample_16': ['resample.cu', '-DSAMPLE_BYTES=2'],
   'resample_8': ['resample.cu', '-DSAMPLE_BYTES=1'],
+  'resample_matrix': ['resample_matrix.cu', '-DTENSOR_CORES'],
   'resample_wide': ['resample.cu', '-DSAMPLE_BYTES=0'],
   'to_rgb': ['to_rgb.cu'],
   'turn': ['move.cu', '-DTRANSPOSES=1'],

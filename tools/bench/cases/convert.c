@@ -63,16 +63,29 @@ static double npp_from_rgb(const Setup *setup)
 #define PLACEBO(size, algorithm) .vulkan_peer = "libplacebo=" size ":downscaler=" algorithm
 #define HALF "w=iw/2:h=ih/2"
 #define THIRD "iw/3:ih/3"
+#define DOWN .must_floor = 1.8
+#define UP .must_floor = 2.2
 
 /* An exact half has a kernel of its own; the other ratios show the general one. */
 BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, .cpu_twin = "scale=" HALF,
              PLACEBO(HALF, "catmull_rom"), .time_peer = npp_bicubic},
             {"scale-lanczos", "nv12", SCALE(HALF, "lanczos"), .must_peer = 4, PLACEBO(HALF, "lanczos"),
              .time_peer = npp_lanczos},
-            {"scale-p010", "p010", SCALE(HALF, "bicubic")}, {"scale-third", "nv12", SCALE(THIRD, "bicubic")},
-            {"scale-third-p010", "p010", SCALE(THIRD, "bicubic")},
-            {"scale-thumbnail", "nv12", SCALE("426:240", "bicubic")},
-            {"scale-up", "nv12", SCALE("iw*2:ih*2", "bicubic"), .columns = 2, .rows = 2},
+            {"scale-p010", "p010", SCALE(HALF, "bicubic")}, {"scale-third", "nv12", SCALE(THIRD, "bicubic"), DOWN},
+            {"scale-third-p010", "p010", SCALE(THIRD, "bicubic"), DOWN},
+{"scale-third-yuv420p", "yuv420p", SCALE(THIRD, "bicubic"), DOWN},
+{"scale-third-to-planar", "nv12", "scale_cuvf=" THIRD ":format=yuv420p", DOWN},
+{"scale-third-from-planar", "yuv420p", "scale_cuvf=" THIRD ":format=nv12", DOWN},
+{"scale-third-lanczos", "nv12", SCALE(THIRD, "lanczos"), DOWN},
+{"scale-two-thirds", "nv12", SCALE("iw*2/3:ih*2/3", "bicubic"), DOWN},
+{"scale-nine-tenths", "nv12", SCALE("iw*0.9:ih*0.9", "bicubic"), DOWN},
+/* The kernel that --auto gives `scale`. */
+{"scale-four-ninths", "yuv420p", "scale_cuvf=-2:ih*4/9:interp_algo=bicubic_sharp", DOWN},
+            {"scale-thumbnail", "nv12", SCALE("426:240", "bicubic"), DOWN},
+{"scale-icon", "nv12", SCALE("160:90", "bicubic"), DOWN},
+            {"scale-up", "nv12", SCALE("iw*2:ih*2", "bicubic"), UP, .columns = 2, .rows = 2},
+{"scale-up-p010", "p010", SCALE("iw*2:ih*2", "bicubic"), UP, .columns = 2, .rows = 2},
+{"scale-up-by-half", "yuv420p", SCALE("iw*1.5:ih*1.5", "bicubic"), UP, .width = 2560, .height = 1440},
             {"scale-gauss", "nv12", "scale_cuvf=" THIRD ":flags=gauss", .cpu_twin = "scale=" THIRD ":flags=gauss"},
             {"zscale-half", "nv12", "zscale_cuvf=" HALF},
             {"zscale-primaries", "nv12", "zscale_cuvf=pin=709:tin=709:p=2020:m=2020_ncl", .must_floor = 3.5},
