@@ -6,8 +6,8 @@
 
 #include <libavutil/mem.h>
 
-#include "hwctx/device.h"
 #include "kernels/pass/resample_matrix.h"
+#include "video/band_weights.h"
 
 #define MAX_PATCH_SHIFT 3
 /* The kernel's samples are subnormal halves, and its weights down are scaled up. */
@@ -22,7 +22,6 @@ typedef struct BandTable {
 } BandTable;
 
 struct MatrixTables {
-    int capability;
     struct {
         /* For each place in a vector at which rows may start, so that a moving crop builds none twice. */
         BandTable across[VECTOR_ALIGNMENT];
@@ -160,17 +159,17 @@ static bool choose_tile(MatrixJob *job, int bytes)
 }
 
 static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params, const ResampleJob *given,
-                   const WeightsSpec *const specs[2])
+                   const WeightsTable exact[2])
 {
     const int index = params->job_count++;
     MatrixJob *job = &params->jobs[index];
-    bool many = given->target.quantiser.bytes == 1 && specs[0]->step < 2;
+    bool many = given->target.quantiser.bytes == 1 && exact[0].spec.step < 2;
     if (getenv("MANY")) many = given->target.quantiser.bytes == 1 && atoi(getenv("MANY")); //TRY
     *job = (MatrixJob){.target = given->target, .outputs = many ? MATRIX_MANY_OUTPUTS : MATRIX_FEW_OUTPUTS};
-    BandSpec across = plain_spec(specs[0], job->outputs);
-    const BandSpec down = plain_spec(specs[1], BAND_DEPTH_DOWN);
+    BandSpec across = plain_spec(&exact[0].spec, job->outputs);
+    const BandSpec down = plain_spec(&exact[1].spec, BAND_DEPTH_DOWN);
     if (given->x.span > MATRIX_PATCH_SAMPLES << MAX_PATCH_SHIFT || given->y.span > RESAMPLE_NARROW_MAX_SPAN_Y * 2 ||
-        !describe_source(job, &across, given, specs[0]) || !describe_target(job, params, specs[0]))
+        !describe_source(job, &across, given, &exact[0].spec) || !describe_target(job, params, &exact[0].spec))
         return 0;
 
     const int start = FFMAX(across.offsets[0], across.offsets[1]) % MATRIX_RUN;
@@ -180,22 +179,8 @@ static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params
     return status > 0 ? choose_tile(job, params->bytes) : status;
 }
 
-/* Returns 1 if the GPU has tensor cores. */
-static int make_tables(MatrixTables **tables, void *log)
-{
-    if (!*tables) {
-        const int capability = gpu_device_capability(log);
-        if (capability < 0)
-            return capability;
-        if (!(*tables = av_mallocz(sizeof(**tables))))
-            return AVERROR(ENOMEM);
-        (*tables)->capability = capability;
-    }
-    return (*tables)->capability >= FIRST_WITH_TENSOR_CORES;
-}
-
 int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const ResampleParams *resample,
-                           const WeightsSpec *specs[][2])
+                           const WeightsTable *const *given)
 {
     const SampleSource *source = &resample->jobs[0].source;
     const int shift = av_log2(source->mask & -source->mask);
@@ -208,10 +193,10 @@ int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const Resamp
                            .mask = source->mask >> shift,
                            .middle = ldexpf(1, depth - 1 + SUM_EXPONENT)};
     GpuGrid grid = {0, 0, 32, MATRIX_WARPS};
-    int status = make_tables(tables, plan->stream->log);
+    int status = *tables || (*tables = av_mallocz(sizeof(**tables))) ? 1 : AVERROR(ENOMEM);
     for (int i = 0; status > 0 && i < resample->job_count; i++) {
         MatrixJob *job = &params.jobs[i];
-        status = add_job(*tables, plan->stream, &params, &resample->jobs[i], specs[i]);
+        status = add_job(*tables, plan->stream, &params, &resample->jobs[i], given[i]);
         job->first_block_row = grid.blocks_y;
         grid.blocks_x = FFMAX(grid.blocks_x, job->tiles_x);
         grid.blocks_y += tiles_down(job, job->patch_shift);

@@ -1,17 +1,14 @@
 /* The plane stage's short cut for GPUs with tensor cores, where samples have 10 bits at most and are not mixed. */
 #pragma once
 
-#include "hwctx/memory.h"
-#include "kernels/pass/resample.h"
-#include "launch_plan.h"
-#include "video/band_weights.h"
+#include "plane_stage.h"
 
 /* The tables of the last run. */
 typedef struct MatrixTables MatrixTables;
 
-/* Job i was made from specs[i], across and down. `tables` starts as NULL. Returns 1 if it planned the jobs, 0 if they
+/* Job i was made from given[i]. `tables` starts as NULL. Returns 1 if it planned the jobs, 0 if they
  * need the resample kernel, or an AVERROR. */
 int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const ResampleParams *resample,
-                           const WeightsSpec *specs[][2]);
+                           const WeightsTable *const *given);
 
 void matrix_tables_free(MatrixTables **tables, GpuStream *stream);

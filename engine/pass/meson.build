@@ -23,6 +23,7 @@ filter_tests += files(
   root / 'tests/filters/fusion.c',
   root / 'tests/filters/fusion_chains.c',
   root / 'tests/filters/pass_plan.c',
+  root / 'tests/filters/pass_short_cuts.c',
   root / 'tests/filters/placing.c',
   root / 'tests/reference/chain.c',
   root / 'tests/support/fusion.c',

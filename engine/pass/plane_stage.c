@@ -6,7 +6,9 @@
 #include <libavutil/mem.h>
 
 #include "halving.h"
+#include "hwctx/device.h"
 #include "kernels/pass/convert.h"
+#include "matrix_resampling.h"
 
 #define MAX_TILE_GROUPS 128
 
@@ -243,6 +245,20 @@ static int plan_resample(LaunchPlan *plan, ResampleParams *params, ResampleParam
     return PLAN_LAUNCH(plan, wide ? &GPU_KERNEL(resample_wide) : narrow, grid, params);
 }
 
+/* Returns 1 if a faster kernel than the general one takes the jobs. */
+static int plan_short_cut(PlaneStage *stage, LaunchPlan *plan, const ResampleParams *resample,
+                          const WeightsTable *const *tables)
+{
+    const int status = getenv("NOHALVE") ? 0 : halving_plan(plan, resample, tables);
+    if (status)
+        return status;
+    if (stage->capability <= 0)
+        stage->capability = gpu_device_capability(plan->stream->log);
+    if (stage->capability < FIRST_WITH_TENSOR_CORES)
+        return FFMIN(stage->capability, 0);
+    return matrix_resampling_plan(&stage->matrix_tables, plan, resample, tables);
+}
+
 int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const Image *out, const Resampler *resampler,
                      bool dither)
 {
@@ -253,7 +269,6 @@ int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const
     ConvertParams convert = {0};
     ResampleParams resample = {0};
     const WeightsTable *tables[RESAMPLE_MAX_JOBS];
-    const WeightsSpec *specs[RESAMPLE_MAX_JOBS][2];
     GpuGrid convert_grid = {0, 0, CONVERT_THREADS_X, CONVERT_THREADS_Y};
     for (int plane = 0; status >= 0 && plane < 4; plane++) {
         const Interleaving contents = plane_contents(out, plane);
@@ -266,8 +281,6 @@ int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const
             add_convert_job(&convert, &convert_grid, in, &recipe);
         } else {
             tables[resample.job_count] = stage->tables[plane];
-            for (int axis = 0; axis < 2; axis++)
-                specs[resample.job_count][axis] = &stage->tables[plane][axis].spec;
             status = add_resample_job(&resample, stage->tables[plane], plan->stream, in, out, &recipe, resampler);
         }
     }
@@ -275,9 +288,7 @@ int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const
         status = PLAN_LAUNCH(plan, &GPU_KERNEL(convert), convert_grid, &convert);
     if (status < 0 || !resample.job_count)
         return status;
-    status = stage->batched || getenv("NOHALVE") ? 0 : halving_plan(plan, &resample, tables);
-    if (!status && !stage->batched)
-        status = matrix_resampling_plan(&stage->matrix_tables, plan, &resample, specs);
+    status = stage->batched ? 0 : plan_short_cut(stage, plan, &resample, tables);
     return status ? FFMIN(status, 0) : plan_resample(plan, &resample, stage->batched);
 }
 

@@ -7,7 +7,6 @@
 #include "image.h"
 #include "kernels/pass/halve.h"
 #include "launch_plan.h"
-#include "matrix_resampling.h"
 #include "video/weights.h"
 
 typedef struct WeightsTable {
@@ -21,7 +20,8 @@ typedef struct WeightsTable {
 /* The weights of the last run, across and down for each plane. Starts zeroed. */
 typedef struct PlaneStage {
     WeightsTable tables[4][2];
-    MatrixTables *matrix_tables;
+    struct MatrixTables *matrix_tables;
+    int capability; /* of the GPU, once it is known */
     ResampleParams *batched; /* if set, it gets the jobs of the narrow resample kernel, for the caller to launch */
 } PlaneStage;
 

@@ -1,47 +1,126 @@
 #include "rgb_stage.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "kernels/pass/rgb.h"
 #include "video/matrix.h"
 
-DECLARE_GPU_KERNEL(from_rgb);
-DECLARE_GPU_KERNEL(to_rgb);
+DECLARE_GPU_KERNEL(from_rgb_420_8);
+DECLARE_GPU_KERNEL(from_rgb_420_16);
+DECLARE_GPU_KERNEL(from_rgb_422);
+DECLARE_GPU_KERNEL(rgb_444);
+DECLARE_GPU_KERNEL(to_rgb_420);
+DECLARE_GPU_KERNEL(to_rgb_422);
 
-static bool is_semi_planar_420(const Image *image)
+/* What the three kinds of conversion are given. */
+typedef struct Conversion {
+    const Image *in, *out;
+    Matrix from_rgb;
+    ResampleKernel kernel;
+    bool dither;
+} Conversion;
+
+/* Whether the component's grid holds nothing else, and can be read `count` samples at a time. */
+static bool is_own_plane(const Image *image, int component, int count)
 {
-    const Component *luma = &image->components[0];
-    const Component *chroma = &image->components[1];
+    const SampleGrid *grid = &image->components[component].grid;
+    return !grid->address || (grid->step == image->layout.bytes && grid_is_aligned_to(grid, count * grid->step));
+}
+
+static bool is_reversed(const Image *image, int first, int last)
+{
+    const Component *own = image->components;
+    return own[first].plane == own[last].plane && own[last].grid.address < own[first].grid.address;
+}
+
+/* The component at a place in memory, among a pixel's colours. */
+static int colour_at(const Image *image, int place)
+{
+    return is_reversed(image, 0, 2) ? 2 - place : place;
+}
+
+/* The same within a pair of chroma. */
+static int chroma_at(const Image *image, int place)
+{
+    return is_reversed(image, 1, 2) ? 2 - place : 1 + place;
+}
+
+static bool describe_pixels(Pixels *pixels, const Image *image, bool dither)
+{
     const int bytes = image->layout.bytes;
-    return image->layout.chroma_shift_y && image->components[2].grid.address == chroma->grid.address + bytes &&
-           chroma->grid.step == 2 * bytes && grid_is_aligned_to(&luma->grid, RGB_COLUMNS * bytes) &&
-           grid_is_aligned_to(&chroma->grid, RGB_COLUMNS * bytes);
+    const SampleGrid *start = &image_plane(image, 0)->grid;
+    *pixels = (Pixels){.quantiser = image_quantiser(image, dither),
+                       .width = image->components[0].x.count,
+                       .height = image->components[0].y.count,
+                       .samples = start->step / bytes,
+                       .mask = image_mask(image)};
+    bool planar = true;
+    for (int i = 0; i < 4; i++) {
+        pixels->components[i] = image->components[i == ALPHA ? i : colour_at(image, i)].grid;
+        planar &= is_own_plane(image, i, RGB_COLUMNS);
+    }
+    if (planar || !image->layout.rgb)
+        return planar;
+    pixels->leading = pixels->components[0].address != start->address;
+    return pixels->samples >= 3 && (bytes == 1 || !pixels->leading) &&
+           grid_is_aligned_to(start, RGB_PIECE(pixels->samples, bytes));
 }
 
-static int byte_of(const Image *rgb, int component)
+static bool has_pairs(const Image *yuv)
 {
-    return rgb->layout.components[component].offset;
+    return yuv->components[1].plane == yuv->components[2].plane;
 }
 
-static bool is_packed_rgb(const Image *image)
+/* `chroma_run` samples of a plane of one chroma are read or written at once. */
+static bool suits_subsampled(const Image *yuv, int chroma_run)
 {
-    const SampleGrid pixels = image_plane(image, 0)->grid;
-    return image->layout.rgb && image->layout.depth == 8 && pixels.step == 4 && grid_is_aligned(&pixels);
+    if (yuv->layout.chroma_shift_x != 1 || has_rare_chroma(&yuv->layout) || !is_own_plane(yuv, 0, RGB_COLUMNS) ||
+        !is_own_plane(yuv, ALPHA, RGB_COLUMNS) || yuv->components[1].x.count != (yuv->components[0].x.count + 1) / 2)
+        return false;
+    if (has_pairs(yuv))
+        return grid_is_aligned_to(&yuv->components[chroma_at(yuv, 0)].grid, RGB_COLUMNS * yuv->layout.bytes);
+    return is_own_plane(yuv, 1, chroma_run) && is_own_plane(yuv, 2, chroma_run);
 }
 
-static GpuGrid grid_for(const Image *image, int rows)
+/* From a stored sample to what a Quantiser takes, or 0 where the output is opaque. */
+static float alpha_gain(const Conversion *job)
 {
-    const Component *luma = &image->components[0];
-    return (GpuGrid){blocks_for(luma->x.count, (RGB_THREADS_X - 2 * RGB_MARGIN) * RGB_COLUMNS),
-                     blocks_for(luma->y.count, RGB_THREADS_Y * rows), RGB_THREADS_X, RGB_THREADS_Y};
+    return job->in->layout.has_alpha && job->out->layout.has_alpha ? (float)(1 / job->in->components[ALPHA].scale) : 0;
 }
 
-static WeightsSpec scaled_spec(const Axis *in, const Axis *out, ResampleKernel kernel, double gain)
+static GpuGrid grid_for(const Pixels *pixels, int margin, int rows)
+{
+    return (GpuGrid){blocks_for(pixels->width, (RGB_THREADS_X - 2 * margin) * RGB_COLUMNS),
+                     blocks_for(pixels->height, RGB_THREADS_Y * rows), RGB_THREADS_X, RGB_THREADS_Y};
+}
+
+/* The kernels see to an odd edge, so the weights are those of whole pairs of pixels. */
+static WeightsSpec paired_spec(const Axis *in, const Axis *out, ResampleKernel kernel, double gain)
 {
     WeightsSpec spec = axis_spec(in, out, kernel);
     spec.mix[0][0] = gain;
+    if (spec.step < 1)
+        spec.out_pixels = 2 * spec.in_pixels;
+    else
+        spec.in_pixels = 2 * spec.out_pixels;
     return spec;
+}
+
+/* Whether chroma has the rows of luma. */
+static bool shares_rows(const Image *yuv)
+{
+    const Axis *luma = &yuv->components[0].y;
+    const Axis *chroma = &yuv->components[1].y;
+    return chroma->spacing == luma->spacing && chroma->origin == luma->origin;
+}
+
+/* Column k of the result is the input's component `inputs[k]`. */
+static void store_in_memory_order(Affine map, const int inputs[3], const Image *out, float rows[3][4])
+{
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 4; k++)
+            rows[i][k] = (float)map.at[colour_at(out, i)][k < 3 ? inputs[k] : k];
+    }
 }
 
 /* Overshoot is clipped where the scratch picture between the other stages would clip it. */
@@ -51,27 +130,37 @@ static Coding chroma_in_16_bits(const Image *yuv)
     return (Coding){full_range ? 1 : 224.0 * 256 / UINT16_MAX, 128.0 * 256 / UINT16_MAX};
 }
 
-static int to_rgb(LaunchPlan *plan, const Image *in, const Image *out, const Matrix *from_rgb, ResampleKernel kernel,
-                  bool dither)
+static int planned(int status)
 {
+    return status < 0 ? status : 1;
+}
+
+static int to_rgb(LaunchPlan *plan, const Conversion *job)
+{
+    const Image *in = job->in;
     const Component *chroma = &in->components[1];
-    const Component *full = &out->components[0];
+    const Component *full = &job->out->components[0];
     const Coding clipped = chroma_in_16_bits(in);
     const double chroma_gain = clipped.gain / chroma->scale;
-    const int first_colour = byte_of(out, 1) - 1;
+    const int inputs[] = {0, chroma_at(in, 0), chroma_at(in, 1)};
+    const float unit = ldexpf(1, RESAMPLE_EXPONENT_Y);
     ToRgbParams params = {.luma = in->components[0].grid,
-                          .chroma = chroma->grid,
-                          .pixels = image_plane(out, 0)->grid,
-                          .width = full->x.count,
-                          .height = full->y.count,
+                          .chroma[0] = in->components[inputs[1]].grid,
+                          .chroma_width = chroma->x.count,
+                          .chroma_height = chroma->y.count,
                           .bytes = in->layout.bytes,
                           .mask = image_mask(in),
-                          .quantiser = image_quantiser(out, dither),
-                          .order = first_colour ? 0x2104 : 0x4210,
-                          .chroma_bias = (float)(clipped.bias - chroma->zero * chroma_gain)};
-    const WeightsSpec across = scaled_spec(&chroma->x, &full->x, kernel, ldexp(chroma_gain, RESAMPLE_EXPONENT_X));
-    const WeightsSpec down = scaled_spec(&chroma->y, &full->y, kernel, ldexp(1, RESAMPLE_EXPONENT_Y));
-    if (!weights_for_doubling(&across, &params.x) || !weights_for_doubling(&down, &params.y))
+                          .y = {{{unit}, {unit}}},
+                          .chroma_bias = (float)(clipped.bias - chroma->zero * chroma_gain),
+                          .alpha_gain = alpha_gain(job)};
+    if (!has_pairs(in))
+        params.chroma[1] = in->components[inputs[2]].grid;
+    if (params.alpha_gain != 0)
+        params.alpha = in->components[ALPHA].grid;
+    const WeightsSpec across = paired_spec(&chroma->x, &full->x, job->kernel, ldexp(chroma_gain, RESAMPLE_EXPONENT_X));
+    const WeightsSpec down = paired_spec(&chroma->y, &full->y, job->kernel, unit);
+    if (!suits_subsampled(in, RGB_COLUMNS / 2) || !describe_pixels(&params.out, job->out, job->dither) ||
+        !weights_for_doubling(&across, &params.x) || !(shares_rows(in) || weights_for_doubling(&down, &params.y)))
         return 0;
 
     Affine decoding = image_decoding(in);
@@ -79,63 +168,83 @@ static int to_rgb(LaunchPlan *plan, const Image *in, const Image *out, const Mat
         decoding.at[i][i] = 1 / clipped.gain;
         decoding.at[i][3] = -clipped.bias / clipped.gain;
     }
-    float rows[3][4];
-    affine_store(affine_then(affine_then(decoding, affine_of(matrix_inverse(*from_rgb))), image_encoding(out)), rows);
-    for (int i = 0; i < 3; i++)
-        memcpy(params.matrix[byte_of(out, i) - first_colour], rows[i], sizeof(rows[i]));
-    const int status = PLAN_LAUNCH(plan, &GPU_KERNEL(to_rgb), grid_for(out, TO_RGB_ROWS), &params);
-    return status < 0 ? status : 1;
+    const Affine colours = affine_then(decoding, affine_of(matrix_inverse(job->from_rgb)));
+    store_in_memory_order(affine_then(colours, image_encoding(job->out)), inputs, job->out, params.matrix);
+    const GpuKernel *kernel = shares_rows(in) ? &GPU_KERNEL(to_rgb_422) : &GPU_KERNEL(to_rgb_420);
+    return planned(PLAN_LAUNCH(plan, kernel, grid_for(&params.out, RGB_MARGIN, TO_RGB_ROWS), &params));
 }
 
-static SampleTarget target_of(const Image *out, int component, double bias, bool dither)
+static SampleTarget target_of(const Conversion *job, int component, double bias)
 {
-    const Component *own = &out->components[component];
+    const Component *own = &job->out->components[component];
+    const int pixel_shift = own->grid.step > job->out->layout.bytes;
     return (SampleTarget){.address = own->grid.address,
                           .pitch = own->grid.pitch,
-                          .count = out->components[0].x.count,
+                          .count = own->x.count << pixel_shift,
                           .rows = own->y.count,
-                          .pixel_shift = component,
+                          .pixel_shift = pixel_shift,
                           .aligned = true,
-                          .quantiser = image_quantiser(out, dither),
+                          .quantiser = image_quantiser(job->out, job->dither),
                           .bias = {(float)bias, (float)bias, (float)bias, (float)bias}};
 }
 
-static int from_rgb(LaunchPlan *plan, const Image *in, const Image *out, const Matrix *matrix, ResampleKernel kernel,
-                    bool dither)
+static int from_rgb(LaunchPlan *plan, const Conversion *job)
 {
+    const Image *in = job->in;
+    const Image *out = job->out;
     const Component *full = &in->components[0];
     const Component *chroma = &out->components[1];
     const Coding lumas = image_coding(out, 0);
     const Coding chromas = image_coding(out, 1);
-    FromRgbParams params = {.pixels = image_plane(in, 0)->grid,
-                            .luma = target_of(out, 0, lumas.bias - lumas.gain * full->zero / full->scale, dither),
-                            .chroma = target_of(out, 1, chromas.bias, dither)};
-    const WeightsSpec across = scaled_spec(&full->x, &chroma->x, kernel, ldexp(1, RESAMPLE_EXPONENT_X));
-    const WeightsSpec down = scaled_spec(&full->y, &chroma->y, kernel, ldexp(1, RESAMPLE_EXPONENT_Y));
-    if (weights_for_halving(&across, &params.x) != HALVE_FEW_TAPS ||
-        weights_for_halving(&down, &params.y) != HALVE_FEW_TAPS)
+    const float unit = ldexpf(1, RESAMPLE_EXPONENT_Y);
+    FromRgbParams params = {.luma = target_of(job, 0, lumas.bias - lumas.gain * full->zero / full->scale),
+                            .alpha = target_of(job, ALPHA, alpha_gain(job) == 0),
+                            .chroma[0] = target_of(job, chroma_at(out, 0), chromas.bias),
+                            .y = {{unit}},
+                            .alpha_gain = alpha_gain(job)};
+    if (!has_pairs(out))
+        params.chroma[1] = target_of(job, chroma_at(out, 1), chromas.bias);
+    const WeightsSpec across = paired_spec(&full->x, &chroma->x, job->kernel, ldexp(1, RESAMPLE_EXPONENT_X));
+    const WeightsSpec down = paired_spec(&full->y, &chroma->y, job->kernel, unit);
+    if (!suits_subsampled(out, RGB_COLUMNS) || !describe_pixels(&params.in, in, false) ||
+        weights_for_halving(&across, &params.x) != HALVE_FEW_TAPS ||
+        !(shares_rows(out) || weights_for_halving(&down, &params.y) == HALVE_FEW_TAPS))
         return 0;
 
-    for (int k = 0; k < 3; k++) {
-        params.selectors[k] = 0x4440 + byte_of(in, k);
-        params.luma_weights[k] = (float)ldexp(lumas.gain * matrix->at[0][k] / full->scale, RESAMPLE_EXPONENT_Y);
+    for (int k = 0; k < 3; k++)
+        params.luma_weights[k] = (float)(lumas.gain * job->from_rgb.at[0][colour_at(in, k)] / full->scale * unit);
+    for (int i = 0; i < 2; i++) {
+        for (int k = 0; k < 2; k++)
+            params.chroma_weights[i][k] =
+                (float)(chromas.gain * job->from_rgb.at[chroma_at(out, i)][colour_at(in, 2 * k)] / full->scale);
     }
-    for (int lane = 0; lane < 2; lane++) {
-        params.chroma_weights[lane][0] = (float)(chromas.gain * matrix->at[1 + lane][0] / full->scale);
-        params.chroma_weights[lane][1] = (float)(chromas.gain * matrix->at[1 + lane][2] / full->scale);
-    }
-    const int status = PLAN_LAUNCH(plan, &GPU_KERNEL(from_rgb), grid_for(in, FROM_RGB_ROWS), &params);
-    return status < 0 ? status : 1;
+    const GpuKernel *for_420 = in->layout.bytes == 1 ? &GPU_KERNEL(from_rgb_420_8) : &GPU_KERNEL(from_rgb_420_16);
+    const GpuGrid grid = grid_for(&params.in, RGB_MARGIN, FROM_RGB_ROWS(!shares_rows(out), in->layout.bytes));
+    return planned(PLAN_LAUNCH(plan, shares_rows(out) ? &GPU_KERNEL(from_rgb_422) : for_420, grid, &params));
+}
+
+static int without_subsampling(LaunchPlan *plan, const Conversion *job)
+{
+    const Image *in = job->in;
+    Rgb444Params params = {.alpha_gain = alpha_gain(job), .alpha_bias = alpha_gain(job) == 0};
+    if (!describe_pixels(&params.in, in, false) || !describe_pixels(&params.out, job->out, job->dither))
+        return 0;
+    const Matrix matrix = in->matrix == AVCOL_SPC_RGB ? job->from_rgb : matrix_inverse(job->from_rgb);
+    store_in_memory_order(affine_then(affine_then(image_decoding(in), affine_of(matrix)), image_encoding(job->out)),
+                          (const int[]){colour_at(in, 0), 1, colour_at(in, 2)}, job->out, params.matrix);
+    return planned(PLAN_LAUNCH(plan, &GPU_KERNEL(rgb_444), grid_for(&params.in, 0, RGB_444_ROWS), &params));
 }
 
 int rgb_stage_plan(LaunchPlan *plan, const Image *in, const Image *out, ResampleKernel kernel, bool dither)
 {
-    const Image *rgb = in->layout.rgb ? in : out;
-    const Image *yuv = in->layout.rgb ? out : in;
-    Matrix matrix;
-    if (!is_packed_rgb(rgb) || !is_semi_planar_420(yuv) || !same_sites(&in->components[0], &out->components[0]) ||
-        in->components[0].x.count % RGB_COLUMNS || yuv->matrix == AVCOL_SPC_RGB ||
-        !matrix_from_rgb(yuv->matrix, &matrix))
+    const Image *rgb = in->matrix == AVCOL_SPC_RGB ? in : out;
+    const Image *yuv = in->matrix == AVCOL_SPC_RGB ? out : in;
+    Conversion job = {in, out, .kernel = kernel, .dither = dither};
+    if (rgb->matrix != AVCOL_SPC_RGB || yuv->matrix == AVCOL_SPC_RGB || !in->layout.has_chroma || !out->layout.has_chroma ||
+        !same_sites(&in->components[0], &out->components[0]) || !same_sites(&rgb->components[0], &rgb->components[1]) ||
+        !matrix_from_rgb(yuv->matrix, &job.from_rgb))
         return 0;
-    return (in == rgb ? from_rgb : to_rgb)(plan, in, out, &matrix, kernel, dither);
+    if (same_sites(&yuv->components[0], &yuv->components[1]))
+        return without_subsampling(plan, &job);
+    return (in == rgb ? from_rgb : to_rgb)(plan, &job);
 }

@@ -1,37 +1,64 @@
-/* The to_rgb and from_rgb kernels: between semi-planar 4:2:0 and four bytes of RGB, at one size. Chroma is then exactly
- * doubled or halved, with the same weights everywhere, so one launch does it in registers. */
+/* The kernels between YUV and RGB at one size: to_rgb and from_rgb for 4:2:0 and 4:2:2, and rgb_444 both ways. Chroma is
+ * exactly doubled or halved, with the same weights everywhere, so one launch does it in registers. */
 #pragma once
 
 #include "halve.h"
 
 #define RGB_THREADS_X 32
 #define RGB_THREADS_Y 4
-#define RGB_COLUMNS 4 /* pixels across a thread; a row is a whole number of them */
-#define RGB_MARGIN 1  /* the threads at each end of a warp that only supply their neighbours */
-#define TO_RGB_ROWS 4 /* pixels down a thread */
-#define FROM_RGB_ROWS (2 * HALVE_ROWS(HALVE_FEW_TAPS, 1))
+#define RGB_COLUMNS 4 /* pixels across a thread */
+#define RGB_MARGIN 1  /* with subsampled chroma, the threads at each end of a warp that only supply their neighbours */
+
+/* Pixels down a thread. */
+#define TO_RGB_ROWS 4
+#define FROM_RGB_ROWS(chroma_shift_y, bytes) ((chroma_shift_y) && (bytes) == 1 ? 8 : 4)
+#define RGB_444_ROWS 2
+
+/* A thread's share of a row is read and written in aligned pieces of this many bytes. */
+#define RGB_PIECE(samples, bytes) ((samples) == 4 ? VECTOR_ALIGNMENT : RGB_COLUMNS * (bytes))
+
+/* A picture with every component in each pixel. */
+typedef struct Pixels {
+    SampleGrid components[4]; /* the colours in memory order, then alpha or padding, whose address may be 0 */
+    Quantiser quantiser;
+    int32_t width, height;
+    int32_t samples; /* of a pixel that lie side by side: 1, 3 or 4 */
+    int32_t leading; /* 1 where a byte of alpha or padding comes before the colours */
+    uint32_t mask;
+    int32_t unused;
+} Pixels;
+KERNEL_SIZE(Pixels, 104)
 
 typedef struct ToRgbParams {
-    SampleGrid luma, chroma, pixels;
-    int32_t width, height;
+    SampleGrid luma, alpha; /* no alpha has an address of 0 */
+    SampleGrid chroma[2];   /* pairs have only the first */
+    Pixels out;
+    int32_t chroma_width, chroma_height;
     int32_t bytes;
     uint32_t mask;
-    Quantiser quantiser;
     DoublingWeights x, y; /* with chroma_bias, they bring chroma to 0..1 */
-    float matrix[3][4];   /* from stored luma and that chroma, for each colour byte in memory order */
-    uint32_t order;       /* pick_bytes() selector that puts byte 4, which is opaque, before or after those */
+    float matrix[3][4];   /* from stored luma and that chroma, each in memory order */
     float chroma_bias;
+    float alpha_gain;
 } ToRgbParams;
-KERNEL_SIZE(ToRgbParams, 200)
-KERNEL_OFFSET(ToRgbParams, matrix, 144)
+KERNEL_SIZE(ToRgbParams, 304)
+KERNEL_OFFSET(ToRgbParams, matrix, 248)
 
 typedef struct FromRgbParams {
-    SampleGrid pixels;
-    SampleTarget luma, chroma;
+    Pixels in;
+    SampleTarget luma, alpha; /* no alpha has an address of 0 */
+    SampleTarget chroma[2];   /* pairs have only the first */
     HalveWeights x, y;
-    uint32_t selectors[3];      /* for pick_bytes(), of red, green and blue */
     float luma_weights[3];      /* scaled as weights down are */
-    float chroma_weights[2][2]; /* of red and of blue, each less green */
+    float chroma_weights[2][2]; /* of the first colour and of the last, each less green */
+    float alpha_gain;
 } FromRgbParams;
-KERNEL_SIZE(FromRgbParams, 280)
-KERNEL_OFFSET(FromRgbParams, selectors, 240)
+KERNEL_SIZE(FromRgbParams, 488)
+KERNEL_OFFSET(FromRgbParams, luma_weights, 456)
+
+typedef struct Rgb444Params {
+    Pixels in, out;
+    float matrix[3][4]; /* from stored samples, in memory order */
+    float alpha_gain, alpha_bias;
+} Rgb444Params;
+KERNEL_SIZE(Rgb444Params, 264)

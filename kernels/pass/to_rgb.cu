@@ -1,107 +1,154 @@
-#include "kernels/lib/samples.cuh"
-#include "rgb.h"
+/* Variants: CHROMA_SHIFT_Y is 1 for 4:2:0, or 0 for 4:2:2. */
+#include "rgb_pixels.cuh"
 
-static constexpr int columns = RGB_COLUMNS;
 static constexpr int rows = TO_RGB_ROWS;
-static constexpr int reach = DOUBLING_TAPS / 2;
-static constexpr int lines = rows / 2 + 2 * reach;
+static constexpr int reach = CHROMA_SHIFT_Y ? DOUBLING_TAPS / 2 : 0;
+static constexpr int lines = (rows >> CHROMA_SHIFT_Y) + 2 * reach;
 
-/* For each row, the thread's stored luma, and its two pairs of chroma filtered down. */
+/* For each row, the thread's stored luma and alpha, and its two pairs of chroma filtered down. */
 struct Block {
     float luma[rows][columns];
     float chroma[rows][columns];
+    Run<2, columns> alpha[rows];
 };
 
-/* A thread outside the picture gets the edge's pair twice. */
+/* Loads two words for each line, which hold the two pairs from `site` on. */
 template <int Bytes>
-DEVICE void repeat_edge(Run<Bytes, columns> &run, int x, int width)
+DEVICE void load_chroma(const ToRgbParams &params, uint32_t site, int top, Words2 (&words)[lines])
 {
-    if constexpr (Bytes == 1) {
-        run.word[0] = pick_bytes(run.word[0], 0, either(x < 0, either(x >= width, 0x3210, 0x3232), 0x1010));
+    const auto row_of = [&](int plane, int line) {
+        const int y = clamp((top >> CHROMA_SHIFT_Y) - reach + line, 0, params.chroma_height - 1);
+        return row_address(params.chroma[plane], y);
+    };
+    if (params.chroma[1].address) {
+        UNROLL
+        for (int i = 0; i < 2 * lines; i++)
+            words[i / 2].word[i % 2] = load_unsigned<2 * Bytes>(row_of(i % 2, i / 2) + site * Bytes);
     } else {
-        run.word[0] = either(x >= width, run.word[0], run.word[1]);
-        run.word[1] = either(x < 0, run.word[1], run.word[0]);
+        UNROLL
+        for (int line = 0; line < lines; line++) {
+            const Run<Bytes, columns> run = load_run<Bytes, columns>(row_of(0, line) + 2 * site * Bytes);
+            words[line] = {{run.word[0], run.word[Bytes - 1]}};
+        }
     }
+}
+
+/* Picks the first (0) or second (1) of those pairs into the low bytes. */
+template <int Bytes>
+DEVICE uint32_t pair_selector(bool planar, int pair)
+{
+    if constexpr (Bytes == 1)
+        return planar ? 0x40 + 0x11 * pair : 0x10 + 0x22 * pair;
+    return planar ? 0x5410 + 0x2222 * pair : 0x3210 + 0x4444 * pair;
 }
 
 template <int Bytes>
 DEVICE void read_block(const ToRgbParams &params, int x, int top, Block &block)
 {
-    const int offset = clamp(x, 0, params.width - columns) * Bytes;
-    Run<Bytes, columns> chroma[lines];
+    const uint32_t left = clamp(x, 0, params.out.width - 1) & -columns;
+    const auto load_row = [&](const SampleGrid &grid, int row) {
+        return load_run<Bytes, columns>(row_address(grid, smaller(top + row, params.out.height - 1)) + left * Bytes);
+    };
     Run<Bytes, columns> luma[rows];
     UNROLL
-    for (int line = 0; line < lines; line++) {
-        const int y = clamp(top / 2 - reach + line, 0, params.height / 2 - 1);
-        chroma[line] = load_run<Bytes, columns>(row_address(params.chroma, y) + offset);
-    }
-    UNROLL
     for (int row = 0; row < rows; row++)
-        luma[row] = load_run<Bytes, columns>(row_address(params.luma, smaller(top + row, params.height - 1)) + offset);
+        luma[row] = load_row(params.luma, row);
+    Words2 words[lines];
+    load_chroma<Bytes>(params, left / 2, top, words);
+    if (params.alpha.address) {
+        UNROLL
+        for (int row = 0; row < rows; row++) {
+            const Run<Bytes, columns> run = load_row(params.alpha, row);
+            UNROLL
+            for (int i = 0; i < 2; i++)
+                block.alpha[row].word[i] =
+                    Bytes == 1 ? pick_bytes(run.word[0], 0, 0x4140 + 0x202 * i) : run.word[i % Bytes] & params.mask;
+        }
+    }
 
+    /* Sites outside the picture repeat the edge's pair. */
+    uint32_t selectors[2];
     UNROLL
-    for (int line = 0; line < lines; line++)
-        repeat_edge(chroma[line], x, params.width);
+    for (int i = 0; i < 2; i++)
+        selectors[i] = pair_selector<Bytes>(params.chroma[1].address,
+                                            clamp((x >> 1) + i, 0, params.chroma_width - 1) - left / 2);
+    Run<Bytes, columns> chroma[lines];
+    UNROLL
+    for (int line = 0; line < lines; line++) {
+        UNROLL
+        for (int i = 0; i < Bytes; i++)
+            chroma[line].word[i] = pick_bytes(words[line].word[0], words[line].word[1],
+                                              Bytes == 1 ? selectors[0] | selectors[1] << 8 : selectors[i]);
+    }
+
     UNROLL
     for (int i = 0; i < rows * columns; i++) {
         const int row = i / columns;
-        float sum = 0;
+        const auto weighed = [&](int line, float weight) {
+            return raw_sample(run_sample(chroma[line], i % columns, params.mask)) * raw_weight(weight);
+        };
+        float sum = weighed(CHROMA_SHIFT_Y ? (row + 1) / 2 : row, params.y.at[row % 2][0]);
         UNROLL
-        for (int tap = 0; tap < DOUBLING_TAPS; tap++)
-            sum += raw_sample(run_sample(chroma[(row + 1) / 2 + tap], i % columns, params.mask)) *
-                   raw_weight(params.y.at[row % 2][tap]);
+        for (int tap = 1; tap < 2 * reach; tap++)
+            sum += weighed((row + 1) / 2 + tap, params.y.at[row % 2][tap]);
         block.chroma[row][i % columns] = sum;
         block.luma[row][i % columns] = float_from(run_sample(luma[row], i % columns, params.mask), 0);
     }
 }
 
-DEVICE Words4 convert_row(const ToRgbParams &params, const float (&luma)[columns], const float (&own)[columns], int x,
-                          int y)
+DEVICE void convert_row(const ToRgbParams &params, const Block &block, int row, int x, int y, PixelCodes &codes)
 {
+    const float *own = block.chroma[row];
     float pairs[3 * columns];
     UNROLL
     for (int i = 0; i < 3 * columns; i++)
         pairs[i] = i / columns == 1 ? own[i % columns] : from_neighbour(own[i % columns], i / columns - 1);
 
-    const Quantiser &quantiser = params.quantiser;
-    Words4 pixels;
+    const Quantiser &quantiser = params.out.quantiser;
+    const auto code_of = [&](float value, int i) {
+        return quantise(quantiser, value, any_column_term(quantiser, x + i), any_row_term(quantiser, y));
+    };
     UNROLL
     for (int i = 0; i < columns; i++) {
         float chroma[2] = {params.chroma_bias, params.chroma_bias};
         UNROLL
         for (int k = 0; k < 2 * DOUBLING_TAPS; k++)
             chroma[k % 2] += pairs[(i + 1) / 2 * 2 + k] * params.x.at[i % 2][k / 2];
-        uint32_t codes[3];
         UNROLL
         for (int k = 0; k < 3; k++) {
-            const float *row = params.matrix[k];
-            const float value = row[3] + row[0] * luma[i] + row[1] * saturate(chroma[0]) + row[2] * saturate(chroma[1]);
-            codes[k] = quantise(quantiser, value, column_term<1>(quantiser, x + i), row_term<1>(quantiser, y)).bits;
+            const float *weights = params.matrix[k];
+            codes[k][i] = code_of(weights[3] + weights[0] * block.luma[row][i] + weights[1] * saturate(chroma[0]) +
+                                      weights[2] * saturate(chroma[1]),
+                                  i);
         }
-        const uint32_t colours = pick_bytes(pick_bytes(codes[0], codes[1], 0x51), codes[2], 0x510);
-        pixels.word[i] = pick_bytes(colours, ~0U, params.order);
+        codes[3][i] = quantise(quantiser, 1, 0, any_row_term(quantiser, 0));
     }
-    return pixels;
+    if (params.alpha.address) {
+        UNROLL
+        for (int i = 0; i < columns; i++)
+            codes[3][i] = code_of(float_from(run_sample(block.alpha[row], i, ~0U), 0) * params.alpha_gain, i);
+    }
 }
 
 KERNEL(KERNEL_NAME, ToRgbParams, RGB_THREADS_X *RGB_THREADS_Y, 8)
 {
     const int x = (block_x() * (RGB_THREADS_X - 2 * RGB_MARGIN) + thread_x() - RGB_MARGIN) * columns;
     const int top = (block_y() * RGB_THREADS_Y + thread_y()) * rows;
-    if (top >= params.height)
+    if (top >= params.out.height)
         return;
 
-    Block block;
+    Block block = {};
     if (params.bytes == 1)
         read_block<1>(params, x, top, block);
     else
         read_block<2>(params, x, top, block);
 
-    const bool writes = thread_x() >= RGB_MARGIN && thread_x() < RGB_THREADS_X - RGB_MARGIN && x < params.width;
+    const bool writes = thread_x() >= RGB_MARGIN && thread_x() < RGB_THREADS_X - RGB_MARGIN && x < params.out.width;
     UNROLL
     for (int row = 0; row < rows; row++) {
-        const Words4 pixels = convert_row(params, block.luma[row], block.chroma[row], x, top + row);
-        if (writes && top + row < params.height)
-            store(row_address(params.pixels, top + row) + 4 * x, pixels);
+        PixelCodes codes;
+        convert_row(params, block, row, x, top + row, codes);
+        if (writes && top + row < params.out.height)
+            write_pixels(params.out, x, top + row, codes);
     }
 }

@@ -64,6 +64,8 @@ static double npp_from_rgb(const Setup *setup)
 #define HALF "w=iw/2:h=ih/2"
 #define THIRD "iw/3:ih/3"
 #define DOWN .must_floor = 1.8
+#define ODD .width = 3839, .height = 2159
+#define CONVERT(from, to) {from "-to-" to, from, "scale_cuvf=format=" to, .must_floor = 2}
 #define UP .must_floor = 2.2
 
 /* An exact half has a kernel of its own; the other ratios show the general one. */
@@ -92,6 +94,14 @@ BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, 
             {"zscale-pq-to-linear", "p010", "zscale_cuvf=tin=smpte2084:t=linear:format=nv12", .must_floor = 3.5},
             {"p010-to-nv12", "p010", "scale_cuvf=format=nv12", "scale_cuda=format=nv12", .must_floor = 1.4},
             {"nv12-to-rgb0", "nv12", "scale_cuvf=format=rgb0", .vulkan_peer = "libplacebo=format=rgb0",
-             .time_peer = npp_to_rgb},
+             .time_peer = npp_to_rgb, .must_floor = 2},
             {"rgb0-to-nv12", "rgb0", "scale_cuvf=format=nv12", .vulkan_peer = "libplacebo=format=nv12:colorspace=bt709",
-             .time_peer = npp_from_rgb})
+             .time_peer = npp_from_rgb, .must_floor = 2},
+CONVERT("yuv420p", "rgb0"), CONVERT("rgb0", "yuv420p"), CONVERT("yuv420p10", "rgb0"), CONVERT("rgb0", "yuv420p10"),
+CONVERT("yuva420p", "rgba"), CONVERT("rgba", "yuva420p"), CONVERT("yuv422p", "rgb0"), CONVERT("rgb0", "yuv422p"),
+CONVERT("yuv444p", "rgb0"), CONVERT("rgb0", "yuv444p"),
+{"odd-to-rgb0", "yuv420p", "scale_cuvf=format=rgb0", .must_floor = 2, ODD},
+{"odd-from-rgb0", "rgb0", "scale_cuvf=format=yuv420p", .must_floor = 2, ODD},
+CONVERT("gbrp", "nv12"), CONVERT("gbrp10", "p010"),
+/* CUDA frames hold deep RGB in the planes of 4:4:4. */
+{"p010-to-deep-rgb", "p010", "zscale_cuvf=m=gbr:format=yuv444p16", .must_floor = 2})

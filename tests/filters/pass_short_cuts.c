@@ -1,0 +1,217 @@
+/* The kernels that stand in for the general ones: that each takes the jobs it is for, and gives the right picture. */
+#include <libavutil/imgutils.h>
+
+#include "engine/pass/pass.h"
+#include "hwctx/driver.h"
+#include "tests/reference/planes.h"
+#include "tests/support/gpu.h"
+
+#define ROW_ALIGNMENT 32
+#define PADDING 0xA5
+
+typedef struct Rig {
+    GpuStream stream;
+    PassRunner runner;
+    LaunchPlan plan;
+    GpuBuffer buffers[2];
+} Rig;
+
+static void close_rig(void *resource)
+{
+    Rig *rig = resource;
+    pass_runner_free(&rig->runner, &rig->stream);
+    for (int i = 0; i < 2; i++)
+        gpu_buffer_free(&rig->stream, &rig->buffers[i]);
+    gpu_stream_close(&rig->stream);
+}
+
+static Rig *new_rig(void)
+{
+    Rig *rig = scratch(sizeof(*rig));
+    at_test_end(close_rig, rig);
+    rig->plan.stream = &rig->stream;
+    CHECK_OK(gpu_stream_open(&rig->stream, test_device(), 0, NULL));
+    return rig;
+}
+
+/* A frame of any format in one block, which has no room to spare. */
+typedef struct Block {
+    uint8_t *planes[4];
+    int pitches[4];
+    int size;
+} Block;
+
+static Block block_of(const AVFrame *frame)
+{
+    Block block = {.size = av_image_get_buffer_size(frame->format, frame->width, frame->height, ROW_ALIGNMENT)};
+    av_image_fill_arrays(block.planes, block.pitches, memset(scratch(block.size), PADDING, block.size), frame->format,
+                         frame->width, frame->height, ROW_ALIGNMENT);
+    av_image_copy(block.planes, block.pitches, (const uint8_t **)frame->data, frame->linesize, frame->format,
+                  frame->width, frame->height);
+    return block;
+}
+
+static GpuPicture uploaded(Rig *rig, int index, const AVFrame *frame)
+{
+    const Block block = block_of(frame);
+    GpuPicture picture = {frame->format, frame->width, frame->height};
+    CHECK_OK(gpu_buffer_write(&rig->stream, &rig->buffers[index], block.planes[0], block.size));
+    for (int i = 0; i < 4 && block.planes[i]; i++) {
+        picture.planes[i] = rig->buffers[index].address + (block.planes[i] - block.planes[0]);
+        picture.pitches[i] = block.pitches[i];
+    }
+    return picture;
+}
+
+/* Makes `out` from the visible part of `in`, and checks that nothing is written between its rows. */
+static void run_pass(Rig *rig, const AVFrame *in, AVFrame *out, ResampleKernel kernel)
+{
+    const Pass pass = {video_of_frame(in), video_of_frame(out), (int)in->crop_left, (int)in->crop_top, .kernel = kernel};
+    Block block = block_of(out);
+    CHECK_OK(gpu_begin(&rig->stream));
+    const GpuPicture pictures[] = {uploaded(rig, 0, in), uploaded(rig, 1, out)};
+    rig->plan.count = 0;
+    CHECK_OK(pass_plan(&rig->runner, &rig->plan, &pass, &pictures[0], &pictures[1]));
+    CHECK_OK(launch_plan_run(&rig->plan));
+    CHECK_OK(DRIVER_CALL(NULL, cuMemcpyDtoHAsync, block.planes[0], rig->buffers[1].address, block.size, rig->stream.handle));
+    CHECK_OK(gpu_end(&rig->stream, DRIVER_CALL(NULL, cuStreamSynchronize, rig->stream.handle)));
+    av_image_copy(out->data, out->linesize, (const uint8_t **)block.planes, block.pitches, out->format, out->width,
+                  out->height);
+    CHECK(!memcmp(block.planes[0], block_of(out).planes[0], block.size));
+}
+
+static const char *last_kernel(const Rig *rig)
+{
+    return rig->plan.at[rig->plan.count - 1].kernel->name;
+}
+
+static void check_kernel(const Rig *rig, const char *start)
+{
+    if (strncmp(last_kernel(rig), start, strlen(start)) != 0)
+        FAIL("it takes %s, not %s", last_kernel(rig), start);
+}
+
+static AVFrame *tagged(AVFrame *frame, int variant)
+{
+    frame->chroma_location = 1 + variant % (AVCHROMA_LOC_NB - 1);
+    return frame_is_rgb(frame) ? frame : tag_sdr(frame, AVCOL_SPC_BT709, variant % 5 ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG);
+}
+
+static int count_differing(const AVFrame *a, const AVFrame *b)
+{
+    int count = 0;
+    EACH_SAMPLE(a, 0, x, y)
+        count += sample(a, 0, x, y) != sample(b, 0, x, y);
+    return count;
+}
+
+static void require_tensor_cores(Rig *rig)
+{
+    CHECK_OK(gpu_begin(&rig->stream));
+    const int capability = gpu_device_capability(NULL);
+    CHECK_OK(gpu_end(&rig->stream, 0));
+    if (capability < FIRST_WITH_TENSOR_CORES)
+        skip("this GPU has no tensor cores");
+}
+
+/* Noise is the worst case for halves. Even so, few samples round the other way. */
+TEST(scaling_is_right_with_and_without_tensor_cores)
+{
+    static const char *const formats[][2] = {
+        {"nv12", "nv12"},    {"p010le", "p010le"}, {"yuv420p", "yuv420p"},       {"nv12", "yuv420p"},
+        {"yuv420p", "nv21"}, {"p010le", "nv12"},   {"yuv420p10le", "p010le"},    {"rgba", "bgra"},
+        {"rgb24", "gbrp"},   {"rgb0", "argb"},     {"yuva444p", "yuva420p10le"}, {"yuyv422", "nv12"}};
+    /* Several tiles of each shape, and both widths of group. */
+    static const int sizes[][4] = {{701, 100, 233, 33}, {300, 107, 200, 71}, {131, 40, 277, 83}, {1100, 260, 100, 29}};
+    Rig *rigs[] = {new_rig(), new_rig()};
+    require_tensor_cores(rigs[0]);
+    rigs[1]->runner.fields[0].capability = 61;
+    int variant = 0;
+    EACH(pair, formats) {
+        for (int i = 0; i < (pair - formats < 3 ? 4 : 2); i++, variant++) {
+            const int *size = sizes[(variant + variant / 4) % 4];
+            const bool sharp = variant % 3 == 0;
+            const size_t mark = resource_mark();
+            trying("%dx%d %s to %dx%d %s", size[0], size[1], (*pair)[0], size[2], size[3], (*pair)[1]);
+            const AVFrame *in = tagged(noise_frame((*pair)[0], size[0], size[1], variant), variant);
+            AVFrame *out = tagged(noise_frame((*pair)[1], size[2], size[3], 0), variant + 1);
+            const AVFrame *expected = reference_pass(in, out, sharp ? "lanczos" : "bicubic", false, NULL, NULL);
+            for (int old = 0; old < 2; old++) {
+                run_pass(rigs[old], in, out, sharp ? RESAMPLE_LANCZOS : RESAMPLE_BICUBIC);
+                CHECK_EQUAL(!strcmp(last_kernel(rigs[old]), "resample_matrix"), !old);
+                CHECK_FRAMES(out, expected, 1);
+                CHECK_AT_MOST(count_differing(out, expected), size[2] * size[3] / (frame_depth(out) == 8 ? 32 : 8));
+            }
+            release_since(mark);
+        }
+    }
+}
+
+TEST(tensor_cores_follow_a_moving_crop)
+{
+    static const char *const formats[][2] = {{"nv12", "yuv420p"}, {"yuv420p", "nv12"}, {"p010le", "p010le"}};
+    Rig *rig = new_rig();
+    require_tensor_cores(rig);
+    EACH(pair, formats) {
+        AVFrame *in = tagged(noise_frame((*pair)[0], 100, 70, 1), 1);
+        AVFrame *out = tagged(new_frame((*pair)[1], 37, 27), 1);
+        for (int left = 2; left < 40; left += 2) {
+            trying("%s from column %d", (*pair)[0], left);
+            in->crop_left = left;
+            in->crop_right = 40 - left;
+            in->crop_top = left % 4;
+            AVFrame *visible = keep_frame(av_frame_clone(in));
+            CHECK_OK(av_frame_apply_cropping(visible, AV_FRAME_CROP_UNALIGNED));
+            run_pass(rig, in, out, RESAMPLE_BICUBIC);
+            check_kernel(rig, "resample_matrix");
+            CHECK_FRAMES(out, reference_pass(visible, out, "bicubic", false, NULL, NULL), 1);
+        }
+    }
+}
+
+TEST(tensor_cores_keep_flat_pictures_flat)
+{
+    Rig *rig = new_rig();
+    require_tensor_cores(rig);
+    for (int i = 0; i < 3 * FIRST_TUNED_KERNEL; i++) {
+        const int codes[] = {1023 - i, i, 341 + 7 * i};
+        const int width = 19 + 7 * i;
+        trying("kernel %d to a width of %d", i / 3, width);
+        AVFrame *out = new_frame("p010le", width, 23 + 2 * i);
+        run_pass(rig, flat_frame("p010le", 97, 80, codes[0], codes[1], codes[2]), out, i / 3);
+        check_kernel(rig, "resample_matrix");
+        CHECK_FRAMES(out, flat_frame("p010le", width, out->height, codes[0], codes[1], codes[2]), 0);
+    }
+}
+
+/* A warp writes 120 pixels, so the widths put the right edge in each column of the threads around that. */
+TEST(every_layout_of_yuv_and_rgb_takes_one_launch)
+{
+    static const char *const yuv[] = {"nv12",     "nv21",        "p010le",       "p016le",     "yuv420p",
+                                      "yuva420p", "yuv420p10le", "yuva420p16le", "nv16",       "p210le",
+                                      "yuv422p",  "yuva422p10le", "yuv444p",     "yuva444p12le"};
+    static const char *const rgb[] = {"bgr0",  "rgba",     "abgr",      "rgb24",   "bgr24",   "gbrp",
+                                      "gbrap", "gbrp10le", "gbrap16le", "rgb48le", "bgra64le"};
+    Rig *rig = new_rig();
+    int variant = 0;
+    EACH(first, yuv) {
+        EACH(second, rgb) {
+            const size_t mark = resource_mark();
+            const int width = 113 + ++variant % 17;
+            const int height = 31 + variant % 9;
+            for (int back = 0; back < 2; back++) {
+                AVFrame *in = tagged(noise_frame(back ? *second : *first, width, height, variant), variant);
+                AVFrame *out = tagged(noise_frame(back ? *first : *second, width, height, 0), variant);
+                /* The reference clips the lowest full-range chroma as a scratch picture would, and 4:4:4 has none. */
+                if (in->format == AV_PIX_FMT_YUV444P)
+                    in->color_range = AVCOL_RANGE_MPEG;
+                trying("%dx%d %s %s %s", width, height, *first, back ? "from" : "to", *second);
+                run_pass(rig, in, out, RESAMPLE_BICUBIC);
+                CHECK_EQUAL(rig->plan.count, 1);
+                check_kernel(rig, strstr(*first, "444") ? "rgb_444" : back ? "from_rgb" : "to_rgb");
+                CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL), 1);
+            }
+            release_since(mark);
+        }
+    }
+}
