@@ -6,10 +6,12 @@
 
 #include <libavutil/mem.h>
 
+#include "hwctx/device.h"
 #include "kernels/pass/resample_matrix.h"
 #include "video/band_weights.h"
 
 #define MAX_PATCH_SHIFT 3
+#define OLDEST_DRIVER 10020 /* that takes PTX 6.5 */
 /* The kernel's samples are subnormal halves, and its weights down are scaled up. */
 #define SUM_EXPONENT (BAND_EXPONENT - 24)
 
@@ -179,13 +181,21 @@ static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params
     return status > 0 ? choose_tile(job, params->bytes) : status;
 }
 
+int matrix_resampling_runs(void *log)
+{
+    int version = 0;
+    const int status = DRIVER_CALL(log, cuDriverGetVersion, &version);
+    const int capability = status < 0 ? status : gpu_device_capability(log);
+    return capability < 0 ? capability : capability >= FIRST_WITH_TENSOR_CORES && version >= OLDEST_DRIVER;
+}
+
 int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const ResampleParams *resample,
                            const WeightsTable *const *given)
 {
     const SampleSource *source = &resample->jobs[0].source;
     const int shift = av_log2(source->mask & -source->mask);
     const int depth = source->bytes == 1 ? 8 : av_popcount(source->mask) / 2;
-    if (depth > MATRIX_MAX_DEPTH || resample->jobs[0].target.quantiser.highest_code >= 1 << MATRIX_MAX_DEPTH)
+    if (depth > MATRIX_MAX_DEPTH)
         return 0;
 
     MatrixParams params = {.bytes = source->bytes,

@@ -6,6 +6,9 @@
 /* The tables of the last run. */
 typedef struct MatrixTables MatrixTables;
 
+/* Returns 1 if the current GPU and the driver can run the kernel, 0 if not, or an AVERROR. */
+int matrix_resampling_runs(void *log);
+
 /* Job i was made from given[i]. `tables` starts as NULL. Returns 1 if it planned the jobs, 0 if they
  * need the resample kernel, or an AVERROR. */
 int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const ResampleParams *resample,

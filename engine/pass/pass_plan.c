@@ -193,6 +193,7 @@ int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuP
     const PassWork work = work_between(pass, &ends.in, &ends.window);
     if (work.colours && has_rare_chroma(&ends.out.layout))
         return colour_then_narrow(runner, plan, pass, &work, in, out);
+    runner->fields[0].final_depth = runner->fields[1].final_depth = ends.out.layout.depth;
     FillParams bars;
     const FillParams *border = margins_empty(&pass->bars) ? NULL : &bars;
     int status = border ? describe_bars(&runner->bars, pass, out, &bars, plan->stream->log) : 0;

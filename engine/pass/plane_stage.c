@@ -6,8 +6,8 @@
 #include <libavutil/mem.h>
 
 #include "halving.h"
-#include "hwctx/device.h"
 #include "kernels/pass/convert.h"
+#include "kernels/pass/resample_matrix.h"
 #include "matrix_resampling.h"
 
 #define MAX_TILE_GROUPS 128
@@ -249,13 +249,16 @@ static int plan_resample(LaunchPlan *plan, ResampleParams *params, ResampleParam
 static int plan_short_cut(PlaneStage *stage, LaunchPlan *plan, const ResampleParams *resample,
                           const WeightsTable *const *tables)
 {
-    const int status = getenv("NOHALVE") ? 0 : halving_plan(plan, resample, tables);
-    if (status)
+    int status = getenv("NOHALVE") ? 0 : halving_plan(plan, resample, tables);
+    if (status || stage->final_depth > MATRIX_MAX_DEPTH)
         return status;
-    if (stage->capability <= 0)
-        stage->capability = gpu_device_capability(plan->stream->log);
-    if (stage->capability < FIRST_WITH_TENSOR_CORES)
-        return FFMIN(stage->capability, 0);
+    if (stage->tensor_cores == TENSOR_CORES_UNKNOWN) {
+        if ((status = matrix_resampling_runs(plan->stream->log)) < 0)
+            return status;
+        stage->tensor_cores = status ? TENSOR_CORES_USABLE : TENSOR_CORES_ABSENT;
+    }
+    if (stage->tensor_cores == TENSOR_CORES_ABSENT)
+        return 0;
     return matrix_resampling_plan(&stage->matrix_tables, plan, resample, tables);
 }
 

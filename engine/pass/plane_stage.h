@@ -1,5 +1,5 @@
 /* The stage of a pass that makes each output plane on its own: a launch of the convert kernel for planes that keep
- * their size, and one of the resample or halve kernel for the rest. It also takes RGB to YUV, which is only a weighted
+ * their size, and one of the resample kernel or a short cut for the rest. It also takes RGB to YUV, which is only a weighted
  * sum. */
 #pragma once
 
@@ -21,7 +21,8 @@ typedef struct WeightsTable {
 typedef struct PlaneStage {
     WeightsTable tables[4][2];
     struct MatrixTables *matrix_tables;
-    int capability; /* of the GPU, once it is known */
+    int final_depth; /* of what the pass puts out, which may be less than what the stage writes */
+    enum { TENSOR_CORES_UNKNOWN, TENSOR_CORES_ABSENT, TENSOR_CORES_USABLE } tensor_cores;
     ResampleParams *batched; /* if set, it gets the jobs of the narrow resample kernel, for the caller to launch */
 } PlaneStage;
 

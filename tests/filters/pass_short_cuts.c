@@ -1,6 +1,7 @@
 /* The kernels that stand in for the general ones: that each takes the jobs it is for, and gives the right picture. */
 #include <libavutil/imgutils.h>
 
+#include "engine/pass/matrix_resampling.h"
 #include "engine/pass/pass.h"
 #include "hwctx/driver.h"
 #include "tests/reference/planes.h"
@@ -108,9 +109,9 @@ static int count_differing(const AVFrame *a, const AVFrame *b)
 static void require_tensor_cores(Rig *rig)
 {
     CHECK_OK(gpu_begin(&rig->stream));
-    const int capability = gpu_device_capability(NULL);
-    CHECK_OK(gpu_end(&rig->stream, 0));
-    if (capability < FIRST_WITH_TENSOR_CORES)
+    const int usable = matrix_resampling_runs(NULL);
+    CHECK_OK(gpu_end(&rig->stream, FFMIN(usable, 0)));
+    if (!usable)
         skip("this GPU has no tensor cores");
 }
 
@@ -125,7 +126,7 @@ TEST(scaling_is_right_with_and_without_tensor_cores)
     static const int sizes[][4] = {{701, 100, 233, 33}, {300, 107, 200, 71}, {131, 40, 277, 83}, {1100, 260, 100, 29}};
     Rig *rigs[] = {new_rig(), new_rig()};
     require_tensor_cores(rigs[0]);
-    rigs[1]->runner.fields[0].capability = 61;
+    rigs[1]->runner.fields[0].tensor_cores = TENSOR_CORES_ABSENT;
     int variant = 0;
     EACH(pair, formats) {
         for (int i = 0; i < (pair - formats < 3 ? 4 : 2); i++, variant++) {
