@@ -57,8 +57,8 @@ static bool round_to_halves(const Taps *taps)
 static Taps taps_of(const ResampleAxis *axis, float *weights, int pixel)
 {
     const int group = pixel / RESAMPLE_GROUP;
-    Taps taps = {weights + (size_t)group * axis->span * RESAMPLE_GROUP + pixel % RESAMPLE_GROUP,
-                 (int)av_clip64((axis->origin + group * axis->advance) >> 32, 0, axis->last_start), axis->span};
+    float *own = weights + (size_t)group * axis->span * RESAMPLE_GROUP + pixel % RESAMPLE_GROUP;
+    Taps taps = {own, (int)av_clip64((axis->origin + group * axis->advance) >> 32, 0, axis->last_start), axis->span};
     while (taps.count > 1 && *taps.weights == 0)
         taps = (Taps){tap_at(&taps, 1), taps.first + 1, taps.count - 1};
     while (taps.count > 1 && *tap_at(&taps, taps.count - 1) == 0)

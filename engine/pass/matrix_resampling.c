@@ -139,17 +139,20 @@ static int tiles_down(const MatrixJob *job, int patch_shift)
  * shape that loads the fewest bytes. */
 static bool choose_tile(MatrixJob *job, int bytes)
 {
-    const int64_t per_tile = (int64_t)MATRIX_WARPS * MATRIX_PATCH_SAMPLES * BAND_DEPTH_DOWN * (job->y.steps * bytes + 2);
+    const int64_t per_tile =
+        (int64_t)MATRIX_WARPS * MATRIX_PATCH_SAMPLES * BAND_DEPTH_DOWN * (job->y.steps * bytes + 2);
     const int64_t per_group = (int64_t)job->x.steps * BAND_DEPTH_ACROSS * job->outputs * 2;
     int64_t least = INT64_MAX;
     for (int shift = 0; shift <= MAX_PATCH_SHIFT; shift++) {
-        const int room = (MATRIX_PATCH_SAMPLES << shift) - (MATRIX_RUN - job->x.stride) - job->x.steps * BAND_DEPTH_ACROSS;
+        const int room =
+            (MATRIX_PATCH_SAMPLES << shift) - (MATRIX_RUN - job->x.stride) - job->x.steps * BAND_DEPTH_ACROSS;
         if (room < 0)
             continue;
         const int64_t most = 1 + ((int64_t)(room / job->x.stride) << 32) / FFMAX(job->x.advance, 1);
         const int tiles = blocks_for(job->x.groups, (int)FFMIN(most, job->x.groups));
         int64_t cost = tiles_down(job, shift) * (tiles * per_tile + job->x.groups * per_group);
-        if (getenv("SHIFT") && atoi(getenv("SHIFT")) == shift) cost = 0; //TRY
+        if (getenv("SHIFT") && atoi(getenv("SHIFT")) == shift)
+            cost = 0; // TRY
         if (cost < least) {
             least = cost;
             job->patch_shift = shift;
@@ -166,7 +169,8 @@ static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params
     const int index = params->job_count++;
     MatrixJob *job = &params->jobs[index];
     bool many = given->target.quantiser.bytes == 1 && exact[0].spec.step < 2;
-    if (getenv("MANY")) many = given->target.quantiser.bytes == 1 && atoi(getenv("MANY")); //TRY
+    if (getenv("MANY"))
+        many = given->target.quantiser.bytes == 1 && atoi(getenv("MANY")); // TRY
     *job = (MatrixJob){.target = given->target, .outputs = many ? MATRIX_MANY_OUTPUTS : MATRIX_FEW_OUTPUTS};
     BandSpec across = plain_spec(&exact[0].spec, job->outputs);
     const BandSpec down = plain_spec(&exact[1].spec, BAND_DEPTH_DOWN);

@@ -1,6 +1,6 @@
 /* The stage of a pass that makes each output plane on its own: a launch of the convert kernel for planes that keep
- * their size, and one of the resample kernel or a short cut for the rest. It also takes RGB to YUV, which is only a weighted
- * sum. */
+ * their size, and one of the resample kernel or a short cut for the rest. It also takes RGB to YUV, which is only a
+ * weighted sum. */
 #pragma once
 
 #include "hwctx/memory.h"

@@ -240,9 +240,9 @@ int rgb_stage_plan(LaunchPlan *plan, const Image *in, const Image *out, Resample
     const Image *rgb = in->matrix == AVCOL_SPC_RGB ? in : out;
     const Image *yuv = in->matrix == AVCOL_SPC_RGB ? out : in;
     Conversion job = {in, out, .kernel = kernel, .dither = dither};
-    if (rgb->matrix != AVCOL_SPC_RGB || yuv->matrix == AVCOL_SPC_RGB || !in->layout.has_chroma || !out->layout.has_chroma ||
-        !same_sites(&in->components[0], &out->components[0]) || !same_sites(&rgb->components[0], &rgb->components[1]) ||
-        !matrix_from_rgb(yuv->matrix, &job.from_rgb))
+    if (rgb->matrix != AVCOL_SPC_RGB || yuv->matrix == AVCOL_SPC_RGB || !in->layout.has_chroma ||
+        !out->layout.has_chroma || !same_sites(&in->components[0], &out->components[0]) ||
+        !same_sites(&rgb->components[0], &rgb->components[1]) || !matrix_from_rgb(yuv->matrix, &job.from_rgb))
         return 0;
     if (same_sites(&yuv->components[0], &yuv->components[1]))
         return without_subsampling(plan, &job);

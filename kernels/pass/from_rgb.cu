@@ -134,7 +134,8 @@ KERNEL(KERNEL_NAME, FromRgbParams, RGB_THREADS_X *RGB_THREADS_Y, 4)
     else
         filter_down<2>(params, x, top, lumas, sums);
     if (is_writer() && x < params.in.width)
-        write_block<luma_rows, columns>(params.luma, x, top, [&](int row, int i) { return lumas[row][i] * luma_scale; });
+        write_block<luma_rows, columns>(params.luma, x, top,
+                                        [&](int row, int i) { return lumas[row][i] * luma_scale; });
 
     reflect<2, 0>(sums, 2 * x, 0, x < 0);
     reflect_right(sums, x, params.in.width - 1);

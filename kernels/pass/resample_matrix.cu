@@ -26,7 +26,9 @@ struct Tile {
 
 DEVICE int group_start(const BandAxis &axis, int group)
 {
-    return clamp(static_cast<int>((axis.origin + static_cast<uint32_t>(group) * axis.advance) >> 32), 0, axis.last_start) * axis.stride;
+    return clamp(static_cast<int>((axis.origin + static_cast<uint32_t>(group) * axis.advance) >> 32), 0,
+                 axis.last_start) *
+           axis.stride;
 }
 
 /* Rows are out of order, so that the four which are stored at once share no bank. */
@@ -138,8 +140,7 @@ DEVICE void filter_down(const MatrixParams &params, const MatrixJob &job, const 
 
     UNROLL
     for (int row = 0; row < 2; row++) {
-        char *const start =
-            tile_row(tile, patch_row * MATRIX_PATCH_ROWS + lane % 4 * 2 + row) + column * half_bytes;
+        char *const start = tile_row(tile, patch_row * MATRIX_PATCH_ROWS + lane % 4 * 2 + row) + column * half_bytes;
         UNROLL
         for (int part = 0; part < run / 8; part++) {
             Words4 halves;
@@ -163,7 +164,8 @@ DEVICE void filter_across(const MatrixJob &job, const Tile &tile)
     const int tile_rows = tile.patch_rows * MATRIX_PATCH_ROWS;
     const int y = tile.first_y * MATRIX_PATCH_ROWS + band_top + lane / 4;
     const int end_y = smaller(tile.first_y * MATRIX_PATCH_ROWS + tile_rows, target.rows);
-    const SharedAddress own_row = shared_address(tile_row(tile, (band_top + lane % 16) & (tile_rows - 1)) + lane / 16 * sizeof(Words4));
+    const SharedAddress own_row =
+        shared_address(tile_row(tile, (band_top + lane % 16) & (tile_rows - 1)) + lane / 16 * sizeof(Words4));
     const DeviceAddress own_start = target.address + int64_t{y} * target.pitch;
 
     const int first_group = tile.first_x + (thread_y() >> band_shift);
@@ -173,7 +175,8 @@ DEVICE void filter_across(const MatrixJob &job, const Tile &tile)
     uint32_t thresholds[Count];
     UNROLL
     for (int i = 0; i < Count; i++)
-        thresholds[i] = row_dither ^ column_term<Bytes>(target.quantiser, ((first_group * 4 + lane % 4) * Count + i) >> target.pixel_shift);
+        thresholds[i] = row_dither ^ column_term<Bytes>(target.quantiser, ((first_group * 4 + lane % 4) * Count + i) >>
+                                                                              target.pixel_shift);
 
     constexpr int ahead = XUNROLL / vectors;
     Words4 loaded[ahead][vectors] = {};
@@ -188,7 +191,7 @@ DEVICE void filter_across(const MatrixJob &job, const Tile &tile)
         Floats4 sums[Count / 2] = {};
         UNROLL_BY(1)
         for (int left = job.x.steps; left > 0; left -= ahead) {
-                        UNROLL
+            UNROLL
             for (int i = 0; i < ahead * vectors; i++, weights += 32 * sizeof(Words4)) {
                 if (i < vectors || i / vectors < left)
                     loaded[i / vectors][i % vectors] = load<Words4>(weights);

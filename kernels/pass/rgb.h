@@ -1,5 +1,5 @@
-/* The kernels between YUV and RGB at one size: to_rgb and from_rgb for 4:2:0 and 4:2:2, and rgb_444 both ways. Chroma is
- * exactly doubled or halved, with the same weights everywhere, so one launch does it in registers. */
+/* The kernels between YUV and RGB at one size: to_rgb and from_rgb for 4:2:0 and 4:2:2, and rgb_444 both ways. Chroma
+ * is exactly doubled or halved, with the same weights everywhere, so one launch does it in registers. */
 #pragma once
 
 #include "halve.h"

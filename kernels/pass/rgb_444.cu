@@ -7,7 +7,8 @@ template <int Bytes>
 DEVICE void read_samples(const Pixels &in, int x, int top, Samples &samples)
 {
     PixelRun<Bytes> runs[rows];
-    read_pixels<Bytes, 0>(in, x, [&](int row) { return smaller(top + row, in.height - 1); }, runs);
+    read_pixels<Bytes, 0>(
+        in, x, [&](int row) { return smaller(top + row, in.height - 1); }, runs);
     UNROLL
     for (int i = 0; i < rows * columns; i++) {
         UNROLL

@@ -130,9 +130,9 @@ DEVICE void store_packed(const Pixels &pixels, int x, int y, const PixelCodes &c
         if constexpr (Bytes == 1 && Samples == 4) {
             UNROLL
             for (int i = 0; i < columns; i++)
-                run.word[i] = pick_bytes(pick_bytes(codes[0][i].bits, codes[1][i].bits, 0x51),
-                                         pick_bytes(codes[2][i].bits, codes[3][i].bits, 0x51),
-                                         pixels.leading ? 0x4105 : 0x5410);
+                run.word[i] =
+                    pick_bytes(pick_bytes(codes[0][i].bits, codes[1][i].bits, 0x51),
+                               pick_bytes(codes[2][i].bits, codes[3][i].bits, 0x51), pixels.leading ? 0x4105 : 0x5410);
         }
         store_run(packed_row(pixels, y) + (x * Samples + first) * Bytes, run);
     }

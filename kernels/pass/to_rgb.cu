@@ -70,8 +70,8 @@ DEVICE void read_block(const ToRgbParams &params, int x, int top, Block &block)
     uint32_t selectors[2];
     UNROLL
     for (int i = 0; i < 2; i++)
-        selectors[i] = pair_selector<Bytes>(params.chroma[1].address,
-                                            clamp((x >> 1) + i, 0, params.chroma_width - 1) - left / 2);
+        selectors[i] =
+            pair_selector<Bytes>(params.chroma[1].address, clamp((x >> 1) + i, 0, params.chroma_width - 1) - left / 2);
     Run<Bytes, columns> chroma[lines];
     UNROLL
     for (int line = 0; line < lines; line++) {

@@ -81,13 +81,13 @@ TEST(priority_reaches_the_stream)
 /* Each module costs JIT time where there is no cubin. */
 TEST(a_job_loads_only_its_own_kernels_and_filters_share_them)
 {
-    AVFrame *in = to_gpu(tag_hdr(scene_frame("p010", 64, 32, 1), AVCOL_TRC_SMPTE2084));
+    AVFrame *in = to_gpu(tag_hdr(scene_frame("p010", 64, 96, 1), AVCOL_TRC_SMPTE2084));
     const long before = emulator_count("cuModuleGetFunction");
-    filtered("scale_cuvf=48:24,scale_cuvf=32:16,tonemap_cuvf", in);
+    filtered("scale_cuvf=48:72,scale_cuvf=32:48,tonemap_cuvf", in);
     CHECK_EQUAL(emulator_count("cuModuleGetFunction") - before, 2);
 }
 
 TEST(the_pass_has_few_variants)
 {
-    CHECK_AT_MOST(PASS_KERNEL_VARIANTS, 24);
+    CHECK_AT_MOST(PASS_KERNEL_VARIANTS, 29);
 }

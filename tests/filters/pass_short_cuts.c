@@ -67,14 +67,16 @@ static GpuPicture uploaded(Rig *rig, int index, const AVFrame *frame)
 /* Makes `out` from the visible part of `in`, and checks that nothing is written between its rows. */
 static void run_pass(Rig *rig, const AVFrame *in, AVFrame *out, ResampleKernel kernel)
 {
-    const Pass pass = {video_of_frame(in), video_of_frame(out), (int)in->crop_left, (int)in->crop_top, .kernel = kernel};
+    const Pass pass = {video_of_frame(in), video_of_frame(out), (int)in->crop_left, (int)in->crop_top,
+                       .kernel = kernel};
     Block block = block_of(out);
     CHECK_OK(gpu_begin(&rig->stream));
     const GpuPicture pictures[] = {uploaded(rig, 0, in), uploaded(rig, 1, out)};
     rig->plan.count = 0;
     CHECK_OK(pass_plan(&rig->runner, &rig->plan, &pass, &pictures[0], &pictures[1]));
     CHECK_OK(launch_plan_run(&rig->plan));
-    CHECK_OK(DRIVER_CALL(NULL, cuMemcpyDtoHAsync, block.planes[0], rig->buffers[1].address, block.size, rig->stream.handle));
+    CHECK_OK(
+        DRIVER_CALL(NULL, cuMemcpyDtoHAsync, block.planes[0], rig->buffers[1].address, block.size, rig->stream.handle));
     CHECK_OK(gpu_end(&rig->stream, DRIVER_CALL(NULL, cuStreamSynchronize, rig->stream.handle)));
     av_image_copy(out->data, out->linesize, (const uint8_t **)block.planes, block.pitches, out->format, out->width,
                   out->height);
@@ -95,7 +97,8 @@ static void check_kernel(const Rig *rig, const char *start)
 static AVFrame *tagged(AVFrame *frame, int variant)
 {
     frame->chroma_location = 1 + variant % (AVCHROMA_LOC_NB - 1);
-    return frame_is_rgb(frame) ? frame : tag_sdr(frame, AVCOL_SPC_BT709, variant % 5 ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG);
+    return frame_is_rgb(frame) ? frame
+                               : tag_sdr(frame, AVCOL_SPC_BT709, variant % 5 ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG);
 }
 
 static int count_differing(const AVFrame *a, const AVFrame *b)
@@ -141,7 +144,7 @@ TEST(scaling_is_right_with_and_without_tensor_cores)
                 run_pass(rigs[old], in, out, sharp ? RESAMPLE_LANCZOS : RESAMPLE_BICUBIC);
                 CHECK_EQUAL(!strcmp(last_kernel(rigs[old]), "resample_matrix"), !old);
                 CHECK_FRAMES(out, expected, 1);
-                CHECK_AT_MOST(count_differing(out, expected), size[2] * size[3] / (frame_depth(out) == 8 ? 32 : 8));
+                CHECK_AT_MOST(count_differing(out, expected), size[2] * size[3] / (frame_depth(out) == 8 ? 32.0 : 8.0));
             }
             release_since(mark);
         }
@@ -188,9 +191,9 @@ TEST(tensor_cores_keep_flat_pictures_flat)
 /* A warp writes 120 pixels, so the widths put the right edge in each column of the threads around that. */
 TEST(every_layout_of_yuv_and_rgb_takes_one_launch)
 {
-    static const char *const yuv[] = {"nv12",     "nv21",        "p010le",       "p016le",     "yuv420p",
-                                      "yuva420p", "yuv420p10le", "yuva420p16le", "nv16",       "p210le",
-                                      "yuv422p",  "yuva422p10le", "yuv444p",     "yuva444p12le"};
+    static const char *const yuv[] = {"nv12",     "nv21",         "p010le",       "p016le",      "yuv420p",
+                                      "yuva420p", "yuv420p10le",  "yuva420p16le", "nv16",        "p210le",
+                                      "yuv422p",  "yuva422p10le", "yuv444p",      "yuva444p12le"};
     static const char *const rgb[] = {"bgr0",  "rgba",     "abgr",      "rgb24",   "bgr24",   "gbrp",
                                       "gbrap", "gbrp10le", "gbrap16le", "rgb48le", "bgra64le"};
     Rig *rig = new_rig();

@@ -65,7 +65,10 @@ static double npp_from_rgb(const Setup *setup)
 #define THIRD "iw/3:ih/3"
 #define DOWN .must_floor = 1.8
 #define ODD .width = 3839, .height = 2159
-#define CONVERT(from, to) {from "-to-" to, from, "scale_cuvf=format=" to, .must_floor = 2}
+#define CONVERT(from, to)                                              \
+    {                                                                  \
+        from "-to-" to, from, "scale_cuvf=format=" to, .must_floor = 2 \
+    }
 #define UP .must_floor = 2.2
 
 /* An exact half has a kernel of its own; the other ratios show the general one. */
@@ -75,19 +78,19 @@ BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, 
              .time_peer = npp_lanczos},
             {"scale-p010", "p010", SCALE(HALF, "bicubic")}, {"scale-third", "nv12", SCALE(THIRD, "bicubic"), DOWN},
             {"scale-third-p010", "p010", SCALE(THIRD, "bicubic"), DOWN},
-{"scale-third-yuv420p", "yuv420p", SCALE(THIRD, "bicubic"), DOWN},
-{"scale-third-to-planar", "nv12", "scale_cuvf=" THIRD ":format=yuv420p", DOWN},
-{"scale-third-from-planar", "yuv420p", "scale_cuvf=" THIRD ":format=nv12", DOWN},
-{"scale-third-lanczos", "nv12", SCALE(THIRD, "lanczos"), DOWN},
-{"scale-two-thirds", "nv12", SCALE("iw*2/3:ih*2/3", "bicubic"), DOWN},
-{"scale-nine-tenths", "nv12", SCALE("iw*0.9:ih*0.9", "bicubic"), DOWN},
-/* The kernel that --auto gives `scale`. */
-{"scale-four-ninths", "yuv420p", "scale_cuvf=-2:ih*4/9:interp_algo=bicubic_sharp", DOWN},
+            {"scale-third-yuv420p", "yuv420p", SCALE(THIRD, "bicubic"), DOWN},
+            {"scale-third-to-planar", "nv12", "scale_cuvf=" THIRD ":format=yuv420p", DOWN},
+            {"scale-third-from-planar", "yuv420p", "scale_cuvf=" THIRD ":format=nv12", DOWN},
+            {"scale-third-lanczos", "nv12", SCALE(THIRD, "lanczos"), DOWN},
+            {"scale-two-thirds", "nv12", SCALE("iw*2/3:ih*2/3", "bicubic"), DOWN},
+            {"scale-nine-tenths", "nv12", SCALE("iw*0.9:ih*0.9", "bicubic"), DOWN},
+            /* The kernel that --auto gives `scale`. */
+            {"scale-four-ninths", "yuv420p", "scale_cuvf=-2:ih*4/9:interp_algo=bicubic_sharp", DOWN},
             {"scale-thumbnail", "nv12", SCALE("426:240", "bicubic"), DOWN},
-{"scale-icon", "nv12", SCALE("160:90", "bicubic"), DOWN},
+            {"scale-icon", "nv12", SCALE("160:90", "bicubic"), DOWN},
             {"scale-up", "nv12", SCALE("iw*2:ih*2", "bicubic"), UP, .columns = 2, .rows = 2},
-{"scale-up-p010", "p010", SCALE("iw*2:ih*2", "bicubic"), UP, .columns = 2, .rows = 2},
-{"scale-up-by-half", "yuv420p", SCALE("iw*1.5:ih*1.5", "bicubic"), UP, .width = 2560, .height = 1440},
+            {"scale-up-p010", "p010", SCALE("iw*2:ih*2", "bicubic"), UP, .columns = 2, .rows = 2},
+            {"scale-up-by-half", "yuv420p", SCALE("iw*1.5:ih*1.5", "bicubic"), UP, .width = 2560, .height = 1440},
             {"scale-gauss", "nv12", "scale_cuvf=" THIRD ":flags=gauss", .cpu_twin = "scale=" THIRD ":flags=gauss"},
             {"zscale-half", "nv12", "zscale_cuvf=" HALF},
             {"zscale-primaries", "nv12", "zscale_cuvf=pin=709:tin=709:p=2020:m=2020_ncl", .must_floor = 3.5},
@@ -97,11 +100,11 @@ BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, 
              .time_peer = npp_to_rgb, .must_floor = 2},
             {"rgb0-to-nv12", "rgb0", "scale_cuvf=format=nv12", .vulkan_peer = "libplacebo=format=nv12:colorspace=bt709",
              .time_peer = npp_from_rgb, .must_floor = 2},
-CONVERT("yuv420p", "rgb0"), CONVERT("rgb0", "yuv420p"), CONVERT("yuv420p10", "rgb0"), CONVERT("rgb0", "yuv420p10"),
-CONVERT("yuva420p", "rgba"), CONVERT("rgba", "yuva420p"), CONVERT("yuv422p", "rgb0"), CONVERT("rgb0", "yuv422p"),
-CONVERT("yuv444p", "rgb0"), CONVERT("rgb0", "yuv444p"),
-{"odd-to-rgb0", "yuv420p", "scale_cuvf=format=rgb0", .must_floor = 2, ODD},
-{"odd-from-rgb0", "rgb0", "scale_cuvf=format=yuv420p", .must_floor = 2, ODD},
-CONVERT("gbrp", "nv12"), CONVERT("gbrp10", "p010"),
-/* CUDA frames hold deep RGB in the planes of 4:4:4. */
-{"p010-to-deep-rgb", "p010", "zscale_cuvf=m=gbr:format=yuv444p16", .must_floor = 2})
+            CONVERT("yuv420p", "rgb0"), CONVERT("rgb0", "yuv420p"), CONVERT("yuv420p10", "rgb0"),
+            CONVERT("rgb0", "yuv420p10"), CONVERT("yuva420p", "rgba"), CONVERT("rgba", "yuva420p"),
+            CONVERT("yuv422p", "rgb0"), CONVERT("rgb0", "yuv422p"), CONVERT("yuv444p", "rgb0"),
+            CONVERT("rgb0", "yuv444p"), {"odd-to-rgb0", "yuv420p", "scale_cuvf=format=rgb0", .must_floor = 2, ODD},
+            {"odd-from-rgb0", "rgb0", "scale_cuvf=format=yuv420p", .must_floor = 2, ODD}, CONVERT("gbrp", "nv12"),
+            CONVERT("gbrp10", "p010"),
+            /* CUDA frames hold deep RGB in the planes of 4:4:4. */
+            {"p010-to-deep-rgb", "p010", "zscale_cuvf=m=gbr:format=yuv444p16", .must_floor = 2})
