@@ -9,7 +9,7 @@
 #include "half.h"
 
 #define FINEST_WEIGHT 0x1p-20F
-#define FIXED_ONE (INT64_C(1) << 32)
+#define FIXED_ONE (1 << BAND_FRACTION_BITS)
 #define CELL 8 /* halves that are loaded together */
 
 /* An output pixel's weights within a table from weights_build(), without the zeros at each end. */
@@ -102,13 +102,13 @@ static void place_window(const BandSpec *spec, const Taps *pixels, BandAxis *axi
 {
     const int stride = is_down(spec) ? 1 : CELL * spec->planes;
     const double samples = spec->pixels.step * spec->outputs / spec->out_period * spec->in_period * spec->planes;
-    *axis = (BandAxis){.origin = INT64_MAX,
-                       .advance = llrint(samples / stride * FIXED_ONE),
+    *axis = (BandAxis){.origin = INT_MAX,
+                       .advance = (int)lrint(samples / stride * FIXED_ONE),
                        .last_start = INT_MAX,
                        .stride = stride,
                        .groups = (spec->pixels.out_pixels * spec->out_period + spec->outputs - 1) / spec->outputs};
     for (int group = 0; group < axis->groups; group++) {
-        const int64_t latest = (group_span(spec, pixels, group).first / stride + 1) * FIXED_ONE - 1;
+        const int latest = (group_span(spec, pixels, group).first / stride + 1) * FIXED_ONE - 1;
         axis->origin = FFMIN(axis->origin, latest - group * axis->advance);
     }
     for (int group = 0; group < axis->groups; group++) {

@@ -24,5 +24,5 @@ int band_weights_build(const BandSpec *spec, BandAxis *axis, uint16_t **weights)
 
 static inline int band_start(const BandAxis *axis, int group)
 {
-    return (int)av_clip64((axis->origin + group * axis->advance) >> 32, 0, axis->last_start) * axis->stride;
+    return av_clip((axis->origin + group * axis->advance) >> BAND_FRACTION_BITS, 0, axis->last_start) * axis->stride;
 }

@@ -32,16 +32,17 @@ typedef struct DoublingWeights {
     float at[2][DOUBLING_TAPS];
 } DoublingWeights;
 
+#define BAND_FRACTION_BITS 16
 #define BAND_DEPTH_DOWN 8    /* rows that one product takes in, and as many come out */
 #define BAND_DEPTH_ACROSS 16 /* samples that one takes in; 8 come out */
 #define BAND_EXPONENT 14     /* of the weights down, so that sums of subnormal samples are normal */
 
 /* Weights as halves, in the order in which tensor cores take them. Group g reads `steps` products' worth of samples,
- * from clamp((origin + g * advance) >> 32, 0, last_start) * stride. */
+ * from clamp((origin + g * advance) >> BAND_FRACTION_BITS, 0, last_start) * stride. */
 typedef struct BandAxis {
     uint64_t weights;
-    int64_t origin;
-    int64_t advance;
+    int32_t origin;
+    int32_t advance;
     int32_t last_start;
     int32_t stride;
     int32_t steps;

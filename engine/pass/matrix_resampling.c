@@ -11,6 +11,8 @@
 #include "video/band_weights.h"
 
 #define MAX_PATCH_SHIFT 3
+#define MAX_RATIO 64 /* which keeps the starts of groups within 32 bits */
+#define MAX_ROWS 256 /* that four outputs read; longer sums take too few warps */
 #define OLDEST_DRIVER 10020 /* that takes PTX 6.5 */
 /* The kernel's samples are subnormal halves, and its weights down are scaled up. */
 #define SUM_EXPONENT (BAND_EXPONENT - 24)
@@ -127,12 +129,13 @@ static bool describe_target(MatrixJob *job, const MatrixParams *params, const We
     }
     const int lane_bytes = job->outputs / 4 * job->target.quantiser.bytes;
     job->target.aligned = (job->target.address | job->target.pitch) % lane_bytes == 0;
-    return true;
+    /* Each group has to span whole periods of the dither. */
+    return !job->target.quantiser.dither || spec->out_period <= 2;
 }
 
 static int tiles_down(const MatrixJob *job, int patch_shift)
 {
-    return blocks_for(job->y.groups, MATRIX_WARPS >> patch_shift);
+    return blocks_for(job->y.groups, MATRIX_PATCHES >> patch_shift);
 }
 
 /* A wide tile shares more columns among its groups, and a tall one loads their weights for more rows. This takes the
@@ -140,7 +143,7 @@ static int tiles_down(const MatrixJob *job, int patch_shift)
 static bool choose_tile(MatrixJob *job, int bytes)
 {
     const int64_t per_tile =
-        (int64_t)MATRIX_WARPS * MATRIX_PATCH_SAMPLES * BAND_DEPTH_DOWN * (job->y.steps * bytes + 2);
+        (int64_t)MATRIX_PATCHES * MATRIX_PATCH_SAMPLES * BAND_DEPTH_DOWN * (job->y.steps * bytes + 2);
     const int64_t per_group = (int64_t)job->x.steps * BAND_DEPTH_ACROSS * job->outputs * 2;
     int64_t least = INT64_MAX;
     for (int shift = 0; shift <= MAX_PATCH_SHIFT; shift++) {
@@ -148,7 +151,7 @@ static bool choose_tile(MatrixJob *job, int bytes)
             (MATRIX_PATCH_SAMPLES << shift) - (MATRIX_RUN - job->x.stride) - job->x.steps * BAND_DEPTH_ACROSS;
         if (room < 0)
             continue;
-        const int64_t most = 1 + ((int64_t)(room / job->x.stride) << 32) / FFMAX(job->x.advance, 1);
+        const int64_t most = 1 + ((int64_t)(room / job->x.stride) << BAND_FRACTION_BITS) / FFMAX(job->x.advance, 1);
         const int tiles = blocks_for(job->x.groups, (int)FFMIN(most, job->x.groups));
         int64_t cost = tiles_down(job, shift) * (tiles * per_tile + job->x.groups * per_group);
         if (getenv("SHIFT") && atoi(getenv("SHIFT")) == shift)
@@ -156,6 +159,7 @@ static bool choose_tile(MatrixJob *job, int bytes)
         if (cost < least) {
             least = cost;
             job->patch_shift = shift;
+            job->band_shift = FFMAX(MAX_PATCH_SHIFT - 1 - shift, 0);
             job->tiles_x = tiles;
             job->tile_groups_x = blocks_for(job->x.groups, tiles);
         }
@@ -174,8 +178,7 @@ static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params
     *job = (MatrixJob){.target = given->target, .outputs = many ? MATRIX_MANY_OUTPUTS : MATRIX_FEW_OUTPUTS};
     BandSpec across = plain_spec(&exact[0].spec, job->outputs);
     const BandSpec down = plain_spec(&exact[1].spec, BAND_DEPTH_DOWN);
-    if (given->x.span > MATRIX_PATCH_SAMPLES << MAX_PATCH_SHIFT || given->y.span > RESAMPLE_NARROW_MAX_SPAN_Y * 2 ||
-        !describe_source(job, &across, given, &exact[0].spec) || !describe_target(job, params, &exact[0].spec))
+    if (FFMAX(across.pixels.step, down.pixels.step) > MAX_RATIO || given->x.span > MATRIX_PATCH_SAMPLES << MAX_PATCH_SHIFT || given->y.span > MAX_ROWS || !describe_source(job, &across, given, &exact[0].spec) || !describe_target(job, params, &exact[0].spec))
         return 0;
 
     const int start = FFMAX(across.offsets[0], across.offsets[1]) % MATRIX_RUN;
@@ -206,7 +209,7 @@ int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const Resamp
                            .shift = shift,
                            .mask = source->mask >> shift,
                            .middle = ldexpf(1, depth - 1 + SUM_EXPONENT)};
-    GpuGrid grid = {0, 0, 32, MATRIX_WARPS};
+    GpuGrid grid = {0, 0, 32, MATRIX_PATCHES};
     int status = *tables || (*tables = av_mallocz(sizeof(**tables))) ? 1 : AVERROR(ENOMEM);
     for (int i = 0; status > 0 && i < resample->job_count; i++) {
         MatrixJob *job = &params.jobs[i];
@@ -217,6 +220,8 @@ int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const Resamp
     }
     if (status <= 0)
         return status;
+    params.warps = grid.threads_y = getenv("WARPS") ? atoi(getenv("WARPS")) : 8; // TRY
+    params.prefetches = !getenv("NOPRE"); // TRY
     status = PLAN_LAUNCH(plan, &GPU_KERNEL(resample_matrix), grid, &params);
     return status < 0 ? status : 1;
 }

@@ -187,6 +187,17 @@ static int colour_then_narrow(PassRunner *runner, LaunchPlan *plan, const Pass *
     return pass_plan(runner->narrowing, plan, &half, &wide, out);
 }
 
+/* The short cuts load whole vectors, and round in their own way. Other rows are copied first, so that a picture does not
+ * depend on how its memory was allocated. */
+static bool needs_aligned_copy(const PassRunner *runner, const Pass *pass, const Image *in, const PassWork *work)
+{
+    bool aligned = true;
+    for (int i = 0; i < 4; i++)
+        aligned &= in->components[i].grid.pitch % (VECTOR_ALIGNMENT * in->layout.bytes) == 0;
+    const bool has_short_cut = work->resamples || (work->colours && !pass->steps.count);
+    return !aligned && has_short_cut && !runner->fields[0].batched && move_stage_takes(&in->layout);
+}
+
 int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
 {
     Ends ends = ends_of(pass, in, out);
@@ -206,11 +217,12 @@ int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuP
 
     if (pass_only_moves(&work) && move_stage_takes(&ends.out.layout))
         return move_stage_plan(plan, &ends.stored, &ends.out, pass->orientation, border);
-    if (pass->orientation == MIRROR_Y)
+    const bool realigns = needs_aligned_copy(runner, pass, &ends.in, &work);
+    if (pass->orientation == MIRROR_Y && !realigns)
         image_reverse_rows(&ends.in);
     else if (work.turns_last)
         return resample_then_turn(runner, plan, pass, &ends, &work, border);
-    else if (pass->orientation && (status = assign_turned(runner, plan->stream, &pass->in, &ends.in)) >= 0)
+    else if ((pass->orientation || realigns) && (status = assign_turned(runner, plan->stream, &pass->in, &ends.in)) >= 0)
         status = move_stage_plan(plan, &ends.stored, &ends.in, pass->orientation, NULL);
     return status < 0 ? status : plan_stages(runner, plan, pass, &ends, &work, border);
 }

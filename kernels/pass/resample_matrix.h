@@ -1,6 +1,6 @@
 /* The resample_matrix kernel: the resample kernel's two banded products, on tensor cores.
  *
- * Each warp filters one patch down, straight from global memory, and leaves it in shared memory as halves. The warps
+ * A warp filters a patch down, straight from global memory, and leaves it in shared memory as halves. The warps
  * then share out the tile of those patches, to filter it across. A half holds a sample of up to 10 bits exactly.
  */
 #pragma once
@@ -8,7 +8,7 @@
 #include "resample.h"
 
 #define MATRIX_MAX_DEPTH 10
-#define MATRIX_WARPS 8
+#define MATRIX_PATCHES 8 /* in a tile */
 #define MATRIX_RUN 16 /* source samples across a lane */
 #define MATRIX_PATCH_SAMPLES (8 * MATRIX_RUN)
 #define MATRIX_PATCH_ROWS BAND_DEPTH_DOWN
@@ -29,12 +29,14 @@ typedef struct MatrixJob {
     float gain;          /* of the sums across */
     int32_t outputs;     /* in a group across */
     int32_t patch_shift; /* log2 of the patches across a tile */
+    int32_t band_shift; /* and of the pairs of them down */
     int32_t tile_groups_x;
     int32_t tiles_x;
     int32_t first_block_row;
+    int32_t unused;
 } MatrixJob;
-KERNEL_SIZE(MatrixJob, 192)
-KERNEL_OFFSET(MatrixJob, pitch, 160)
+KERNEL_SIZE(MatrixJob, 184)
+KERNEL_OFFSET(MatrixJob, pitch, 144)
 
 typedef struct MatrixParams {
     MatrixJob jobs[RESAMPLE_MAX_JOBS];
@@ -43,6 +45,8 @@ typedef struct MatrixParams {
     int32_t shift; /* unused low bits */
     uint32_t mask; /* of two samples, after that shift */
     float middle;  /* taken from the sums down, since halves are finest near 0 */
+    int32_t warps;
+    int32_t prefetches;
     int32_t unused;
 } MatrixParams;
-KERNEL_SIZE(MatrixParams, 792)
+KERNEL_SIZE(MatrixParams, 768)

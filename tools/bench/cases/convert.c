@@ -107,4 +107,5 @@ BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, 
             {"odd-from-rgb0", "rgb0", "scale_cuvf=format=yuv420p", .must_floor = 2, ODD}, CONVERT("gbrp", "nv12"),
             CONVERT("gbrp10", "p010"),
             /* CUDA frames hold deep RGB in the planes of 4:4:4. */
-            {"p010-to-deep-rgb", "p010", "zscale_cuvf=m=gbr:format=yuv444p16", .must_floor = 2})
+            {"p010-to-deep-rgb", "p010", "zscale_cuvf=m=gbr:format=yuv444p16", .must_floor = 2},
+/*TRY*/ CONVERT("nv12","gbrp"), CONVERT("nv12","rgb24"), CONVERT("p010","rgb48"), CONVERT("p010","rgba64"))
