@@ -13,7 +13,7 @@
 static int check_output_format(const GpuFilter *gpu, enum AVPixelFormat format)
 {
     const enum AVPixelFormat nearest = stored_format(format);
-    if (nearest == format || gpu->filter.as_stock || gpu_format_is_native(format) || getenv("ANYOUT"))
+    if (nearest == format || gpu->filter.as_stock || gpu_format_is_native(format))
         return 0;
     return FILTER_ERROR(gpu, "This FFmpeg's CUDA frames cannot hold %s: use format=%s, or hwdownload_cuvf=format=%s.",
                         av_get_pix_fmt_name(format), av_get_pix_fmt_name(nearest), av_get_pix_fmt_name(format));

@@ -11,8 +11,8 @@
 #include "video/band_weights.h"
 
 #define MAX_PATCH_SHIFT 3
-#define MAX_RATIO 64 /* which keeps the starts of groups within 32 bits */
-#define MAX_ROWS 256 /* that four outputs read; longer sums take too few warps */
+#define MAX_RATIO 64        /* which keeps the starts of groups within 32 bits */
+#define MAX_ROWS 256        /* that four outputs read; longer sums take too few warps */
 #define OLDEST_DRIVER 10020 /* that takes PTX 6.5 */
 /* The kernel's samples are subnormal halves, and its weights down are scaled up. */
 #define SUM_EXPONENT (BAND_EXPONENT - 24)
@@ -154,8 +154,6 @@ static bool choose_tile(MatrixJob *job, int bytes)
         const int64_t most = 1 + ((int64_t)(room / job->x.stride) << BAND_FRACTION_BITS) / FFMAX(job->x.advance, 1);
         const int tiles = blocks_for(job->x.groups, (int)FFMIN(most, job->x.groups));
         int64_t cost = tiles_down(job, shift) * (tiles * per_tile + job->x.groups * per_group);
-        if (getenv("SHIFT") && atoi(getenv("SHIFT")) == shift)
-            cost = 0; // TRY
         if (cost < least) {
             least = cost;
             job->patch_shift = shift;
@@ -172,13 +170,14 @@ static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params
 {
     const int index = params->job_count++;
     MatrixJob *job = &params->jobs[index];
-    bool many = given->target.quantiser.bytes == 1 && exact[0].spec.step < 2;
-    if (getenv("MANY"))
-        many = given->target.quantiser.bytes == 1 && atoi(getenv("MANY")); // TRY
+    /* When shrinking by more, a wide group takes more products than its wider stores save. */
+    const bool many = given->target.quantiser.bytes == 1 && exact[0].spec.step < 2;
     *job = (MatrixJob){.target = given->target, .outputs = many ? MATRIX_MANY_OUTPUTS : MATRIX_FEW_OUTPUTS};
     BandSpec across = plain_spec(&exact[0].spec, job->outputs);
     const BandSpec down = plain_spec(&exact[1].spec, BAND_DEPTH_DOWN);
-    if (FFMAX(across.pixels.step, down.pixels.step) > MAX_RATIO || given->x.span > MATRIX_PATCH_SAMPLES << MAX_PATCH_SHIFT || given->y.span > MAX_ROWS || !describe_source(job, &across, given, &exact[0].spec) || !describe_target(job, params, &exact[0].spec))
+    if (FFMAX(across.pixels.step, down.pixels.step) > MAX_RATIO ||
+        given->x.span > MATRIX_PATCH_SAMPLES << MAX_PATCH_SHIFT || given->y.span > MAX_ROWS ||
+        !describe_source(job, &across, given, &exact[0].spec) || !describe_target(job, params, &exact[0].spec))
         return 0;
 
     const int start = FFMAX(across.offsets[0], across.offsets[1]) % MATRIX_RUN;
@@ -220,8 +219,6 @@ int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const Resamp
     }
     if (status <= 0)
         return status;
-    params.warps = grid.threads_y = getenv("WARPS") ? atoi(getenv("WARPS")) : 8; // TRY
-    params.prefetches = !getenv("NOPRE"); // TRY
     status = PLAN_LAUNCH(plan, &GPU_KERNEL(resample_matrix), grid, &params);
     return status < 0 ? status : 1;
 }

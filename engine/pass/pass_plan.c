@@ -187,8 +187,8 @@ static int colour_then_narrow(PassRunner *runner, LaunchPlan *plan, const Pass *
     return pass_plan(runner->narrowing, plan, &half, &wide, out);
 }
 
-/* The short cuts load whole vectors, and round in their own way. Other rows are copied first, so that a picture does not
- * depend on how its memory was allocated. */
+/* The short cuts load whole vectors, and round in their own way. Other rows are copied first, so that a picture does
+ * not depend on how its memory was allocated. */
 static bool needs_aligned_copy(const PassRunner *runner, const Pass *pass, const Image *in, const PassWork *work)
 {
     bool aligned = true;
@@ -222,7 +222,8 @@ int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuP
         image_reverse_rows(&ends.in);
     else if (work.turns_last)
         return resample_then_turn(runner, plan, pass, &ends, &work, border);
-    else if ((pass->orientation || realigns) && (status = assign_turned(runner, plan->stream, &pass->in, &ends.in)) >= 0)
+    else if ((pass->orientation || realigns) &&
+             (status = assign_turned(runner, plan->stream, &pass->in, &ends.in)) >= 0)
         status = move_stage_plan(plan, &ends.stored, &ends.in, pass->orientation, NULL);
     return status < 0 ? status : plan_stages(runner, plan, pass, &ends, &work, border);
 }

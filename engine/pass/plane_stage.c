@@ -249,7 +249,7 @@ static int plan_resample(LaunchPlan *plan, ResampleParams *params, ResampleParam
 static int plan_short_cut(PlaneStage *stage, LaunchPlan *plan, const ResampleParams *resample,
                           const WeightsTable *const *tables)
 {
-    int status = getenv("NOHALVE") ? 0 : halving_plan(plan, resample, tables);
+    int status = halving_plan(plan, resample, tables);
     if (status || stage->final_depth > MATRIX_MAX_DEPTH)
         return status;
     if (stage->tensor_cores == TENSOR_CORES_UNKNOWN) {

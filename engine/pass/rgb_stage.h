@@ -1,4 +1,4 @@
-/* A short cut for the usual conversions between YUV and RGB, which gives what the plane and colour stages would. */
+/* A short cut for conversions between YUV and RGB at one size, which gives what the plane and colour stages would. */
 #pragma once
 
 #include "plane_stage.h"

@@ -9,7 +9,7 @@
 
 #define MATRIX_MAX_DEPTH 10
 #define MATRIX_PATCHES 8 /* in a tile */
-#define MATRIX_RUN 16 /* source samples across a lane */
+#define MATRIX_RUN 16    /* source samples across a lane */
 #define MATRIX_PATCH_SAMPLES (8 * MATRIX_RUN)
 #define MATRIX_PATCH_ROWS BAND_DEPTH_DOWN
 
@@ -29,7 +29,7 @@ typedef struct MatrixJob {
     float gain;          /* of the sums across */
     int32_t outputs;     /* in a group across */
     int32_t patch_shift; /* log2 of the patches across a tile */
-    int32_t band_shift; /* and of the pairs of them down */
+    int32_t band_shift;  /* and of the pairs of them down */
     int32_t tile_groups_x;
     int32_t tiles_x;
     int32_t first_block_row;
@@ -45,8 +45,6 @@ typedef struct MatrixParams {
     int32_t shift; /* unused low bits */
     uint32_t mask; /* of two samples, after that shift */
     float middle;  /* taken from the sums down, since halves are finest near 0 */
-    int32_t warps;
-    int32_t prefetches;
     int32_t unused;
 } MatrixParams;
-KERNEL_SIZE(MatrixParams, 768)
+KERNEL_SIZE(MatrixParams, 760)

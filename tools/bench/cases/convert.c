@@ -71,7 +71,7 @@ static double npp_from_rgb(const Setup *setup)
     }
 #define UP .must_floor = 2.2
 
-/* An exact half has a kernel of its own; the other ratios show the general one. */
+/* An exact half has a kernel of its own; the other ratios run on tensor cores. */
 BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, .cpu_twin = "scale=" HALF,
              PLACEBO(HALF, "catmull_rom"), .time_peer = npp_bicubic},
             {"scale-lanczos", "nv12", SCALE(HALF, "lanczos"), .must_peer = 4, PLACEBO(HALF, "lanczos"),
@@ -105,7 +105,4 @@ BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, 
             CONVERT("yuv422p", "rgb0"), CONVERT("rgb0", "yuv422p"), CONVERT("yuv444p", "rgb0"),
             CONVERT("rgb0", "yuv444p"), {"odd-to-rgb0", "yuv420p", "scale_cuvf=format=rgb0", .must_floor = 2, ODD},
             {"odd-from-rgb0", "rgb0", "scale_cuvf=format=yuv420p", .must_floor = 2, ODD}, CONVERT("gbrp", "nv12"),
-            CONVERT("gbrp10", "p010"),
-            /* CUDA frames hold deep RGB in the planes of 4:4:4. */
-            {"p010-to-deep-rgb", "p010", "zscale_cuvf=m=gbr:format=yuv444p16", .must_floor = 2},
-/*TRY*/ CONVERT("nv12","gbrp"), CONVERT("nv12","rgb24"), CONVERT("p010","rgb48"), CONVERT("p010","rgba64"))
+            CONVERT("gbrp10", "p010"))
