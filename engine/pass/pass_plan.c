@@ -188,14 +188,16 @@ static int colour_then_narrow(PassRunner *runner, LaunchPlan *plan, const Pass *
 }
 
 /* The short cuts load whole vectors, and round in their own way. Other rows are copied first, so that a picture does
- * not depend on how its memory was allocated. */
-static bool needs_aligned_copy(const PassRunner *runner, const Pass *pass, const Image *in, const PassWork *work)
+ * not depend on where in memory it lay. */
+static bool needs_aligned_copy(const PassRunner *runner, const Pass *pass, const Ends *ends, const PassWork *work)
 {
-    bool aligned = true;
-    for (int i = 0; i < 4; i++)
+    const Image *in = &ends->in;
+    const bool for_rgb_stage =
+        !pass->steps.count && !work->resizes && (in->matrix == AVCOL_SPC_RGB) != (ends->out.matrix == AVCOL_SPC_RGB);
+    bool aligned = !for_rgb_stage || rgb_stage_is_aligned(in);
+    for (int i = 0; work->resamples && i < 4; i++)
         aligned &= in->components[i].grid.pitch % (VECTOR_ALIGNMENT * in->layout.bytes) == 0;
-    const bool has_short_cut = work->resamples || (work->colours && !pass->steps.count);
-    return !aligned && has_short_cut && !runner->fields[0].batched && move_stage_takes(&in->layout);
+    return !aligned && !runner->fields[0].batched && move_stage_takes(&in->layout);
 }
 
 int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
@@ -217,7 +219,7 @@ int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuP
 
     if (pass_only_moves(&work) && move_stage_takes(&ends.out.layout))
         return move_stage_plan(plan, &ends.stored, &ends.out, pass->orientation, border);
-    const bool realigns = needs_aligned_copy(runner, pass, &ends.in, &work);
+    const bool realigns = needs_aligned_copy(runner, pass, &ends, &work);
     if (pass->orientation == MIRROR_Y && !realigns)
         image_reverse_rows(&ends.in);
     else if (work.turns_last)

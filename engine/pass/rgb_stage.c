@@ -235,6 +235,21 @@ static int without_subsampling(LaunchPlan *plan, const Conversion *job)
     return planned(PLAN_LAUNCH(plan, &GPU_KERNEL(rgb_444), grid_for(&params.in, 0, RGB_444_ROWS), &params));
 }
 
+bool rgb_stage_is_aligned(const Image *image)
+{
+    const int bytes = image->layout.bytes;
+    bool aligned = true;
+    for (int plane = 0; plane < 4; plane++) {
+        const Component *first = image_plane(image, plane);
+        if (!first)
+            continue;
+        const int samples = first->grid.step / bytes;
+        const int sharing = samples == 1 ? first->x.spacing : 1;
+        aligned &= grid_is_aligned_to(&first->grid, FFMAX(RGB_PIECE(samples, bytes) / sharing, 1));
+    }
+    return aligned;
+}
+
 int rgb_stage_plan(LaunchPlan *plan, const Image *in, const Image *out, ResampleKernel kernel, bool dither)
 {
     const Image *rgb = in->matrix == AVCOL_SPC_RGB ? in : out;
