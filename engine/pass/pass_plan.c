@@ -187,12 +187,26 @@ static int colour_then_narrow(PassRunner *runner, LaunchPlan *plan, const Pass *
     return pass_plan(runner->narrowing, plan, &half, &wide, out);
 }
 
+/* The short cuts load whole vectors, and round in their own way. Other rows are copied first, so that a picture does
+ * not depend on where in memory it lay. */
+static bool needs_aligned_copy(const PassRunner *runner, const Pass *pass, const Ends *ends, const PassWork *work)
+{
+    const Image *in = &ends->in;
+    const bool for_rgb_stage =
+        !pass->steps.count && !work->resizes && (in->matrix == AVCOL_SPC_RGB) != (ends->out.matrix == AVCOL_SPC_RGB);
+    bool aligned = !for_rgb_stage || rgb_stage_is_aligned(in);
+    for (int i = 0; work->resamples && i < 4; i++)
+        aligned &= in->components[i].grid.pitch % (VECTOR_ALIGNMENT * in->layout.bytes) == 0;
+    return !aligned && !runner->fields[0].batched && move_stage_takes(&in->layout);
+}
+
 int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuPicture *in, const GpuPicture *out)
 {
     Ends ends = ends_of(pass, in, out);
     const PassWork work = work_between(pass, &ends.in, &ends.window);
     if (work.colours && has_rare_chroma(&ends.out.layout))
         return colour_then_narrow(runner, plan, pass, &work, in, out);
+    runner->fields[0].final_depth = runner->fields[1].final_depth = ends.out.layout.depth;
     FillParams bars;
     const FillParams *border = margins_empty(&pass->bars) ? NULL : &bars;
     int status = border ? describe_bars(&runner->bars, pass, out, &bars, plan->stream->log) : 0;
@@ -205,11 +219,13 @@ int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuP
 
     if (pass_only_moves(&work) && move_stage_takes(&ends.out.layout))
         return move_stage_plan(plan, &ends.stored, &ends.out, pass->orientation, border);
-    if (pass->orientation == MIRROR_Y)
+    const bool realigns = needs_aligned_copy(runner, pass, &ends, &work);
+    if (pass->orientation == MIRROR_Y && !realigns)
         image_reverse_rows(&ends.in);
     else if (work.turns_last)
         return resample_then_turn(runner, plan, pass, &ends, &work, border);
-    else if (pass->orientation && (status = assign_turned(runner, plan->stream, &pass->in, &ends.in)) >= 0)
+    else if ((pass->orientation || realigns) &&
+             (status = assign_turned(runner, plan->stream, &pass->in, &ends.in)) >= 0)
         status = move_stage_plan(plan, &ends.stored, &ends.in, pass->orientation, NULL);
     return status < 0 ? status : plan_stages(runner, plan, pass, &ends, &work, border);
 }

@@ -7,6 +7,8 @@
 
 #include "halving.h"
 #include "kernels/pass/convert.h"
+#include "kernels/pass/resample_matrix.h"
+#include "matrix_resampling.h"
 
 #define MAX_TILE_GROUPS 128
 
@@ -243,6 +245,23 @@ static int plan_resample(LaunchPlan *plan, ResampleParams *params, ResampleParam
     return PLAN_LAUNCH(plan, wide ? &GPU_KERNEL(resample_wide) : narrow, grid, params);
 }
 
+/* Returns 1 if a faster kernel than the general one takes the jobs. */
+static int plan_short_cut(PlaneStage *stage, LaunchPlan *plan, const ResampleParams *resample,
+                          const WeightsTable *const *tables)
+{
+    int status = halving_plan(plan, resample, tables);
+    if (status || stage->final_depth > MATRIX_MAX_DEPTH)
+        return status;
+    if (stage->tensor_cores == TENSOR_CORES_UNKNOWN) {
+        if ((status = matrix_resampling_runs(plan->stream->log)) < 0)
+            return status;
+        stage->tensor_cores = status ? TENSOR_CORES_USABLE : TENSOR_CORES_ABSENT;
+    }
+    if (stage->tensor_cores == TENSOR_CORES_ABSENT)
+        return 0;
+    return matrix_resampling_plan(&stage->matrix_tables, plan, resample, tables);
+}
+
 int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const Image *out, const Resampler *resampler,
                      bool dither)
 {
@@ -272,7 +291,7 @@ int plane_stage_plan(PlaneStage *stage, LaunchPlan *plan, const Image *in, const
         status = PLAN_LAUNCH(plan, &GPU_KERNEL(convert), convert_grid, &convert);
     if (status < 0 || !resample.job_count)
         return status;
-    status = stage->batched ? 0 : halving_plan(plan, &resample, tables);
+    status = stage->batched ? 0 : plan_short_cut(stage, plan, &resample, tables);
     return status ? FFMIN(status, 0) : plan_resample(plan, &resample, stage->batched);
 }
 
@@ -280,5 +299,6 @@ void plane_stage_free(PlaneStage *stage, GpuStream *stream)
 {
     for (int i = 0; i < 8; i++)
         gpu_buffer_free(stream, &stage->tables[i / 2][i % 2].buffer);
+    matrix_tables_free(&stage->matrix_tables, stream);
     *stage = (PlaneStage){0};
 }
