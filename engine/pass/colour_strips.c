@@ -135,7 +135,7 @@ static const HalveParams *halving_before(const LaunchPlan *plan, const ColourPar
     const bool is_input = halving->job_count == 2 &&
                           writes_all_of(&halving->jobs[0], &params->in[0], params->width, params->height) &&
                           writes_all_of(&halving->jobs[1], &params->in[1], params->width, params->chroma_height);
-    return is_input && params->chroma_height >= HALVE_FEW_TAPS && !getenv("APART") ? halving : NULL;
+    return is_input && !getenv("APART") ? halving : NULL;
 }
 
 /* Puts a launch that halves as well in the place of the last. */

@@ -5,6 +5,7 @@ library_sources += files('colorspace_twin.c', 'tonemap_fork.c', 'tonemap_recipe.
 filter_tests += files(
   root / 'tests/filters/adjust.c',
   root / 'tests/filters/colorspace.c',
+  root / 'tests/filters/colour_strips.c',
   root / 'tests/filters/dolby_vision.c',
   root / 'tests/filters/hdr_output.c',
   root / 'tests/filters/lut3d.c',

@@ -11,7 +11,7 @@ static_assert(HALVED_ROWS == rows * HALVED_STRIP_ROWS && HALVED_ROWS == HALVED_S
 static_assert(halving::run == 2 * columns);
 typedef float Halved[HALVED_ROWS][columns];
 
-/* Gives the samples that the job would store, less their zeros. */
+/* Gives the samples that the job would store, less their zeros, and not rounded. */
 template <int Period>
 DEVICE void halve(const HalvedStripParams &params, const HalveJob &job, int x, int top, Halved &samples)
 {
@@ -22,8 +22,7 @@ DEVICE void halve(const HalvedStripParams &params, const HalveJob &job, int x, i
     UNROLL
     for (int i = 0; i < HALVED_ROWS * columns; i++) {
         float &sample = samples[i / columns][i % columns];
-        const float raised = saturate(sample + job.target.bias[i % Period]) * 65535 + whole_origin;
-        sample = raised - (whole_origin + params.colour.zero[Period - 1 + i % Period]);
+        sample = saturate(sample + job.target.bias[i % Period]) * 65535 - params.colour.zero[Period - 1 + i % Period];
     }
 }
 

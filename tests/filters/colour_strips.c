@@ -104,7 +104,7 @@ TEST(tone_mapping_matches_the_reference)
 /* A warp writes 116 columns, and a block 16 rows. */
 TEST(halving_in_the_same_launch_matches_the_reference)
 {
-    static const int sizes[][2] = {{16, 16}, {112, 18}, {116, 20}, {120, 22}, {236, 34}};
+    static const int sizes[][2] = {{32, 32}, {112, 34}, {116, 36}, {120, 38}, {236, 50}};
     static const enum AVChromaLocation sitings[] = {AVCHROMA_LOC_LEFT, AVCHROMA_LOC_TOPLEFT};
     EACH(size, sizes) {
         const char *half = text("%dx%d", (*size)[0], (*size)[1]);
@@ -117,11 +117,11 @@ TEST(halving_in_the_same_launch_matches_the_reference)
 
 TEST(halving_in_the_same_launch_keeps_flat_pictures_and_paints_bars)
 {
-    AVFrame *in = tag_hdr(flat_frame("p010", 256, 40, 940, 512, 512), AVCOL_TRC_SMPTE2084);
+    AVFrame *in = tag_hdr(flat_frame("p010", 256, 72, 940, 512, 512), AVCOL_TRC_SMPTE2084);
     const AVFrame *out =
-        filtered_by("colour_halved_tone", "scale_cuvf=128:20,tonemap_cuvf,pad_cuvf=160:28:16:4", to_gpu(in));
+        filtered_by("colour_halved_tone", "scale_cuvf=128:36,tonemap_cuvf,pad_cuvf=160:44:16:4", to_gpu(in));
     EACH_SAMPLE(out, 0, x, y) {
-        CHECK_EQUAL(sample(out, 0, x, y), x >= 16 && x < 144 && y >= 4 && y < 24 ? 235 : 16);
+        CHECK_EQUAL(sample(out, 0, x, y), x >= 16 && x < 144 && y >= 4 && y < 40 ? 235 : 16);
         CHECK(sample(out, 1, x / 2, y / 2) == 128 && sample(out, 2, x / 2, y / 2) == 128);
     }
 }

@@ -74,7 +74,8 @@ static void run_pass(Rig *rig, const AVFrame *in, AVFrame *out, ResampleKernel k
     const GpuPicture pictures[] = {uploaded(rig, 0, in), uploaded(rig, 1, out)};
     rig->plan.count = 0;
     CHECK_OK(pass_plan(&rig->runner, &rig->plan, &pass, &pictures[0], &pictures[1]));
-    CHECK_OK(launch_plan_run(&rig->plan));
+    for (const Launch *launch = rig->plan.at; launch < rig->plan.at + rig->plan.count; launch++)
+        CHECK_OK(gpu_launch(&rig->stream, launch->kernel, launch->grid, launch->params));
     CHECK_OK(
         DRIVER_CALL(NULL, cuMemcpyDtoHAsync, block.planes[0], rig->buffers[1].address, block.size, rig->stream.handle));
     CHECK_OK(gpu_end(&rig->stream, DRIVER_CALL(NULL, cuStreamSynchronize, rig->stream.handle)));
