@@ -147,7 +147,7 @@ DEVICE void filter_across(const MatrixJob &job, const Tile &tile)
     constexpr int vectors = Count / 4;
     const uint32_t lane = thread_x();
     const SampleTarget &target = job.target;
-    const int band_shift = larger(2 - job.patch_shift, 0);
+    const int band_shift = job.band_shift;
     const int band_top = (thread_y() & ((1 << band_shift) - 1)) * 2 * MATRIX_PATCH_ROWS;
     const int tile_rows = tile.patch_rows * MATRIX_PATCH_ROWS;
     const int y = tile.first_y * MATRIX_PATCH_ROWS + band_top + lane / 4;
