@@ -17,6 +17,7 @@ int scale_plainly(PassRunner *runner, GpuStream *stream, const Pass *pass, const
     Layout layout;
     layout_of(out->format, &layout);
     const int rows = rows_in_band(pass, &layout, scratch);
+    runner->keeps_general = true;
     Pass band;
     pass_assign(&band, pass);
     band.out.matrix = video_matrix(&pass->out);

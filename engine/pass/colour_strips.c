@@ -1,7 +1,6 @@
 #include "colour_strips.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include <libavutil/common.h>
 
@@ -24,7 +23,11 @@ typedef struct StripList {
     int kinds[COLOUR_MAX_OPS];
 } StripList;
 
-#define KINDS(...) sizeof((int[]){__VA_ARGS__}) / sizeof(int), {__VA_ARGS__}
+#define KINDS(...)                              \
+    sizeof((int[]){__VA_ARGS__}) / sizeof(int), \
+    {                                           \
+        __VA_ARGS__                             \
+    }
 static const StripList lists[] = {
     {&GPU_KERNEL(colour_strips_tone), &GPU_KERNEL(colour_halved_tone), COARSE_INTERVALS, KINDS(STRIP_OPS_TONE)},
     {&GPU_KERNEL(colour_strips_intensity), NULL, COARSE_INTERVALS, KINDS(STRIP_OPS_INTENSITY)},
@@ -42,7 +45,8 @@ static bool suits_pictures(const ColourParams *params, const Layout *layout)
 {
     return layout->chroma_shift_x && layout->chroma_shift_y && !params->out[ALPHA].address &&
            is_by_planes(params->in_packing) && is_by_planes(params->out_packing) && params->neighbour_x[0] == 0 &&
-           params->in[0].pitch > 0 && params->out[0].pitch > 0 && params->width % COLOUR_COLUMNS == 0 && params->height == 2 * params->chroma_height;
+           params->in[0].pitch > 0 && params->out[0].pitch > 0 && params->width % COLOUR_COLUMNS == 0 &&
+           params->height == 2 * params->chroma_height;
 }
 
 /* Whether the values of a map that have a bit in `places` are 0, but for the error of inverting a matrix. */
@@ -122,7 +126,8 @@ static GpuGrid grid_for(ColourParams *params, int strips_across, int strip_rows)
 static bool writes_all_of(const HalveJob *job, const SampleGrid *grid, int count, int rows)
 {
     return job->target.address == grid->address && job->target.pitch == grid->pitch && job->target.count == count &&
-           job->target.rows == rows && job->target.quantiser.highest_code == UINT16_MAX && !job->target.quantiser.dither;
+           job->target.rows == rows && job->target.quantiser.highest_code == UINT16_MAX &&
+           !job->target.quantiser.dither;
 }
 
 /* The plan's last launch, if that does nothing but halve a picture into the colour stage's input. */
@@ -132,16 +137,17 @@ static const HalveParams *halving_before(const LaunchPlan *plan, const ColourPar
     if (!last || last->kernel != &GPU_KERNEL(halve_16) || params->in_packing != PACKING_SEMI_PLANAR)
         return NULL;
     const HalveParams *halving = (const HalveParams *)last->params;
-    const bool is_input = halving->job_count == 2 &&
+    const bool is_input = halving->job_count == 2 && halving->mask >> 31 &&
                           writes_all_of(&halving->jobs[0], &params->in[0], params->width, params->height) &&
                           writes_all_of(&halving->jobs[1], &params->in[1], params->width, params->chroma_height);
-    return is_input && !getenv("APART") ? halving : NULL;
+    return is_input ? halving : NULL;
 }
 
 /* Puts a launch that halves as well in the place of the last. */
-static int plan_halved(LaunchPlan *plan, const GpuKernel *kernel, const ColourParams *params, const HalveParams *halving)
+static int plan_halved(LaunchPlan *plan, const GpuKernel *kernel, const ColourParams *params,
+                       const HalveParams *halving)
 {
-    HalvedStripParams halved = {*params, halving->jobs[0], halving->jobs[1], halving->mask};
+    HalvedStripParams halved = {*params, halving->jobs[0], halving->jobs[1], av_log2(halving->mask & -halving->mask)};
     const GpuGrid grid = grid_for(&halved.colour, HALVED_STRIP_WRITERS, HALVED_STRIP_ROWS);
     plan->count--;
     const int status = PLAN_LAUNCH(plan, kernel, grid, &halved);
@@ -161,14 +167,14 @@ int colour_strips_plan(LaunchPlan *plan, const ColourParams *params, const Layou
     if (params->op_count <= 0 || !suits_pictures(params, layout))
         return 0;
     const HalveParams *halving = halving_before(plan, params);
-    StripParams strips = {.strip_rows = getenv("SR") ? atoi(getenv("SR")) : 4};
+    ColourParams fitted;
     for (const StripList *list = lists; list < lists + FF_ARRAY_ELEMS(lists); list++) {
-        if (!fit_to_list(params, list, &strips.colour))
+        if (!fit_to_list(params, list, &fitted))
             continue;
         if (halving && list->halving_kernel)
-            return plan_halved(plan, list->halving_kernel, &strips.colour, halving);
-        const GpuGrid grid = grid_for(&strips.colour, COLOUR_THREADS_X, strips.strip_rows);
-        const int status = PLAN_LAUNCH(plan, list->kernel, grid, &strips);
+            return plan_halved(plan, list->halving_kernel, &fitted, halving);
+        const GpuGrid grid = grid_for(&fitted, COLOUR_THREADS_X, STRIP_ROWS);
+        const int status = PLAN_LAUNCH(plan, list->kernel, grid, &fitted);
         return status < 0 ? status : 1;
     }
     if (halving && enters_as_ycbcr(params) && !reshapes(params))

@@ -10,7 +10,7 @@
 #include "kernels/pass/resample_matrix.h"
 #include "video/band_weights.h"
 
-#define MAX_PATCH_SHIFT 3
+#define MAX_SMALL_TILE_RATIO 4
 #define MAX_RATIO 64        /* which keeps the starts of groups within 32 bits */
 #define MAX_ROWS 256        /* that four outputs read; longer sums take too few warps */
 #define OLDEST_DRIVER 10020 /* that takes PTX 6.5 */
@@ -18,6 +18,7 @@
 #define SUM_EXPONENT (BAND_EXPONENT - 24)
 
 DECLARE_GPU_KERNEL(resample_matrix);
+DECLARE_GPU_KERNEL(resample_matrix_small);
 
 typedef struct BandTable {
     BandSpec spec;
@@ -133,31 +134,30 @@ static bool describe_target(MatrixJob *job, const MatrixParams *params, const We
     return !job->target.quantiser.dither || spec->out_period <= 2;
 }
 
-static int tiles_down(const MatrixJob *job, int patch_shift)
+static int tiles_down(const MatrixJob *job, int tile, int patch_shift)
 {
-    return blocks_for(job->y.groups, MATRIX_PATCHES >> patch_shift);
+    return blocks_for(job->y.groups, 1 << (tile - patch_shift));
 }
 
 /* A wide tile shares more columns among its groups, and a tall one loads their weights for more rows. This takes the
  * shape that loads the fewest bytes. */
-static bool choose_tile(MatrixJob *job, int bytes)
+static bool choose_tile(MatrixJob *job, int tile, int bytes)
 {
-    const int64_t per_tile =
-        (int64_t)MATRIX_PATCHES * MATRIX_PATCH_SAMPLES * BAND_DEPTH_DOWN * (job->y.steps * bytes + 2);
+    const int64_t per_tile = ((int64_t)MATRIX_PATCH_SAMPLES << tile) * BAND_DEPTH_DOWN * (job->y.steps * bytes + 2);
     const int64_t per_group = (int64_t)job->x.steps * BAND_DEPTH_ACROSS * job->outputs * 2;
     int64_t least = INT64_MAX;
-    for (int shift = 0; shift <= MAX_PATCH_SHIFT; shift++) {
+    for (int shift = 0; shift <= tile; shift++) {
         const int room =
             (MATRIX_PATCH_SAMPLES << shift) - (MATRIX_RUN - job->x.stride) - job->x.steps * BAND_DEPTH_ACROSS;
         if (room < 0)
             continue;
         const int64_t most = 1 + ((int64_t)(room / job->x.stride) << BAND_FRACTION_BITS) / FFMAX(job->x.advance, 1);
         const int tiles = blocks_for(job->x.groups, (int)FFMIN(most, job->x.groups));
-        int64_t cost = tiles_down(job, shift) * (tiles * per_tile + job->x.groups * per_group);
+        int64_t cost = tiles_down(job, tile, shift) * (tiles * per_tile + job->x.groups * per_group);
         if (cost < least) {
             least = cost;
             job->patch_shift = shift;
-            job->band_shift = FFMAX(MAX_PATCH_SHIFT - 1 - shift, 0);
+            job->band_shift = FFMAX(tile - 1 - shift, 0);
             job->tiles_x = tiles;
             job->tile_groups_x = blocks_for(job->x.groups, tiles);
         }
@@ -165,7 +165,7 @@ static bool choose_tile(MatrixJob *job, int bytes)
     return least < INT64_MAX;
 }
 
-static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params, const ResampleJob *given,
+static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params, int tile, const ResampleJob *given,
                    const WeightsTable exact[2])
 {
     const int index = params->job_count++;
@@ -175,16 +175,16 @@ static int add_job(MatrixTables *tables, GpuStream *stream, MatrixParams *params
     *job = (MatrixJob){.target = given->target, .outputs = many ? MATRIX_MANY_OUTPUTS : MATRIX_FEW_OUTPUTS};
     BandSpec across = plain_spec(&exact[0].spec, job->outputs);
     const BandSpec down = plain_spec(&exact[1].spec, BAND_DEPTH_DOWN);
-    if (FFMAX(across.pixels.step, down.pixels.step) > MAX_RATIO ||
-        given->x.span > MATRIX_PATCH_SAMPLES << MAX_PATCH_SHIFT || given->y.span > MAX_ROWS ||
-        !describe_source(job, &across, given, &exact[0].spec) || !describe_target(job, params, &exact[0].spec))
+    if (FFMAX(across.pixels.step, down.pixels.step) > MAX_RATIO || given->x.span > MATRIX_PATCH_SAMPLES << tile ||
+        given->y.span > MAX_ROWS || !describe_source(job, &across, given, &exact[0].spec) ||
+        !describe_target(job, params, &exact[0].spec))
         return 0;
 
     const int start = FFMAX(across.offsets[0], across.offsets[1]) % MATRIX_RUN;
     int status = update_table(&tables->jobs[index].down, stream, &down, &job->y);
     if (status > 0)
         status = update_table(&tables->jobs[index].across[FFMAX(start, 0)], stream, &across, &job->x);
-    return status > 0 ? choose_tile(job, params->bytes) : status;
+    return status > 0 ? choose_tile(job, tile, params->bytes) : status;
 }
 
 int matrix_resampling_runs(void *log)
@@ -208,18 +208,22 @@ int matrix_resampling_plan(MatrixTables **tables, LaunchPlan *plan, const Resamp
                            .shift = shift,
                            .mask = source->mask >> shift,
                            .middle = ldexpf(1, depth - 1 + SUM_EXPONENT)};
-    GpuGrid grid = {0, 0, 32, MATRIX_PATCHES};
+    const double ratio = given[0][0].spec.step;
+    const int tile = ratio > 1 && ratio <= MAX_SMALL_TILE_RATIO ? MATRIX_SMALL_TILE : MATRIX_LARGE_TILE;
+    GpuGrid grid = {0, 0, 32, 1 << tile};
     int status = *tables || (*tables = av_mallocz(sizeof(**tables))) ? 1 : AVERROR(ENOMEM);
     for (int i = 0; status > 0 && i < resample->job_count; i++) {
         MatrixJob *job = &params.jobs[i];
-        status = add_job(*tables, plan->stream, &params, &resample->jobs[i], given[i]);
+        status = add_job(*tables, plan->stream, &params, tile, &resample->jobs[i], given[i]);
         job->first_block_row = grid.blocks_y;
         grid.blocks_x = FFMAX(grid.blocks_x, job->tiles_x);
-        grid.blocks_y += tiles_down(job, job->patch_shift);
+        grid.blocks_y += tiles_down(job, tile, job->patch_shift);
     }
     if (status <= 0)
         return status;
-    status = PLAN_LAUNCH(plan, &GPU_KERNEL(resample_matrix), grid, &params);
+    const GpuKernel *kernel =
+        tile == MATRIX_SMALL_TILE ? &GPU_KERNEL(resample_matrix_small) : &GPU_KERNEL(resample_matrix);
+    status = PLAN_LAUNCH(plan, kernel, grid, &params);
     return status < 0 ? status : 1;
 }
 

@@ -68,6 +68,7 @@ typedef struct PassRunner {
     struct PassRunner *narrowing; /* made on first use, from colours in `scratch` to an output with rare chroma */
     Pass last;                    /* that was run; its steps' sources may be gone */
     Replay replay;
+    bool keeps_general; /* no tensor cores or RGB stage, so that a band is rounded as the whole picture is */
 } PassRunner;
 
 static inline bool margins_empty(const Margins *margins)

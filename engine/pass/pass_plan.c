@@ -114,7 +114,7 @@ static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, c
     const Resampler resampler = resampler_of(pass);
 
     int status = 0;
-    if (!pass->steps.count && !border && pass->kernel < FIRST_TUNED_KERNEL && !by_field &&
+    if (!runner->keeps_general && !pass->steps.count && !border && pass->kernel < FIRST_TUNED_KERNEL && !by_field &&
         !stretches_chroma(pass, &ends->in, &ends->window) && margins_empty(&pass->trim) &&
         (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
         return FFMIN(status, 0);
@@ -206,6 +206,8 @@ int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuP
     const PassWork work = work_between(pass, &ends.in, &ends.window);
     if (work.colours && has_rare_chroma(&ends.out.layout))
         return colour_then_narrow(runner, plan, pass, &work, in, out);
+    if (runner->keeps_general)
+        runner->fields[0].tensor_cores = runner->fields[1].tensor_cores = TENSOR_CORES_ABSENT;
     runner->fields[0].final_depth = runner->fields[1].final_depth = ends.out.layout.depth;
     FillParams bars;
     const FillParams *border = margins_empty(&pass->bars) ? NULL : &bars;

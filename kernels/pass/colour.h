@@ -104,7 +104,8 @@ enum ColourOpKind {
     COLOUR_OP_OCTAVE_CURVE,   /* each component, which is not negative, through an octave curve */
     COLOUR_OP_TONE_EACH,      /* as TONE, for each component on its own */
     COLOUR_OP_TONE_LUMA,      /* as TONE, by luma, and not clipped */
-    COLOUR_OP_TONE_INTENSITY, /* unit; on L'M'S': I of ICtCp times an octave curve of itself; chroma shrinks with any change */
+    COLOUR_OP_TONE_INTENSITY, /* unit; on L'M'S': I of ICtCp times an octave curve of itself; chroma shrinks with any
+                                 change */
     COLOUR_OP_BELOW_WHITE,    /* darker and greyer until nothing is above 1 */
     COLOUR_OP_NEAREST,        /* unit; these three look up a cube of `count` = values[0] + 1 points a side */
     COLOUR_OP_TRILINEAR,

@@ -1,54 +1,57 @@
-/* Halving and colours in one launch, as from 4K HDR to 1080p SDR. Variants: see colour_strip_lists.cuh. */
+/* Halving and colours in one launch, as from 4K HDR to 1080p SDR. Variants: see colour_strip_lists.cuh.
+ *
+ * A thread keeps its luma. Chroma goes through shared memory, since a strip needs some of its neighbours'.
+ */
 #include "colour_strips.cuh"
 
 #define TAPS HALVE_FEW_TAPS
 #define SAMPLE_BYTES 2
-#define HALVED_ROWS 4
 #include "halve.cuh"
 
-/* That is a strip's rows of luma, and its rows of chroma with one above and one below. */
-static_assert(HALVED_ROWS == rows * HALVED_STRIP_ROWS && HALVED_ROWS == HALVED_STRIP_ROWS + 2);
+static constexpr int strip_luma_rows = rows * HALVED_STRIP_ROWS;
+static constexpr int block_chroma_rows = COLOUR_THREADS_Y * HALVED_STRIP_ROWS;
+static constexpr int warp_chroma_rows = HALVED_STRIP_ROWS + 1;
+static_assert(COLOUR_THREADS_Y * warp_chroma_rows >= block_chroma_rows + 2, "A block needs a row above and below.");
 static_assert(halving::run == 2 * columns);
-typedef float Halved[HALVED_ROWS][columns];
 
 /* Gives the samples that the job would store, less their zeros, and not rounded. */
-template <int Period>
-DEVICE void halve(const HalvedStripParams &params, const HalveJob &job, int x, int top, Halved &samples)
+template <int Period, int Rows>
+DEVICE void halve(const HalvedStripParams &params, const HalveJob &job, int x, int top, float (&samples)[Rows][columns])
 {
+    /* One shift both takes a word's second sample and drops its unused bits. Its sums are scaled back after. */
+    const auto sample_of = [&](const Run<2, halving::run> &run, int i) {
+        return i % 2 ? run.word[i / 2] >> (16 + params.shift) : run.word[i / 2] & (0xFFFFU << params.shift & 0xFFFF);
+    };
+    const float unshift = as_float(as_bits(1.0F) + (params.shift << 23));
     const int count = 2 * params.colour.width;
-    halving::Sums sums;
-    halving::filter_down(job, params.mask, clamp(2 * x, 0, count - halving::run), top, sums);
+    float sums[Rows][halving::run];
+    halving::filter_runs_down(job, clamp(2 * x, 0, count - halving::run), top, sample_of, sums);
+    UNROLL
+    for (int i = 1; i < Rows * halving::run; i += 2)
+        sums[i / halving::run][i % halving::run] *= unshift;
     halving::finish_rows<Period>(job.x, count, 2 * x, sums, samples);
     UNROLL
-    for (int i = 0; i < HALVED_ROWS * columns; i++) {
+    for (int i = 0; i < Rows * columns; i++) {
         float &sample = samples[i / columns][i % columns];
         sample = saturate(sample + job.target.bias[i % Period]) * 65535 - params.colour.zero[Period - 1 + i % Period];
     }
 }
 
-/* The whole warp must call it. */
-DEVICE void with_next_sample(const float (&pairs)[columns], bool ends_row, ChromaSamples &samples)
+/* `held` starts a row above the block. */
+DEVICE void read_held_chroma(const ColourParams &params, const Floats4 *held, int x, int line, ChromaSamples &samples)
 {
+    const int row = clamp(line, 0, params.chroma_height - 1) + 1 - block_y() * block_chroma_rows;
+    const Floats4 *own = held + row * COLOUR_THREADS_X + thread_x();
+    const Floats4 pairs = *own;
+    const float *next = reinterpret_cast<const float *>(own) + (x + columns < params.width ? columns : 2);
     UNROLL
     for (int lane = 0; lane < 2; lane++) {
-        const float next = from_neighbour(pairs[lane], 1);
-        samples[lane][0] = pairs[lane];
-        samples[lane][1] = pairs[2 + lane];
-        samples[lane][2] = ends_row ? samples[lane][1] : next;
+        samples[lane][0] = pairs.value[lane];
+        samples[lane][1] = pairs.value[2 + lane];
+        samples[lane][2] = next[lane];
     }
 }
 
-DEVICE void take_row_if(bool condition, const float (&from)[columns], float (&to)[columns])
-{
-    UNROLL
-    for (int i = 0; i < columns; i++)
-        to[i] = as_float(either(condition, as_bits(to[i]), as_bits(from[i])));
-}
-
-#ifndef UN_
-#define UN_ 1
-#endif
-constexpr int UN = UN_;
 #ifndef BLOCKS
 #define BLOCKS 5
 #endif
@@ -57,47 +60,39 @@ KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, BLOCKS)
     const ColourParams &colour = params.colour;
     if (paints_border(colour))
         return;
-    hold_curve(colour);
     const int x = (block_x() * HALVED_STRIP_WRITERS + thread_x() - 1) * columns;
-    const int top = (block_y() * COLOUR_THREADS_Y + thread_y()) * HALVED_STRIP_ROWS;
-    if (top >= colour.chroma_height)
-        return;
+    const int top = block_y() * block_chroma_rows + thread_y() * HALVED_STRIP_ROWS;
 
-    Halved chroma;
-    Halved luma;
-    halve<2>(params, params.chroma, x, top - 1, chroma);
+    SHARED(Floats4, held, warp_chroma_rows * block_threads);
+    float pairs[warp_chroma_rows][columns];
+    halve<2>(params, params.chroma, x, block_y() * block_chroma_rows - 1 + thread_y() * warp_chroma_rows, pairs);
+    UNROLL
+    for (int row = 0; row < warp_chroma_rows; row++)
+        held[(thread_y() * warp_chroma_rows + row) * COLOUR_THREADS_X + thread_x()] = {
+            {pairs[row][0], pairs[row][1], pairs[row][2], pairs[row][3]}};
+    hold_curve(colour);
+    float luma[strip_luma_rows][columns];
     halve<1>(params, params.luma, x, rows * top, luma);
-    UNROLL
-    for (int row = 2; row < HALVED_ROWS; row++)
-        take_row_if(top - 1 + row >= colour.chroma_height, chroma[row - 1], chroma[row]);
-    take_row_if(top == 0, chroma[1], chroma[0]);
-
-    ChromaSamples samples[HALVED_ROWS];
-    UNROLL
-    for (int row = 0; row < HALVED_ROWS; row++)
-        with_next_sample(chroma[row], x + columns >= colour.width, samples[row]);
-    if (thread_x() == 0 || thread_x() > HALVED_STRIP_WRITERS || x >= colour.width)
+    barrier();
+    if (thread_x() == 0 || thread_x() > HALVED_STRIP_WRITERS || x >= colour.width || top >= colour.chroma_height)
         return;
 
     Walk walk;
-    UNROLL
-    for (int i = 0; i < 2 * (chroma_columns + 1); i++)
-        walk.own[i % 2][i / 2] = samples[0][i % 2][i / 2];
-    start_walk(colour, x, samples[1], walk);
+    ChromaSamples chroma;
+    read_held_chroma(colour, held, x, top - 1, walk.own);
+    read_held_chroma(colour, held, x, top, chroma);
+    start_walk(colour, x, chroma, walk);
     const int bottom = smaller(top + HALVED_STRIP_ROWS, colour.chroma_height);
-    /* Later rows move up, since registers cannot be indexed. */
-    UNROLL_BY(UN)
-    for (int line = top; line < top + HALVED_STRIP_ROWS; line++) {
-        if (line >= bottom) continue;
+    UNROLL_BY(1)
+    for (int line = top; line < bottom; line++) {
+        /* Later rows move up, since registers cannot be indexed. */
         float pair[luma_sites];
         UNROLL
         for (int i = 0; i < luma_sites; i++) {
             pair[i] = luma[i / columns][i % columns];
             luma[i / columns][i % columns] = luma[rows + i / columns][i % columns];
         }
-        colour_rows(colour, x, line, pair, samples[2], walk);
-        UNROLL
-        for (int i = 0; i < 2 * (chroma_columns + 1); i++)
-            samples[2][i % 2][i / 2] = samples[3][i % 2][i / 2];
+        read_held_chroma(colour, held, x, line + 1, chroma);
+        colour_rows(colour, x, line, pair, chroma, walk);
     }
 }

@@ -106,7 +106,8 @@ DEVICE float report(const PeakParams &params, float brightest, uint32_t levels)
         atomic_add(params.table, levels);
         atomic_max_32(params.table + highest_at, as_bits(brightest));
         memory_fence();
-        const bool is_last = atomic_fetch_add_32(params.table + blocks_done_at, 1) + 1 == uint32_t(grid_width() * grid_height());
+        const bool is_last =
+            atomic_fetch_add_32(params.table + blocks_done_at, 1) + 1 == uint32_t(grid_width() * grid_height());
         if (is_last)
             memory_fence();
         parts[2 * warps] = as_bits(is_last ? follow_peak(params) : -1.0F);

@@ -37,7 +37,8 @@ DEVICE float highest(const Pixel &pixel)
 DEVICE float deficit_of(const Pixel &pixel)
 {
     const auto higher = [](uint32_t a, uint32_t b) { return a > b ? a : b; };
-    return smaller(as_float(higher(higher(as_bits(pixel.value[0]), as_bits(pixel.value[1])), as_bits(pixel.value[2]))), 0.0F);
+    return smaller(as_float(higher(higher(as_bits(pixel.value[0]), as_bits(pixel.value[1])), as_bits(pixel.value[2]))),
+                   0.0F);
 }
 
 DEVICE float lowest(const Pixel &pixel)
@@ -99,7 +100,8 @@ DEVICE Pixel into_gamut(const float *luma_weights, const Pixel &pixel)
 {
     const float deficit = deficit_of(pixel);
     const float gain = saturate(1 + deficit * fast_reciprocal(magnitude(dot(luma_weights, pixel) - deficit)));
-    return scaled(pixel, gain, -deficit * gain);
+    /* In this order the lowest comes to exactly 0. The output's curve would magnify any rest. */
+    return scaled({{pixel.value[0] - deficit, pixel.value[1] - deficit, pixel.value[2] - deficit}}, gain);
 }
 
 DEVICE Pixel desaturated(const float *values, const Pixel &pixel)

@@ -11,12 +11,6 @@
 #include "colour_sites.cuh"
 #include "colour_strips.h"
 
-#ifndef SH
-#define SH 1
-#endif
-#ifndef GUARD
-#define GUARD 1
-#endif
 #ifndef STRIP_OPS
 static constexpr bool enters_codes = false;
 static constexpr bool gives_luma = false;
@@ -46,26 +40,24 @@ DEVICE Words4 *held_curve()
     return pairs;
 }
 
-/* The whole block must call it. */
+/* The whole block must call it, and then pass a barrier. */
 DEVICE void hold_curve(const ColourParams &params)
 {
-    if constexpr (!gives_luma && SH) {
-        const DeviceAddress table = params.ops[first_curve].table;
-        const int thread = thread_y() * COLOUR_THREADS_X + thread_x();
-        UNROLL
-        for (int first = 0; first < STRIP_INTERVALS / 2; first += block_threads)
-            held_curve()[first + thread] = load<Words4>(indexed(table, first + thread, sizeof(Words4)));
-        if (!thread)
-            reinterpret_cast<Words2 *>(held_curve())[STRIP_INTERVALS] = load<Words2>(entry_address(table, STRIP_INTERVALS));
-        barrier();
-    }
+    const DeviceAddress table = params.ops[first_curve].table;
+    const int thread = thread_y() * COLOUR_THREADS_X + thread_x();
+    Words4 *pairs = held_curve();
+    UNROLL
+    for (int first = 0; first < STRIP_INTERVALS / 2; first += block_threads)
+        pairs[first + thread] = load<Words4>(indexed(table, first + thread, sizeof(Words4)));
+    if (!thread)
+        reinterpret_cast<Words2 *>(pairs)[STRIP_INTERVALS] = load<Words2>(entry_address(table, STRIP_INTERVALS));
 }
 
 /* A product that lands among the subnormals has its whole part for its bits. */
-DEVICE float through_held_curve(const ColourOp &op, const Words2 *pieces, float x)
+DEVICE float through_held_curve(const Words2 *pieces, float x)
 {
     const uint32_t index = as_bits(multiply_add_down(x, as_float(STRIP_INTERVALS), 0));
-    const Words2 piece = SH ? pieces[index] : load<Words2>(entry_address(op.table, index));
+    const Words2 piece = pieces[index];
     return saturate(as_float(piece.word[0]) + as_float(piece.word[1]) * x);
 }
 
@@ -75,7 +67,7 @@ DEVICE void apply_known_op(const ColourOp &op, Sites &sites)
     const float *values = op.values;
     if constexpr (Kind == COLOUR_OP_CURVE) {
         const Words2 *pieces = reinterpret_cast<const Words2 *>(held_curve());
-        map_components(sites, [&](float x) { return through_held_curve(op, pieces, x); });
+        map_components(sites, [&](float x) { return through_held_curve(pieces, x); });
     } else if constexpr (Kind == COLOUR_OP_AFFINE) {
         map_pixels(sites, [&](Pixel p) { return Pixel{{dot(values, p), dot(values + 4, p), dot(values + 8, p)}}; });
     } else if constexpr (Kind == COLOUR_OP_INTO_GAMUT) {
@@ -96,7 +88,7 @@ template <int Kind, int... Rest>
 DEVICE void apply_from(const ColourOp *op, Sites &sites)
 {
     if constexpr (Kind == COLOUR_OP_INTO_GAMUT) {
-        if (GUARD && !(op->kind == Kind && any_negative(sites))) {
+        if (!(op->kind == Kind && any_negative(sites))) {
             apply_from<Rest...>(op + 1, sites);
             return;
         }

@@ -16,8 +16,8 @@ typedef float ChromaSamples[2][chroma_columns + 1];
 
 /* What a thread keeps from one pair of rows to the next. */
 struct Walk {
-    ChromaSamples own;                  /* the pair's */
-    ChromaSamples upper;                /* interpolated for the first of the pair */
+    ChromaSamples own;                   /* the pair's */
+    ChromaSamples upper;                 /* interpolated for the first of the pair */
     uint32_t luma_dither, chroma_dither; /* row_term() of row 0, with the column_term() of the first sample */
 };
 
@@ -145,13 +145,13 @@ DEVICE void start_walk(const ColourParams &params, int x, const ChromaSamples &f
 DEVICE void colour_rows(const ColourParams &params, int x, int line, const float (&luma)[luma_sites],
                         const ChromaSamples &next, Walk &walk)
 {
-        Sites sites;
-        enter_sites(params, luma, next, walk, sites);
+    Sites sites;
+    enter_sites(params, luma, next, walk, sites);
     apply_list(params, sites);
-        if (params.quantiser.bytes == 1)
-            write_sites<1>(params, walk, x, line, sites);
-        else
-            write_sites<2>(params, walk, x, line, sites);
+    if (params.quantiser.bytes == 1)
+        write_sites<1>(params, walk, x, line, sites);
+    else
+        write_sites<2>(params, walk, x, line, sites);
 }
 
 DEVICE bool paints_border(const ColourParams &params)

@@ -15,18 +15,14 @@
 #define STRIP_OPS_TONE \
     COLOUR_OP_CURVE, COLOUR_OP_LUMA_GAIN, COLOUR_OP_AFFINE, COLOUR_OP_INTO_GAMUT, COLOUR_OP_TONE, COLOUR_OP_POWER
 #define STRIP_OPS_DOLBY COLOUR_OP_RESHAPE, COLOUR_OP_CLIP, STRIP_OPS_TONE
-#define STRIP_OPS_INTENSITY                                                                                        \
-    COLOUR_OP_CURVE, COLOUR_OP_CLIP, COLOUR_OP_OCTAVE_CURVE, COLOUR_OP_TONE_INTENSITY, COLOUR_OP_CURVE, COLOUR_OP_AFFINE, \
-        COLOUR_OP_INTO_GAMUT, COLOUR_OP_BELOW_WHITE, COLOUR_OP_POWER
+#define STRIP_OPS_INTENSITY                                                                             \
+    COLOUR_OP_CURVE, COLOUR_OP_CLIP, COLOUR_OP_OCTAVE_CURVE, COLOUR_OP_TONE_INTENSITY, COLOUR_OP_CURVE, \
+        COLOUR_OP_AFFINE, COLOUR_OP_INTO_GAMUT, COLOUR_OP_BELOW_WHITE, COLOUR_OP_POWER
 #define STRIP_MAY_LACK(kind) ((kind) == COLOUR_OP_LUMA_GAIN || (kind) == COLOUR_OP_INTO_GAMUT)
 #define STRIP_NO_OP (-1)
 
-typedef struct StripParams {
-    ColourParams colour; /* its width is a multiple of COLOUR_COLUMNS, and its height is twice its chroma's */
-    int32_t strip_rows;  /* of chroma */
-    int32_t unused;
-} StripParams;
-KERNEL_SIZE(StripParams, 3032)
+/* Its parameters are ColourParams, whose width is a multiple of COLOUR_COLUMNS and whose height is even. */
+#define STRIP_ROWS 4 /* of chroma */
 
 /* The same kernel can halve semi-planar 16-bit video as it reads, with HALVE_FEW_TAPS. A warp then needs one thread
  * before its writers and two after, since the last of them takes its next chroma sample from there. */
@@ -36,7 +32,7 @@ KERNEL_SIZE(StripParams, 3032)
 typedef struct HalvedStripParams {
     ColourParams colour; /* as if it read what the jobs would write */
     HalveJob luma, chroma;
-    uint32_t mask;
+    int32_t shift; /* unused low bits; there are no unused high ones */
     int32_t unused;
 } HalvedStripParams;
 KERNEL_SIZE(HalvedStripParams, 3416)

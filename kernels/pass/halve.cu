@@ -20,7 +20,10 @@ KERNEL(KERNEL_NAME, HalveParams, HALVE_THREADS_X *HALVE_THREADS_Y, TAPS == HALVE
         return;
 
     Sums sums;
-    filter_down(job, params.mask, clamp(first, 0, count - run), top, sums);
+    const auto masked = [&](const Run<SAMPLE_BYTES, run> &samples, int i) {
+        return run_sample(samples, i, params.mask);
+    };
+    filter_runs_down(job, clamp(first, 0, count - run), top, masked, sums);
 
     float outputs[rows][run / 2];
     if (pairs)

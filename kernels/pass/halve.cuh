@@ -1,22 +1,17 @@
-/* Halving in a warp's registers. A kernel defines TAPS and SAMPLE_BYTES, and may choose HALVED_ROWS. */
+/* Halving in a warp's registers. A kernel defines TAPS and SAMPLE_BYTES. */
 #pragma once
 
 #include "halve.h"
 #include "kernels/lib/samples.cuh"
 
-#ifndef HALVED_ROWS
-#define HALVED_ROWS HALVE_ROWS(TAPS, SAMPLE_BYTES)
-#endif
-
-namespace halving {
+namespace halving
+{
 
 static constexpr int run = HALVE_RUN;
-static constexpr int rows = HALVED_ROWS;
+static constexpr int rows = HALVE_ROWS(TAPS, SAMPLE_BYTES);
 static constexpr int reach = TAPS / 2 - 1; /* before an output's first pixel, and after its second */
 static constexpr int first_weight = (HALVE_MAX_TAPS - TAPS) / 2;
 typedef float Sums[rows][run];
-
-static constexpr int lines = 2 * (rows + reach);
 
 /* The source row of a thread's line, reflected about the first and last. */
 DEVICE int row_of_line(int top, int line, int target_rows)
@@ -25,41 +20,45 @@ DEVICE int row_of_line(int top, int line, int target_rows)
     return smaller(larger(y, -y), 2 * (2 * target_rows - 1) - y);
 }
 
-DEVICE void add_line(const HalveWeights &weights, int line, int column, float sample, Sums &sums)
+template <int Rows>
+DEVICE void add_line(const HalveWeights &weights, int line, int column, float sample, float (&sums)[Rows][run])
 {
     UNROLL
-    for (int row = 0; row < rows; row++) {
+    for (int row = 0; row < Rows; row++) {
         const int tap = line - 2 * row;
         if (tap >= 0 && tap < TAPS)
             sums[row][column] = (tap ? sums[row][column] : 0) + sample * raw_weight(weights.at[first_weight + tap]);
     }
 }
 
-DEVICE void filter_down(const HalveJob &job, uint32_t mask, int first, int top, Sums &sums)
+/* sample(run, i) takes one out of the words that were loaded. */
+template <int Rows, typename Sample>
+DEVICE void filter_runs_down(const HalveJob &job, int first, int top, Sample sample, float (&sums)[Rows][run])
 {
+    constexpr int lines = 2 * (Rows + reach);
     const DeviceAddress column = job.source.address + first * SAMPLE_BYTES;
     Run<SAMPLE_BYTES, run> runs[lines];
-        UNROLL
-        for (int line = 0; line < lines; line++)
-            runs[line] =
-                load_run<SAMPLE_BYTES, run>(column + int64_t{row_of_line(top, line, job.target.rows)} * job.source.pitch);
+    UNROLL
+    for (int line = 0; line < lines; line++)
+        runs[line] =
+            load_run<SAMPLE_BYTES, run>(column + int64_t{row_of_line(top, line, job.target.rows)} * job.source.pitch);
     UNROLL
     for (int line = 0; line < lines; line++) {
         UNROLL
         for (int i = 0; i < run; i++)
-            add_line(job.y, line, i, raw_sample(run_sample(runs[line], i, mask)), sums);
+            add_line(job.y, line, i, raw_sample(sample(runs[line], i)), sums);
     }
 }
 
 /* Gives the threads that are `outside` the picture their reflection about pixel `edge`. Rows are whole runs, so where
  * in a run each sample comes from depends only on `Phase`, the edge's own place in one. */
-template <int Period, int Phase>
-DEVICE void reflect(Sums &sums, int first, int edge, bool outside)
+template <int Period, int Phase, int Rows>
+DEVICE void reflect(float (&sums)[Rows][run], int first, int edge, bool outside)
 {
     if (!vote(outside))
         return;
     UNROLL
-    for (int row = 0; row < rows; row++) {
+    for (int row = 0; row < Rows; row++) {
         float reflected[run];
         UNROLL
         for (int i = 0; i < run; i++) {
@@ -90,13 +89,14 @@ DEVICE void filter_across(const HalveWeights &weights, const float (&own)[run], 
     }
 }
 
-template <int Period>
-DEVICE void finish_rows(const HalveWeights &weights, int count, int first, Sums &sums, float (&outputs)[rows][run / 2])
+template <int Period, int Rows>
+DEVICE void finish_rows(const HalveWeights &weights, int count, int first, float (&sums)[Rows][run],
+                        float (&outputs)[Rows][run / 2])
 {
     reflect<Period, 0>(sums, first, 0, first < 0);
     reflect<Period, -1>(sums, first, count / Period - 1, first >= count);
     UNROLL
-    for (int row = 0; row < rows; row++)
+    for (int row = 0; row < Rows; row++)
         filter_across<Period>(weights, sums[row], outputs[row]);
 }
 

@@ -1,7 +1,9 @@
+/* Variants: MATRIX_TILE is MATRIX_SMALL_TILE or MATRIX_LARGE_TILE. */
 #include "kernels/lib/matrices.cuh"
 #include "kernels/lib/samples.cuh"
 #include "resample_matrix.h"
 
+static constexpr int patches = 1 << MATRIX_TILE;
 static constexpr int run = MATRIX_RUN;
 static constexpr int half_bytes = 2;
 static constexpr int row_padding = 16; /* bytes, which put each of eight rows in other banks */
@@ -169,7 +171,7 @@ DEVICE void filter_across(const MatrixJob &job, const Tile &tile)
     constexpr int ahead = 4 / vectors;
     Words4 loaded[ahead][vectors] = {};
     UNROLL_BY(1)
-    for (int group = first_group; group < tile.end_x; group += MATRIX_PATCHES >> band_shift) {
+    for (int group = first_group; group < tile.end_x; group += patches >> band_shift) {
         SharedAddress samples = own_row + (group_start(job.x, group) - tile.left) * half_bytes;
         DeviceAddress weights = indexed(job.x.weights, group * job.x.steps * vectors * 32 + lane, sizeof(Words4));
         Floats4 sums[Count / 2] = {};
@@ -214,10 +216,10 @@ DEVICE void filter_across(const MatrixJob &job, const Tile &tile)
     }
 }
 
-KERNEL(KERNEL_NAME, MatrixParams, 32 * MATRIX_PATCHES, 4)
+KERNEL(KERNEL_NAME, MatrixParams, 32 * patches, 32 / patches)
 {
     constexpr int patch_bytes = MATRIX_PATCH_ROWS * (MATRIX_PATCH_SAMPLES * half_bytes + row_padding);
-    SHARED(Words4, memory, MATRIX_PATCHES * patch_bytes / sizeof(Words4));
+    SHARED(Words4, memory, patches * patch_bytes / sizeof(Words4));
 
     int index = 0;
     UNROLL
@@ -230,7 +232,7 @@ KERNEL(KERNEL_NAME, MatrixParams, 32 * MATRIX_PATCHES, 4)
     Tile tile;
     tile.memory = reinterpret_cast<char *>(memory);
     tile.pitch = (MATRIX_PATCH_SAMPLES * half_bytes << job.patch_shift) + row_padding;
-    tile.patch_rows = MATRIX_PATCHES >> job.patch_shift;
+    tile.patch_rows = patches >> job.patch_shift;
     tile.first_x = block_x() * job.tile_groups_x;
     tile.end_x = smaller(tile.first_x + job.tile_groups_x, job.x.groups);
     tile.first_y = (block_y() - job.first_block_row) * tile.patch_rows;

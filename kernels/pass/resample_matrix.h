@@ -8,8 +8,10 @@
 #include "resample.h"
 
 #define MATRIX_MAX_DEPTH 10
-#define MATRIX_PATCHES 8 /* in a tile */
-#define MATRIX_RUN 16    /* source samples across a lane */
+/* Log2 of the patches in a tile. Small tiles wait less at their barrier, which pays when shrinking a little. */
+#define MATRIX_SMALL_TILE 2
+#define MATRIX_LARGE_TILE 3
+#define MATRIX_RUN 16 /* source samples across a lane */
 #define MATRIX_PATCH_SAMPLES (8 * MATRIX_RUN)
 #define MATRIX_PATCH_ROWS BAND_DEPTH_DOWN
 

@@ -95,8 +95,8 @@ test_halving_and_rgb_take_their_own_kernels() {
         ours -v verbose -f lavfi -i "testsrc2=216x64:d=0.04,format=$1" -vf "scale_cuvf=$2" -f null - 2>&1 |
             sed -n 's/.*Loaded kernel \([a-z0-9_]*\) .*/\1/p'
     }
-    equal "$(loaded nv12 format=bgr0)" to_rgb
-    equal "$(loaded rgb0 format=p010)" from_rgb
+    equal "$(loaded nv12 format=bgr0)" to_rgb_420
+    equal "$(loaded rgb0 format=p010)" from_rgb_420_8
     equal "$(loaded nv12 108:32)" halve_8
     equal "$(loaded p010 108:32:flags=lanczos)" halve_16_long
 }

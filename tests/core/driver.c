@@ -89,5 +89,5 @@ TEST(a_job_loads_only_its_own_kernels_and_filters_share_them)
 
 TEST(the_pass_has_few_variants)
 {
-    CHECK_AT_MOST(PASS_KERNEL_VARIANTS, 36);
+    CHECK_AT_MOST(PASS_KERNEL_VARIANTS, 37);
 }

@@ -83,7 +83,8 @@ static void check_against_reference(const char *kernel, AVFrame *in, const char 
                                     const char *mode)
 {
     const ToneSettings settings = {in->color_trc, "bt2390", 0.5, 1000, 203, 0, mode};
-    const char *filters = text("scale_cuvf=s=%s,tonemap_cuvf=format=%s:tonemap_mode=%s:dither=none", size, format, mode);
+    const char *filters =
+        text("scale_cuvf=s=%s,tonemap_cuvf=format=%s:tonemap_mode=%s:dither=none", size, format, mode);
     trying("%s", filters);
     const AVFrame *out = filtered_by(kernel, filters, in);
     const char *promised = text(SDR_OUTPUT ":format=%s:size=%s", format, size);

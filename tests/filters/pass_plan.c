@@ -46,7 +46,7 @@ TEST(each_job_takes_its_kernels)
                  {"nv12", "p016", 50, 0, "resample_8"},
                  {"nv12", "nv12", 64, TRANSPOSE, "halve_8 turn"},
                  {"nv12", "bgr0", 128, 0, "to_rgb_420"},
-                 {"yuv444p", "bgr0", 50, 0, "resample_matrix colour_444"}};
+                 {"yuv444p", "bgr0", 50, 0, "resample_matrix_small colour_444"}};
     EACH(c, cases) {
         const char *kernels = kernels_for(c->from, c->to, c->width, c->orientation);
         if (strcmp(kernels, c->kernels) != 0)

@@ -130,7 +130,7 @@ TEST(scaling_is_right_with_and_without_tensor_cores)
     static const int sizes[][4] = {{701, 100, 233, 33}, {300, 107, 200, 71}, {131, 40, 277, 83}, {1100, 260, 100, 29}};
     Rig *rigs[] = {new_rig(), new_rig()};
     require_tensor_cores(rigs[0]);
-    rigs[1]->runner.fields[0].tensor_cores = TENSOR_CORES_ABSENT;
+    rigs[1]->runner.keeps_general = true;
     int variant = 0;
     EACH(pair, formats) {
         for (int i = 0; i < (pair - formats < 3 ? 4 : 2); i++, variant++) {
@@ -143,7 +143,7 @@ TEST(scaling_is_right_with_and_without_tensor_cores)
             const AVFrame *expected = reference_pass(in, out, sharp ? "lanczos" : "bicubic", false, NULL, NULL);
             for (int old = 0; old < 2; old++) {
                 run_pass(rigs[old], in, out, sharp ? RESAMPLE_LANCZOS : RESAMPLE_BICUBIC);
-                CHECK_EQUAL(!strcmp(last_kernel(rigs[old]), "resample_matrix"), !old);
+                CHECK_EQUAL(!!strstr(last_kernel(rigs[old]), "resample_matrix"), !old);
                 CHECK_FRAMES(out, expected, 1);
                 CHECK_AT_MOST(count_differing(out, expected), size[2] * size[3] / (frame_depth(out) == 8 ? 32.0 : 8.0));
             }

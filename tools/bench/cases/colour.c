@@ -32,13 +32,13 @@ static int add_dolby_vision(AVFrame *frame)
 }
 
 #define LEAN_CASE(name, filter, options, placebo)                        \
-    {                                                                    \
-        name,                                                            \
-        "nv12",                                                          \
-        filter "_cuvf=" options,                                         \
-        .must_floor = 1.4,                                               \
-        .cpu_twin = filter "=" options,                                  \
-        .vulkan_peer = placebo},                                         \
+    {name,                                                               \
+     "nv12",                                                             \
+     filter "_cuvf=" options,                                            \
+     .must_floor = 1.4,                                                  \
+     .must_host = 7,                                                     \
+     .cpu_twin = filter "=" options,                                     \
+     .vulkan_peer = placebo},                                            \
     {                                                                    \
         name "-p010", "p010", filter "_cuvf=" options, .must_floor = 1.4 \
     }
