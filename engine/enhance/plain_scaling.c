@@ -4,9 +4,6 @@
 
 static int rows_in_band(const Pass *pass, const Layout *layout, size_t scratch)
 {
-    const PassWork work = pass_work(pass);
-    if (!work.colours || !work.resamples)
-        return pass->out.height;
     const size_t bytes = picture_bytes(deep_format(layout, layout->has_alpha), pass->out.width, BAND_MULTIPLE);
     return BAND_MULTIPLE * (int)av_clip64((int64_t)(scratch / bytes), 1, blocks_for(pass->out.height, BAND_MULTIPLE));
 }
@@ -16,8 +13,10 @@ int scale_plainly(PassRunner *runner, GpuStream *stream, const Pass *pass, const
 {
     Layout layout;
     layout_of(out->format, &layout);
-    const int rows = rows_in_band(pass, &layout, scratch);
-    runner->keeps_general = true;
+    const PassWork work = pass_work(pass);
+    const bool needs_scratch = work.colours && work.resamples;
+    const int rows = needs_scratch ? rows_in_band(pass, &layout, scratch) : pass->out.height;
+    runner->keeps_general = needs_scratch;
     Pass band;
     pass_assign(&band, pass);
     band.out.matrix = video_matrix(&pass->out);

@@ -206,8 +206,7 @@ int pass_plan(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const GpuP
     const PassWork work = work_between(pass, &ends.in, &ends.window);
     if (work.colours && has_rare_chroma(&ends.out.layout))
         return colour_then_narrow(runner, plan, pass, &work, in, out);
-    if (runner->keeps_general)
-        runner->fields[0].tensor_cores = runner->fields[1].tensor_cores = TENSOR_CORES_ABSENT;
+    runner->fields[0].keeps_general = runner->fields[1].keeps_general = runner->keeps_general;
     runner->fields[0].final_depth = runner->fields[1].final_depth = ends.out.layout.depth;
     FillParams bars;
     const FillParams *border = margins_empty(&pass->bars) ? NULL : &bars;

@@ -250,7 +250,7 @@ static int plan_short_cut(PlaneStage *stage, LaunchPlan *plan, const ResamplePar
                           const WeightsTable *const *tables)
 {
     int status = halving_plan(plan, resample, tables);
-    if (status || stage->final_depth > MATRIX_MAX_DEPTH)
+    if (status || stage->keeps_general || stage->final_depth > MATRIX_MAX_DEPTH)
         return status;
     if (stage->tensor_cores == TENSOR_CORES_UNKNOWN) {
         if ((status = matrix_resampling_runs(plan->stream->log)) < 0)

@@ -21,7 +21,8 @@ typedef struct WeightsTable {
 typedef struct PlaneStage {
     WeightsTable tables[4][2];
     struct MatrixTables *matrix_tables;
-    int final_depth; /* of what the pass puts out, which may be less than what the stage writes */
+    int final_depth;    /* of what the pass puts out, which may be less than what the stage writes */
+    bool keeps_general; /* see PassRunner */
     enum { TENSOR_CORES_UNKNOWN, TENSOR_CORES_ABSENT, TENSOR_CORES_USABLE } tensor_cores;
     ResampleParams *batched; /* if set, it gets the jobs of the narrow resample kernel, for the caller to launch */
 } PlaneStage;
