@@ -7,7 +7,8 @@
 /* Reads a file into a buffer for lut_steps_add(). A failure is logged. */
 int lut_steps_load(AVBufferRef **loaded, const char *path, void *log);
 
-/* `lookup` is one of the three operations on cubes. Curves are always interpolated. */
+/* `lookup` is one of the three operations on cubes. Curves are always interpolated. The cube is fastest where the
+ * pass puts out `matrix`. */
 void lut_steps_add(ColourSteps *steps, AVBufferRef *loaded, enum ColourOpKind lookup, enum AVColorSpace matrix);
 
 const Lut *lut_steps_table(const AVBufferRef *loaded);

@@ -52,10 +52,7 @@ DEVICE void read_held_chroma(const ColourParams &params, const Floats4 *held, in
     }
 }
 
-#ifndef BLOCKS
-#define BLOCKS 5
-#endif
-KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, BLOCKS)
+KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, 5)
 {
     const ColourParams &colour = params.colour;
     if (paints_border(colour))

@@ -4,7 +4,7 @@
 # shellcheck source=tests/support/auto.sh
 . "$CUVF_SOURCE/tests/support/auto.sh"
 
-DETECTORS=cropdetect=reset=5,scdet=t=8,blackdetect=d=0.05,freezedetect=d=0.1,idet
+DETECTORS=cropdetect=reset=5,scdet=t=8,blackdetect=d=0.05,freezedetect=d=0.1:n=0.0005,idet
 
 make_story() {
     local story='pad=80:64:8:8,tpad=start=4:stop=5:stop_mode=clone,tpad=stop=3'
