@@ -111,6 +111,7 @@ def read_run(path: Path) -> Run:
 def targets(notes: str) -> str:
     texts = []
     for kind, relation, limit, verdict in VERDICT.findall(notes):
+        limit = f"{round(float(limit), 2):g}"
         text = TARGETS.get(kind, f"{kind} {'≤' if relation == '<=' else '≥'} {{}}").format(limit)
         texts.append(text if verdict == "met" else f"**{text}**")
     return "; ".join(texts)
