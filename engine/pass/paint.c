@@ -77,6 +77,10 @@ void paint_round_as_stock(Paint *paint, const Video *video, const AVPixFmtDescri
 {
     Layout layout;
     layout_of(video->format, &layout);
+    /* A fused pass may write another depth than stock's. With fewer bits, stock's error is lost in its dither. */
+    const int added_bits = layout.depth - stock->comp[0].depth;
+    if (added_bits < 0)
+        return;
     for (int i = 0; i < ALPHA; i++) {
         const bool is_chroma = i && video_matrix(video) != AVCOL_SPC_RGB;
         const double value = paint->values[i];
@@ -85,6 +89,7 @@ void paint_round_as_stock(Paint *paint, const Video *video, const AVPixFmtDescri
                                                         : (16 + 219 * value) / 255;
         const int highest = (1 << (stock->comp[0].depth + stock->comp[0].shift)) - 1;
         const int code = av_clip((int)(share * highest + 0.5), 0, highest) >> stock->comp[0].shift;
-        paint->samples[i] = code << (layout.depth - stock->comp[0].depth + layout.shift);
+        const int stretch = video_is_full_range(video) && !is_chroma ? code << added_bits >> stock->comp[0].depth : 0;
+        paint->samples[i] = (code << added_bits | stretch) << layout.shift;
     }
 }

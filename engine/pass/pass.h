@@ -56,6 +56,7 @@ typedef struct PassWork {
 typedef struct BarPaint {
     Video video;
     uint8_t rgba[4];
+    const AVPixFmtDescriptor *as_stock;
     Paint paint;
 } BarPaint;
 

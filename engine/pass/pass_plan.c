@@ -62,13 +62,15 @@ static int assign_turned(PassRunner *runner, GpuStream *stream, const Video *vid
 
 static int describe_bars(BarPaint *bars, const Pass *pass, const GpuPicture *out, FillParams *border, void *log)
 {
-    if (memcmp(&bars->video, &pass->out, sizeof(Video)) != 0 || memcmp(bars->rgba, pass->bar_colour, 4) != 0) {
+    if (memcmp(&bars->video, &pass->out, sizeof(Video)) != 0 || memcmp(bars->rgba, pass->bar_colour, 4) != 0 ||
+        bars->as_stock != pass->bars_as_stock) {
         const int status = paint_of(pass->bar_colour, &pass->out, &bars->paint, log);
         if (status < 0)
             return status;
         if (pass->bars_as_stock)
             paint_round_as_stock(&bars->paint, &pass->out, pass->bars_as_stock);
         bars->video = pass->out;
+        bars->as_stock = pass->bars_as_stock;
         memcpy(bars->rgba, pass->bar_colour, 4);
     }
     const Rect inside = within_bars(pass);

@@ -31,3 +31,17 @@ test_bars_on_deep_planes_have_stocks_codes() {
         same_as_stock -f lavfi -i testsrc2=16x16:d=0.04,format=yuv420p10le -vf "hflip,pad=20:20:2:2:$colour"
     done
 }
+
+# The pad and the conversion after it are one pass.
+test_bars_keep_their_colour_at_another_depth() {
+    bar() { # FROM TO COLOUR TYPE: each plane's first sample
+        local size=$((32 * 40 * ${4#u}))
+        auto -v error -f lavfi -i "color=gray:32x32:d=0.04,format=$1" -vf "pad=32:40:0:8:$3" -pix_fmt "$2" -f rawvideo bars.raw
+        for plane in 0 1 2; do od -An -t"$4" -j$((plane * size)) -N"${4#u}" bars.raw; done | xargs
+    }
+    equal "$(bar yuv444p10le yuv444p black u1)" "16 128 128"
+    equal "$(bar yuv444p12le yuv444p10le black u2)" "64 512 512"
+    equal "$(bar yuv444p yuv444p10le white u2)" "940 512 512"
+    equal "$(bar gbrp10le gbrp red u1)" "0 0 255"
+    equal "$(bar gbrp gbrp10le red u2)" "0 0 1023"
+}
