@@ -148,6 +148,9 @@ static int plan_halved(LaunchPlan *plan, const GpuKernel *kernel, const ColourPa
                        const HalveParams *halving)
 {
     HalvedStripParams halved = {*params, halving->jobs[0], halving->jobs[1], av_log2(halving->mask & -halving->mask)};
+    _Static_assert((HALVE_MAX_TAPS / 2 - 1) % 2 == 1, "The first tap is on an odd column.");
+    for (int tap = 0; tap < HALVE_MAX_TAPS; tap += 2)
+        halved.luma.x.at[tap] = ldexpf(halved.luma.x.at[tap], halved.shift);
     const GpuGrid grid = grid_for(&halved.colour, HALVED_STRIP_WRITERS, HALVED_STRIP_ROWS);
     plan->count--;
     const int status = PLAN_LAUNCH(plan, kernel, grid, &halved);

@@ -18,7 +18,8 @@ static_assert(halving::run == 2 * columns);
 template <int Period, int Rows>
 DEVICE void halve(const HalvedStripParams &params, const HalveJob &job, int x, int top, float (&samples)[Rows][columns])
 {
-    /* One shift both takes a word's second sample and drops its unused bits. Its sums are scaled back after. */
+    /* One shift both takes a word's second sample and drops its unused bits. That leaves it too small: luma's weights make
+     * up for it, and so does `unshift` for V. */
     const auto sample_of = [&](const Run<2, halving::run> &run, int i) {
         return i % 2 ? run.word[i / 2] >> (16 + params.shift) : run.word[i / 2] & (0xFFFFU << params.shift & 0xFFFF);
     };
@@ -26,14 +27,13 @@ DEVICE void halve(const HalvedStripParams &params, const HalveJob &job, int x, i
     const int count = 2 * params.colour.width;
     float sums[Rows][halving::run];
     halving::filter_runs_down(job, clamp(2 * x, 0, count - halving::run), top, sample_of, sums);
-    UNROLL
-    for (int i = 1; i < Rows * halving::run; i += 2)
-        sums[i / halving::run][i % halving::run] *= unshift;
-    halving::finish_rows<Period>(job.x, count, 2 * x, sums, samples);
+    halving::finish_rows<Period>(job.x, count, 2 * x, sums, samples, Period == 1 ? job.target.bias[0] : 0);
     UNROLL
     for (int i = 0; i < Rows * columns; i++) {
         float &sample = samples[i / columns][i % columns];
-        sample = saturate(sample + job.target.bias[i % Period]) * 65535 - params.colour.zero[Period - 1 + i % Period];
+        if (Period == 2)
+            sample = sample * (i % 2 ? unshift : 1) + job.target.bias[i % 2];
+        sample = saturate(sample) * 65535 - params.colour.zero[Period - 1 + i % Period];
     }
 }
 

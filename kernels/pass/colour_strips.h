@@ -31,7 +31,8 @@
 
 typedef struct HalvedStripParams {
     ColourParams colour; /* as if it read what the jobs would write */
-    HalveJob luma, chroma;
+    HalveJob luma;       /* the weights of its odd columns are shifted left by `shift` */
+    HalveJob chroma;
     int32_t shift; /* unused low bits; there are no unused high ones */
     int32_t unused;
 } HalvedStripParams;

@@ -73,7 +73,8 @@ DEVICE void reflect(float (&sums)[Rows][run], int first, int edge, bool outside)
 }
 
 template <int Period>
-DEVICE void filter_across(const HalveWeights &weights, const float (&own)[run], float (&outputs)[run / 2])
+DEVICE void filter_across(const HalveWeights &weights, const float (&own)[run], float (&outputs)[run / 2],
+                          float bias = 0)
 {
     constexpr int before = reach * Period;
     float line[run + 2 * before];
@@ -82,7 +83,7 @@ DEVICE void filter_across(const HalveWeights &weights, const float (&own)[run], 
         line[before + i] = i >= 0 && i < run ? own[i] : from_neighbour(own[i & (run - 1)], (i & -run) / run);
     UNROLL
     for (int i = 0; i < run / 2; i++) {
-        outputs[i] = 0;
+        outputs[i] = bias;
         UNROLL
         for (int tap = 0; tap < TAPS; tap++)
             outputs[i] += line[(i / Period * 2 + tap) * Period + i % Period] * weights.at[first_weight + tap];
@@ -91,13 +92,13 @@ DEVICE void filter_across(const HalveWeights &weights, const float (&own)[run], 
 
 template <int Period, int Rows>
 DEVICE void finish_rows(const HalveWeights &weights, int count, int first, float (&sums)[Rows][run],
-                        float (&outputs)[Rows][run / 2])
+                        float (&outputs)[Rows][run / 2], float bias = 0)
 {
     reflect<Period, 0>(sums, first, 0, first < 0);
     reflect<Period, -1>(sums, first, count / Period - 1, first >= count);
     UNROLL
     for (int row = 0; row < Rows; row++)
-        filter_across<Period>(weights, sums[row], outputs[row]);
+        filter_across<Period>(weights, sums[row], outputs[row], bias);
 }
 
 } // namespace halving
