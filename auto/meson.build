@@ -1,6 +1,7 @@
 library_sources += files(
   'auto.c',
   'borders.c',
+  'candidate.c',
   'checkpoint.c',
   'decoder_memory.c',
   'decoders.c',
@@ -12,6 +13,7 @@ library_sources += files(
   'plan.c',
   'readers.c',
   'roles.c',
+  'summary.c',
   'supplied.c',
   'twins.c',
   'wiring.c',
