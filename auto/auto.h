@@ -2,7 +2,7 @@
  *
  * Before negotiation, supplied.c and borders.c add what stock FFmpeg would lack. checkpoint.c stops libavfilter once it
  * has configured that graph, so every link is as stock would have it and anything wrong has been said in stock's
- * words. plan.c then chooses the filters to move, twins.c tries and swaps them, and wiring.c joins them up.
+ * words. plan.c then chooses the filters to move, trial.c tries their twins, and wiring.c joins them up.
  */
 #pragma once
 

@@ -8,6 +8,7 @@
 #include "plugin/tool.h"
 #include "roles.h"
 #include "supplied.h"
+#include "trial.h"
 #include "twins.h"
 #include "video/layout.h"
 

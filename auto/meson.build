@@ -15,6 +15,7 @@ library_sources += files(
   'roles.c',
   'summary.c',
   'supplied.c',
+  'trial.c',
   'twins.c',
   'wiring.c',
 )

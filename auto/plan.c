@@ -16,6 +16,7 @@
 #include "plugin/tool.h"
 #include "roles.h"
 #include "summary.h"
+#include "trial.h"
 #include "twins.h"
 #include "wiring.h"
 

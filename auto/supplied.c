@@ -9,6 +9,7 @@
 #include "plugin/relink.h"
 #include "plugin/stock.h"
 #include "plugin/tool.h"
+#include "trial.h"
 #include "twins.h"
 
 #define MAX_SUPPLIED 16

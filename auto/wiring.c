@@ -14,7 +14,7 @@
 #include "plugin/relink.h"
 #include "plugin/stock.h"
 #include "roles.h"
-#include "twins.h"
+#include "trial.h"
 
 typedef struct Wiring {
     Flow flow;
