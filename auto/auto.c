@@ -7,6 +7,7 @@
 
 #include "borders.h"
 #include "checkpoint.h"
+#include "command_line.h"
 #include "gpu.h"
 #include "hwctx/pool.h"
 #include "job_length.h"
@@ -23,10 +24,9 @@
 /* A guess from the command line's words, since graphs are made only once a frame has been decoded. */
 static bool command_may_move(void)
 {
-    bool found = nvdec_is_asked_for() || tool_has_option("s,pix_fmt,filter_script,filter_complex_script");
+    bool found = nvdec_is_asked_for() || tool_has_option("s,pix_fmt") || command_has_graph_file();
     for (char *const *argument = tool_arguments(); *argument && argument[1]; argument++)
-        found |= is_tool_option(*argument, "vf,filter,filter_complex,lavfi") &&
-                 ((*argument)[1] == '/' || mentions_twin(argument[1], 0));
+        found |= is_graph_option(*argument) && mentions_twin(argument[1], 0);
     return found;
 }
 

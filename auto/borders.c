@@ -4,8 +4,8 @@
 
 #include <libavutil/pixdesc.h>
 
+#include "command_line.h"
 #include "gpu.h"
-#include "job_length.h"
 #include "plugin/graph_outputs.h"
 #include "plugin/link_operations.h"
 #include "plugin/quirks.h"

@@ -6,6 +6,7 @@
 #include <libavutil/avstring.h>
 
 #include "auto.h"
+#include "command_line.h"
 #include "hwctx/pinnable.h"
 #include "plugin/tool.h"
 #include "video/layout.h"
@@ -61,12 +62,11 @@ static bool is_wanted(void)
 {
     bool may_upload = auto_may_move();
     for (char *const *argument = tool_arguments(); *argument; argument++) {
-        if (names_stock_upload(*argument) || is_tool_option(*argument, "filter_script,filter_complex_script") ||
-            (is_tool_option(*argument, "vf,filter,filter_complex,lavfi") && (*argument)[1] == '/'))
+        if (names_stock_upload(*argument))
             return false;
         may_upload |= strstr(*argument, "_cuvf") != NULL;
     }
-    return may_upload && switch_is_on("CUVF_PIN", true);
+    return may_upload && !command_has_graph_file() && switch_is_on("CUVF_PIN", true);
 }
 
 void decoder_memory_offer(AVCodecContext *context, const AVCodec *codec)

@@ -6,6 +6,7 @@
 
 #include <libavutil/avstring.h>
 
+#include "command_line.h"
 #include "plugin/stock.h"
 #include "plugin/tool.h"
 #include "plugin/tool_inputs.h"
@@ -13,23 +14,9 @@
 
 #define FEW_FRAMES 10
 
-/* The tool's options that take no value. Each may also start with "no". */
-#define SWITCHES                                                                                                       \
-    "y,n,an,vn,sn,dn,re,stdin,stats,report,hide_banner,shortest,copyts,copyinkf,start_at_zero,accurate_seek,bitexact," \
-    "xerror,benchmark,benchmark_all,dump,hex,debug_ts,autorotate,autoscale,force_fps,find_stream_info,ignore_unknown," \
-    "copy_unknown,recast_media,auto_conversion_filters,display_hflip,display_vflip,fix_sub_duration,"                  \
-    "fix_sub_duration_heartbeat,print_graphs,vstats,psnr,qphist"
-
 bool auto_moves_always(void)
 {
     return switch_is_on("CUVF_AUTO_ALWAYS", false);
-}
-
-static bool takes_value(const char *argument)
-{
-    const char *name = argument + 1;
-    av_strstart(name, "no", &name);
-    return !is_tool_option(argument, SWITCHES) && !av_match_list(name, SWITCHES, ',');
 }
 
 static bool limits_video(const char *argument, const char *value)
@@ -44,39 +31,18 @@ bool outputs_are_short(void)
     bool all_short = running_in_tool() && !auto_moves_always();
     bool is_short = false;
     for (char *const *argument = tool_arguments(); *argument; argument++) {
-        if (**argument != '-' || !(*argument)[1]) {
+        if (names_output(*argument)) {
             all_short &= is_short;
             is_short = false;
-        } else if (!takes_value(*argument)) {
+        } else if (!option_takes_value(*argument)) {
             is_short |= !strcmp(*argument, "-vn");
         } else if (argument[1]) {
-            all_short &=
-                !is_tool_option(*argument, "vf,filter,filter_complex,lavfi") || !mentions_twin(argument[1], GATHERS);
+            all_short &= !is_graph_option(*argument) || !mentions_twin(argument[1], GATHERS);
             is_short = strcmp(*argument, "-i") != 0 && (is_short || limits_video(*argument, argument[1]));
             argument++;
         }
     }
     return all_short;
-}
-
-bool outputs_are_discarded(void)
-{
-    /* Presets and targets may name an encoder, and a loopback decoder reads an output. */
-    bool all = running_in_tool() && !tool_has_option("dec,pre,vpre,fpre,target");
-    bool is_null = false;
-    bool encodes = false;
-    for (char *const *argument = tool_arguments(); *argument; argument++) {
-        const bool is_output = **argument != '-' || !(*argument)[1];
-        all &= !is_output || (is_null && !encodes);
-        if (is_output || !strcmp(*argument, "-i"))
-            is_null = encodes = false;
-        if (is_output || !takes_value(*argument) || !argument[1])
-            continue;
-        is_null = strcmp(*argument, "-f") ? is_null : !strcmp(argument[1], "null");
-        encodes |= is_tool_option(*argument, "c,codec,vcodec");
-        argument++;
-    }
-    return all;
 }
 
 static bool repeats_input(const char *argument)

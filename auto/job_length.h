@@ -11,9 +11,6 @@ bool auto_moves_always(void);
 /* Whether every output that takes video stops after a few frames. */
 bool outputs_are_short(void);
 
-/* Whether every output of the command is -f null, with no encoder. */
-bool outputs_are_discarded(void);
-
 /* Whether every video stream of an input has only a few. */
 bool input_is_short(int index);
 

@@ -3,6 +3,7 @@ library_sources += files(
   'borders.c',
   'candidate.c',
   'checkpoint.c',
+  'command_line.c',
   'decoder_memory.c',
   'decoders.c',
   'flow.c',

@@ -3,7 +3,7 @@
 #include <libavutil/avstring.h>
 
 #include "borders.h"
-#include "job_length.h"
+#include "command_line.h"
 #include "plugin/descriptor.h"
 #include "plugin/stock.h"
 #include "plugin/tool.h"

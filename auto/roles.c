@@ -28,7 +28,8 @@ bool has_video_input(const AVFilterContext *context)
     return context->nb_inputs && context->inputs[0] && context->inputs[0]->type == AVMEDIA_TYPE_VIDEO;
 }
 
-int64_t integer_option(const AVFilterContext *context, const char *name)
+/* Or 0 if it has no such option. */
+static int64_t integer_option(const AVFilterContext *context, const char *name)
 {
     int64_t value = 0;
     av_opt_get_int(context->priv, name, 0, &value);

@@ -7,9 +7,6 @@
 
 bool has_video_input(const AVFilterContext *context);
 
-/* Or 0 if it has no such option. */
-int64_t integer_option(const AVFilterContext *context, const char *name);
-
 /* It forwards frames without reading their pixels, from any of its inputs to any of its outputs. */
 bool passes_frames_on(const AVFilterContext *context);
 
