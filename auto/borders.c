@@ -7,7 +7,7 @@
 #include "command_line.h"
 #include "gpu.h"
 #include "plugin/graph_outputs.h"
-#include "plugin/link_operations.h"
+#include "plugin/private_graph.h"
 #include "plugin/quirks.h"
 #include "plugin/registry.h"
 #include "plugin/relink.h"

@@ -1,7 +1,7 @@
 /* libavfilter configures links from each sink in the order of its list. The checkpoint is a sink at the end of it. */
 #include "checkpoint.h"
 
-#include "plugin/link_operations.h"
+#include "plugin/private_graph.h"
 #include "plugin/relink.h"
 #include "plugin/stock.h"
 

@@ -7,6 +7,7 @@
 #include <libavutil/avstring.h>
 
 #include "command_line.h"
+#include "plugin/private_graph.h"
 #include "plugin/stock.h"
 #include "plugin/tool.h"
 #include "plugin/tool_inputs.h"
@@ -91,10 +92,11 @@ static int64_t frames_from(const AVFilterContext *source)
     return stream ? frames_of(index, stream) : 0;
 }
 
+/* The checkpoint's own source does not count. */
 static bool is_video_source(const AVFilterContext *context)
 {
     return !context->nb_inputs && context->nb_outputs && context->outputs[0]->type == AVMEDIA_TYPE_VIDEO &&
-           strcmp(context->name ? context->name : "", "cuvf") != 0;
+           strcmp(context->name ? context->name : "", PRIVATE_NAME) != 0;
 }
 
 bool graph_is_short(const AVFilterGraph *graph)

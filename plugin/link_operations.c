@@ -6,6 +6,7 @@
 #include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
+#include "private_graph.h"
 #include "stock.h"
 #include "twin.h"
 
@@ -18,21 +19,6 @@ const AVFilter *request_donor(void)
             return filter;
     }
     return NULL;
-}
-
-AVFilterGraph *private_graph(void)
-{
-    AVFilterGraph *graph = avfilter_graph_alloc();
-    if (graph) {
-        graph->thread_type = 0;
-        graph->nb_threads = 1;
-    }
-    return graph;
-}
-
-int private_graph_add(AVFilterGraph *graph, const char *name, const char *arguments, AVFilterContext **filter)
-{
-    return avfilter_graph_create_filter(filter, stock()->avfilter_get_by_name(name), "cuvf", arguments, NULL, graph);
 }
 
 int link_operations_create(LinkOperations **created)

@@ -21,13 +21,6 @@ bool is_negotiated(const char *format_option);
 int link_operations_create(LinkOperations **created);
 void link_operations_free(LinkOperations **operations);
 
-/* Arguments for a `buffer` whose frames do not matter. */
-#define ANY_SOURCE "video_size=1x1:pix_fmt=gray:time_base=1/1"
-
-/* A graph without threads, or NULL. */
-AVFilterGraph *private_graph(void);
-int private_graph_add(AVFilterGraph *graph, const char *name, const char *arguments, AVFilterContext **filter);
-
 LinkInfo link_read(LinkOperations *operations, AVFilterLink *link);
 int link_write(LinkOperations *operations, AVFilterLink *link, const LinkInfo *info);
 

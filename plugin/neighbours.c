@@ -6,6 +6,7 @@
 #include "descriptor.h"
 #include "hwctx/picture.h"
 #include "link_operations.h"
+#include "private_graph.h"
 #include "stock.h"
 
 static AVFilterLink *link_before(const AVFilterLink *link)
@@ -35,8 +36,7 @@ static int measure_crop(const AVFilterContext *original, LinkInfo *info)
     if (status >= 0 && (status = avfilter_init_dict(crop, NULL)) >= 0 &&
         (status = private_graph_add(graph, "buffer", arguments, &source)) >= 0 &&
         (status = private_graph_add(graph, "buffersink", NULL, &sink)) >= 0 &&
-        (status = avfilter_link(source, 0, crop, 0)) >= 0 && (status = avfilter_link(crop, 0, sink, 0)) >= 0 &&
-        (status = stock()->avfilter_graph_config(graph, NULL)) >= 0) {
+        (status = private_graph_chain((AVFilterContext *[]){source, crop, sink, NULL})) >= 0) {
         info->width = sink->inputs[0]->w;
         info->height = sink->inputs[0]->h;
     }

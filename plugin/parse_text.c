@@ -4,7 +4,7 @@
 
 #include <libavutil/mem.h>
 
-#include "link_operations.h"
+#include "private_graph.h"
 #include "relink.h"
 #include "renaming.h"
 #include "scanner.h"

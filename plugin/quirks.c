@@ -6,7 +6,7 @@
 #include <libavfilter/buffersrc.h>
 
 #include "link_operations.h"
-#include "stock.h"
+#include "private_graph.h"
 
 #define GREY 10000
 #define MARKER 12345
@@ -26,8 +26,8 @@ static void try_filter(const char *source_options, const char *name, const char 
     AVFilterGraph *graph = private_graph();
     if (frame && graph && private_graph_add(graph, "buffer", source_options, &source) >= 0 &&
         private_graph_add(graph, name, options, &filter) >= 0 &&
-        private_graph_add(graph, "buffersink", NULL, &sink) >= 0 && avfilter_link(source, 0, filter, 0) >= 0 &&
-        avfilter_link(filter, 0, sink, 0) >= 0 && stock()->avfilter_graph_config(graph, NULL) >= 0)
+        private_graph_add(graph, "buffersink", NULL, &sink) >= 0 &&
+        private_graph_chain((AVFilterContext *[]){source, filter, sink, NULL}) >= 0)
         trial(source, sink, frame);
     avfilter_graph_free(&graph);
     av_frame_free(&frame);

@@ -5,6 +5,7 @@
 
 #include "descriptor.h"
 #include "link_operations.h"
+#include "private_graph.h"
 #include "stock.h"
 
 #define MARKER_PTS 7
@@ -127,9 +128,8 @@ static bool probe_filter_runs(void)
     const bool passed =
         frame && graph && private_graph_add(graph, "buffer", ANY_SOURCE ":frame_rate=1", &source) >= 0 &&
         avfilter_graph_create_filter(&probe, descriptor_filter(&descriptor), "cuvf", NULL, NULL, graph) >= 0 &&
-        private_graph_add(graph, "buffersink", NULL, &sink) >= 0 && avfilter_link(source, 0, probe, 0) >= 0 &&
-        avfilter_link(probe, 0, sink, 0) >= 0 && stock()->avfilter_graph_config(graph, NULL) >= 0 &&
-        frame_passes(source, sink, frame);
+        private_graph_add(graph, "buffersink", NULL, &sink) >= 0 &&
+        private_graph_chain((AVFilterContext *[]){source, probe, sink, NULL}) >= 0 && frame_passes(source, sink, frame);
     avfilter_graph_free(&graph);
     av_frame_free(&frame);
     return passed;

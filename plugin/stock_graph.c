@@ -4,8 +4,7 @@
 #include <libavfilter/buffersrc.h>
 #include <libavutil/pixdesc.h>
 
-#include "link_operations.h"
-#include "stock.h"
+#include "private_graph.h"
 
 int stock_filter_rgb_frame(const char *name, const char *arguments, AVFrame *frame)
 {
@@ -18,14 +17,12 @@ int stock_filter_rgb_frame(const char *name, const char *arguments, AVFrame *fra
 
     const char *const chain[][2] = {{"buffer", picture}, {name, arguments}, {"format", format}, {"buffersink", NULL}};
     enum { LAST = FF_ARRAY_ELEMS(chain) - 1 };
-    AVFilterContext *filters[LAST + 1];
+    AVFilterContext *filters[LAST + 2] = {0};
     AVFilterGraph *graph = private_graph();
     int status = graph ? 0 : AVERROR(ENOMEM);
-    for (int i = 0; status >= 0 && i <= LAST; i++) {
-        if ((status = private_graph_add(graph, chain[i][0], chain[i][1], &filters[i])) >= 0 && i)
-            status = avfilter_link(filters[i - 1], 0, filters[i], 0);
-    }
-    if (status >= 0 && (status = stock()->avfilter_graph_config(graph, NULL)) >= 0 &&
+    for (int i = 0; status >= 0 && i <= LAST; i++)
+        status = private_graph_add(graph, chain[i][0], chain[i][1], &filters[i]);
+    if (status >= 0 && (status = private_graph_chain(filters)) >= 0 &&
         (status = av_buffersrc_add_frame(filters[0], frame)) >= 0)
         status = av_buffersink_get_frame(filters[LAST], frame);
     avfilter_graph_free(&graph);

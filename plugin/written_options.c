@@ -9,8 +9,8 @@
 #include <libavutil/mem.h>
 
 #include "hush.h"
-#include "link_operations.h"
 #include "numbers.h"
+#include "private_graph.h"
 #include "scanner.h"
 #include "stock.h"
 #include "tool.h"
