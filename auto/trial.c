@@ -10,7 +10,7 @@
 #include "engine/importer.h"
 #include "plugin/hush.h"
 #include "plugin/link_operations.h"
-#include "plugin/scanner.h"
+#include "plugin/option_table.h"
 #include "plugin/written_options.h"
 #include "readers.h"
 

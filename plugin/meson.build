@@ -7,6 +7,7 @@ library_sources += files(
   'link_operations.c',
   'neighbours.c',
   'numbers.c',
+  'option_table.c',
   'palette.c',
   'parse_segment.c',
   'parse_text.c',

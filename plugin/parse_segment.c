@@ -7,6 +7,7 @@
 
 #include <libavutil/mem.h>
 
+#include "option_table.h"
 #include "registry.h"
 #include "renaming.h"
 #include "scanner.h"

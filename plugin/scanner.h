@@ -29,10 +29,3 @@ void scan_free(Scan *scan);
 /* Copies `text` with each mention replaced by what `write` appends. Free the result with av_free(). */
 int scan_rewrite(const char *text, const Scan *scan, int (*write)(AVBPrint *out, const char *text, const Mention *),
                  char **rewritten);
-
-/* Adds a filter's arguments, which may be NULL, to `entries`. Values without a name go to `options` in turn. After a
- * syntax error `*unread`, if it is not NULL, is where. */
-int split_arguments(const char *arguments, const AVOption *options, AVDictionary **entries, const char **unread);
-
-/* The option, or else the choice, of this name in a table; or NULL. */
-const AVOption *find_option(const AVOption *options, const char *name, bool is_choice);

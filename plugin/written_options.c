@@ -8,10 +8,11 @@
 #include <libavutil/bprint.h>
 #include <libavutil/mem.h>
 
+#include "descriptor.h"
 #include "hush.h"
 #include "numbers.h"
+#include "option_table.h"
 #include "private_graph.h"
-#include "scanner.h"
 #include "stock.h"
 #include "tool.h"
 
