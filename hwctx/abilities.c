@@ -16,8 +16,7 @@
 static int try_kernel(const GpuKernel *kernel)
 {
     CUmodule module;
-    const bool precompiled = kernel->cubins && driver.cuModuleLoadData(&module, kernel->cubins) == DRIVER_OK;
-    const int result = precompiled ? DRIVER_OK : driver.cuModuleLoadData(&module, kernel->ptx);
+    const int result = gpu_module_load(&module, kernel, &(bool){0});
     if (result == DRIVER_OK)
         driver.cuModuleUnload(module);
     return result;

@@ -71,24 +71,35 @@ void gpu_modules_release(GpuModules **released)
     av_free(modules);
 }
 
+/* Cubins are refused by other GPUs and by drivers older than their compiler; the PTX serves those. */
+int gpu_module_load(CUmodule *module, const GpuKernel *kernel, bool *precompiled)
+{
+    *precompiled = kernel->cubins && driver.cuModuleLoadData(module, kernel->cubins) == DRIVER_OK;
+    return *precompiled ? DRIVER_OK : driver.cuModuleLoadData(module, kernel->ptx);
+}
+
+int gpu_function_of(GpuFunction *function, CUmodule module, const char *name)
+{
+    int status = driver.cuModuleGetFunction(&function->handle, module, name);
+    if (status == DRIVER_OK)
+        status = driver.cuFuncGetAttribute(&function->max_threads, FUNCTION_MAX_THREADS, function->handle);
+    if (status == DRIVER_OK)
+        status = driver.cuFuncGetAttribute(&function->registers, FUNCTION_REGISTERS, function->handle);
+    return status;
+}
+
 static int load(Module *module, void *log)
 {
     const GpuKernel *kernel = module->kernel;
-    GpuFunction *function = &module->function;
 
     if (!kernel->ptx) {
         av_log(log, AV_LOG_ERROR, "This build lacks the kernel %s. Build cuvf without -Dkernels.\n", kernel->name);
         return AVERROR(ENOSYS);
     }
-    /* Cubins are refused by other GPUs and by drivers older than their compiler; the PTX serves those. */
-    const int precompiled = kernel->cubins && driver.cuModuleLoadData(&module->handle, kernel->cubins) == DRIVER_OK;
-    int status = precompiled ? DRIVER_OK : driver.cuModuleLoadData(&module->handle, kernel->ptx);
-    if (status == DRIVER_OK) {
-        if ((status = driver.cuModuleGetFunction(&function->handle, module->handle, kernel->name)) ||
-            (status = driver.cuFuncGetAttribute(&function->max_threads, FUNCTION_MAX_THREADS, function->handle)) ||
-            (status = driver.cuFuncGetAttribute(&function->registers, FUNCTION_REGISTERS, function->handle)))
-            driver.cuModuleUnload(module->handle);
-    }
+    bool precompiled;
+    int status = gpu_module_load(&module->handle, kernel, &precompiled);
+    if (status == DRIVER_OK && (status = gpu_function_of(&module->function, module->handle, kernel->name)) != DRIVER_OK)
+        driver.cuModuleUnload(module->handle);
     if (status == DRIVER_OK)
         av_log(log, AV_LOG_VERBOSE, "Loaded kernel %s from %s.\n", kernel->name, precompiled ? "a cubin" : "PTX");
 

@@ -18,3 +18,7 @@ GpuModules *gpu_modules_acquire(CUcontext context);
 /* These two need the context to be current. */
 int gpu_modules_find(GpuModules *modules, const GpuKernel *kernel, GpuFunction *function, void *log);
 void gpu_modules_release(GpuModules **released);
+
+/* So do these, for a module that is not shared. They log nothing, and give the driver's own status. */
+int gpu_module_load(CUmodule *module, const GpuKernel *kernel, bool *precompiled);
+int gpu_function_of(GpuFunction *function, CUmodule module, const char *name);

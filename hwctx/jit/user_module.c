@@ -8,14 +8,12 @@
 
 int gpu_target(GpuTarget *target, void *log)
 {
-    CUdevice device;
-    int major, minor, version;
-    int status = DRIVER_CALL(log, cuCtxGetDevice, &device);
-    if (status < 0 || (status = DRIVER_CALL(log, cuDeviceGetAttribute, &major, ATTRIBUTE_MAJOR, device)) < 0 ||
-        (status = DRIVER_CALL(log, cuDeviceGetAttribute, &minor, ATTRIBUTE_MINOR, device)) < 0 ||
-        (status = DRIVER_CALL(log, cuDriverGetVersion, &version)) < 0)
+    const int capability = gpu_device_capability(log);
+    int version;
+    const int status = capability < 0 ? capability : DRIVER_CALL(log, cuDriverGetVersion, &version);
+    if (status < 0)
         return status;
-    *target = (GpuTarget){major * 10 + minor, version / 1000, driver.emulated};
+    *target = (GpuTarget){capability, version / 1000, driver.emulated};
     return 0;
 }
 
@@ -94,15 +92,11 @@ int user_module_list(const UserModule *module, GpuStream *stream, int (*found)(v
 
 int user_module_choose(UserModule *module, GpuStream *stream, const char *name)
 {
-    GpuFunction *function = &module->function;
     if (av_strlcpy(module->name, name, sizeof(module->name)) >= sizeof(module->name))
         return 0;
-    int status = driver.cuModuleGetFunction(&function->handle, module->handle, name);
+    const int status = gpu_function_of(&module->function, module->handle, name);
     if (status == DRIVER_NOT_FOUND)
         return 0;
-    if (status == DRIVER_OK && (status = driver.cuFuncGetAttribute(&function->max_threads, FUNCTION_MAX_THREADS,
-                                                                   function->handle)) == DRIVER_OK)
-        status = driver.cuFuncGetAttribute(&function->registers, FUNCTION_REGISTERS, function->handle);
     return status == DRIVER_OK ? 1 : driver_check(stream->log, status, "Loading the kernel");
 }
 
