@@ -58,10 +58,10 @@ static void uninit(Filter *filter)
     ApplicationFilter *self = (ApplicationFilter *)filter;
     GpuStream *stream = &self->gpu.stream;
     if (self->started && callbacks(self)->close) {
-        const bool entered = gpu_device_enter_to_free(stream->device);
+        const bool entered = gpu_device_enter_quietly(stream->device);
         gpu_stream_drain(stream);
         callbacks(self)->close(self->state);
-        gpu_device_leave_after_freeing(entered);
+        gpu_device_leave_quietly(entered);
     }
     av_freep(&self->windows);
 }

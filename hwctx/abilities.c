@@ -25,14 +25,14 @@ static int try_kernel(const GpuKernel *kernel)
 bool gpu_can_work(const AVBufferRef *device, const GpuKernel *kernel, size_t bytes, GpuProblem *problem)
 {
     size_t available = 0;
-    const bool entered = gpu_device_enter_to_free(device);
+    const bool entered = gpu_device_enter_quietly(device);
     int result = entered ? try_kernel(kernel) : DRIVER_INVALID_CONTEXT;
     if (result != DRIVER_OK)
         driver_describe(problem->text, sizeof(problem->text), result, "Loading a kernel");
     else if ((result = driver.cuMemGetInfo(&available, &(size_t){0})) != DRIVER_OK || available < bytes)
         snprintf(problem->text, sizeof(problem->text), "The GPU has %zu MiB free, and this job needs about %zu.",
                  available >> 20, (bytes >> 20) + 1);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     return result == DRIVER_OK && available >= bytes;
 }
 
@@ -40,20 +40,20 @@ size_t gpu_memory_size(const AVBufferRef *device)
 {
     size_t bytes = 0;
     CUdevice gpu;
-    const bool entered = gpu_device_enter_to_free(device);
+    const bool entered = gpu_device_enter_quietly(device);
     if (entered && driver.cuCtxGetDevice(&gpu) == DRIVER_OK)
         driver.cuDeviceTotalMem(&bytes, gpu);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     return bytes;
 }
 
 size_t gpu_free_memory(const AVBufferRef *device)
 {
     size_t bytes = 0;
-    const bool entered = gpu_device_enter_to_free(device);
+    const bool entered = gpu_device_enter_quietly(device);
     if (entered)
         driver.cuMemGetInfo(&bytes, &(size_t){0});
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     return bytes;
 }
 
@@ -111,9 +111,9 @@ bool gpu_can_decode(const AVBufferRef *device, enum AVCodecID codec, enum AVPixe
                               .eChromaFormat =
                                   layout.chroma_shift_y ? cudaVideoChromaFormat_420 : cudaVideoChromaFormat_444,
                               .nBitDepthMinus8 = layout.depth - 8};
-    const bool entered = gpu_device_enter_to_free(device);
+    const bool entered = gpu_device_enter_quietly(device);
     const bool answered = entered && decoder_library->cuvidGetDecoderCaps(&limits) == CUDA_SUCCESS;
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     return answered && limits.bIsSupported && takes_size(&limits, width, height);
 }
 
@@ -126,14 +126,14 @@ bool gpu_can_encode(const AVBufferRef *device)
                                                     .device = gpu_device_context(device),
                                                     .apiVersion = NVENCAPI_VERSION};
     void *session = NULL;
-    const bool entered = gpu_device_enter_to_free(device);
+    const bool entered = gpu_device_enter_quietly(device);
     const bool opened = entered && nvenc_load_functions(&library, NULL) >= 0 &&
                         library->NvEncodeAPICreateInstance(&calls) == NV_ENC_SUCCESS &&
                         calls.nvEncOpenEncodeSessionEx(&request, &session) == NV_ENC_SUCCESS;
     if (opened)
         calls.nvEncDestroyEncoder(session);
     nvenc_free_functions(&library);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     return opened;
 }
 

@@ -139,12 +139,12 @@ int gpu_device_leave(int status, void *log)
     return status < 0 || popped == DRIVER_OK ? status : driver_check(log, popped, "cuCtxPopCurrent");
 }
 
-bool gpu_device_enter_to_free(const AVBufferRef *device)
+bool gpu_device_enter_quietly(const AVBufferRef *device)
 {
     return driver.cuCtxPushCurrent(gpu_device_context(device)) == DRIVER_OK;
 }
 
-void gpu_device_leave_after_freeing(bool entered)
+void gpu_device_leave_quietly(bool entered)
 {
     CUcontext previous;
     if (entered)
@@ -173,11 +173,11 @@ int gpu_device_capability(void *log)
     return status < 0 ? status : major * 10 + minor;
 }
 
-int gpu_devices_print(FILE *out)
+void gpu_devices_print(FILE *out)
 {
     if (driver_problem()) {
         fprintf(out, "driver: none. %s\n", driver_problem());
-        return 0;
+        return;
     }
     int version = 0;
     int count = 0;
@@ -197,5 +197,4 @@ int gpu_devices_print(FILE *out)
         driver.cuDeviceTotalMem(&bytes, device);
         fprintf(out, "device %d: %s, sm_%d%d, %zu MiB\n", i, name, major, minor, bytes >> 20);
     }
-    return count;
 }

@@ -33,14 +33,14 @@ CUstream gpu_device_stream(const AVBufferRef *device);
 int gpu_device_enter(const AVBufferRef *device, void *log);
 int gpu_device_leave(int status, void *log);
 
-/* The same for freeing, which carries on and says nothing when the context is lost. */
-bool gpu_device_enter_to_free(const AVBufferRef *device);
-void gpu_device_leave_after_freeing(bool entered);
+/* The same for freeing and asking, which carry on and say nothing when the context is lost. */
+bool gpu_device_enter_quietly(const AVBufferRef *device);
+void gpu_device_leave_quietly(bool entered);
 
 /* Of the current context's GPU. */
 int gpu_device_multiprocessors(int *count, void *log);
 int gpu_device_capability(void *log); /* such as 75 for 7.5, or an AVERROR */
 #define FIRST_WITH_TENSOR_CORES 75
 
-/* Lists the driver and its GPUs. Returns how many GPUs there are. */
-int gpu_devices_print(FILE *out);
+/* Lists the driver and its GPUs. */
+void gpu_devices_print(FILE *out);

@@ -6,10 +6,10 @@ void gpu_buffer_free(GpuStream *stream, GpuBuffer *buffer)
 {
     if (!buffer->address)
         return;
-    const bool entered = gpu_device_enter_to_free(stream->device);
+    const bool entered = gpu_device_enter_quietly(stream->device);
     driver.cuStreamSynchronize(stream->handle);
     driver.cuMemFree(buffer->address);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     *buffer = (GpuBuffer){0};
 }
 

@@ -36,9 +36,9 @@ static void unpin(Block *block)
 {
     if (!block->device)
         return;
-    const bool entered = gpu_device_enter_to_free(block->device);
+    const bool entered = gpu_device_enter_quietly(block->device);
     driver.cuMemHostUnregister(block->data);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     av_buffer_unref(&block->device);
     pinned_bytes -= block->size;
 }

@@ -19,9 +19,9 @@ struct PinnedBudget {
 static void free_pinned(void *opaque, uint8_t *data)
 {
     const PinnedBudget *budget = opaque;
-    const bool entered = gpu_device_enter_to_free(budget->device);
+    const bool entered = gpu_device_enter_quietly(budget->device);
     driver.cuMemFreeHost(data);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
 }
 
 static AVBufferRef *allocate_pinned(void *opaque, size_t size)
@@ -30,9 +30,9 @@ static AVBufferRef *allocate_pinned(void *opaque, size_t size)
     if (!budget->buffers_left || budget->refused)
         return NULL;
     void *data = NULL;
-    const bool entered = gpu_device_enter_to_free(budget->device);
+    const bool entered = gpu_device_enter_quietly(budget->device);
     budget->refused = !entered || driver.cuMemHostAlloc(&data, size, 0) != DRIVER_OK;
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     if (budget->refused)
         return NULL;
     AVBufferRef *buffer = av_buffer_create(data, size, free_pinned, budget, 0);

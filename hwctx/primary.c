@@ -27,7 +27,7 @@ static void release_primaries(void)
             continue;
         if (driver.cuCtxPushCurrent(primary->context) == DRIVER_OK) {
             gpu_modules_release(&primary->modules);
-            gpu_device_leave_after_freeing(true);
+            gpu_device_leave_quietly(true);
         }
         driver.cuDevicePrimaryCtxRelease(primary->gpu);
         primary->context = NULL;
@@ -77,7 +77,7 @@ static void destroy_stream(AVHWDeviceContext *device)
     /* FFmpeg may have cleared its own copy of the context by now. */
     if (cuda->stream && driver.cuCtxPushCurrent(device->user_opaque) == DRIVER_OK) {
         driver.cuStreamDestroy(cuda->stream);
-        gpu_device_leave_after_freeing(true);
+        gpu_device_leave_quietly(true);
     }
 }
 

@@ -14,12 +14,12 @@ void gpu_readback_free(GpuStream *stream, Readback *readback)
 {
     if (!readback->bytes && !readback->arrived)
         return;
-    const bool entered = gpu_device_enter_to_free(stream->device);
+    const bool entered = gpu_device_enter_quietly(stream->device);
     driver.cuStreamSynchronize(stream->handle);
     if (readback->bytes)
         driver.cuMemFreeHost(readback->bytes);
     gpu_event_free(&readback->arrived);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     *readback = (Readback){0};
 }
 

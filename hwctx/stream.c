@@ -53,7 +53,7 @@ void gpu_stream_close(GpuStream *stream)
 {
     if (!stream->device)
         return;
-    const bool entered = gpu_device_enter_to_free(stream->device);
+    const bool entered = gpu_device_enter_quietly(stream->device);
     gpu_stream_drain(stream);
     if (stream->handle && !stream->borrows)
         driver.cuStreamDestroy(stream->handle);
@@ -61,7 +61,7 @@ void gpu_stream_close(GpuStream *stream)
     gpu_event_free(&stream->device_reached);
     gpu_event_free(&stream->work_done);
     gpu_modules_release(&stream->modules);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     av_buffer_unref(&stream->device);
     *stream = (GpuStream){0};
 }

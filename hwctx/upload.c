@@ -104,9 +104,9 @@ static void forget_peer(GpuUpload *upload)
 {
     if (!upload->peer)
         return;
-    const bool entered = gpu_device_enter_to_free(upload->peer);
+    const bool entered = gpu_device_enter_quietly(upload->peer);
     gpu_event_free(&upload->peer_reached);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     av_buffer_unref(&upload->peer);
 }
 
@@ -172,14 +172,14 @@ void gpu_upload_close(GpuUpload *upload)
 {
     if (!upload->stream.device)
         return;
-    const bool entered = gpu_device_enter_to_free(upload->stream.device);
+    const bool entered = gpu_device_enter_quietly(upload->stream.device);
     driver.cuStreamSynchronize(upload->stream.handle);
     for (int i = 0; i < UPLOAD_SLOTS; i++) {
         gpu_event_free(&upload->slots[i].copied);
         av_frame_free(&upload->slots[i].staged);
         av_frame_free(&upload->slots[i].held);
     }
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     if (upload->has_helpers)
         host_copy_leave();
     pinned_pool_free(&upload->pinned);

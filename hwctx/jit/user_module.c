@@ -157,9 +157,9 @@ int user_module_check(UserModule *module, GpuStream *stream)
 {
     if (!module->unchecked)
         return module->fault_reported ? AVERROR_EXTERNAL : 0;
-    const bool entered = gpu_device_enter_to_free(stream->device);
+    const bool entered = gpu_device_enter_quietly(stream->device);
     const int status = gpu_event_outcome(stream->work_done);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     note_outcome(module, stream, status);
     return module->fault_reported ? AVERROR_EXTERNAL : driver_check(stream->log, status, "cuEventQuery");
 }
@@ -168,9 +168,9 @@ void user_module_free(UserModule *module, GpuStream *stream)
 {
     if (!module->handle)
         return;
-    const bool entered = gpu_device_enter_to_free(stream->device);
+    const bool entered = gpu_device_enter_quietly(stream->device);
     note_outcome(module, stream, driver.cuStreamSynchronize(stream->handle));
     driver.cuModuleUnload(module->handle);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     *module = (UserModule){0};
 }

@@ -58,7 +58,7 @@ static int fence(Block *block)
 
 static void destroy(Block *block)
 {
-    const bool entered = gpu_device_enter_to_free(block->store->device);
+    const bool entered = gpu_device_enter_quietly(block->store->device);
     if (block->address) {
         fence(block);
         gpu_event_outcome(block->unused);
@@ -66,7 +66,7 @@ static void destroy(Block *block)
     }
     gpu_event_free(&block->written);
     gpu_event_free(&block->unused);
-    gpu_device_leave_after_freeing(entered);
+    gpu_device_leave_quietly(entered);
     leave_store(block->store);
     av_free(block);
 }

@@ -8,7 +8,7 @@ static void release(void *resource)
     gpu_buffer_free(&rig->stream, &rig->from);
     gpu_buffer_free(&rig->stream, &rig->to);
     gpu_stream_close(&rig->stream);
-    gpu_device_leave_after_freeing(true);
+    gpu_device_leave_quietly(true);
 }
 
 ProbeRig *new_probe_rig(void)
