@@ -1,16 +1,16 @@
 #include "capture.h"
+#include "refusal.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "environment.h"
 
 #define FAIL(output, ...) (snprintf((output)->problem, sizeof((output)->problem), __VA_ARGS__), false)
 
@@ -77,4 +77,19 @@ bool capture(char *const *command, const Capture *input, Capture *output)
     if (errors >= 0)
         close(errors);
     return succeeded;
+}
+
+int run_to_end(char *const *command, int output, int errors)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    fflush(stdout);
+    pid_t child;
+    int status;
+    const bool ended = !posix_spawn(&child, command[0], &actions, NULL, command, environ) &&
+                       waitpid(child, &status, 0) == child && WIFEXITED(status);
+    posix_spawn_file_actions_destroy(&actions);
+    return ended ? WEXITSTATUS(status) : -1;
 }

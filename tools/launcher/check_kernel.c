@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 
 #include "check_needs.h"
-#include "environment.h"
 #include "hwctx/jit/nvrtc.h"
 #include "paths.h"
+#include "refusal.h"
 #include "video/byte_order_mark.h"
 
 #define MAX_FILE_BYTES (256 << 20)

@@ -7,7 +7,7 @@
 
 #include "cuvf_kernel_frame.h"
 #include "engine/user/c_numbers.h"
-#include "environment.h"
+#include "refusal.h"
 
 #define OLDEST_AVUTIL 57
 #define NEWEST_AVUTIL 70 /* the one function that is used does not change */

@@ -1,16 +1,15 @@
 #include "environment.h"
 
 #include <errno.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "build_config.h"
 #include "engine/user/permission.h"
 #include "paths.h"
+#include "refusal.h"
 
 const char *const flag_names[] = {"--auto", "--nvdec", "--emulate", "--stats", NULL};
 
@@ -112,19 +111,4 @@ bool apply_flags(const Flags *flags)
     if (flags->bits & FLAG_STATS)
         setenv("CUVF_STATS", "1", 1);
     return !(flags->bits & FLAG_EMULATE) || preload_emulator();
-}
-
-int run_to_end(char *const *command, int output, int errors)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-    fflush(stdout);
-    pid_t child;
-    int status;
-    const bool ended = !posix_spawn(&child, command[0], &actions, NULL, command, environ) &&
-                       waitpid(child, &status, 0) == child && WIFEXITED(status);
-    posix_spawn_file_actions_destroy(&actions);
-    return ended ? WEXITSTATUS(status) : -1;
 }

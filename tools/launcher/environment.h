@@ -3,7 +3,6 @@
 
 #include <stdbool.h>
 
-enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 enum { FLAG_AUTO = 1, FLAG_NVDEC = 2, FLAG_EMULATE = 4, FLAG_STATS = 8 };
 
 #define MAX_LIBRARIES 64
@@ -13,9 +12,6 @@ typedef struct Flags {
     const char *libraries[MAX_LIBRARIES]; /* as --load named them */
     int library_count;
 } Flags;
-
-/* Says why on one line, and is false. */
-#define REFUSE(format, ...) (fprintf(stderr, "cuvf: " format "\n", __VA_ARGS__), false)
 
 /* By the number of their bit, and ending with NULL. */
 extern const char *const flag_names[];
@@ -28,6 +24,3 @@ bool find_library(const char *name, char *path);
 
 /* Returns NULL, or why the loader cannot be preloaded. */
 const char *preload_loader(void);
-
-/* Runs a command to its end, with these as its standard output and error. Returns its exit status, or -1. */
-int run_to_end(char *const *command, int output, int errors);

@@ -10,8 +10,8 @@
 
 #include "capture.h"
 #include "engine/quality/known_models.h"
-#include "environment.h"
 #include "paths.h"
+#include "refusal.h"
 
 #define LARGEST_MODEL (1 << 20)
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "build_config.h"
+#include "capture.h"
 #include "environment.h"
 #include "loader/built_in.h"
 #include "paths.h"

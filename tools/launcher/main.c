@@ -12,6 +12,7 @@
 #include "info.h"
 #include "loader/built_in.h"
 #include "paths.h"
+#include "refusal.h"
 #include "shims.h"
 
 static const char usage[] = "usage: cuvf [OPTIONS] PROGRAM [ARGUMENTS...]\n"

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "build_config.h"
-#include "environment.h"
+#include "refusal.h"
 
 /* The library folder as seen from the program folder, so that an installation can be moved. */
 static void relative_library_folder(char *path, size_t size)

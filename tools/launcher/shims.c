@@ -8,9 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "capture.h"
 #include "environment.h"
 #include "loader/built_in.h"
 #include "paths.h"
+#include "refusal.h"
 
 #define FIRST_LINES "#!/bin/sh\n# Written by cuvf make-shims.\n"
 
