@@ -1,4 +1,4 @@
-/* The functions of cuvf.h. */
+/* What cuvf says of itself, for cuvf.h. */
 #include "cuvf.h"
 
 #include "build_config.h"

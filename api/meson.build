@@ -1,6 +1,16 @@
-library_sources += files('application_type.c', 'filter_libraries.c')
-library_sources += files('application_filter.c', 'info.c', 'public.c', 'start.c', 'stats.c', 'tensor/item.c', 'tensor/writer.c')
-library_sources += files('tensor/checks.c', 'tensor/reader.c')
+library_sources += files(
+  'application_filter.c',
+  'application_type.c',
+  'filter_libraries.c',
+  'info.c',
+  'public.c',
+  'start.c',
+  'stats.c',
+  'tensor/checks.c',
+  'tensor/item.c',
+  'tensor/reader.c',
+  'tensor/writer.c',
+)
 filter_tests += files(
   root / 'tests/api/own_filter.c',
   root / 'tests/api/own_filter_turns.c',

@@ -24,8 +24,10 @@
 /* Before FFmpeg 6.0, NVDEC's frames are its own surfaces. From then on they are copies, unless a flag asks for that. */
 #define STOCK_LENDS_SURFACES (LIBAVFILTER_VERSION_MAJOR < 9)
 
-/* Before FFmpeg 6.1, drawtext spaces lines by their tallest glyph, and cropdetect does not print its limit. */
+/* Before FFmpeg 6.1, drawtext spaces lines by their tallest glyph. */
 #define STOCK_HAS_OLD_TEXT_LAYOUT (avfilter_version() < AV_VERSION_INT(9, 12, 100))
+
+/* From FFmpeg 6.0, cropdetect prints its limit. */
 #define STOCK_PRINTS_CROP_LIMIT (LIBAVFILTER_VERSION_MAJOR >= 9)
 
 /* Before FFmpeg 6.1, xfade times the second input from the transition's last frame, and says that it ends there. */
