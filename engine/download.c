@@ -3,31 +3,21 @@
 #include "gpu_filter.h"
 #include "hwctx/download.h"
 
-static int add_output(Turn *turn, Download *download, const Video *video)
+int turn_new_software_output(Turn *turn, PinnedPool *pinned, const Video *video)
 {
     const GpuFilter *gpu = turn->gpu;
     AVFrame *frame = av_frame_alloc();
     if (!frame)
         return AVERROR(ENOMEM);
-    turn_add_output(turn, frame);
     frame->format = video->format;
     frame->width = video->width;
     frame->height = video->height;
-    const int status = download->may_pin ? pinned_pool_get(&download->pinned, gpu->stream.device, gpu->depth + 2, frame,
-                                                           gpu->filter.log)
-                                         : av_frame_get_buffer(frame, 0);
-    return status < 0 ? status : frame_describe(gpu, frame, turn->inputs[0], video);
-}
-
-/* A stock filter that follows reads the size from its link. */
-static int follow_size(GpuFilter *gpu, const Video *video)
-{
-    if (!gpu->filter.as_stock || (gpu->link.width == video->width && gpu->link.height == video->height))
-        return 0;
-    gpu->link.width = video->width;
-    gpu->link.height = video->height;
-    gpu->link.aspect = video->aspect;
-    return filter_update_output(&gpu->filter, &gpu->link);
+    int status = pinned ? pinned_pool_get(pinned, gpu->stream.device, gpu->depth + 2, frame, gpu->filter.log)
+                        : av_frame_get_buffer(frame, 0);
+    if (status >= 0)
+        status = frame_describe(gpu, frame, turn->inputs[0], video);
+    turn_add_output(turn, frame);
+    return status;
 }
 
 int turn_download(Turn *turn, Download *download, Pass *pass)
@@ -35,8 +25,9 @@ int turn_download(Turn *turn, Download *download, Pass *pass)
     GpuFilter *gpu = turn->gpu;
     GpuStream *stream = &gpu->stream;
     int status = fusion_join_to_run(gpu, &turn->inputs[0], pass);
-    if (status < 0 || (status = follow_size(gpu, &pass->out)) < 0 ||
-        (status = add_output(turn, download, &pass->out)) < 0 || (status = turn_measure(turn)) < 0)
+    if (status < 0 || (gpu->filter.as_stock && (status = output_follow_size(gpu, &pass->out)) < 0) ||
+        (status = turn_new_software_output(turn, download->may_pin ? &download->pinned : NULL, &pass->out)) < 0 ||
+        (status = turn_measure(turn)) < 0)
         return status;
     const GpuPicture from = fusion_source(gpu, turn->inputs[0]);
     if (pass_changes_nothing(pass, &from))

@@ -83,6 +83,16 @@ int output_update(GpuFilter *gpu, const Video *video, AVBufferRef *similar)
     return status < 0 ? status : filter_update_output(&gpu->filter, &link);
 }
 
+int output_follow_size(GpuFilter *gpu, const Video *video)
+{
+    if (gpu->link.width == video->width && gpu->link.height == video->height)
+        return 0;
+    gpu->link.width = video->width;
+    gpu->link.height = video->height;
+    gpu->link.aspect = video->aspect;
+    return filter_update_output(&gpu->filter, &gpu->link);
+}
+
 int frame_describe(const GpuFilter *gpu, AVFrame *frame, const AVFrame *like, const Video *video)
 {
     const int status = av_frame_copy_props(frame, like);

@@ -10,6 +10,9 @@ int output_configure(GpuFilter *gpu, const Video *video, const LinkInfo *similar
 /* The same while running, where `similar` is a pool. It does nothing unless the size or format has changed. */
 int output_update(GpuFilter *gpu, const Video *video, AVBufferRef *similar);
 
+/* The same for a software output, which has no pool. A stock filter that follows reads the size from its link. */
+int output_follow_size(GpuFilter *gpu, const Video *video);
+
 /* A frame from `pool`, with the timestamps and side data of `like` and the size and tags of `video`. */
 int frame_like(GpuFilter *gpu, AVBufferRef *pool, const AVFrame *like, const Video *video, AVFrame **frame);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/download.h"
 #include "hwctx/abilities.h"
 #include "hwctx/download.h"
 
@@ -136,33 +137,16 @@ static int diffuse(Mapper *mapper, GpuStream *stream, MapParams *params)
                       (GpuGrid){bands, 1, BAND_ROWS, 1}, params);
 }
 
-/* The filter that follows reads the size from its link. */
-static int follow_size(GpuFilter *gpu, const Video *video)
+static int add_output(Mapper *mapper, Turn *turn, Video video)
 {
-    if (gpu->link.width == video->width && gpu->link.height == video->height)
-        return 0;
-    gpu->link.width = video->width;
-    gpu->link.height = video->height;
-    gpu->link.aspect = video->aspect;
-    return filter_update_output(&gpu->filter, &gpu->link);
-}
-
-static int add_output(Mapper *mapper, Turn *turn, const Video *video)
-{
-    const GpuFilter *gpu = turn->gpu;
-    AVFrame *frame = av_frame_alloc();
-    if (!frame)
-        return AVERROR(ENOMEM);
     /* The indices are a plane like that of a grey picture. */
-    frame->format = AV_PIX_FMT_GRAY8;
-    frame->width = video->width;
-    frame->height = video->height;
-    int status = pinned_pool_get(&mapper->pinned, gpu->stream.device, gpu->depth + 2, frame, gpu->filter.log);
-    if (status >= 0)
-        status = frame_describe(gpu, frame, turn->inputs[0], video);
-    turn_add_output(turn, frame);
-    if (status < 0 || !(frame->buf[1] = av_buffer_alloc(AVPALETTE_SIZE)))
-        return status < 0 ? status : AVERROR(ENOMEM);
+    video.format = AV_PIX_FMT_GRAY8;
+    const int status = turn_new_software_output(turn, &mapper->pinned, &video);
+    if (status < 0)
+        return status;
+    AVFrame *frame = turn->outputs[0];
+    if (!(frame->buf[1] = av_buffer_alloc(AVPALETTE_SIZE)))
+        return AVERROR(ENOMEM);
     frame->format = AV_PIX_FMT_PAL8;
     frame->data[1] = memcpy(frame->buf[1]->data, mapper->palette.colours, AVPALETTE_SIZE);
     return 0;
@@ -174,8 +158,8 @@ int mapper_run(Mapper *mapper, Turn *turn)
     GpuStream *stream = &gpu->stream;
     const Video video = pixels_video(turn->inputs[0]);
     GpuPicture indices = {AV_PIX_FMT_GRAY8, video.width, video.height};
-    int status = follow_size(gpu, &video);
-    if (status < 0 || (status = add_output(mapper, turn, &video)) < 0 || (status = turn_measure(turn)) < 0 ||
+    int status = output_follow_size(gpu, &video);
+    if (status < 0 || (status = add_output(mapper, turn, video)) < 0 || (status = turn_measure(turn)) < 0 ||
         (status = pixels_take(&mapper->pixels, gpu, turn->inputs[0])) < 0 ||
         (status = prepare_search(mapper, stream)) < 0 ||
         (status = gpu_scratch_assign(stream, &mapper->indices, &indices)) < 0)
