@@ -4,11 +4,6 @@
 #include "hwctx/pool.h"
 #include "video/matrix.h"
 
-bool implies_full_range(enum AVPixelFormat format)
-{
-    return is_rgb_format(format) || without_implied_range(format) != format;
-}
-
 static enum AVColorSpace plain_matrix(enum AVColorSpace tag)
 {
     if (tag == AVCOL_SPC_BT2020_CL)

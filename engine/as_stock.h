@@ -14,9 +14,6 @@ Video as_stock_video(const Video *given);
 /* A `read_tags` for filters that draw colours, which older FFmpegs do without regard to tags. */
 void read_tags_to_draw(const Filter *filter, const Video *given, Video *taken);
 
-/* Whether the format alone says that it has full range. */
-bool implies_full_range(enum AVPixelFormat format);
-
 /* Retags an input's current frame. */
 void as_stock_retag_input(GpuFilter *gpu, int index);
 

@@ -78,6 +78,12 @@ bool is_rgb_format(enum AVPixelFormat format)
     return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB;
 }
 
+bool format_has_alpha(enum AVPixelFormat format)
+{
+    Layout layout;
+    return layout_of(format, &layout) && layout.has_alpha;
+}
+
 bool layout_holds(const Layout *container, const Layout *content)
 {
     return container->depth >= content->depth && container->has_alpha >= content->has_alpha &&
@@ -111,6 +117,11 @@ enum AVPixelFormat without_implied_range(enum AVPixelFormat format)
     default:
         return format;
     }
+}
+
+bool implies_full_range(enum AVPixelFormat format)
+{
+    return is_rgb_format(format) || without_implied_range(format) != format;
 }
 
 enum AVPixelFormat next_addressable_format(enum AVPixelFormat after, Layout *layout)

@@ -1,4 +1,4 @@
-/* Pixel formats as data. No other code knows one format from another. */
+/* Pixel formats as data, so that other code need not list them. */
 #pragma once
 
 #include <stdbool.h>
@@ -49,6 +49,9 @@ static inline bool is_unpacked(const Layout *layout)
 /* For any format, addressable or not. */
 bool is_rgb_format(enum AVPixelFormat format);
 
+/* False for one that is not addressable. */
+bool format_has_alpha(enum AVPixelFormat format);
+
 /* Whether `container` has at least the depth, chroma and alpha of `content`. */
 bool layout_holds(const Layout *container, const Layout *content);
 
@@ -57,6 +60,9 @@ int plane_offset(const Layout *layout, int plane, int x);
 
 /* The yuvj formats carry full range in their name. This gives the plain format, or `format` itself. */
 enum AVPixelFormat without_implied_range(enum AVPixelFormat format);
+
+/* Whether the format alone says that it has full range. */
+bool implies_full_range(enum AVPixelFormat format);
 
 /* Walks the formats that layout_of() takes. It starts from, and ends with, AV_PIX_FMT_NONE. */
 enum AVPixelFormat next_addressable_format(enum AVPixelFormat after, Layout *layout);

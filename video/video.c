@@ -63,7 +63,7 @@ enum AVColorSpace video_matrix(const Video *video)
 
 bool video_is_full_range(const Video *video)
 {
-    if (is_rgb_format(video->format) || without_implied_range(video->format) != video->format)
+    if (implies_full_range(video->format))
         return true;
     if (video->range != AVCOL_RANGE_UNSPECIFIED)
         return video->range == AVCOL_RANGE_JPEG;

@@ -23,12 +23,10 @@ void grade_add(Pass *pass, ColourStep step)
 
 static bool mixes_alpha(const Mix *mix, const Video *video)
 {
-    Layout layout;
-    layout_of(video->format, &layout);
     bool mixes = false;
     for (int i = 0; i < 3; i++)
         mixes |= mix->from_alpha[i] != 0 || mix->to_alpha[i] != 0;
-    return mixes && layout.has_alpha;
+    return mixes && format_has_alpha(video->format);
 }
 
 /* Whole gains leave no fractions. */

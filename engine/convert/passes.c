@@ -4,18 +4,12 @@
 
 #include "engine/gpu_filter.h"
 
-static bool has_alpha(const Video *video)
-{
-    Layout layout;
-    return layout_of(video->format, &layout) && layout.has_alpha;
-}
-
 Pass *passes_split(Passes *passes, Video between)
 {
     av_assert0(passes->count < MAX_PASSES);
     Pass *last = passes_last(passes);
     Pass *next = &passes->at[passes->count++];
-    between.format = deep_format(&(Layout){0}, has_alpha(&last->in) && has_alpha(&last->out));
+    between.format = deep_format(&(Layout){0}, format_has_alpha(last->in.format) && format_has_alpha(last->out.format));
     pass_start(next, &between);
     next->out = last->out;
     next->out_shift = last->out_shift;

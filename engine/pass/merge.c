@@ -14,16 +14,11 @@ typedef struct Pair {
     bool reinterprets; /* the second takes the samples for another matrix or range than the first wrote */
 } Pair;
 
-static bool has_alpha(const Video *video)
-{
-    Layout layout;
-    return layout_of(video->format, &layout) && layout.has_alpha;
-}
-
 /* One pass carries alpha from end to end, or makes it opaque. */
 static bool alpha_survives(const Pair *pair)
 {
-    return !has_alpha(&pair->second->out) || (pair->between.has_alpha && has_alpha(&pair->first->in));
+    return !format_has_alpha(pair->second->out.format) ||
+           (pair->between.has_alpha && format_has_alpha(pair->first->in.format));
 }
 
 /* Takes the second's area along one axis back through the first's turn. Planes are mirrored each on its own. */

@@ -42,9 +42,7 @@ static const AVOption options[] = {
 
 static int shape(void *state, Pass *pass)
 {
-    Layout layout;
-    layout_of(pass->in.format, &layout);
-    if (((const Fade *)state)->alpha && !layout.has_alpha)
+    if (((const Fade *)state)->alpha && !format_has_alpha(pass->in.format))
         return FILTER_ERROR(state,
                             "alpha=1 needs a format with alpha, not %s: put scale_cuvf=format=yuva420p before it.",
                             av_get_pix_fmt_name(pass->in.format));

@@ -127,9 +127,7 @@ static int describe(void *state, const AVFrame *frame, Pass *pass)
     ColourStep alpha = colours;
     alpha.kind = COLOUR_OP_ALPHA_GRAIN;
 
-    Layout layout;
-    layout_of(pass->in.format, &layout);
-    for (int i = 0; i < 3 + layout.has_alpha; i++)
+    for (int i = 0; i < 3 + format_has_alpha(pass->in.format); i++)
         add_component(self, i, i == ALPHA ? &alpha : &colours);
     if (colours.count)
         colour_steps_on_codes(&pass->steps, &pass->in, colours);

@@ -49,9 +49,7 @@ static int offer(Filter *filter, FormatOffer *inputs, FormatOffer *output)
 
 static int find_output(V360 *self, const Video *in, Video *out)
 {
-    Layout layout;
-    layout_of(in->format, &layout);
-    if (self->masks && !layout.has_alpha)
+    if (self->masks && !format_has_alpha(in->format))
         return FILTER_ERROR(self, "alpha_mask needs an input with alpha: put scale_cuvf=format=yuva420p before it.");
     const int status = v360_view_follow_size(self, in);
     *out = warp_filter_video(&self->base, in, self->eye.out[0] * eyes_along(&self->out, 0),
