@@ -78,6 +78,19 @@ static int update(TableFilter *self, const Video *in)
     return status;
 }
 
+void table_filter_start(TableFilter *self, enum TableSpace space, TableFill *fill)
+{
+    self->space = space;
+    self->fill = fill;
+    self->is_current = false;
+}
+
+void table_filter_start_curves(TableFilter *self, TableFill *fill)
+{
+    self->interpolates = !self->base.gpu.filter.as_stock;
+    table_filter_start(self, RGB_COMPONENTS, fill);
+}
+
 int table_filter_shape(void *state, Pass *pass)
 {
     return update(state, &pass->in);

@@ -12,15 +12,16 @@ typedef struct TableCodes {
     int components;
 } TableCodes;
 
+/* Gives one component's result, from 0 to `highest`, for each code. They come filled in with the codes. */
+typedef int TableFill(void *state, const TableCodes *codes, int component, float *results);
+
 /* The head of the filter's state. */
 typedef struct TableFilter {
     PassFilter base;
 
-    /* init sets these, and then calls table_filter_renew(). */
     enum TableSpace space;
     bool interpolates; /* between codes, and then alpha is left alone */
-    /* Gives one component's result, from 0 to `highest`, for each code. They come filled in with the codes. */
-    int (*fill)(void *state, const TableCodes *codes, int component, float *results);
+    TableFill *fill;
 
     TableCodes codes;
     Layout origin; /* of the last frame, before an upload made it wider */
@@ -28,10 +29,11 @@ typedef struct TableFilter {
     AVBufferRef *table;
 } TableFilter;
 
-static inline void table_filter_renew(TableFilter *self)
-{
-    self->is_current = false;
-}
+/* In init, which also follows a command: the table is filled anew before its next use. */
+void table_filter_start(TableFilter *self, enum TableSpace space, TableFill *fill);
+
+/* The same for curves of R, G and B, which interpolate unless the filter is a twin. */
+void table_filter_start_curves(TableFilter *self, TableFill *fill);
 
 /* For the PassOps. */
 int table_filter_shape(void *state, Pass *pass);

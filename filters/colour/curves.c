@@ -138,11 +138,7 @@ static int take_options(Curves *self)
 static int init(void *state, PassOutput *output)
 {
     (void)output;
-    TableFilter *self = state;
-    self->space = RGB_COMPONENTS;
-    self->interpolates = !self->base.gpu.filter.as_stock;
-    self->fill = fill;
-    table_filter_renew(self);
+    table_filter_start_curves(state, fill);
     return 0;
 }
 

@@ -122,11 +122,11 @@ extern const GpuFilterType lutrgb_filter, lutyuv_filter;
 static int init(void *state, PassOutput *output)
 {
     (void)output;
-    TableFilter *self = state;
-    const GpuFilterType *type = type_of(&self->base.gpu);
-    self->space = type == &lutrgb_filter ? RGB_COMPONENTS : type == &lutyuv_filter ? YUV_COMPONENTS : OWN_COMPONENTS;
-    self->fill = fill;
-    table_filter_renew(self);
+    const GpuFilterType *type = type_of(state);
+    const enum TableSpace space = type == &lutrgb_filter   ? RGB_COMPONENTS
+                                  : type == &lutyuv_filter ? YUV_COMPONENTS
+                                                           : OWN_COMPONENTS;
+    table_filter_start(state, space, fill);
     return 0;
 }
 
