@@ -43,8 +43,10 @@ static double random_between(void *unused, double low, double high)
     return low + (high - low) * av_get_random_seed() / UINT32_MAX;
 }
 
-int expression_refuse(const Filter *filter, const char *option, const char *text, const char *const *variables,
-                      const char *functions)
+/* Says what is wrong with a text that av_expr_parse() has refused. The variables end with NULL, and the filter's own
+ * functions have ", " between them. */
+static int refuse(const Filter *filter, const char *option, const char *text, const char *const *variables,
+                  const char *functions)
 {
     char known[512] = "";
     for (int i = 0; variables[i]; i++)
@@ -90,7 +92,7 @@ int expression_parse(const Filter *filter, Expression *expression, const char *o
     }
     if (status >= 0 || status == AVERROR(ENOMEM))
         return FFMIN(status, 0);
-    return expression_refuse(filter, option, text, words, expression->has_rand ? "rand" : own->listed);
+    return refuse(filter, option, text, words, expression->has_rand ? "rand" : own->listed);
 }
 
 double expression_value(const Expression *expression, const Variables *variables)

@@ -69,11 +69,6 @@ typedef struct Expression {
 int expression_parse(const Filter *filter, Expression *expression, const char *option, const char *text,
                      const VariableName *names);
 
-/* Logs that error, for a text that av_expr_parse() has refused. The variables end with NULL, and the filter's own
- * functions have ", " between them. */
-int expression_refuse(const Filter *filter, const char *option, const char *text, const char *const *variables,
-                      const char *functions);
-
 /* The result may be NaN or infinite. */
 double expression_value(const Expression *expression, const Variables *variables);
 

@@ -1,7 +1,6 @@
 /* lut_cuvf, lutrgb_cuvf and lutyuv_cuvf: an expression for each component, worked out for every code. */
 #include <string.h>
 
-#include <libavutil/eval.h>
 #include <libavutil/pixdesc.h>
 
 #include "engine/colour/code_table.h"
@@ -10,9 +9,20 @@
 
 #define MAX_EXPRESSION_LENGTH 8192
 
-enum { WIDTH, HEIGHT, CODE, HIGH, LOW, NEGATED, CLIPPED, VARIABLE_COUNT };
+typedef struct LutVariables {
+    Variables common;
+    double code, high, low, negated, clipped;
+} LutVariables;
 
-static const char *const variable_names[] = {"w", "h", "val", "maxval", "minval", "negval", "clipval", NULL};
+#define OWN(name, field) OWN_VARIABLE(name, LutVariables, field)
+
+static const VariableName variable_names[] = {SIZE_VARIABLES("w", "h", in),
+                                              OWN("val", code),
+                                              OWN("maxval", high),
+                                              OWN("minval", low),
+                                              OWN("negval", negated),
+                                              OWN("clipval", clipped),
+                                              {0}};
 
 typedef struct ExpressionLut {
     TableFilter base;
@@ -28,14 +38,14 @@ static const AVOption options[] = {
     COMPONENT("g", 1),  COMPONENT("b", 2),  COMPONENT("a", 3),  COMMON_OPTIONS,
 };
 
-static double level_of(const double *variables)
+static double level_of(const LutVariables *variables)
 {
-    return (variables[CLIPPED] - variables[LOW]) / (variables[HIGH] - variables[LOW]);
+    return (variables->clipped - variables->low) / (variables->high - variables->low);
 }
 
-static double code_of(const double *variables, double level)
+static double code_of(const LutVariables *variables, double level)
 {
-    return level * (variables[HIGH] - variables[LOW]) + variables[LOW];
+    return level * (variables->high - variables->low) + variables->low;
 }
 
 static double with_gamma(void *variables, double gamma)
@@ -51,13 +61,17 @@ static double with_bt709_gamma(void *variables, double gamma)
 
 static double within_range(void *opaque, double code)
 {
-    const double *variables = opaque;
-    return av_clipd(trunc(code), variables[LOW], variables[HIGH]);
+    const LutVariables *variables = opaque;
+    return av_clipd(trunc(code), variables->low, variables->high);
 }
+
+static const OwnFunctions functions = {"clip, gammaval, gammaval709",
+                                       (const char *const[]){"clip", "gammaval", "gammaval709", NULL},
+                                       (double (*const[])(void *, double)){within_range, with_gamma, with_bt709_gamma}};
 
 /* Sets the nominal range, and returns the highest result. The stock filter goes by the format alone, and for planes
  * of RGB or grey stops at 255 times a power of two. */
-static int set_range(const Filter *filter, const TableCodes *codes, int component, double *variables)
+static int set_range(const Filter *filter, const TableCodes *codes, int component, LutVariables *variables)
 {
     const int unit = (codes->highest + 1) / 256;
     bool is_limited = codes->video.range != AVCOL_RANGE_JPEG;
@@ -71,23 +85,9 @@ static int set_range(const Filter *filter, const TableCodes *codes, int componen
     }
     const bool is_chroma = component && codes->video.matrix != AVCOL_SPC_RGB;
     is_limited &= component != ALPHA;
-    variables[LOW] = is_limited ? 16 * unit : 0;
-    variables[HIGH] = is_limited ? (is_chroma ? 240 : 235) * unit : highest;
+    variables->low = is_limited ? 16 * unit : 0;
+    variables->high = is_limited ? (is_chroma ? 240 : 235) * unit : highest;
     return highest;
-}
-
-static int parse(const Filter *filter, const char *name, const char *text, AVExpr **parsed)
-{
-    static const char *const function_names[] = {"clip", "gammaval", "gammaval709", NULL};
-    static double (*const functions[])(void *, double) = {within_range, with_gamma, with_bt709_gamma, NULL};
-    if (strlen(text) > MAX_EXPRESSION_LENGTH)
-        return FILTER_ERROR(filter, "The expression %s is longer than %d characters.", name, MAX_EXPRESSION_LENGTH);
-    /* The offset silences the parser, whose message would come on top of ours. */
-    const int status =
-        av_expr_parse(parsed, text, variable_names, function_names, functions, NULL, NULL, AV_LOG_DEBUG, filter->log);
-    if (status >= 0 || status == AVERROR(ENOMEM))
-        return status;
-    return expression_refuse(filter, name, text, variable_names, "clip, gammaval, gammaval709");
 }
 
 static int fill(void *state, const TableCodes *codes, int component, float *results)
@@ -98,22 +98,24 @@ static int fill(void *state, const TableCodes *codes, int component, float *resu
     const Filter *filter = state;
     const char *name = names[self->base.space][component];
     const char *text = self->texts[component] ? self->texts[component] : "";
-    double variables[VARIABLE_COUNT] = {codes->video.width, codes->video.height};
-    const int highest = set_range(filter, codes, component, variables);
-    AVExpr *parsed = NULL;
-    int status = parse(filter, name, text, &parsed);
+    if (strlen(text) > MAX_EXPRESSION_LENGTH)
+        return FILTER_ERROR(filter, "The expression %s is longer than %d characters.", name, MAX_EXPRESSION_LENGTH);
+    LutVariables variables = {.common.in = {codes->video.width, codes->video.height}};
+    const int highest = set_range(filter, codes, component, &variables);
+    Expression expression = {.functions = &functions};
+    int status = expression_parse(filter, &expression, name, text, variable_names);
     for (int code = 0; status >= 0 && code <= codes->highest; code++) {
-        variables[CODE] = code;
-        variables[CLIPPED] = within_range(variables, code);
-        variables[NEGATED] = within_range(variables, variables[LOW] + variables[HIGH] - code);
-        const double result = av_expr_eval(parsed, variables, variables);
+        variables.code = code;
+        variables.clipped = within_range(&variables, code);
+        variables.negated = within_range(&variables, variables.low + variables.high - code);
+        const double result = expression_value(&expression, &variables.common);
         if (isnan(result))
             status = FILTER_ERROR(filter, "%s='%s' is not a number where val is %d.", name, text, code);
         /* The stock filter's result overflows to 0, as at a division by zero. */
         else
             results[code] = filter->as_stock && result > INT_MAX ? 0 : (float)floor(av_clipd(result, 0, highest));
     }
-    av_expr_free(parsed);
+    expression_free(&expression);
     return status;
 }
 
