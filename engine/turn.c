@@ -4,7 +4,6 @@
 
 #include "gpu_filter.h"
 #include "plugin/frames.h"
-#include "view.h"
 
 Turn *turn_neighbour(const Turn *turn, int distance)
 {
@@ -198,18 +197,4 @@ int turn_run_pass(Turn *turn, Pass *pass, AVFrame **output)
         status = fusion_produce(turn->gpu, output, pass);
     turn_add_output(turn, *output);
     return status;
-}
-
-int turn_run_two_passes(Turn *turn, Pass *first, Converter *converter, const Pass *second, AVFrame **output)
-{
-    GpuFilter *gpu = turn->gpu;
-    GpuPicture between = {first->out.format, first->out.width, first->out.height};
-    int status = fusion_join_to_run(gpu, &turn->inputs[0], first);
-    if (status < 0 || (status = turn_new_output(turn, turn->inputs[0], &second->out, output)) < 0 ||
-        (status = gpu_scratch_assign(&gpu->stream, &converter->scratch, &between)) < 0)
-        return status;
-    const GpuPicture from = fusion_source(gpu, turn->inputs[0]);
-    const GpuPicture to = gpu_picture_of(*output);
-    status = pass_run(&converter->runner, &gpu->stream, first, &from, &between);
-    return status < 0 ? status : pass_run(&gpu->runner, &gpu->stream, second, &between, &to);
 }

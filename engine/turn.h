@@ -12,7 +12,6 @@
 #define TURN_MAX_OUTPUTS 2 /* in one round */
 
 typedef struct GpuFilter GpuFilter;
-struct Converter;
 
 typedef struct Turn {
     GpuFilter *gpu;
@@ -68,9 +67,6 @@ int turn_draw_on(Turn *turn, AVFrame **output);
 
 /* Adds the output of a pass over the turn's frame, fused with its neighbours' where it can be. */
 int turn_run_pass(Turn *turn, Pass *pass, AVFrame **output);
-
-/* The same for two passes, with scratch between them. Only the first is fused. */
-int turn_run_two_passes(Turn *turn, Pass *first, struct Converter *converter, const Pass *second, AVFrame **output);
 
 /* Adds a frame that the filter made itself. */
 void turn_add_output(Turn *turn, AVFrame *frame);

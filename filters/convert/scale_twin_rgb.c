@@ -52,23 +52,27 @@ static void darken_as_swscale(Pass *pass, bool is_shortcut)
 }
 
 /* The first pass stops at 4:2:2, and the second repeats its chroma. */
-static int run_in_pairs(ScaleTwin *self, Turn *turn, Pass *first, AVFrame **output)
+static int run_in_pairs(ScaleTwin *self, Turn *turn, const Pass *pass, AVFrame **output)
 {
     Layout layout;
-    layout_of(first->out.format, &layout);
-    const Video rgb = first->out;
+    layout_of(pass->out.format, &layout);
+    Passes passes;
+    passes.count = 2;
+    Pass *first = &passes.at[0];
+    pass_assign(first, pass);
     first->out.format = deep_format(&(Layout){.chroma_shift_x = 1}, layout.has_alpha);
     first->out.matrix = first->in.matrix;
     first->out.range = first->in.range;
     first->out.siting = AVCHROMA_LOC_CENTER;
-    Pass second;
-    pass_start(&second, &first->out);
-    second.out = rgb;
-    second.kernel = RESAMPLE_NEAREST;
-    second.dither = false;
+
+    Pass *second = &passes.at[1];
+    pass_start(second, &first->out);
+    second->out = pass->out;
+    second->kernel = RESAMPLE_NEAREST;
+    second->dither = false;
     if (layout.depth == 8)
-        darken_as_swscale(&second, false);
-    return turn_run_two_passes(turn, first, &self->converter, &second, output);
+        darken_as_swscale(second, false);
+    return turn_run_passes(turn, &passes, &self->converter, output);
 }
 
 static int run_plainly(ScaleTwin *self, Turn *turn, Pass *pass, AVFrame **output)
