@@ -5,6 +5,8 @@
 #include "gpu_filter.h"
 #include "plugin/frames.h"
 
+#define MOST_RESCUED_ROUNDS 16
+
 Turn *turn_neighbour(const Turn *turn, int distance)
 {
     Turn *nearest = turn_nearest(turn, distance);
@@ -23,6 +25,11 @@ bool turn_is_complete(const Turn *turn)
     for (int i = 0; i < turn->gpu->filter.input_count; i++)
         is_complete &= turn->inputs[i] != NULL;
     return is_complete;
+}
+
+bool turn_may_go_on(const Turn *turn)
+{
+    return !turn->rescued || turn->round < MOST_RESCUED_ROUNDS;
 }
 
 int64_t turn_next_time(const Turn *turn)

@@ -47,6 +47,9 @@ Turn *turn_nearest(const Turn *turn, int distance);
 /* Whether enable= is true and every input has a frame. */
 bool turn_is_complete(const Turn *turn);
 
+/* Ask before setting `again`, where rounds have no bound. A rescued turn gets only a few, since the job may be over. */
+bool turn_may_go_on(const Turn *turn);
+
 /* The timestamp of the next turn. After the last it is the input's end, or else what the frame's duration suggests. */
 int64_t turn_next_time(const Turn *turn);
 

@@ -9,7 +9,6 @@
 #include "engine/options.h"
 
 #define DETECTS_SCENES 1
-#define MOST_RESCUED 16 /* outputs of one turn, since the job may be over */
 
 typedef struct Framerate {
     GpuFilter gpu;
@@ -124,7 +123,7 @@ static int process(Filter *filter, Turn *turn)
     const int64_t following = time_of(self, ++self->sent);
     /* The stock filter leaves durations as they were. */
     frame_set_timing(output, time, filter->as_stock ? frame_get_duration(output) : following - time);
-    turn->again = following < end && !(turn->rescued && turn->round >= MOST_RESCUED);
+    turn->again = following < end && turn_may_go_on(turn);
     return captions_take(&self->captions, output, self->rate);
 }
 

@@ -9,7 +9,6 @@
 
 #define WHOLE 1024 /* steps from one frame to the next */
 #define MOST_FROM_A_PAIR 1000
-#define MOST_RESCUED 16 /* outputs of one turn, since the job may be over */
 #define SEARCHED_PIXELS (1024 * 576)
 
 enum { MODE_DUP, MODE_BLEND, MODE_MCI };
@@ -204,7 +203,7 @@ static int process(Filter *filter, Turn *turn)
         return status;
     frame_set_timing(output, self->time, 1);
     self->time = av_sat_add64(self->time, 1);
-    turn->again = is_due(self, next) && !(turn->rescued && turn->round >= MOST_RESCUED);
+    turn->again = is_due(self, next) && turn_may_go_on(turn);
     turn->tags = turn_nearest(turn, 2)->tags;
     return captions_take(&self->captions, output, self->rate);
 }

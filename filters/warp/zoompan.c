@@ -4,7 +4,6 @@
 #include "engine/warp/warp_filter.h"
 
 #define MOST_ZOOM 10
-#define MOST_RESCUED 16        /* outputs of one turn, since the job may be over */
 #define STOCK_FRACTION 65536.0 /* of swscale's steps */
 
 enum { X, Y, ZOOM, DURATION, EXPRESSIONS };
@@ -183,7 +182,7 @@ static int process(Filter *filter, Turn *turn)
         start_frame(self, turn, &in);
     double window[2];
     move_window(self, turn->round, window);
-    turn->again = turn->round + 1 < self->variables.duration && !(turn->rescued && turn->round >= MOST_RESCUED);
+    turn->again = turn->round + 1 < self->variables.duration && turn_may_go_on(turn);
 
     AVFrame *output;
     const int status =
