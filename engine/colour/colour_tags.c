@@ -33,6 +33,20 @@ void retagging_finish(const Retagging *tags, AVFrame *output)
         frame_drop_side_data(output, side_data_depends_on_colour);
 }
 
+void override_input_range(Pass *pass, enum AVColorRange range)
+{
+    if (pass->out.range == AVCOL_RANGE_UNSPECIFIED)
+        pass->out.range = video_is_full_range(&pass->in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    pass->in.range = range;
+}
+
+void override_input_matrix(Pass *pass, enum AVColorSpace matrix)
+{
+    if (pass->out.matrix == AVCOL_SPC_UNSPECIFIED)
+        pass->out.matrix = pass->in.matrix;
+    pass->in.matrix = matrix;
+}
+
 void assume_bt2020_for_hdr(Video *video)
 {
     if (transfer_is_hdr(video->transfer) && video->primaries == AVCOL_PRI_UNSPECIFIED)

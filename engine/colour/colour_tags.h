@@ -35,10 +35,14 @@ typedef struct Retagging {
 /* Refuses numbers that name nothing. */
 int retagging_check(const Retagging *tags, void *state);
 
-/* The three parts of a PassFilterType that set the tags and drop the side data that they make untrue. */
+/* The three parts of a filter's PassOps that set the tags and drop the side data that they make untrue. */
 void retagging_shape(const Retagging *tags, PassFilter *filter);
 void retagging_describe(Retagging *tags, Pass *pass);
 void retagging_finish(const Retagging *tags, AVFrame *output);
+
+/* In shape. An override says what the samples really are. By default they are converted to what they claim to be. */
+void override_input_range(Pass *pass, enum AVColorRange range);
+void override_input_matrix(Pass *pass, enum AVColorSpace matrix);
 
 /* PQ and HLG are defined on BT.2020, whatever the picture's size. */
 void assume_bt2020_for_hdr(Video *video);

@@ -93,12 +93,8 @@ static int shape(void *state, Pass *pass)
     in->matrix = tags.matrix;
     in->primaries = tags.primaries;
     in->transfer = tags.transfer;
-    if (self->in.range != AVCOL_RANGE_UNSPECIFIED) {
-        /* As in the twin, the output keeps the range of the tag. */
-        if (pass->out.range == AVCOL_RANGE_UNSPECIFIED)
-            pass->out.range = video_is_full_range(in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-        in->range = self->in.range;
-    }
+    if (self->in.range != AVCOL_RANGE_UNSPECIFIED)
+        override_input_range(pass, self->in.range);
     assume_bt2020_for_hdr(in);
 
     Layout layout;

@@ -76,18 +76,11 @@ static int shape(void *state, Pass *pass)
     pass_set_resampler(pass, &scale->resampler);
     pass->dither = scale->dither;
 
-    /* An override says what the samples really are. By default they are converted to what they claim to be. */
     const bool is_yuv = video_matrix(&pass->in) != AVCOL_SPC_RGB;
-    if (is_yuv && scale->in_range != AVCOL_RANGE_UNSPECIFIED) {
-        if (pass->out.range == AVCOL_RANGE_UNSPECIFIED)
-            pass->out.range = video_is_full_range(&pass->in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-        pass->in.range = scale->in_range;
-    }
-    if (is_yuv && scale->in_matrix != AVCOL_SPC_UNSPECIFIED) {
-        if (pass->out.matrix == AVCOL_SPC_UNSPECIFIED)
-            pass->out.matrix = pass->in.matrix;
-        pass->in.matrix = scale->in_matrix;
-    }
+    if (is_yuv && scale->in_range != AVCOL_RANGE_UNSPECIFIED)
+        override_input_range(pass, scale->in_range);
+    if (is_yuv && scale->in_matrix != AVCOL_SPC_UNSPECIFIED)
+        override_input_matrix(pass, scale->in_matrix);
     if (scale->in_primaries != AVCOL_PRI_UNSPECIFIED)
         pass->in.primaries = scale->in_primaries;
     if (scale->in_transfer != AVCOL_TRC_UNSPECIFIED)

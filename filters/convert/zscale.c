@@ -112,7 +112,6 @@ static void uninit(void *state)
         converter_free(&self->converters[i], &self->base.gpu.stream);
 }
 
-/* An override says what the samples really are. By default they are converted to what they claim to be. */
 static int apply_overrides(Zscale *self, Pass *pass)
 {
     const StatedTags *stated = &self->stages[0].in;
@@ -122,14 +121,11 @@ static int apply_overrides(Zscale *self, Pass *pass)
                                : av_pix_fmt_desc_get(self->format)->flags & AV_PIX_FMT_FLAG_RGB;
     if (!zscale_is_twin(self) && self->stages[0].out.matrix == AVCOL_SPC_RGB && !gives_rgb)
         return FILTER_ERROR(self, "matrix=gbr needs an RGB format: add format=rgb0.");
-    if (video_matrix(in) != AVCOL_SPC_RGB) {
-        if (stated->range != AS_INPUT && pass->out.range == AVCOL_RANGE_UNSPECIFIED)
-            pass->out.range = video_is_full_range(in) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-        if (stated->matrix != AS_INPUT && pass->out.matrix == AVCOL_SPC_UNSPECIFIED)
-            pass->out.matrix = in->matrix;
-        in->range = stated_or(stated->range, 1, in->range);
-        in->matrix = stated_or(stated->matrix, 0, in->matrix);
-    }
+    const bool is_yuv = video_matrix(in) != AVCOL_SPC_RGB;
+    if (is_yuv && stated->range != AS_INPUT)
+        override_input_range(pass, stated_or(stated->range, 1, in->range));
+    if (is_yuv && stated->matrix != AS_INPUT)
+        override_input_matrix(pass, stated->matrix);
     in->transfer = stated_or(stated->transfer, 0, in->transfer);
     assume_bt2020_for_hdr(in);
     retagging_shape(&self->retagging, &self->base);
