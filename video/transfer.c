@@ -31,7 +31,7 @@ static double hlg_to_scene(double signal)
     return signal <= 0.5 ? signal * signal / 3 : (exp((signal - hlg_c) / hlg_a) + hlg_b) / 12;
 }
 
-double hlg_from_scene(double light)
+static double hlg_from_scene(double light)
 {
     return light <= 1.0 / 12 ? sqrt(3 * light) : hlg_a * log(12 * light - hlg_b) + hlg_c;
 }

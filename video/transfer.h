@@ -33,4 +33,3 @@ double hdr_from_light(enum AVColorTransferCharacteristic transfer, double light)
 
 double pq_to_nits(double signal);
 double pq_from_nits(double nits);
-double hlg_from_scene(double light);

@@ -43,7 +43,8 @@ static bool same_light(Colours a, Colours b)
                (b.primaries == AVCOL_PRI_SMPTE240M ? AVCOL_PRI_SMPTE170M : b.primaries);
 }
 
-bool recoding_needs_light(const Recoding *recoding)
+/* Whether the way leads through linear light. */
+static bool needs_light(const Recoding *recoding)
 {
     const enum AVColorSpace from = recoding->from.matrix;
     const enum AVColorSpace to = recoding->to.matrix;
@@ -147,7 +148,7 @@ static void scale_differences(ColourSteps *steps, const Recoding *recoding, Colo
 static bool converts_matrix(const Recoding *recoding, enum AVColorSpace matrix)
 {
     return (mixes_light(matrix) || matrix == AVCOL_SPC_CHROMA_DERIVED_NCL) &&
-           (recoding->from.matrix != recoding->to.matrix || recoding_needs_light(recoding));
+           (recoding->from.matrix != recoding->to.matrix || needs_light(recoding));
 }
 
 static double peak_of(const Recoding *recoding, enum AVColorTransferCharacteristic transfer)
@@ -166,7 +167,7 @@ int colour_steps_decode(ColourSteps *steps, const Recoding *recoding, void *log)
 {
     const Colours from = recoding->from;
     const bool is_special = converts_matrix(recoding, from.matrix);
-    if (!is_special && !recoding_needs_light(recoding))
+    if (!is_special && !needs_light(recoding))
         return 0;
     int status = check(from, log);
     if (status < 0 || (status = check(recoding->to, log)) < 0)
@@ -178,7 +179,7 @@ int colour_steps_decode(ColourSteps *steps, const Recoding *recoding, void *log)
             scale_differences(steps, recoding, from, false);
         colour_steps_map(steps, affine_of(matrix_inverse(signal_mix(from))));
     }
-    if (!recoding_needs_light(recoding))
+    if (!needs_light(recoding))
         return 0;
     light_curve_decode(steps, curve_of(recoding, from), recoding->is_coarse);
     if (has_gamma_on_luminance(recoding, from))
@@ -197,7 +198,7 @@ int colour_steps_encode(ColourSteps *steps, const Recoding *recoding, void *log)
     const Colours to = recoding->to;
     const bool is_special = converts_matrix(recoding, to.matrix);
     const int status = is_special ? check(to, log) : 0;
-    if (status >= 0 && recoding_needs_light(recoding)) {
+    if (status >= 0 && needs_light(recoding)) {
         colour_steps_map(steps, affine_scaling(1 / peak_of(recoding, to.transfer), 0));
         if (mixes_light(to.matrix))
             colour_steps_map(steps, affine_of(light_mix(to)));

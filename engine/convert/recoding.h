@@ -22,9 +22,6 @@ typedef struct Recoding {
 /* The colours of a video. Untagged primaries are BT.2020's for HDR or that matrix, and otherwise BT.709's. */
 Colours colours_of(const Video *video);
 
-/* Whether the way leads through linear light. */
-bool recoding_needs_light(const Recoding *recoding);
-
 /* A recoding is these two in turn. Between them is linear light in the primaries of `to`, if the way leads there, and
  * otherwise R'G'B'. They log an error for tags that they do not know. */
 int colour_steps_decode(ColourSteps *steps, const Recoding *recoding, void *log);

@@ -103,7 +103,7 @@ int colour_steps_as_swscale(ColourSteps *steps, StockColours *kept, const AVFram
         if (status < 0)
             return status;
     }
-    const ColourTable table = {fill_cube, (POINTS + SIDE * (SIDE + 1) + 1) * sizeof(uint32_t[2]), kept->serial};
+    const ColourTable table = {fill_cube, CUBE_POINTS(SIDE) * sizeof(uint32_t[2]), kept->serial};
     colour_steps_clip(steps);
     colour_steps_add(
         steps, (ColourStep){COLOUR_OP_TETRAHEDRAL, SIDE, .values = {SIDE - 1}, .table = table, .source = kept->cube});
