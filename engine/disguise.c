@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "hwctx/pool.h"
-#include "importer.h"
+#include "stored_format.h"
 
 /* A buffer whose opaque pointer is this variable's address holds the CUDA frame. */
 static char marker;

@@ -16,6 +16,7 @@ library_sources += files(
   'pairing_by_time.c',
   'pairing_in_sequence.c',
   'pass_filter.c',
+  'stored_format.c',
   'turn.c',
   'view.c',
 )
