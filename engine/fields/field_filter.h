@@ -1,11 +1,9 @@
-/* The base of the filters for interlaced video. Their kernels see the samples that a twin would: in planes, and at the
- * depth and subsampling that they were uploaded with. Frames that hold them otherwise are converted there and back. */
+/* The base of the filters for interlaced video: their state, and the order and times of fields. */
 #pragma once
 
 #include "captions.h"
 #include "engine/gpu_filter.h"
 #include "engine/view.h"
-#include "kernels/fields/fields.h"
 
 #define FIELD_MAX_SOURCES 3
 
@@ -34,28 +32,3 @@ int64_t field_time(const GpuFilter *gpu, int64_t first, int64_t second);
 /* For a filter that lowers the rate, as its graph is rebuilt: whether an output at `pts` would take the place of the
  * next graph's first, which follows the turn `last`. An encoder may refuse that. */
 bool overlaps_next_graph(const Turn *last, int64_t pts);
-
-/* The rest are for the code that launches kernels. */
-typedef struct FieldWork {
-    Video video; /* as the kernel sees it */
-    Image images[FIELD_MAX_PICTURES];
-    int count;
-    GpuPicture pictures[TURN_MAX_OUTPUTS]; /* of the outputs */
-} FieldWork;
-
-/* Once the stream is ready: adds the frames as pictures. */
-int field_work_read(FieldFilter *self, FieldWork *work, const AVFrame *const *frames, int count);
-
-/* Adds a picture for each of the turn's outputs. */
-int field_work_write(FieldFilter *self, FieldWork *work, const Turn *turn);
-
-/* After the launch: brings those pictures into the outputs, where they are not there already. */
-int field_work_finish(FieldFilter *self, const FieldWork *work, const Turn *turn);
-
-typedef struct FieldTiling {
-    int components;    /* how many count */
-    int block_columns; /* of one component; 0 where a thread takes a vector of a whole plane */
-    int thread_rows;
-} FieldTiling;
-
-GpuGrid field_work_describe(const FieldWork *work, FieldTiling tiling, FieldPlanes *planes);

@@ -1,1 +1,1 @@
-library_sources += files('captions.c', 'field_filter.c', 'rows.c', 'tally.c')
+library_sources += files('captions.c', 'field_filter.c', 'field_work.c', 'rows.c', 'tally.c')

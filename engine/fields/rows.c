@@ -1,5 +1,6 @@
 #include "rows.h"
 
+#include "field_work.h"
 #include "hwctx/pool.h"
 
 DECLARE_GPU_KERNEL(weave);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "field_filter.h"
+#include "kernels/fields/fields.h"
 
 /* Output row y is row y * step + offset of frames[y % 2]. */
 typedef struct Weave {

@@ -1,5 +1,7 @@
 #include "tally.h"
 
+#include "field_work.h"
+
 DECLARE_GPU_KERNEL(field_sums);
 DECLARE_GPU_KERNEL(field_fit);
 DECLARE_GPU_KERNEL(cell_differences);

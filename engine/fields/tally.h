@@ -2,6 +2,7 @@
 #pragma once
 
 #include "field_filter.h"
+#include "kernels/fields/fields.h"
 
 typedef struct Tallying {
     Turn *turn;
