@@ -3,7 +3,14 @@ text_packages = {
   'drawtext': {'freetype2': '>= 20', 'harfbuzz': '>= 1.7', 'fribidi': '>= 1.0', 'fontconfig': '>= 2.13'},
 }
 text_sources = {
-  'subtitles': files('ass_keys.c', 'subtitle_drawing.c', 'subtitle_file.c', 'subtitle_filter.c', 'subtitle_fonts.c'),
+  'subtitles': files(
+    'ass_keys.c',
+    'subtitle_drawing.c',
+    'subtitle_file.c',
+    'subtitle_filter.c',
+    'subtitle_fonts.c',
+    'subtitle_log.c',
+  ),
   'drawtext': files(
     'cache.c',
     'caption.c',

@@ -6,6 +6,7 @@
 #include "engine/pass/paint.h"
 #include "plugin/linkage.h"
 #include "plugin/quirks.h"
+#include "subtitle_fonts.h"
 #include "video/transfer.h"
 
 int subtitle_filter_init(SubtitleFilter *s, const char *example)

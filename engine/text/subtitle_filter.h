@@ -3,7 +3,7 @@
 
 #include "engine/options.h"
 #include "subtitle_drawing.h"
-#include "subtitle_fonts.h"
+#include "subtitle_log.h"
 
 #define MAX_STYLE_OVERRIDES 64
 

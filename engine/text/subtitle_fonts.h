@@ -9,10 +9,3 @@
  * an ASS file, a missing font is a warning. */
 int check_subtitle_fonts(const Filter *filter, ASS_Renderer *renderer, const ASS_Track *track, char *const *overrides,
                          bool is_ass);
-
-/* For ass_set_message_cb(). */
-typedef struct SubtitleLog {
-    void *log;
-    bool warned_of_character;
-} SubtitleLog;
-void log_from_libass(int level, const char *format, va_list arguments, void *subtitle_log);
