@@ -38,7 +38,7 @@ static const GpuKernel *tile_kernel(const Blur *blur, const BlurSettings *settin
     return settings->across.radius == 12 && settings->down.radius == 12 ? &GPU_KERNEL(blur_12) : &GPU_KERNEL(blur);
 }
 
-static int plan_convolution(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
+static int plan_every_tap(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Treatment *treatment)
 {
     BlurSettings both = {.mirrors = blur->mirrors, .sharpening = blur->sharpening != 0 ? (float)blur->sharpening : -1};
     int status = make_axis(plan, &blur->across, &both.across);
@@ -71,5 +71,5 @@ int plan_blur(DetailPlan *plan, const DetailPlane *plane, const Blur *blur, Trea
         return plan_box_sums(plan, plane, blur, treatment);
     const int status =
         may_be_wide && reach >= LEAST_REACH_OF_SPLINES ? plan_spline_blur(plan, plane, blur, treatment) : 0;
-    return status < 0 || treatment->steps[0].kernel ? status : plan_convolution(plan, plane, blur, treatment);
+    return status < 0 || treatment->steps[0].kernel ? status : plan_every_tap(plan, plane, blur, treatment);
 }

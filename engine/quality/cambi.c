@@ -22,7 +22,7 @@ typedef struct Cambi {
     int window_at_4k;
     double pooled_share, own_pooled_share; /* libvmaf has two names for this, and for the display */
     char *display, *own_display;
-    Viewing viewing;
+    CambiViewing viewing;
     char *heatmaps_path;
     int with_reference;
     int halves_from;

@@ -88,7 +88,7 @@ static int most_flat_when_busy(int width, int height)
     return (15 + 3 * (squares > 1 ? av_ceil_log2(squares) : 0)) / 2;
 }
 
-int cambi_plan_start(CambiPlan *plan, GpuStream *stream, const Image *image, const Viewing *viewing)
+int cambi_plan_start(CambiPlan *plan, GpuStream *stream, const Image *image, const CambiViewing *viewing)
 {
     const Component *luma = &image->components[0];
     plan->prepare = (CambiPrepareParams){.width = plan->width,

@@ -20,7 +20,7 @@ typedef struct CambiPlan {
     CambiContrastParams contrast;
 } CambiPlan;
 
-int cambi_plan_start(CambiPlan *plan, GpuStream *stream, const Image *image, const Viewing *viewing);
+int cambi_plan_start(CambiPlan *plan, GpuStream *stream, const Image *image, const CambiViewing *viewing);
 
 /* `results` is CAMBI_RESULT_SIZE bytes of zeros. */
 int cambi_plan_run(const CambiPlan *plan, GpuStream *stream, const Image *image, DeviceAddress results);

@@ -10,7 +10,7 @@
 #define WHITE 940
 #define HIGHEST_LEVEL 1023
 
-static double nits_of(const Viewing *viewing, int level)
+static double nits_of(const CambiViewing *viewing, int level)
 {
     const double signal = (double)(level - BLACK) / (WHITE - BLACK);
     const double gamma = 2.4;
@@ -19,13 +19,13 @@ static double nits_of(const Viewing *viewing, int level)
     return viewing->is_pq ? pq_to_nits(signal) : pow(black + signal * (white - black), gamma);
 }
 
-static bool is_seen(const Viewing *viewing, int level, int step)
+static bool is_seen(const CambiViewing *viewing, int level, int step)
 {
     const double nits = nits_of(viewing, level);
     return nits_of(viewing, level + step) - nits > viewing->least_change * nits;
 }
 
-static int brightest_showing(const Viewing *viewing, int step)
+static int brightest_showing(const CambiViewing *viewing, int step)
 {
     if (!is_seen(viewing, BLACK, step))
         return 0;
@@ -38,7 +38,7 @@ static int brightest_showing(const Viewing *viewing, int step)
 }
 
 /* 0 if even black is bright enough. */
-static int darkest_seen(const Viewing *viewing)
+static int darkest_seen(const CambiViewing *viewing)
 {
     int level = BLACK;
     while (level < WHITE && nits_of(viewing, level) < viewing->least_nits)
@@ -56,7 +56,7 @@ static int weight_of(int step)
     return weight;
 }
 
-void cambi_list_steps(const Viewing *viewing, CambiContrastParams *params)
+void cambi_list_steps(const CambiViewing *viewing, CambiContrastParams *params)
 {
     const int largest = 1 << viewing->log2_largest_step;
     /* libvmaf holds this against levels that it has raised by the largest step. */

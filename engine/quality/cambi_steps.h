@@ -5,12 +5,12 @@
 
 #include "kernels/quality/cambi.h"
 
-typedef struct Viewing {
+typedef struct CambiViewing {
     bool is_pq;          /* or else the display is BT.1886's, from 0.01 to 300 nits */
     double least_change; /* that is seen, as a share of the light */
     double least_nits;   /* below which nothing is seen */
     int log2_largest_step;
-} Viewing;
+} CambiViewing;
 
 /* Sets `steps`, `step_count`, `darkest` and `brightest`. */
-void cambi_list_steps(const Viewing *viewing, CambiContrastParams *params);
+void cambi_list_steps(const CambiViewing *viewing, CambiContrastParams *params);

@@ -27,7 +27,7 @@ static Bounds intersection(Bounds a, Bounds b)
     return (Bounds){FFMAX(a.left, b.left), FFMAX(a.top, b.top), FFMIN(a.right, b.right), FFMIN(a.bottom, b.bottom)};
 }
 
-static int add_mark(Canvas *canvas, Bounds area, uint32_t origin, uint32_t pitch, Ink ink, int plane)
+static int add_mark(Canvas *canvas, Bounds area, uint32_t origin, uint32_t pitch, TextInk ink, int plane)
 {
     area = intersection(area, (Bounds){0, 0, canvas->video.width, canvas->video.height});
     if (area.left >= area.right || area.top >= area.bottom || !ink.rgba[ALPHA] || ink.opacity <= 0)
@@ -40,12 +40,13 @@ static int add_mark(Canvas *canvas, Bounds area, uint32_t origin, uint32_t pitch
     return 0;
 }
 
-int canvas_fill(Canvas *canvas, Bounds area, Ink ink)
+int canvas_fill(Canvas *canvas, Bounds area, TextInk ink)
 {
     return add_mark(canvas, area, SOLID_MASK_OFFSET, 0, ink, 0);
 }
 
-static int stamp_plane(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink, int plane)
+static int stamp_plane(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, TextInk ink,
+                       int plane)
 {
     const Bounds area = {x, y, x + mask->width, y + mask->height};
     const uint32_t origin = mask->offset + (uint32_t)(plane * mask->height - y) * mask->width - (uint32_t)x;
@@ -53,7 +54,7 @@ static int stamp_plane(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, c
     return add_mark(canvas, clip ? intersection(area, *clip) : area, origin, mask->width, ink, plane);
 }
 
-int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink)
+int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, TextInk ink)
 {
     return stamp_plane(canvas, mask, x, y, clip, ink, 0);
 }
@@ -68,9 +69,9 @@ int canvas_add_picture(Canvas *canvas, uint8_t *planes, Mask *alpha, void *log)
     return status;
 }
 
-int canvas_stamp_picture(Canvas *canvas, const Mask *alpha, int64_t x, int64_t y, const Bounds *clip, Ink ink)
+int canvas_stamp_picture(Canvas *canvas, const Mask *alpha, int64_t x, int64_t y, const Bounds *clip, TextInk ink)
 {
-    const Ink black = {{0, 0, 0, ink.rgba[ALPHA]}, ink.opacity};
+    const TextInk black = {{0, 0, 0, ink.rgba[ALPHA]}, ink.opacity};
     int status = 0;
     for (int plane = 0; status >= 0 && plane < PICTURE_PLANES; plane++)
         status = stamp_plane(canvas, alpha, x, y, clip, black, plane);

@@ -11,16 +11,16 @@ typedef struct Bounds {
     int64_t left, top, right, bottom;
 } Bounds;
 
-typedef struct Ink {
+typedef struct TextInk {
     uint8_t rgba[4];
     float opacity; /* on top of the colour's own */
-} Ink;
+} TextInk;
 
 /* A stamp that is not yet coded for a video. There is no padding. */
 typedef struct Mark {
     Rect area;
     uint32_t origin, pitch;
-    Ink ink;
+    TextInk ink;
     int plane; /* a picture's colour plane adds its light, and takes only the ink's opacity; otherwise 0 */
 } Mark;
 
@@ -49,10 +49,10 @@ bool canvas_suits(const Canvas *canvas, const Video *video);
 int canvas_add_picture(Canvas *canvas, uint8_t *planes, Mask *alpha, void *log);
 
 /* Each of these goes on top of what is there. `mask` is from the canvas's store, and `clip` may be NULL. */
-int canvas_fill(Canvas *canvas, Bounds area, Ink ink);
-int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, Ink ink);
+int canvas_fill(Canvas *canvas, Bounds area, TextInk ink);
+int canvas_stamp(Canvas *canvas, const Mask *mask, int64_t x, int64_t y, const Bounds *clip, TextInk ink);
 /* A picture takes only the ink's opacity. */
-int canvas_stamp_picture(Canvas *canvas, const Mask *alpha, int64_t x, int64_t y, const Bounds *clip, Ink ink);
+int canvas_stamp_picture(Canvas *canvas, const Mask *alpha, int64_t x, int64_t y, const Bounds *clip, TextInk ink);
 
 /* Passes the turn's frame on, with the drawing on it unless the turn is disabled. It has the canvas's size. */
 int canvas_draw(Canvas *canvas, Turn *turn, const InkCoding *coding);

@@ -37,7 +37,7 @@ static int redraw(SubtitleDrawing *drawing, const Video *video, const ASS_Image 
         drawing->earlier_masks.count = 0;
     int status = 0;
     for (; status >= 0 && image; image = image->next) {
-        const Ink ink = {{image->color >> 24, image->color >> 16, image->color >> 8, ~image->color}, 1};
+        const TextInk ink = {{image->color >> 24, image->color >> 16, image->color >> 8, ~image->color}, 1};
         Mask *mask = list_add(&drawing->masks, 1, sizeof(*mask));
         if ((status = mask ? find_mask(drawing, image, mask) : AVERROR(ENOMEM)) >= 0)
             status = canvas_stamp(&drawing->canvas, mask, image->dst_x, image->dst_y, NULL, ink);

@@ -87,9 +87,9 @@ static Placement place(const TextBlock *block, const Canvas *canvas)
                        .clips = !block->is_old && (style->has_box || style->box_width || style->box_height)};
 }
 
-static Ink ink_of(const uint8_t *rgba, double opacity)
+static TextInk ink_of(const uint8_t *rgba, double opacity)
 {
-    return (Ink){{rgba[0], rgba[1], rgba[2], rgba[3]}, (float)opacity};
+    return (TextInk){{rgba[0], rgba[1], rgba[2], rgba[3]}, (float)opacity};
 }
 
 /* Without a box to show, the clip leaves room for the border and the shadow. */
@@ -110,7 +110,7 @@ static bool may_show(const Canvas *canvas, const FT_BBox *box, int64_t x, int64_
 
 static int draw_layer(const TextBlock *block, const Placement *placement, Layer layer, Canvas *canvas)
 {
-    const Ink ink = ink_of(layer.colour, block->opacity);
+    const TextInk ink = ink_of(layer.colour, block->opacity);
     const uint8_t *text = block->style->colour;
     const Bounds clip = clip_of(block->style, placement->box);
     const ShapedGlyph *glyphs = block->shaped->glyphs.items;
