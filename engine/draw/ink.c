@@ -3,6 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include <libavutil/common.h>
+
+#include "plugin/frames.h"
+#include "video/layout.h"
 #include "video/matrix.h"
 
 /* Stock's weights are whole multiples of the inverse. */
@@ -16,6 +20,13 @@ int ink_update(Ink *ink, const uint8_t rgba[4], const Video *video, void *log)
     ink->video = status < 0 ? (Video){0} : *video;
     memcpy(ink->rgba, rgba, sizeof(ink->rgba));
     return status;
+}
+
+void colour_for_frame(const uint8_t rgba[4], const AVFrame *frame, uint8_t colour[4])
+{
+    memcpy(colour, rgba, 4);
+    for (int i = 0; i < ALPHA && frame_is_premultiplied(frame); i++)
+        colour[i] = ROUNDED_DIV(rgba[i] * rgba[ALPHA], UINT8_MAX);
 }
 
 void stock_yuv_of(const uint8_t rgb[3], enum AVColorRange range, int yuv[3])

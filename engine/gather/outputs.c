@@ -1,7 +1,6 @@
 #include "outputs.h"
 
-#include <string.h>
-
+#include "engine/draw/ink.h"
 #include "engine/pass/fill.h"
 
 int turn_pass_on_held(Turn *turn, const AVFrame *frame, AVFrame **output)
@@ -44,9 +43,7 @@ int turn_new_bare_output_of(Turn *turn, const Video *wanted, AVFrame **output)
 int paint_frame(GpuFilter *gpu, const AVFrame *frame, Rect rect, const uint8_t rgba[4])
 {
     uint8_t colour[4];
-    memcpy(colour, rgba, sizeof(colour));
-    for (int i = 0; i < ALPHA && frame_is_premultiplied(frame); i++)
-        colour[i] = ROUNDED_DIV(rgba[i] * rgba[ALPHA], UINT8_MAX);
+    colour_for_frame(rgba, frame, colour);
     const Video video = video_of_frame(frame);
     const GpuPicture picture = gpu_picture_of(frame);
     Paint paint;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/draw/ink.h"
 #include "plugin/frames.h"
 
 #define UNBOUNDED 0x1p22 /* further than the kernel's positions go */
@@ -27,10 +28,8 @@ static const double ramps[][2] = {[ANTIALIAS_CLEAR_SHRINKING] = {1.5, -1}, [ANTI
 int warp_fill_with(WarpStage *stage, Warp *warp, const uint8_t rgba[4], const AVFrame *frame, void *log)
 {
     const Video video = video_of_frame(frame);
-    const bool is_premultiplied = frame_is_premultiplied(frame);
     uint8_t colour[4];
-    for (int i = 0; i < 4; i++)
-        colour[i] = is_premultiplied && i != ALPHA ? ROUNDED_DIV(rgba[i] * rgba[ALPHA], UINT8_MAX) : rgba[i];
+    colour_for_frame(rgba, frame, colour);
     if (memcmp(&video, &stage->painted, sizeof(video)) != 0 || memcmp(colour, stage->colour, sizeof(colour)) != 0) {
         const int status = paint_of(colour, &video, &stage->paint, log);
         if (status < 0)
@@ -40,7 +39,7 @@ int warp_fill_with(WarpStage *stage, Warp *warp, const uint8_t rgba[4], const AV
     }
     warp->edges = EDGES_FILLED;
     memcpy(warp->fill, stage->paint.samples, sizeof(warp->fill));
-    warp->fill_is_unseen = !rgba[ALPHA] && !is_premultiplied;
+    warp->fill_is_unseen = !rgba[ALPHA] && !frame_is_premultiplied(frame);
     return 0;
 }
 
