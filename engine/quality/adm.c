@@ -124,8 +124,6 @@ static int start(Feature *feature, GpuStream *stream, const PicturePair *pair)
         adm->scales[scale - 1].approximations.address += adm->pyramid.address;
         adm->scales[scale].finer = adm->scales[scale - 1].approximations;
     }
-    for (int scale = 0; scale < ADM_SCALES && status >= 0; scale++)
-        status = load_kernel(feature, stream, kernel_for(scale, pair));
     feature->result_size = sizeof(WideSum[ADM_SCALES][ADM_PARTS][ADM_BANDS]);
     return status;
 }

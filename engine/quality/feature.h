@@ -39,7 +39,7 @@ typedef struct FeatureType {
     const ScoreName *scores;        /* likewise, in the order of logs */
     bool temporal;                  /* it needs every frame, also those that n_subsample leaves out */
 
-    /* Checks the settings against the pictures, allocates, loads kernels and sets `result_size`. The context is
+    /* Checks the settings against the pictures, allocates and sets `result_size`. The context is
      * current. The pair's samples are not to be read. */
     int (*start)(Feature *feature, GpuStream *stream, const PicturePair *pair);
 

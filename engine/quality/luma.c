@@ -30,9 +30,3 @@ SampleGrid plan_grid(size_t *size, int width, int height, int step)
     *size += (size_t)grid.pitch * height;
     return grid;
 }
-
-int load_kernel(const Feature *feature, GpuStream *stream, const GpuKernel *kernel)
-{
-    GpuFunction function;
-    return gpu_modules_find(stream->modules, kernel, &function, feature->log);
-}

@@ -13,8 +13,6 @@ int luma_size(const Feature *feature, const PicturePair *pair, int least, int *w
 /* Places a grid at `*size` bytes into a buffer that is yet to be made, and moves `*size` past it. */
 SampleGrid plan_grid(size_t *size, int width, int height, int step);
 
-int load_kernel(const Feature *feature, GpuStream *stream, const GpuKernel *kernel);
-
 static inline double wide_sum_value(WideSum sum)
 {
     return (double)sum.high * 0x1p32 + (double)sum.low;

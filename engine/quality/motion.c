@@ -72,7 +72,7 @@ static int start(Feature *feature, GpuStream *stream, const PicturePair *pair)
     status = gpu_buffer_reserve(stream, &motion->history, size);
     for (int i = 0; i <= gap_of(motion); i++)
         motion->kept[i].address += motion->history.address;
-    return status < 0 ? status : load_kernel(feature, stream, kernel_for(pair));
+    return status;
 }
 
 static int measure(Feature *feature, GpuStream *stream, const PicturePair *pair, DeviceAddress results)

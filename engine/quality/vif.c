@@ -62,8 +62,6 @@ static int start(Feature *feature, GpuStream *stream, const PicturePair *pair)
     status = gpu_buffer_reserve(stream, &vif->pyramid, size);
     for (int scale = 1; scale < VIF_SCALES; scale++)
         vif->levels[scale].address += vif->pyramid.address;
-    for (int scale = 0; scale < VIF_SCALES && status >= 0; scale++)
-        status = load_kernel(feature, stream, kernel_for(scale, pair));
     feature->result_size = sizeof(WideSum[VIF_SCALES][VIF_SUMS]);
     return status;
 }
