@@ -59,16 +59,16 @@ static const ScoreName score_names[] = {
     {0},
 };
 
-#define REFUSE(self, ...) (av_log((self)->feature.log, AV_LOG_ERROR, __VA_ARGS__), AVERROR(EINVAL))
-
 static int check_settings(Cambi *self)
 {
     const bool has_own = strcmp(self->own_display, USUAL_DISPLAY) != 0;
     const char *display = has_own ? self->own_display : self->display;
     self->viewing.is_pq = !strcmp(display, "pq");
     if (!self->viewing.is_pq && strcmp(display, USUAL_DISPLAY) != 0)
-        return REFUSE(self, "cambi.%s must be bt1886 or pq, not '%.40s'.\n", has_own ? "cambi_eotf" : "eotf", display);
-    return self->heatmaps_path ? REFUSE(self, "cambi.heatmaps_path is not supported. Leave it out.\n") : 0;
+        return FEATURE_ERROR(&self->feature, "cambi.%s must be bt1886 or pq, not '%.40s'.",
+                             has_own ? "cambi_eotf" : "eotf", display);
+    return self->heatmaps_path ? FEATURE_ERROR(&self->feature, "cambi.heatmaps_path is not supported. Leave it out.")
+                               : 0;
 }
 
 static Size given_or(Size given, Size otherwise)
@@ -86,8 +86,8 @@ static bool is_halved(const Cambi *self, Size size)
 static int start_plan(const Cambi *self, CambiPlan *plan, GpuStream *stream, const Image *image, Size size, bool halves)
 {
     if (size.width < LEAST_SIDE && size.height < LEAST_SIDE)
-        return REFUSE(self, "cambi needs a width or a height of at least %d, not %dx%d.\n", LEAST_SIDE, size.width,
-                      size.height);
+        return FEATURE_ERROR(&self->feature, "cambi needs a width or a height of at least %d, not %dx%d.", LEAST_SIDE,
+                             size.width, size.height);
     const int window = self->window_at_4k * (size.width + size.height) / (3840 + 2160);
     *plan =
         (CambiPlan){.width = size.width,
@@ -97,8 +97,9 @@ static int start_plan(const Cambi *self, CambiPlan *plan, GpuStream *stream, con
                     .undithers = (self->encode_depth ? self->encode_depth : image->layout.depth) < 10,
                     .pooled_share = self->pooled_share != USUAL_SHARE ? self->pooled_share : self->own_pooled_share};
     if (plan->window / 2 > CAMBI_MAX_RADIUS)
-        return REFUSE(self, "At %dx%d, cambi's window is %d pixels wide, and %d is the most. Lower window_size.\n",
-                      size.width, size.height, plan->window, 2 * CAMBI_MAX_RADIUS + 1);
+        return FEATURE_ERROR(&self->feature,
+                             "At %dx%d, cambi's window is %d pixels wide, and %d is the most. Lower window_size.",
+                             size.width, size.height, plan->window, 2 * CAMBI_MAX_RADIUS + 1);
     return cambi_plan_start(plan, stream, image, &self->viewing);
 }
 
@@ -116,8 +117,9 @@ static int start(Feature *feature, GpuStream *stream, const PicturePair *pair)
     feature->result_size = (1 + self->with_reference) * CAMBI_RESULT_SIZE;
     int status = check_settings(self);
     if (status >= 0 && (source.width - encode.width) * (source.height - encode.height) < 0)
-        status = REFUSE(self, "cambi's src_width and src_height (%dx%d) exceed the encode's %dx%d on one side only.\n",
-                        source.width, source.height, encode.width, encode.height);
+        status = FEATURE_ERROR(&self->feature,
+                               "cambi's src_width and src_height (%dx%d) exceed the encode's %dx%d on one side only.",
+                               source.width, source.height, encode.width, encode.height);
     if (status >= 0)
         status = start_plan(self, &self->distorted, stream, &pair->distorted, encode, halves);
     if (status >= 0 && self->with_reference)

@@ -2,6 +2,9 @@
  * frame. It knows nothing of filters, models or logs. */
 #pragma once
 
+#include <libavutil/error.h>
+#include <libavutil/log.h>
+
 #include "engine/pass/image.h"
 #include "hwctx/stream.h"
 
@@ -68,5 +71,9 @@ struct Feature {
     void *log;
     size_t result_size;
 };
+
+/* Logs one line, and gives AVERROR(EINVAL). */
+#define FEATURE_ERROR(feature, format, ...) \
+    (av_log((feature)->log, AV_LOG_ERROR, format "\n", ##__VA_ARGS__), AVERROR(EINVAL))
 
 extern const FeatureType vif_feature, adm_feature, motion_feature, cambi_feature, speed_chroma_feature, psnr_feature;

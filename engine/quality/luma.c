@@ -1,7 +1,6 @@
 #include "luma.h"
 
 #include <libavutil/common.h>
-#include <libavutil/log.h>
 
 #define ROW_ALIGNMENT 128
 
@@ -18,10 +17,9 @@ int luma_size(const Feature *feature, const PicturePair *pair, int least, int *w
     *height = pair->reference.components[0].y.count;
     if (*width >= least && *height >= least)
         return 0;
-    av_log(feature->log, AV_LOG_ERROR,
-           "The feature %s needs pictures of at least %dx%d, and these are %dx%d. Scale both up.\n",
-           feature->type->name, least, least, *width, *height);
-    return AVERROR(EINVAL);
+    return FEATURE_ERROR(feature,
+                         "The feature %s needs pictures of at least %dx%d, and these are %dx%d. Scale both up.",
+                         feature->type->name, least, least, *width, *height);
 }
 
 SampleGrid plan_grid(size_t *size, int width, int height, int step)

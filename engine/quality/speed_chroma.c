@@ -51,8 +51,6 @@ static const ScoreName score_names[] = {
     {0},
 };
 
-#define REFUSE(self, ...) (av_log((self)->feature.log, AV_LOG_ERROR, __VA_ARGS__), AVERROR(EINVAL))
-
 static SpeedAxis axis_for(const Speed *self, int count)
 {
     return (SpeedAxis){count, (int)(count * self->prescale + 0.5), prescaler_named(self->prescaler),
@@ -116,15 +114,17 @@ static int start(Feature *feature, GpuStream *stream, const PicturePair *pair)
     const SpeedAxis across = axis_for(self, luma->x.count >> layout->chroma_shift_x);
     const SpeedAxis down = axis_for(self, luma->y.count >> layout->chroma_shift_y);
     if (!across.prescaler)
-        return REFUSE(
-            self, "speed_chroma.speed_prescale_method must be nearest, bilinear, bicubic or lanczos4, not '%.40s'.\n",
+        return FEATURE_ERROR(
+            &self->feature,
+            "speed_chroma.speed_prescale_method must be nearest, bilinear, bicubic or lanczos4, not '%.40s'.",
             self->prescaler);
     if (!layout->has_chroma)
-        return REFUSE(self, "speed_chroma needs colour, and the pictures are grey. Convert them to yuv420p.\n");
+        return FEATURE_ERROR(&self->feature,
+                             "speed_chroma needs colour, and the pictures are grey. Convert them to yuv420p.");
     if (across.scaled_count < LEAST_SIDE || down.scaled_count < LEAST_SIDE)
-        return REFUSE(self, "speed_chroma needs pictures of at least %dx%d, not %dx%d.\n",
-                      least_pixels(self, layout->chroma_shift_x), least_pixels(self, layout->chroma_shift_y),
-                      luma->x.count, luma->y.count);
+        return FEATURE_ERROR(&self->feature, "speed_chroma needs pictures of at least %dx%d, not %dx%d.",
+                             least_pixels(self, layout->chroma_shift_x), least_pixels(self, layout->chroma_shift_y),
+                             luma->x.count, luma->y.count);
 
     feature->result_size = sizeof(SpeedResults);
     int status = lay_out(self, stream, layout, across.scaled_count / SPEED_SPACING, down.scaled_count / SPEED_SPACING);
