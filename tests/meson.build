@@ -54,6 +54,7 @@ executable(
   'support/gpu.c',
   'support/graph.c',
   'support/padding.c',
+  'support/pass_rig.c',
   'support/pictures.c',
   'support/probe_rig.c',
   filter_tests,

@@ -1,19 +1,6 @@
 /* Which kernels a pass comes to. */
-#include "engine/pass/pass.h"
 #include "tests/support/graph.h"
-
-typedef struct Planner {
-    GpuStream stream;
-    PassRunner runner;
-    LaunchPlan plan;
-} Planner;
-
-static void close_planner(void *resource)
-{
-    Planner *planner = resource;
-    pass_runner_free(&planner->runner, &planner->stream);
-    gpu_stream_close(&planner->stream);
-}
+#include "tests/support/pass_rig.h"
 
 static const char *kernels_for(const char *from, const char *to, int width, Orientation orientation)
 {
@@ -21,15 +8,12 @@ static const char *kernels_for(const char *from, const char *to, int width, Orie
     const AVFrame *out = to_gpu(new_frame(to, width, width));
     const Pass pass = {video_of_frame(in), video_of_frame(out), .orientation = orientation, .kernel = RESAMPLE_BICUBIC};
     const GpuPicture pictures[] = {gpu_picture_of(in), gpu_picture_of(out)};
-    Planner *planner = scratch(sizeof(*planner));
-    at_test_end(close_planner, planner);
-    planner->plan.stream = &planner->stream;
-    CHECK_OK(gpu_stream_open(&planner->stream, test_device(), 0, NULL));
-    CHECK_OK(gpu_begin(&planner->stream));
-    CHECK_OK(gpu_end(&planner->stream, pass_plan(&planner->runner, &planner->plan, &pass, &pictures[0], &pictures[1])));
+    PassRig *rig = new_pass_rig();
+    CHECK_OK(gpu_begin(&rig->stream));
+    CHECK_OK(gpu_end(&rig->stream, pass_plan(&rig->runner, &rig->plan, &pass, &pictures[0], &pictures[1])));
     const char *names = "";
-    for (int i = 0; i < planner->plan.count; i++)
-        names = text("%s%s%s", names, i ? " " : "", planner->plan.at[i].kernel->name);
+    for (int i = 0; i < rig->plan.count; i++)
+        names = text("%s%s%s", names, i ? " " : "", rig->plan.at[i].kernel->name);
     return names;
 }
 

@@ -2,38 +2,12 @@
 #include <libavutil/imgutils.h>
 
 #include "engine/pass/matrix_resampling.h"
-#include "engine/pass/pass.h"
 #include "hwctx/driver.h"
 #include "tests/reference/planes.h"
-#include "tests/support/gpu.h"
+#include "tests/support/pass_rig.h"
 
 #define ROW_ALIGNMENT 32
 #define PADDING 0xA5
-
-typedef struct Rig {
-    GpuStream stream;
-    PassRunner runner;
-    LaunchPlan plan;
-    GpuBuffer buffers[2];
-} Rig;
-
-static void close_rig(void *resource)
-{
-    Rig *rig = resource;
-    pass_runner_free(&rig->runner, &rig->stream);
-    for (int i = 0; i < 2; i++)
-        gpu_buffer_free(&rig->stream, &rig->buffers[i]);
-    gpu_stream_close(&rig->stream);
-}
-
-static Rig *new_rig(void)
-{
-    Rig *rig = scratch(sizeof(*rig));
-    at_test_end(close_rig, rig);
-    rig->plan.stream = &rig->stream;
-    CHECK_OK(gpu_stream_open(&rig->stream, test_device(), 0, NULL));
-    return rig;
-}
 
 /* A frame of any format in one block, which has no room to spare. */
 typedef struct Block {
@@ -52,44 +26,58 @@ static Block block_of(const AVFrame *frame)
     return block;
 }
 
-static GpuPicture uploaded(Rig *rig, int index, const AVFrame *frame)
+typedef struct Upload {
+    GpuStream *stream;
+    GpuBuffer buffer;
+} Upload;
+
+static void free_upload(void *resource)
+{
+    Upload *upload = resource;
+    gpu_buffer_free(upload->stream, &upload->buffer);
+}
+
+static GpuPicture uploaded(GpuStream *stream, const AVFrame *frame)
 {
     const Block block = block_of(frame);
     GpuPicture picture = {frame->format, frame->width, frame->height};
-    CHECK_OK(gpu_buffer_write(&rig->stream, &rig->buffers[index], block.planes[0], block.size));
+    Upload *upload = scratch(sizeof(*upload));
+    upload->stream = stream;
+    at_test_end(free_upload, upload);
+    CHECK_OK(gpu_buffer_write(stream, &upload->buffer, block.planes[0], block.size));
     for (int i = 0; i < 4 && block.planes[i]; i++) {
-        picture.planes[i] = rig->buffers[index].address + (block.planes[i] - block.planes[0]);
+        picture.planes[i] = upload->buffer.address + (block.planes[i] - block.planes[0]);
         picture.pitches[i] = block.pitches[i];
     }
     return picture;
 }
 
 /* Makes `out` from the visible part of `in`, and checks that nothing is written between its rows. */
-static void run_pass(Rig *rig, const AVFrame *in, AVFrame *out, ResampleKernel kernel)
+static void run_pass(PassRig *rig, const AVFrame *in, AVFrame *out, ResampleKernel kernel)
 {
     const Pass pass = {video_of_frame(in), video_of_frame(out), (int)in->crop_left, (int)in->crop_top,
                        .kernel = kernel};
     Block block = block_of(out);
     CHECK_OK(gpu_begin(&rig->stream));
-    const GpuPicture pictures[] = {uploaded(rig, 0, in), uploaded(rig, 1, out)};
+    const GpuPicture pictures[] = {uploaded(&rig->stream, in), uploaded(&rig->stream, out)};
     rig->plan.count = 0;
     CHECK_OK(pass_plan(&rig->runner, &rig->plan, &pass, &pictures[0], &pictures[1]));
     for (const Launch *launch = rig->plan.at; launch < rig->plan.at + rig->plan.count; launch++)
         CHECK_OK(gpu_launch(&rig->stream, launch->kernel, launch->grid, launch->params));
     CHECK_OK(
-        DRIVER_CALL(NULL, cuMemcpyDtoHAsync, block.planes[0], rig->buffers[1].address, block.size, rig->stream.handle));
+        DRIVER_CALL(NULL, cuMemcpyDtoHAsync, block.planes[0], pictures[1].planes[0], block.size, rig->stream.handle));
     CHECK_OK(gpu_end(&rig->stream, DRIVER_CALL(NULL, cuStreamSynchronize, rig->stream.handle)));
     av_image_copy(out->data, out->linesize, (const uint8_t **)block.planes, block.pitches, out->format, out->width,
                   out->height);
     CHECK(!memcmp(block.planes[0], block_of(out).planes[0], block.size));
 }
 
-static const char *last_kernel(const Rig *rig)
+static const char *last_kernel(const PassRig *rig)
 {
     return rig->plan.at[rig->plan.count - 1].kernel->name;
 }
 
-static void check_kernel(const Rig *rig, const char *start)
+static void check_kernel(const PassRig *rig, const char *start)
 {
     if (strncmp(last_kernel(rig), start, strlen(start)) != 0)
         FAIL("it takes %s, not %s", last_kernel(rig), start);
@@ -110,7 +98,7 @@ static int count_differing(const AVFrame *a, const AVFrame *b)
     return count;
 }
 
-static void require_tensor_cores(Rig *rig)
+static void require_tensor_cores(PassRig *rig)
 {
     CHECK_OK(gpu_begin(&rig->stream));
     const int usable = matrix_resampling_runs(NULL);
@@ -128,7 +116,7 @@ TEST(scaling_is_right_with_and_without_tensor_cores)
         {"rgb24", "gbrp"},   {"rgb0", "argb"},     {"yuva444p", "yuva420p10le"}, {"yuyv422", "nv12"}};
     /* Several tiles of each shape, and both widths of group. */
     static const int sizes[][4] = {{701, 100, 233, 33}, {300, 107, 200, 71}, {131, 40, 277, 83}, {1100, 260, 100, 29}};
-    Rig *rigs[] = {new_rig(), new_rig()};
+    PassRig *rigs[] = {new_pass_rig(), new_pass_rig()};
     require_tensor_cores(rigs[0]);
     rigs[1]->runner.keeps_general = true;
     int variant = 0;
@@ -155,7 +143,7 @@ TEST(scaling_is_right_with_and_without_tensor_cores)
 TEST(tensor_cores_follow_a_moving_crop)
 {
     static const char *const formats[][2] = {{"nv12", "yuv420p"}, {"yuv420p", "nv12"}, {"p010le", "p010le"}};
-    Rig *rig = new_rig();
+    PassRig *rig = new_pass_rig();
     require_tensor_cores(rig);
     EACH(pair, formats) {
         AVFrame *in = tagged(noise_frame((*pair)[0], 100, 70, 1), 1);
@@ -176,7 +164,7 @@ TEST(tensor_cores_follow_a_moving_crop)
 
 TEST(tensor_cores_keep_flat_pictures_flat)
 {
-    Rig *rig = new_rig();
+    PassRig *rig = new_pass_rig();
     require_tensor_cores(rig);
     for (int i = 0; i < 3 * FIRST_TUNED_KERNEL; i++) {
         const int codes[] = {1023 - i, i, 341 + 7 * i};
@@ -197,7 +185,7 @@ TEST(every_layout_of_yuv_and_rgb_takes_one_launch)
                                       "yuv422p",  "yuva422p10le", "yuv444p",      "yuva444p12le"};
     static const char *const rgb[] = {"bgr0",  "rgba",     "abgr",      "rgb24",   "bgr24",   "gbrp",
                                       "gbrap", "gbrp10le", "gbrap16le", "rgb48le", "bgra64le"};
-    Rig *rig = new_rig();
+    PassRig *rig = new_pass_rig();
     int variant = 0;
     EACH(first, yuv) {
         EACH(second, rgb) {

@@ -1,28 +1,24 @@
 /* Filling rectangles, and passes that write into one, in every format that kernels can address. */
 #include "engine/pass/fill.h"
 #include "engine/pass/paint.h"
-#include "engine/pass/pass.h"
 #include "hwctx/download.h"
 #include "tests/reference/planes.h"
-#include "tests/support/gpu.h"
+#include "tests/support/pass_rig.h"
 
 #define WIDTH 70
 #define HEIGHT 22
 
 typedef struct Canvas {
-    GpuStream stream;
+    PassRig *rig;
     GpuScratch memory;
-    PassRunner runner;
     GpuPicture picture;
     Video video;
 } Canvas;
 
-static void close_canvas(void *resource)
+static void free_canvas(void *resource)
 {
     Canvas *canvas = resource;
-    pass_runner_free(&canvas->runner, &canvas->stream);
-    gpu_buffer_free(&canvas->stream, &canvas->memory.buffer);
-    gpu_stream_close(&canvas->stream);
+    gpu_buffer_free(&canvas->rig->stream, &canvas->memory.buffer);
 }
 
 static Canvas *begin_canvas(const AVFrame *like)
@@ -30,18 +26,18 @@ static Canvas *begin_canvas(const AVFrame *like)
     Canvas *canvas = scratch(sizeof(*canvas));
     canvas->video = video_of_frame(like);
     canvas->picture = (GpuPicture){.format = like->format, .width = like->width, .height = like->height};
-    CHECK_OK(gpu_stream_open(&canvas->stream, test_device(), 0, NULL));
-    at_test_end(close_canvas, canvas);
-    CHECK_OK(gpu_begin(&canvas->stream));
-    CHECK_OK(gpu_scratch_assign(&canvas->stream, &canvas->memory, &canvas->picture));
+    canvas->rig = new_pass_rig();
+    at_test_end(free_canvas, canvas);
+    CHECK_OK(gpu_begin(&canvas->rig->stream));
+    CHECK_OK(gpu_scratch_assign(&canvas->rig->stream, &canvas->memory, &canvas->picture));
     return canvas;
 }
 
 static AVFrame *end_canvas(Canvas *canvas, const AVFrame *like)
 {
     AVFrame *result = copy_frame(like);
-    CHECK_OK(gpu_download_copy(&canvas->stream, result, &canvas->picture));
-    CHECK_OK(gpu_end(&canvas->stream, DRIVER_CALL(NULL, cuStreamSynchronize, canvas->stream.handle)));
+    CHECK_OK(gpu_download_copy(&canvas->rig->stream, result, &canvas->picture));
+    CHECK_OK(gpu_end(&canvas->rig->stream, DRIVER_CALL(NULL, cuStreamSynchronize, canvas->rig->stream.handle)));
     return result;
 }
 
@@ -49,7 +45,7 @@ static void paint_both(Canvas *canvas, Planes *expected, const uint8_t rgba[4], 
 {
     Paint paint;
     CHECK_OK(paint_of(rgba, &canvas->video, &paint, NULL));
-    CHECK_OK(fill_run(&canvas->stream, &canvas->picture, &canvas->video, paint.samples, rects, count));
+    CHECK_OK(fill_run(&canvas->rig->stream, &canvas->picture, &canvas->video, paint.samples, rects, count));
     double values[] = {rgba[0] / 255.0, rgba[1] / 255.0, rgba[2] / 255.0, rgba[3] / 255.0};
     rgb_to_ycbcr(expected->matrix, values);
     for (const Rect *rect = rects; rect < rects + count; rect++) {
@@ -120,7 +116,7 @@ TEST(a_pass_writes_only_its_rectangle)
                 const AVFrame *tile = new_frame(*to, place->width, place->height);
                 const Pass pass = {
                     .in = video_of_frame(input), .out = video_of_frame(tile), .kernel = RESAMPLE_BILINEAR};
-                CHECK_OK(pass_run(&canvas->runner, &canvas->stream, &pass, &source, &part));
+                CHECK_OK(pass_run(&canvas->rig->runner, &canvas->rig->stream, &pass, &source, &part));
                 const AVFrame *actual = end_canvas(canvas, like);
 
                 tile = reference_pass(input, tile, "bilinear", false, NULL, NULL);

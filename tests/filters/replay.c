@@ -6,6 +6,7 @@
 #include "engine/gpu_filter.h"
 #include "plugin/descriptor.h"
 #include "tests/support/graph.h"
+#include "tests/support/pass_rig.h"
 
 #define FRAMES 20
 
@@ -79,49 +80,46 @@ TEST(steady_passes_are_not_planned_again)
     }
 }
 
-typedef struct Rig {
+typedef struct Flip {
     ReplayJob job;
-    GpuStream stream;
-    PassRunner runner;
+    PassRig *rig;
     Replay replay;
     Pass pass;
     bool alternates;
     int plans;
-} Rig;
+} Flip;
 
-static void close_rig(void *resource)
+static void free_replay(void *replay)
 {
-    Rig *rig = resource;
-    replay_free(&rig->replay);
-    pass_runner_free(&rig->runner, &rig->stream);
-    gpu_stream_close(&rig->stream);
+    replay_free(replay);
 }
 
 static int plan_flip(const ReplayJob *job, const GpuPicture *pictures, LaunchPlan *plan, Recording *recording)
 {
     (void)recording;
-    Rig *rig = (Rig *)job;
-    rig->pass.orientation = rig->alternates && rig->plans % 2 ? MIRROR_Y : MIRROR_X;
-    rig->plans++;
-    return pass_plan(&rig->runner, plan, &rig->pass, &pictures[0], &pictures[1]);
+    Flip *flip = (Flip *)job;
+    flip->pass.orientation = flip->alternates && flip->plans % 2 ? MIRROR_Y : MIRROR_X;
+    flip->plans++;
+    return pass_plan(&flip->rig->runner, plan, &flip->pass, &pictures[0], &pictures[1]);
 }
 
 static int plans_for_five_frames(bool alternates)
 {
-    Rig *rig = scratch(sizeof(*rig));
-    rig->alternates = alternates;
-    CHECK_OK(gpu_stream_open(&rig->stream, test_device(), 0, NULL));
-    at_test_end(close_rig, rig);
+    Flip *flip = scratch(sizeof(*flip));
+    flip->alternates = alternates;
+    flip->rig = new_pass_rig();
+    at_test_end(free_replay, &flip->replay);
+    GpuStream *stream = &flip->rig->stream;
     for (int i = 0; i < 5; i++) {
         const AVFrame *in = input_at("nv12", i, false);
         const GpuPicture pictures[] = {gpu_picture_of(in), gpu_picture_of(input_at("nv12", i, false))};
         const Video video = video_of_frame(in);
-        pass_start(&rig->pass, &video);
-        rig->job = (ReplayJob){plan_flip, pictures, 2, true};
-        CHECK_OK(gpu_begin(&rig->stream));
-        CHECK_OK(gpu_end(&rig->stream, replay_run(&rig->replay, &rig->stream, &rig->job)));
+        pass_start(&flip->pass, &video);
+        flip->job = (ReplayJob){plan_flip, pictures, 2, true};
+        CHECK_OK(gpu_begin(stream));
+        CHECK_OK(gpu_end(stream, replay_run(&flip->replay, stream, &flip->job)));
     }
-    return rig->plans;
+    return flip->plans;
 }
 
 TEST(a_plan_that_differs_in_more_than_addresses_is_made_for_every_frame)
