@@ -1,7 +1,7 @@
 variants = {
-  'motion_brightness': ['pyramid.cu'],
+  'motion_brightness': ['brightness.cu'],
   'motion_choose': ['choose.cu'],
-  'motion_halve': ['pyramid.cu', '-DHALVES'],
+  'motion_halve': ['halve.cu'],
   'motion_judge': ['judge.cu'],
   'motion_match': ['match.cu'],
   'motion_render_16': ['render.cu', '-DSAMPLE_BYTES=2'],
