@@ -1,12 +1,10 @@
 # Each folder lists its variants: a kernel's name, its source, then the macros that select the variant.
-# Each costs JIT time where there is no cubin.
+# Each costs JIT time where there is no cubin. Those with -DTENSOR_CORES are for Turing and later.
 kernel_recipes = {}
 left_out = []
 folders = ['pass', 'compose', 'detail', 'measure', 'fields', 'tensor', 'text', 'transfer']
 folders += ['keys', 'draw', 'formula', 'gather', 'palette', 'warp', 'motion', 'steady', 'quality']
-folders += ['enhance']
-# Its variants with -DTENSOR_CORES are for Turing and later.
-folders += 'network'
+folders += ['enhance', 'network']
 foreach folder : folders
   subdir(folder)
   foreach name, variant : variants

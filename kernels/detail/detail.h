@@ -185,7 +185,7 @@ typedef struct DetailJob {
     int32_t first_block_row, block_columns;
     DetailSettings settings;
     int32_t first_column; /* of blocks, where a plane is split over launches; only nlmeans reads it */
-    int32_t padding;
+    int32_t unused;
 } DetailJob;
 KERNEL_SIZE(DetailJob, 128)
 KERNEL_OFFSET(DetailJob, settings, 88)

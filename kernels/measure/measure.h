@@ -4,9 +4,7 @@
 
 #include "kernels/lib/abi.h"
 
-#ifndef MEASURE_WARPS
 #define MEASURE_WARPS 8
-#endif
 #define MEASURE_THREADS (32 * MEASURE_WARPS)
 
 /* A block of measure_lines covers this many bytes of every row, or else MEASURE_WARPS whole rows. */
