@@ -11,4 +11,4 @@ filter_tests += files(
   root / 'tests/filters/convolution.c', root / 'tests/filters/hqdn3d.c', root / 'tests/filters/smartblur.c',
   root / 'tests/reference/detail.c',
 )
-bench_cases += files(root / 'tools/bench/cases/detail.c', root / 'tools/bench/npp.c')
+bench_cases += files(root / 'tools/bench/cases/detail.c')

@@ -15,6 +15,7 @@
 #include "hwctx/memory.h"
 #include "hwctx/pool.h"
 #include "plain_copy.h"
+#include "stopwatch.h"
 
 #define ROTATION 16 /* frames, so that they do not sit in the L2 cache */
 #define BATCH 64    /* few enough to fit the launch queue */
@@ -30,7 +31,7 @@ typedef struct Rig {
     const Case *measured;
     AVBufferRef *device;
     GpuStream stream;
-    CUevent start, end;
+    Stopwatch watch;
     AVFrame *inputs[ROTATION], *outputs[ROTATION];
     AVFilterGraph *graph;
     AVFilterContext *source, *sink;
@@ -205,22 +206,21 @@ static int time_batches(Rig *rig, int (*step)(Rig *rig), CUstream stream, double
                                       .idle_steps = rig->measured->floor == FLOOR_COPY ? steps : 0};
         int status = gpu_begin(&rig->stream);
         if (status < 0 || (status = gpu_end(&rig->stream, launch_copy(rig, &idle))) < 0 ||
-            (status = DRIVER_CALL(NULL, cuEventRecord, rig->start, stream)) < 0)
+            (status = stopwatch_start(&rig->watch, stream)) < 0)
             return status;
         const double began = seconds_now();
         for (int i = 0; status >= 0 && i < BATCH; i++) {
             status = step(rig);
             if (batch == 1 && i == WAITED_BY)
-                waits = driver.cuEventQuery(rig->start) == DRIVER_OK;
+                waits = driver.cuEventQuery(rig->watch.start) == DRIVER_OK;
         }
         host_times[batch] = (seconds_now() - began) * 1e6 / BATCH;
 
-        float milliseconds;
-        if (status < 0 || (status = DRIVER_CALL(NULL, cuEventRecord, rig->end, stream)) < 0 ||
-            (status = DRIVER_CALL(NULL, cuEventSynchronize, rig->end)) < 0 ||
-            (status = DRIVER_CALL(NULL, cuEventElapsedTime, &milliseconds, rig->start, rig->end)) < 0)
+        if (status < 0)
             return status;
-        gpu_times[batch] = milliseconds * 1e3 / BATCH;
+        gpu_times[batch] = stopwatch_stop(&rig->watch, stream) / BATCH;
+        if (isnan(gpu_times[batch]))
+            return AVERROR_EXTERNAL;
     }
     *gpu = median(gpu_times);
     *host = median(host_times);
@@ -284,8 +284,7 @@ static int measure(Rig *rig, const Setup *setup, GpuTimes *times)
     double ignored;
     if ((status = gpu_buffer_reserve(&rig->stream, &rig->copy_space, ROTATION * copy_slot_bytes(rig))) < 0 ||
         (status = DRIVER_CALL(NULL, cuMemHostAlloc, &rig->pinned, rig->in_bytes, 0)) < 0 ||
-        (status = DRIVER_CALL(NULL, cuEventCreate, &rig->start, 0)) < 0 ||
-        (status = DRIVER_CALL(NULL, cuEventCreate, &rig->end, 0)) < 0)
+        (status = stopwatch_open(&rig->watch)) < 0)
         return status;
     if (measured->time_peer)
         times->peer = measured->time_peer(setup);
@@ -312,8 +311,7 @@ GpuTimes time_on_gpu(const Setup *setup, const Case *measured)
     }
     if (rig.pinned)
         driver.cuMemFreeHost(rig.pinned);
-    gpu_event_free(&rig.start);
-    gpu_event_free(&rig.end);
+    stopwatch_close(&rig.watch);
     gpu_buffer_free(&rig.stream, &rig.copy_space);
     gpu_stream_close(&rig.stream);
     gpu_device_leave(0, NULL);

@@ -8,6 +8,7 @@
 #include <libavutil/mem.h>
 
 #include "hwctx/memory.h"
+#include "stopwatch.h"
 
 #define SLOTS 16 /* frames, so that they do not sit in the L2 cache */
 #define CALLS 64
@@ -21,7 +22,7 @@ typedef struct NppRig {
     GpuStream stream;
     GpuBuffer inputs, outputs, workspace;
     size_t input_bytes, output_bytes; /* of one slot */
-    CUevent start, end;
+    Stopwatch watch;
     NppJob job;
 } NppRig;
 
@@ -88,7 +89,7 @@ static double time_round(NppRig *rig, const char *name, NppCall *call)
 {
     NppJob *job = &rig->job;
     job->workspace = rig->workspace.address;
-    if (DRIVER_CALL(NULL, cuEventRecord, rig->start, rig->stream.handle) < 0)
+    if (stopwatch_start(&rig->watch, rig->stream.handle) < 0)
         return NAN;
     for (int n = 0; n < CALLS; n++) {
         for (int i = 0; i < 2; i++)
@@ -101,12 +102,7 @@ static double time_round(NppRig *rig, const char *name, NppCall *call)
             return NAN;
         }
     }
-    float milliseconds;
-    if (DRIVER_CALL(NULL, cuEventRecord, rig->end, rig->stream.handle) < 0 ||
-        DRIVER_CALL(NULL, cuEventSynchronize, rig->end) < 0 ||
-        DRIVER_CALL(NULL, cuEventElapsedTime, &milliseconds, rig->start, rig->end) < 0)
-        return NAN;
-    return milliseconds * 1e3 / CALLS;
+    return stopwatch_stop(&rig->watch, rig->stream.handle) / CALLS;
 }
 
 double time_npp(const Setup *setup, const char *library, const char *name, NppCall *call)
@@ -121,15 +117,13 @@ double time_npp(const Setup *setup, const char *library, const char *name, NppCa
     AVBufferRef *device;
     double best = NAN;
     if (gpu_device_default(&device, 0, NULL) >= 0 && gpu_stream_open(&rig.stream, device, 0, NULL) >= 0 &&
-        make_buffers(&rig) >= 0 && DRIVER_CALL(NULL, cuEventCreate, &rig.start, 0) >= 0 &&
-        DRIVER_CALL(NULL, cuEventCreate, &rig.end, 0) >= 0) {
+        make_buffers(&rig) >= 0 && stopwatch_open(&rig.watch) >= 0) {
         rig.job.context = context_for(&rig.stream);
         best = time_round(&rig, name, call);
         for (int round = 1; round < ROUNDS && !isnan(best); round++)
             best = fmin(best, time_round(&rig, name, call));
     }
-    gpu_event_free(&rig.start);
-    gpu_event_free(&rig.end);
+    stopwatch_close(&rig.watch);
     gpu_buffer_free(&rig.stream, &rig.inputs);
     gpu_buffer_free(&rig.stream, &rig.outputs);
     gpu_buffer_free(&rig.stream, &rig.workspace);
