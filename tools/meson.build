@@ -17,7 +17,8 @@ launcher_code = files(
 launcher_code += embedded_texts['kernel_headers']
 launcher_sources = launcher_code + files('../engine/quality/known_models.c')
 bench_sources = [
-  files('bench/gpu_timing.c', 'bench/main.c', 'bench/npp.c', 'bench/stopwatch.c', 'bench/tool_timing.c'),
+  files('bench/gpu_timing.c', 'bench/main.c', 'bench/npp.c', 'bench/stopwatch.c'),
+  files('bench/temporary.c', 'bench/tool_timing.c'),
   embedded['bench'],
 ]
 

@@ -4,6 +4,8 @@
 
 #include <libavutil/frame.h>
 
+#define GRAPH_BYTES 4096 /* room for the text of a graph */
+
 struct Setup;
 
 typedef enum Floor {

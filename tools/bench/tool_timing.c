@@ -20,7 +20,7 @@
 typedef struct Command {
     const char *words[MAX_WORDS];
     int count;
-    char graph[4096];
+    char graph[GRAPH_BYTES];
     pid_t child;
     FILE *output;
 } Command;

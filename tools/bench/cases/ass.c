@@ -1,9 +1,7 @@
 #include <stdio.h>
-#include <sys/mman.h>
-
-#include <libavutil/error.h>
 
 #include "tools/bench/bench.h"
+#include "tools/bench/temporary.h"
 
 #define SCRIPT                                                                                       \
     "[Script Info]\nScriptType: v4.00+\nPlayResX: 1920\nPlayResY: 1080\n[V4+ Styles]\n"              \
@@ -11,19 +9,17 @@
     "Style: Default,Sans,60,&H00FFFFFF,3,0,2,40\n[Events]\nFormat: Layer, Start, End, Style, Text\n" \
     "Dialogue: 0,0:00:00.00,99:00:00.00,Default,The quick brown fox jumps over the lazy dog.\n"
 
-static char ours[64], twin[64];
+static char ours[GRAPH_BYTES], twin[GRAPH_BYTES];
 
-/* A case's frames are made before its graphs, so this is in time. The ffmpeg commands inherit the descriptor. */
+/* A case's frames are made before its graphs, so this is in time. */
 static int write_script(AVFrame *frame)
 {
     (void)frame;
     if (*ours)
         return 0;
-    const int file = memfd_create("script", 0);
-    if (file < 0 || dprintf(file, "%s", SCRIPT) < 0)
-        return AVERROR(EIO);
-    snprintf(ours, sizeof(ours), "ass_cuvf=/proc/self/fd/%d", file);
-    snprintf(twin, sizeof(twin), "ass=/proc/self/fd/%d", file);
+    const char *path = temporary_file(".ass", SCRIPT);
+    snprintf(ours, sizeof(ours), "ass_cuvf=%s", path);
+    snprintf(twin, sizeof(twin), "ass=%s", path);
     return 0;
 }
 

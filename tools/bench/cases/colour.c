@@ -9,15 +9,13 @@
 #define PLACEBO_TO_SDR \
     "libplacebo=format=nv12:colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv:tonemapping=bt.2390"
 
-static char our_lut[64], twins_lut[64], placebos_lut[96];
+static char our_lut[GRAPH_BYTES], twins_lut[GRAPH_BYTES], placebos_lut[GRAPH_BYTES];
 
 /* A case's frames are made before any of its graphs, so this is in time to write the file and name it in them. */
 static int write_cube(AVFrame *frame)
 {
     (void)frame;
     const char *path = bench_cube_path();
-    if (!path)
-        return AVERROR(EIO);
     snprintf(our_lut, sizeof(our_lut), "lut3d_cuvf=%s", path);
     snprintf(twins_lut, sizeof(twins_lut), "lut3d=%s", path);
     snprintf(placebos_lut, sizeof(placebos_lut), "libplacebo=lut=%s:lut_type=normalized", path);

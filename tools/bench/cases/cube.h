@@ -1,4 +1,4 @@
 #pragma once
 
-/* A 33-point .cube file, written on the first call and removed at exit. NULL on failure. */
+/* A temporary_file() with a 33-point cube, which the first call writes. */
 const char *bench_cube_path(void);

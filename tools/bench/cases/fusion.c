@@ -1,24 +1,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <libavutil/error.h>
-
 #include "cube.h"
 #include "tools/bench/bench.h"
 
-static char long_chain[256];
+static char long_chain[GRAPH_BYTES];
 
 /* A case's frames are made before any of its graphs. */
 static int name_cube(AVFrame *frame)
 {
     (void)frame;
-    const char *cube = bench_cube_path();
-    if (!cube)
-        return AVERROR(EIO);
     snprintf(long_chain, sizeof(long_chain),
              "crop_cuvf=iw*47/48:ih,scale_cuvf=iw/2:ih/2,tonemap_cuvf,lut3d_cuvf=%s,"
              "eq_cuvf=contrast=1.1:saturation=1.2,pad_cuvf=iw*48/47:ih:-1",
-             cube);
+             bench_cube_path());
     return 0;
 }
 

@@ -1,35 +1,21 @@
-#include <limits.h>
 #include <math.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <stdio.h>
 
 #include <libavfilter/avfilter.h>
 
 #include "hwctx/jit/embedded.h"
 #include "tools/bench/bench.h"
+#include "tools/bench/temporary.h"
 
 extern const EmbeddedFile sepia_sample[];
 
-static char path[PATH_MAX];
-static char sepia[PATH_MAX + 64];
-
-static void remove_sample(void)
-{
-    unlink(path);
-}
+static char sepia[GRAPH_BYTES];
 
 /* The benchmark may run where the samples are not. */
 __attribute__((constructor)) static void write_sample(void)
 {
-    const char *folder = getenv("TMPDIR");
-    snprintf(path, sizeof(path), "%s/cuvf-sepia-XXXXXX.cu", folder && *folder ? folder : "/tmp");
-    const int file = mkstemps(path, 3);
-    if (file >= 0) {
-        dprintf(file, "%s", sepia_sample->text);
-        close(file);
-        atexit(remove_sample);
-    }
-    snprintf(sepia, sizeof(sepia), "kernel_cuvf=file=%s:params=strength=0.8", path);
+    snprintf(sepia, sizeof(sepia), "kernel_cuvf=file=%s:params=strength=0.8",
+             temporary_file(".cu", sepia_sample->text));
 }
 
 /* All that the filter does before its first frame. Another process fills the cache, so nothing here is warm. */
