@@ -80,3 +80,14 @@ test_the_list_has_a_line_for_each_case() {
     contains "$(cat cases)" "hflip_cuvf"
     ! grep -vE '^[a-z0-9_.-]+ +[a-z0-9]+ ' cases || fail "those lines name no case"
 }
+
+test_the_list_has_the_graphs_that_depend_on_a_size_or_a_file() {
+    mkdir files
+    TMPDIR=$PWD/files "$CUVF_BUILD/cuvf-bench" --list --size 640x360 >cases
+    # Each input is a quarter of the picture, and each tile a quarter of that.
+    contains "$(grep '^xstack-16-nv12 ' cases)" "grid_tile_size=160x90"
+    contains "$(grep '^lut3d ' cases)" "lut3d_cuvf=$PWD/files/"
+    lacks "$(ls files)" cuvf-bench
+    # Only the cases that time a call have no graph.
+    equal "$(awk 'NF == 2 && $1 !~ /^tensor/ { print $1 }' cases)" kernel-start
+}

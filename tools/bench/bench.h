@@ -40,7 +40,9 @@ typedef struct Case {
     int width, height;               /* of the input, where it is fixed */
     int columns, rows;               /* the input is one cell of the benchmark's size, divided so */
     bool writable;                   /* each frame is given away, to be worked on in place */
-    int (*decorate)(AVFrame *frame); /* adds side data to the input */
+    int (*decorate)(AVFrame *frame); /* gives each input frame side data, or other memory */
+    /* Fills in the graphs that depend on the input's size or on a file, before the case is run or listed. */
+    void (*write_graphs)(const struct Setup *setup);
 } Case;
 
 /* Adds cases to the benchmark, in the order of the files. The file's name is their family. */

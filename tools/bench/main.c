@@ -110,10 +110,19 @@ static void print_peers(const Setup *setup, const Peer *peers, size_t count)
     }
 }
 
+/* Gives the setup at the case's own size. */
+static Setup prepare_case(Setup setup, const Case *chosen)
+{
+    setup.width = chosen->width ? chosen->width : setup.width / FFMAX(chosen->columns, 1);
+    setup.height = chosen->height ? chosen->height : setup.height / FFMAX(chosen->rows, 1);
+    if (chosen->write_graphs)
+        chosen->write_graphs(&setup);
+    return setup;
+}
+
 static double run_case(Setup setup, const Case *measured, double time_before)
 {
-    setup.width = measured->width ? measured->width : setup.width / FFMAX(measured->columns, 1);
-    setup.height = measured->height ? measured->height : setup.height / FFMAX(measured->rows, 1);
+    setup = prepare_case(setup, measured);
     const GpuTimes times = time_on_gpu(&setup, measured);
     const bool has_peer_filter = measured->peer || measured->vulkan_peer;
     const double ours = has_peer_filter ? time_in_ffmpeg(&setup, measured, measured->filters, CUDA_FRAMES) : NAN;
@@ -246,11 +255,13 @@ static void list_case(const char *name, const char *input, const char *filters)
     putchar('\n');
 }
 
-static int list_cases(void)
+static int list_cases(const Setup *setup)
 {
     for (const Family *family = families; family->cases; family++) {
-        for (const Case *listed = family->cases; listed < family->end; listed++)
+        for (const Case *listed = family->cases; listed < family->end; listed++) {
+            prepare_case(*setup, listed);
             list_case(listed->name, listed->format, listed->filters);
+        }
     }
     for (size_t i = 0; i < FF_ARRAY_ELEMS(decoder_jobs); i++)
         list_case(decoder_jobs[i].name, "clip", decoder_jobs[i].filters);
@@ -270,10 +281,11 @@ int main(int argc, char **argv)
     Setup setup = {
         .ffmpeg = "ffmpeg", .launcher = launcher, .width = TARGETS_WIDTH, .height = TARGETS_HEIGHT, .seconds = 1};
     const char *given = NULL;
+    bool lists = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'l')
-            return list_cases();
-        if (option == 'c')
+            lists = true;
+        else if (option == 'c')
             setup.clip = optarg;
         else if (option == 'f')
             setup.ffmpeg = optarg;
@@ -286,6 +298,8 @@ int main(int argc, char **argv)
         else if (option != 'z' || av_parse_video_size(&setup.width, &setup.height, optarg) < 0)
             return fputs(usage, option == 'h' ? stdout : stderr) < 0 || option != 'h';
     }
+    if (lists)
+        return list_cases(&setup);
     patterns = argv + optind;
     has_targets = setup.width == TARGETS_WIDTH && setup.height == TARGETS_HEIGHT;
 

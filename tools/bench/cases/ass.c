@@ -11,16 +11,14 @@
 
 static char ours[GRAPH_BYTES], twin[GRAPH_BYTES];
 
-/* A case's frames are made before its graphs, so this is in time. */
-static int write_script(AVFrame *frame)
+static void write_script(const Setup *setup)
 {
-    (void)frame;
+    (void)setup;
     if (*ours)
-        return 0;
+        return;
     const char *path = temporary_file(".ass", SCRIPT);
     snprintf(ours, sizeof(ours), "ass_cuvf=%s", path);
     snprintf(twin, sizeof(twin), "ass=%s", path);
-    return 0;
 }
 
-BENCH_CASES({"ass", "nv12", ours, .cpu_twin = twin, .must_floor = 0.5, .writable = true, .decorate = write_script})
+BENCH_CASES({"ass", "nv12", ours, .cpu_twin = twin, .must_floor = 0.5, .writable = true, .write_graphs = write_script})

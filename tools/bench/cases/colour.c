@@ -11,15 +11,13 @@
 
 static char our_lut[GRAPH_BYTES], twins_lut[GRAPH_BYTES], placebos_lut[GRAPH_BYTES];
 
-/* A case's frames are made before any of its graphs, so this is in time to write the file and name it in them. */
-static int write_cube(AVFrame *frame)
+static void write_cube(const Setup *setup)
 {
-    (void)frame;
+    (void)setup;
     const char *path = bench_cube_path();
     snprintf(our_lut, sizeof(our_lut), "lut3d_cuvf=%s", path);
     snprintf(twins_lut, sizeof(twins_lut), "lut3d=%s", path);
     snprintf(placebos_lut, sizeof(placebos_lut), "libplacebo=lut=%s:lut_type=normalized", path);
-    return 0;
 }
 
 /* The worst case: MMR of the highest order, and other curves for each frame. */
@@ -64,5 +62,5 @@ BENCH_CASES({"tonemap", "p010", "tonemap_cuvf", .must_floor = 2.3, .vulkan_peer 
              .vulkan_peer = "libplacebo=colorspace=bt2020nc:color_primaries=bt2020"},
             {"primaries-p010", "p010", "colorspace_cuvf=bt709:iall=bt2020", .must_floor = 2.5},
             {"lut3d", "nv12", our_lut, .must_floor = 3, .cpu_twin = twins_lut, .vulkan_peer = placebos_lut,
-             .decorate = write_cube},
-            {"lut3d-p010", "p010", our_lut, .must_floor = 3, .decorate = write_cube})
+             .write_graphs = write_cube},
+            {"lut3d-p010", "p010", our_lut, .must_floor = 3, .write_graphs = write_cube})

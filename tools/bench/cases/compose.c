@@ -17,18 +17,14 @@
 
 static char scaled_grid[2048];
 
-/* A case's frames are made before any of its graphs. */
-static int fit_graphs(AVFrame *frame)
+static void fit_graphs(const Setup *setup)
 {
-    const int width = frame->width;
-    const int height = frame->height;
-    snprintf(scaled_grid, sizeof(scaled_grid), SIXTEEN "xstack_cuvf=grid=4x4:grid_tile_size=%dx%d", width / 2,
-             height / 2);
-    return 0;
+    snprintf(scaled_grid, sizeof(scaled_grid), SIXTEEN "xstack_cuvf=grid=4x4:grid_tile_size=%dx%d", setup->width / 2,
+             setup->height / 2);
 }
 
-#define SCALED_GRID                                                                                             \
-    scaled_grid, .decorate = fit_graphs, .must_floor = 4, .frames_read = 16, .frames_written = 4, .columns = 2, \
+#define SCALED_GRID                                                                                                 \
+    scaled_grid, .write_graphs = fit_graphs, .must_floor = 4, .frames_read = 16, .frames_written = 4, .columns = 2, \
                  .rows = 2
 
 /* With frames a microsecond apart, the transition outlasts the run. MIDWAY stays at two fifths of it. */

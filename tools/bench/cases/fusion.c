@@ -6,15 +6,13 @@
 
 static char long_chain[GRAPH_BYTES];
 
-/* A case's frames are made before any of its graphs. */
-static int name_cube(AVFrame *frame)
+static void name_cube(const Setup *setup)
 {
-    (void)frame;
+    (void)setup;
     snprintf(long_chain, sizeof(long_chain),
              "crop_cuvf=iw*47/48:ih,scale_cuvf=iw/2:ih/2,tonemap_cuvf,lut3d_cuvf=%s,"
              "eq_cuvf=contrast=1.1:saturation=1.2,pad_cuvf=iw*48/47:ih:-1",
              bench_cube_path());
-    return 0;
 }
 
 static double time_unfused(const Setup *setup, const char *format, const char *filters)
@@ -50,4 +48,4 @@ PAIRS(PAIR_TIMER)
 
 BENCH_CASES(PAIRS(PAIR_CASE){"fused-chain", "p010", long_chain, .must_floor = 4, .must_peer = 2, .must_host = 15,
                              .time_peer = time_long_chain_unfused, .timed_peer = "unfused", .frames_read = 47.0 / 48,
-                             .frames_written = 1.0 / 8, .decorate = name_cube})
+                             .frames_written = 1.0 / 8, .write_graphs = name_cube})

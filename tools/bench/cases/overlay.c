@@ -19,24 +19,22 @@ static const char *const moving_kinds[MOVING_KINDS][2] = {
 
 static char subtitle[256], whole[256], moving[MOVING_KINDS][256];
 
-/* A case's frames are made before any of its graphs. */
-static int fit_graphs(AVFrame *frame)
+static void fit_graphs(const Setup *setup)
 {
-    const int width = frame->width;
-    const int height = frame->height;
+    const int width = setup->width;
+    const int height = setup->height;
     snprintf(subtitle, sizeof(subtitle), STILL("%dx%d", "rgba") ",pad=%d:%d:-1:oh*0.88:black@0" OVER "overlay_cuvf",
              width * 5 / 12, height * 5 / 108, width, height);
     snprintf(whole, sizeof(whole), STILL("%dx%d", "rgba") OVER "overlay_cuvf", width, height);
     for (int i = 0; i < MOVING_KINDS; i++)
         snprintf(moving[i], sizeof(moving[i]), MOVING, width, height, moving_kinds[i][0], moving_kinds[i][1]);
-    return 0;
 }
 
-#define SUBTITLE subtitle, .decorate = fit_graphs
+#define SUBTITLE subtitle, .write_graphs = fit_graphs
 
 /* The floor reads the overlay too. Sizes are in bytes for each pixel. */
-#define COVERING(graph, overlay_bytes, main_bytes)                    \
-    graph, .decorate = fit_graphs, .must_floor = 2, .writable = true, \
+#define COVERING(graph, overlay_bytes, main_bytes)                        \
+    graph, .write_graphs = fit_graphs, .must_floor = 2, .writable = true, \
            .frames_read = 1 + (overlay_bytes) / (main_bytes), .frames_written = 1
 
 BENCH_CASES({"overlay-logo-nv12", "nv12", LOGO, .must_floor = 0.5, .writable = true},

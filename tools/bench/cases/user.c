@@ -12,10 +12,12 @@ extern const EmbeddedFile sepia_sample[];
 static char sepia[GRAPH_BYTES];
 
 /* The benchmark may run where the samples are not. */
-__attribute__((constructor)) static void write_sample(void)
+static void write_sample(const Setup *setup)
 {
-    snprintf(sepia, sizeof(sepia), "kernel_cuvf=file=%s:params=strength=0.8",
-             temporary_file(".cu", sepia_sample->text));
+    (void)setup;
+    if (!*sepia)
+        snprintf(sepia, sizeof(sepia), "kernel_cuvf=file=%s:params=strength=0.8",
+                 temporary_file(".cu", sepia_sample->text));
 }
 
 /* All that the filter does before its first frame. Another process fills the cache, so nothing here is warm. */
@@ -37,10 +39,12 @@ static double time_start(const Setup *setup)
     return ready ? taken * 1e6 : NAN;
 }
 
-BENCH_CASES({"kernel-start", "nv12", .time_ours = time_start, .must_microseconds = 50000, .frames_read = 1,
-             .frames_written = 1},
-            {"kernel-sepia", "nv12", sepia, .must_floor = 2}, {"kernel-sepia-p010", "p010", sepia},
-            {"kernel-sepia-yuv420p", "yuv420p", sepia, .must_floor = 2},
-            {"kernel-sepia-yuv420p10", "yuv420p10", sepia, .must_floor = 2},
-            {"kernel-sepia-yuv422p10", "yuv422p10", sepia, .must_floor = 2},
-            {"kernel-sepia-yuv444p", "yuv444p", sepia, .must_floor = 2})
+#define SEPIA sepia, .write_graphs = write_sample
+
+BENCH_CASES({"kernel-start", "nv12", .write_graphs = write_sample, .time_ours = time_start, .must_microseconds = 50000,
+             .frames_read = 1, .frames_written = 1},
+            {"kernel-sepia", "nv12", SEPIA, .must_floor = 2}, {"kernel-sepia-p010", "p010", SEPIA},
+            {"kernel-sepia-yuv420p", "yuv420p", SEPIA, .must_floor = 2},
+            {"kernel-sepia-yuv420p10", "yuv420p10", SEPIA, .must_floor = 2},
+            {"kernel-sepia-yuv422p10", "yuv422p10", SEPIA, .must_floor = 2},
+            {"kernel-sepia-yuv444p", "yuv444p", SEPIA, .must_floor = 2})
