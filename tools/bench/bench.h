@@ -4,6 +4,7 @@
 
 #include <libavutil/frame.h>
 
+#define ROTATION 16      /* frames that take turns, so that they do not sit in the L2 cache */
 #define GRAPH_BYTES 4096 /* room for the text of a graph */
 
 struct Setup;
@@ -44,6 +45,12 @@ typedef struct Case {
     /* Fills in the graphs that depend on the input's size or on a file, before the case is run or listed. */
     void (*write_graphs)(const struct Setup *setup);
 } Case;
+
+/* What the cases of several families say. */
+#define HD .width = 1920, .height = 1080
+#define LUMA (2.0 / 3) /* its share of a 4:2:0 frame */
+/* The reference runs eight frames late, so that neither picture is still in the L2 cache. */
+#define SCORED(filter) "split[a][b];[b]setpts=PTS+8[late];[a][late]" filter
 
 /* Adds cases to the benchmark, in the order of the files. The file's name is their family. */
 #define BENCH_CASES(...)                                               \

@@ -17,8 +17,7 @@
 #include "plain_copy.h"
 #include "stopwatch.h"
 
-#define ROTATION 16 /* frames, so that they do not sit in the L2 cache */
-#define BATCH 64    /* few enough to fit the launch queue */
+#define BATCH 64 /* few enough to fit the launch queue */
 #define BATCHES 9
 #define IDLE_STEPS_PER_MICROSECOND 170 /* with room to spare, on an H100 */
 #define LEAST_IDLE 40                  /* microseconds for each frame of a batch */

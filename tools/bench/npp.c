@@ -10,7 +10,6 @@
 #include "hwctx/memory.h"
 #include "stopwatch.h"
 
-#define SLOTS 16 /* frames, so that they do not sit in the L2 cache */
 #define CALLS 64
 #define ROUNDS 4
 #define MARGIN_ROWS 64 /* some functions read around the picture */
@@ -75,12 +74,12 @@ static int make_buffers(NppRig *rig)
     for (size_t i = 0; noise && i < rig->input_bytes / sizeof(*noise); i++)
         noise[i] = av_lfg_get(&random);
 
-    int status = noise ? gpu_buffer_reserve(&rig->stream, &rig->inputs, SLOTS * rig->input_bytes) : AVERROR(ENOMEM);
-    for (int i = 0; status >= 0 && i < SLOTS; i++)
+    int status = noise ? gpu_buffer_reserve(&rig->stream, &rig->inputs, ROTATION * rig->input_bytes) : AVERROR(ENOMEM);
+    for (int i = 0; status >= 0 && i < ROTATION; i++)
         status = DRIVER_CALL(NULL, cuMemcpyHtoDAsync, rig->inputs.address + i * rig->input_bytes, noise,
                              rig->input_bytes, rig->stream.handle);
     av_free(noise);
-    if (status < 0 || (status = gpu_buffer_reserve(&rig->stream, &rig->outputs, SLOTS * rig->output_bytes)) < 0)
+    if (status < 0 || (status = gpu_buffer_reserve(&rig->stream, &rig->outputs, ROTATION * rig->output_bytes)) < 0)
         return status;
     return gpu_buffer_reserve(&rig->stream, &rig->workspace, NPP_WORKSPACE_BYTES);
 }
@@ -93,9 +92,9 @@ static double time_round(NppRig *rig, const char *name, NppCall *call)
         return NAN;
     for (int n = 0; n < CALLS; n++) {
         for (int i = 0; i < 2; i++)
-            job->inputs[i] =
-                rig->inputs.address + (n + i * SLOTS / 2) % SLOTS * rig->input_bytes + (size_t)MARGIN_ROWS * job->pitch;
-        job->output = rig->outputs.address + n % SLOTS * rig->output_bytes;
+            job->inputs[i] = rig->inputs.address + (n + i * ROTATION / 2) % ROTATION * rig->input_bytes +
+                             (size_t)MARGIN_ROWS * job->pitch;
+        job->output = rig->outputs.address + n % ROTATION * rig->output_bytes;
         const int status = call(job);
         if (status < 0) {
             fprintf(stderr, "%s failed with status %d.\n", name, status);

@@ -7,6 +7,8 @@
 #define NPP_BORDER_REPLICATE 2
 #define NPP_WORKSPACE_BYTES (64 << 20)
 
+enum { NPP_LINEAR = 2, NPP_CUBIC = 4, NPP_LANCZOS = 16 };
+
 /* NPP's own types, which its functions take by value. */
 typedef struct NppSize {
     int width, height;

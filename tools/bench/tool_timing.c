@@ -15,7 +15,6 @@
 #define MAX_WORDS 48
 #define WARM_UP_SECONDS 0.3
 #define SLOW_SECONDS 4 /* a filter that takes longer over the first turn of frames hides their decoding */
-#define ROTATION 16    /* frames, so that they do not sit in the L2 cache */
 
 typedef struct Command {
     const char *words[MAX_WORDS];

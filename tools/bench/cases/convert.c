@@ -1,7 +1,5 @@
 #include "tools/bench/npp.h"
 
-enum { NPP_CUBIC = 4, NPP_LANCZOS = 16 };
-
 static int halve(const NppJob *job, int interpolation)
 {
     int (*resize)(DeviceAddress, int, NppSize, NppRect, DeviceAddress, int, NppSize, NppRect, int, NppContext) =

@@ -1,7 +1,5 @@
 #include "tools/bench/bench.h"
 
-#define LUMA (2.0 / 3)
-#define HD .width = 1920, .height = 1080
 #define FLAT .source = "drawbox=t=fill"
 
 /* Times are for each input frame. Batches divide the 64 frames that are timed together. */

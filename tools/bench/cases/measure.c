@@ -45,16 +45,13 @@ static double npp_black_count(const Setup *setup)
     return time_npp(setup, "nppist", "nppiCountInRange_8u_C1R_Ctx", count_black);
 }
 
-/* The reference runs eight frames late, so that neither picture is still in the L2 cache. */
-#define SCORED(filter) "split[a][b];[b]setpts=PTS+8[late];[a][late]" filter
-#define LUMA (2.0 / 3)
 #define AT_60_FPS "settb=1/60,setpts=N,fps=60,"
 /* Both pictures, and the 2x2 sums of luma: those of earlier frames are read, and this one's are written. */
 #define XPSNR_TRAFFIC(earlier) .frames_read = 2 + (earlier)*LUMA / 2, .frames_written = LUMA / 2
 
 /* By default each frame waits for its numbers, so the time includes the trip to the GPU and back, and has no target
- * in floors. NPP's calls are
- * queued with no wait at all, which is what the async rows come closest to. Its SSIM has another window. */
+ * in floors. NPP's calls are queued with no wait at all, which is what the async rows come closest to. Its SSIM has
+ * another window. */
 BENCH_CASES({"psnr", "nv12", SCORED("psnr_cuvf"), .cpu_twin = SCORED("psnr"), .frames_read = 2},
             {"psnr-async", "nv12", SCORED("psnr_cuvf=async_depth=3"), .must_floor = 2, .must_peer = 1,
              .time_peer = npp_squared_error, .frames_read = 2},

@@ -1,6 +1,5 @@
 #include "tools/bench/bench.h"
 
-#define HD .width = 1920, .height = 1080
 #define PAIR .frames_read = 2, .frames_written = 1
 #define MOVING .source = "scroll=h=0.003:v=0.001,noise=alls=6:allf=t"
 
@@ -13,4 +12,4 @@ BENCH_CASES({"minterpolate-1080p", "nv12", "minterpolate_cuvf=50", .must_microse
             {"minterpolate-8x-1080p", "nv12", "minterpolate_cuvf=200", HD, MOVING, .frames_read = 14,
              .frames_written = 7},
             {"minterpolate-blend", "nv12", "minterpolate_cuvf=50:blend", .cpu_twin = "minterpolate=50:blend",
-             .frames_read = 2 + 2 * 2.0 / 3, .frames_written = 1})
+             .frames_read = 2 + 2 * LUMA, .frames_written = 1})

@@ -2,7 +2,6 @@
 
 /* Without a shake, frames would be passed on unwarped. The path repeats with the benchmark's 16 frames. */
 #define SHAKEN .source = "pad=iw+64:ih+64:32:32,crop=iw-64:ih-64:32+ow/200*sin(n*PI*3/8):32+ow/200*cos(n*PI/4)"
-#define HD .width = 1920, .height = 1080
 
 BENCH_CASES({"deshake-1080p", "nv12", "deshake_cuvf", SHAKEN, HD, .must_microseconds = 1e6 / 1500,
              .cpu_twin = "deshake"},

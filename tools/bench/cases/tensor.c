@@ -9,7 +9,6 @@
 #define ELEMENTS ((size_t)3 * SIDE * SIDE)
 #define PICTURE_ROWS 360
 #define SLOTS 32
-#define NPP_LINEAR 2
 
 static struct {
     int (*set)(const uint8_t *, DeviceAddress, int, NppSize, NppContext);

@@ -1,11 +1,8 @@
 /* The rows with a model need it installed: cuvf get-model vmaf_v0.6.1, and vmaf_v1.0.16_3d0h. */
 #include "tools/bench/bench.h"
 
-/* The reference runs eight frames late, so that neither picture is still in the L2 cache. */
-#define SCORED(options) "split[a][b];[b]setpts=PTS+8[late];[a][late]libvmaf_cuvf=" options
-#define MODEL(version) SCORED("model=version=" version)
-#define FEATURE(name) SCORED("model=:feature=name=" name)
-#define LUMA (2.0 / 3)
+#define MODEL(version) SCORED("libvmaf_cuvf=model=version=" version)
+#define FEATURE(name) SCORED("libvmaf_cuvf=model=:feature=name=" name)
 
 /* The limits are 15 and 8 times libvmaf's speed on 16 cores. tools/bench/vmaf times that too. */
 BENCH_CASES({"vmaf", "nv12", MODEL("vmaf_v0.6.1"), .must_microseconds = 1418, .frames_read = 2 * LUMA},

@@ -2,7 +2,6 @@
 
 #include "tools/bench/npp.h"
 
-#define NPP_LINEAR 2
 #define ANGLE 0.1
 
 /* NPP leaves alone what the input does not cover, where ours fills it. Its matrices go from input to output. */
