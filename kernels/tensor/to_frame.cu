@@ -14,9 +14,8 @@ DEVICE float element_value(uint32_t bits)
 {
     if constexpr (Bytes == 1)
         return float_from(bits, 0);
-    /* A half's fields, moved to a float's places, give its value times 2^-112. */
     if constexpr (Bytes == 2)
-        return as_float(static_cast<uint32_t>(static_cast<int32_t>(bits << 16) >> 3) & 0x8FFFE000U) * 0x1p112F;
+        return unpack_half(bits, 0);
     return as_float(bits);
 }
 

@@ -170,6 +170,27 @@ TEST(each_frame_of_a_batch_follows_its_own_tags)
         check_frame(caller, i, frames[i]);
 }
 
+TEST(not_a_number_is_black_and_infinities_are_clamped)
+{
+    static const uint16_t halves[] = {0x7E00, 0xFE00, 0x7C00, 0xFC00};
+    static const float floats[] = {NAN, -NAN, INFINITY, -INFINITY};
+    static const enum CuvfTensorType types[] = {CUVF_TENSOR_F16, CUVF_TENSOR_F32};
+    EACH(type, types) {
+        Caller *caller = new_caller(test_device(), FORMAT(8, 2, .type = *type), 1);
+        const size_t size = *type == CUVF_TENSOR_F16 ? sizeof(halves) : sizeof(floats);
+        char *elements = scratch(caller->size);
+        for (size_t at = 0; at < caller->size; at += size)
+            memcpy(elements + at, *type == CUVF_TENSOR_F16 ? (const void *)halves : floats, size);
+        CHECK_OK(gpu_device_enter(test_device(), NULL));
+        CHECK_OK(gpu_device_leave(gpu_buffer_write(&caller->stream, &caller->buffer, elements, caller->size), NULL));
+        AVFrame *on_gpu = to_gpu(blank("nv12", 8, 2));
+        CHECK_OK(read_frames(caller, &on_gpu, 1, NULL));
+        const AVFrame *frame = to_host(on_gpu);
+        EACH_SAMPLE(frame, 0, x, y)
+            CHECK_EQUAL(sample(frame, 0, x, y), x % 4 == 2 ? 235 : 16);
+    }
+}
+
 TEST(steps_replace_the_layout)
 {
     Caller *caller = new_caller(test_device(), FORMAT(8, 4, IMAGENET), 1);
