@@ -1,6 +1,7 @@
 /* The fields of frames, decoders and encoders that PyAV does not show. */
 #include <libavutil/pixdesc.h>
 
+#include "hwctx/abilities.h"
 #include "hwctx/picture.h"
 #include "hwctx/pool.h"
 #include "native.h"
@@ -37,7 +38,7 @@ static bool has_nvdec(const AVCodec *codec)
 
 int cuvf_python_decoder_prepare(AVCodecContext *decoder, const AVCodecContext *like, AVBufferRef *device)
 {
-    if (!has_nvdec(decoder->codec))
+    if (!has_nvdec(decoder->codec) || !gpu_can_decode(NULL, like->codec_id, like->pix_fmt, like->width, like->height))
         return false;
     AVCodecParameters *parameters = avcodec_parameters_alloc();
     int status = parameters ? avcodec_parameters_from_context(parameters, like) : AVERROR(ENOMEM);

@@ -52,6 +52,20 @@ def test_either_decoder_matches_the_reference(tmp_path, nvdec):
     assert levels_apart(values, [reference(support.planes_of(f), (40, 30)) for f in support.decoded(path)]) < 0.01
 
 
+def test_chroma_that_nvdec_would_halve_is_decoded_in_software(tmp_path, monkeypatch):
+    monkeypatch.setattr(cuvf._device.Device, "has_video_engines", True)
+    prepare, answers = cuvf._native.decoder_prepare, []
+    monkeypatch.setattr(cuvf._native, "decoder_prepare", lambda *given: answers.append(prepare(*given)) or answers[-1])
+    grey = np.full((HEIGHT, WIDTH), 128, np.uint8)
+    stripes = np.tile(np.uint8([96, 160]), (HEIGHT, WIDTH // 2))
+    path = support.make_clip(tmp_path / "a.mkv", [(grey, stripes, grey)] * 2, "mjpeg", options={"strict": "unofficial"})
+    with open_video(path) as video:
+        blue = next(video.batches()).numpy()[0, 2]
+    assert answers == [False]
+    # 64 levels of Cb are half of blue's range.
+    assert (blue[:, 1::2] - blue[:, ::2]).mean() == pytest.approx(0.5, abs=0.06)
+
+
 @pytest.mark.parametrize("filters", ["", "fps=10,vflip_cuvf,vflip_cuvf"])
 def test_chroma_siting_survives_the_filters(tmp_path, filters):
     options = {"chroma_sample_location": "center"}
