@@ -4,6 +4,7 @@
 
 #include <libavutil/common.h>
 
+#include "hwctx/device.h"
 #include "image.h"
 #include "kernels/pass/colour_strips.h"
 
@@ -115,12 +116,44 @@ static bool fit_to_list(const ColourParams *params, const StripList *list, Colou
     return taken == params->op_count;
 }
 
-static GpuGrid grid_for(ColourParams *params, int strips_across, int strip_rows)
+static StripParams strips_of(const ColourParams *colour)
 {
-    params->picture_block_rows = blocks_for(params->chroma_height, COLOUR_THREADS_Y * strip_rows);
+    const float own_weight = 1 - colour->neighbour_x[1];
+    StripParams strips = {*colour, colour->neighbour_x[1] / own_weight};
+    for (int i = 0; i < 12; i++)
+        strips.odd_enter[i] = colour->enter[i] * (i % 4 == 1 || i % 4 == 2 ? own_weight : 1);
+    return strips;
+}
+
+static GpuGrid grid_for(ColourParams *params, int strips_across, int block_rows)
+{
+    params->picture_block_rows = block_rows;
     const int across = blocks_for(params->width, strips_across * COLOUR_COLUMNS);
     return (GpuGrid){across, params->picture_block_rows + blocks_for(params->border.block_count, across),
                      COLOUR_THREADS_X, COLOUR_THREADS_Y};
+}
+
+/* Where the GPU needs several rounds for the picture, the last two are of short strips. */
+static int plan_strips(LaunchPlan *plan, const StripList *list, const ColourParams *params)
+{
+    int multiprocessors;
+    int status = gpu_device_multiprocessors(&multiprocessors, plan->stream->log);
+    if (status < 0)
+        return status;
+    const int across = blocks_for(params->width, COLOUR_THREADS_X * COLOUR_COLUMNS);
+    const int round = FFMAX(multiprocessors * STRIP_BLOCKS(list->kinds[0]) / across, 1); /* in rows of blocks */
+    const int height = blocks_for(params->chroma_height, COLOUR_THREADS_Y);
+    const int upper = height - 2 * round * SHORT_STRIP_ROWS;
+    const bool tapers = upper >= round * USUAL_STRIP_ROWS;
+
+    StripParams strips = strips_of(params);
+    strips.rows = tapers ? FFMIN(upper / round, TALL_STRIP_ROWS) : USUAL_STRIP_ROWS;
+    strips.first_short_block_row = tapers ? upper / strips.rows : blocks_for(height, strips.rows);
+    const int rest = FFMAX(height - strips.first_short_block_row * strips.rows, 0);
+    const GpuGrid grid =
+        grid_for(&strips.colour, COLOUR_THREADS_X, strips.first_short_block_row + blocks_for(rest, SHORT_STRIP_ROWS));
+    status = PLAN_LAUNCH(plan, list->kernel, grid, &strips);
+    return status < 0 ? status : 1;
 }
 
 static bool writes_all_of(const HalveJob *job, const SampleGrid *grid, int count, int rows)
@@ -147,11 +180,13 @@ static const HalveParams *halving_before(const LaunchPlan *plan, const ColourPar
 static int plan_halved(LaunchPlan *plan, const GpuKernel *kernel, const ColourParams *params,
                        const HalveParams *halving)
 {
-    HalvedStripParams halved = {*params, halving->jobs[0], halving->jobs[1], av_log2(halving->mask & -halving->mask)};
+    HalvedStripParams halved = {strips_of(params), halving->jobs[0], halving->jobs[1],
+                                av_log2(halving->mask & -halving->mask)};
     _Static_assert((HALVE_MAX_TAPS / 2 - 1) % 2 == 1, "The first tap is on an odd column.");
     for (int tap = 0; tap < HALVE_MAX_TAPS; tap += 2)
         halved.luma.x.at[tap] = ldexpf(halved.luma.x.at[tap], halved.shift);
-    const GpuGrid grid = grid_for(&halved.colour, HALVED_STRIP_WRITERS, HALVED_STRIP_ROWS);
+    const GpuGrid grid = grid_for(&halved.strips.colour, HALVED_STRIP_WRITERS,
+                                  blocks_for(params->chroma_height, COLOUR_THREADS_Y * HALVED_STRIP_ROWS));
     plan->count--;
     const int status = PLAN_LAUNCH(plan, kernel, grid, &halved);
     return status < 0 ? status : 1;
@@ -176,9 +211,7 @@ int colour_strips_plan(LaunchPlan *plan, const ColourParams *params, const Layou
             continue;
         if (halving && list->halving_kernel)
             return plan_halved(plan, list->halving_kernel, &fitted, halving);
-        const GpuGrid grid = grid_for(&fitted, COLOUR_THREADS_X, STRIP_ROWS);
-        const int status = PLAN_LAUNCH(plan, list->kernel, grid, &fitted);
-        return status < 0 ? status : 1;
+        return plan_strips(plan, list, &fitted);
     }
     if (halving && enters_as_ycbcr(params) && !reshapes(params))
         return plan_halved(plan, &GPU_KERNEL(colour_halved), params, halving);

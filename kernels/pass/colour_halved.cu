@@ -14,17 +14,19 @@ static constexpr int warp_chroma_rows = HALVED_STRIP_ROWS + 1;
 static_assert(COLOUR_THREADS_Y * warp_chroma_rows >= block_chroma_rows + 2, "A block needs a row above and below.");
 static_assert(halving::run == 2 * columns);
 
-/* Gives the samples that the job would store, less their zeros, and not rounded. */
+/* Gives the samples that the job would store, less their zeros and not rounded, as colour_rows() takes them. */
 template <int Period, int Rows>
 DEVICE void halve(const HalvedStripParams &params, const HalveJob &job, int x, int top, float (&samples)[Rows][columns])
 {
-    /* One shift both takes a word's second sample and drops its unused bits. That leaves it too small: luma's weights make
-     * up for it, and so does `unshift` for V. */
+    /* One shift both takes a word's second sample and drops its unused bits. That leaves it too small: luma's weights
+     * make up for it, and so does `unshift` for V. */
     const auto sample_of = [&](const Run<2, halving::run> &run, int i) {
         return i % 2 ? run.word[i / 2] >> (16 + params.shift) : run.word[i / 2] & (0xFFFFU << params.shift & 0xFFFF);
     };
     const float unshift = as_float(as_bits(1.0F) + (params.shift << 23));
-    const int count = 2 * params.colour.width;
+    const ColourParams &colour = params.strips.colour;
+    const int count = 2 * colour.width;
+    const float weight = Period == 1 ? luma_weight(colour) : 1;
     float sums[Rows][halving::run];
     halving::filter_runs_down(job, clamp(2 * x, 0, count - halving::run), top, sample_of, sums);
     halving::finish_rows<Period>(job.x, count, 2 * x, sums, samples, Period == 1 ? job.target.bias[0] : 0);
@@ -33,7 +35,7 @@ DEVICE void halve(const HalvedStripParams &params, const HalveJob &job, int x, i
         float &sample = samples[i / columns][i % columns];
         if (Period == 2)
             sample = sample * (i % 2 ? unshift : 1) + job.target.bias[i % 2];
-        sample = saturate(sample) * 65535 - params.colour.zero[Period - 1 + i % Period];
+        sample = saturate(sample) * (65535 * weight) - colour.zero[Period - 1 + i % Period] * weight;
     }
 }
 
@@ -54,7 +56,7 @@ DEVICE void read_held_chroma(const ColourParams &params, const Floats4 *held, in
 
 KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, 5)
 {
-    const ColourParams &colour = params.colour;
+    const ColourParams &colour = params.strips.colour;
     if (paints_border(colour))
         return;
     const int x = (block_x() * HALVED_STRIP_WRITERS + thread_x() - 1) * columns;
@@ -90,6 +92,6 @@ KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, 5)
             luma[i / columns][i % columns] = luma[rows + i / columns][i % columns];
         }
         read_held_chroma(colour, held, x, line + 1, chroma);
-        colour_rows(colour, x, line, pair, chroma, walk);
+        colour_rows(params.strips, x, line, pair, chroma, walk);
     }
 }

@@ -116,7 +116,8 @@ DEVICE float report(const PeakParams &params, float brightest, uint32_t levels)
     return as_float(parts[2 * warps]);
 }
 
-KERNEL(KERNEL_NAME, PeakParams, PEAK_THREADS, 4)
+/* Five blocks to a multiprocessor let the largest cards take a frame's 540 at once. */
+KERNEL(KERNEL_NAME, PeakParams, PEAK_THREADS, 5)
 {
     const int first = block_x() * PEAK_THREADS * PEAK_SITES + thread_x();
     Pixel pixels[PEAK_SITES];

@@ -80,45 +80,58 @@ DEVICE void with_input_format(const ColourParams &params, Read read)
         read(Constant<1>{}, Constant<false>{});
 }
 
-/* Reshaping needs more registers. */
-KERNEL(KERNEL_NAME, ColourParams, block_threads, enters_codes ? 4 : 5)
+DEVICE int strip_top(const StripParams &strips, int strip)
 {
-    if (paints_border(params))
+    const int above = smaller(strip, strips.first_short_block_row * COLOUR_THREADS_Y);
+    return above * strips.rows + (strip - above) * SHORT_STRIP_ROWS;
+}
+
+KERNEL(KERNEL_NAME, StripParams, block_threads, STRIP_BLOCKS(list[0]))
+{
+    const ColourParams &colour = params.colour;
+    if (paints_border(colour))
         return;
+    const int strip = block_y() * COLOUR_THREADS_Y + thread_y();
+    const int wanted_x = (block_x() * COLOUR_THREADS_X + thread_x()) * columns;
+    const int x = smaller(wanted_x, colour.width - columns);
+    const int top = smaller(strip_top(params, strip), colour.chroma_height - 1);
+    const int last = smaller(strip_top(params, strip + 1), colour.chroma_height) - 1;
+
+    /* The first samples are on their way while the block fetches its curve. */
+    ChromaWords above = {};
+    ChromaWords first = {};
+    LumaWords luma_words = {};
+    ChromaWords chroma_words = {};
+    with_input_format(colour, [&](auto bytes, auto paired) {
+        load_chroma<bytes.value, paired.value>(colour, x, larger(top - 1, 0), above);
+        load_chroma<bytes.value, paired.value>(colour, x, top, first);
+        load_turn<bytes.value, paired.value>(colour, x, top, luma_words, chroma_words);
+    });
     if constexpr (!gives_luma) {
-        hold_curve(params);
+        hold_curve(colour);
         barrier();
     }
-    const int x = (block_x() * COLOUR_THREADS_X + thread_x()) * columns;
-    const int top = (block_y() * COLOUR_THREADS_Y + thread_y()) * STRIP_ROWS;
-    if (x >= params.width || top >= params.chroma_height)
+    if (wanted_x >= colour.width || strip_top(params, strip) >= colour.chroma_height)
         return;
 
     Walk walk;
     ChromaSamples chroma;
-    LumaWords luma_words = {};
-    ChromaWords chroma_words = {};
-    with_input_format(params, [&](auto bytes, auto paired) {
-        ChromaWords above;
-        ChromaWords first;
-        load_chroma<bytes.value, paired.value>(params, x, larger(top - 1, 0), above);
-        load_chroma<bytes.value, paired.value>(params, x, top, first);
-        load_turn<bytes.value, paired.value>(params, x, top, luma_words, chroma_words);
-        unpack_chroma<bytes.value, paired.value>(params, above, walk.own);
-        unpack_chroma<bytes.value, paired.value>(params, first, chroma);
+    with_input_format(colour, [&](auto bytes, auto paired) {
+        unpack_chroma<bytes.value, paired.value>(colour, above, walk.own);
+        unpack_chroma<bytes.value, paired.value>(colour, first, chroma);
     });
-    start_walk(params, x, chroma, walk);
+    start_walk(colour, x, chroma, walk);
 
-    const int last = smaller(top + STRIP_ROWS, params.chroma_height) - 1;
     UNROLL_BY(1)
     for (int line = top; line <= last; line++) {
         float luma[luma_sites];
-        with_input_format(params, [&](auto bytes, auto paired) {
+        with_input_format(colour, [&](auto bytes, auto paired) {
             UNROLL
             for (int i = 0; i < luma_sites; i++)
-                luma[i] = centred<bytes.value>(params, 0, luma_words.rows[i / columns], i % columns);
-            unpack_chroma<bytes.value, paired.value>(params, chroma_words, chroma);
-            load_turn<bytes.value, paired.value>(params, x, smaller(line + 1, last), luma_words, chroma_words);
+                luma[i] =
+                    luma_weight(colour) * centred<bytes.value>(colour, 0, luma_words.rows[i / columns], i % columns);
+            unpack_chroma<bytes.value, paired.value>(colour, chroma_words, chroma);
+            load_turn<bytes.value, paired.value>(colour, x, smaller(line + 1, last), luma_words, chroma_words);
         });
         colour_rows(params, x, line, luma, chroma, walk);
     }

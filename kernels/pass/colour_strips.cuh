@@ -36,36 +36,40 @@ DEVICE void step_down(const ColourParams &params, Walk &walk, const ChromaSample
     }
 }
 
-DEVICE Pixel entered(const ColourParams &params, float luma, float blue, float red)
+/* Luma comes with this weight already, so that its reader can fold it into another. */
+DEVICE float luma_weight(const ColourParams &params)
 {
-    const float *map = params.enter;
-    if constexpr (enters_codes)
-        return saturated({{map[3] + map[0] * luma, map[7] + map[5] * blue, map[11] + map[10] * red}});
-    const float grey = map[0] * luma;
-    return saturated({{grey + map[2] * red, grey + map[5] * blue + map[6] * red, grey + map[9] * blue}});
+    return enters_codes ? 1 : params.enter[0];
 }
 
-DEVICE void enter_row(const ColourParams &params, const float *luma, const ChromaSamples &chroma, Pixel *sites)
+DEVICE Pixel entered(const float *map, float luma, float blue, float red)
+{
+    if constexpr (enters_codes)
+        return saturated({{map[3] + map[0] * luma, map[7] + map[5] * blue, map[11] + map[10] * red}});
+    return saturated({{luma + map[2] * red, luma + map[5] * blue + map[6] * red, luma + map[9] * blue}});
+}
+
+DEVICE void enter_row(const StripParams &params, const float *luma, const ChromaSamples &chroma, Pixel *sites)
 {
     UNROLL
     for (int i = 0; i < columns; i++) {
         const auto at = [&](const float *row) {
-            return i % 2 ? row[i / 2] + (row[i / 2 + 1] - row[i / 2]) * params.neighbour_x[1] : row[i / 2];
+            return i % 2 ? row[i / 2] + row[i / 2 + 1] * params.next_share : row[i / 2];
         };
-        sites[i] = entered(params, luma[i], at(chroma[0]), at(chroma[1]));
+        sites[i] = entered(i % 2 ? params.odd_enter : params.colour.enter, luma[i], at(chroma[0]), at(chroma[1]));
     }
 }
 
-DEVICE void enter_sites(const ColourParams &params, const float (&luma)[luma_sites], const ChromaSamples &next,
+DEVICE void enter_sites(const StripParams &params, const float (&luma)[luma_sites], const ChromaSamples &next,
                         Walk &walk, Sites &sites)
 {
     enter_row(params, luma, walk.upper, sites);
     UNROLL
     for (int i = 0; i < chroma_columns; i++)
-        sites[first_chroma_site + i] =
-            entered(params, block_mean(i, [&](int site) { return luma[site]; }), walk.own[0][i], walk.own[1][i]);
+        sites[first_chroma_site + i] = entered(params.colour.enter, block_mean(i, [&](int site) { return luma[site]; }),
+                                               walk.own[0][i], walk.own[1][i]);
     ChromaSamples lower;
-    step_down(params, walk, next, lower);
+    step_down(params.colour, walk, next, lower);
     enter_row(params, luma + columns, lower, sites + columns);
 }
 
@@ -142,11 +146,12 @@ DEVICE void start_walk(const ColourParams &params, int x, const ChromaSamples &f
 }
 
 /* Does the pair of rows of chroma row `line`, given the chroma of the next. */
-DEVICE void colour_rows(const ColourParams &params, int x, int line, const float (&luma)[luma_sites],
+DEVICE void colour_rows(const StripParams &strips, int x, int line, const float (&luma)[luma_sites],
                         const ChromaSamples &next, Walk &walk)
 {
+    const ColourParams &params = strips.colour;
     Sites sites;
-    enter_sites(params, luma, next, walk, sites);
+    enter_sites(strips, luma, next, walk, sites);
     apply_list(params, sites);
     if (params.quantiser.bytes == 1)
         write_sites<1>(params, walk, x, line, sites);

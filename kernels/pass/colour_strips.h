@@ -21,8 +21,23 @@
 #define STRIP_MAY_LACK(kind) ((kind) == COLOUR_OP_LUMA_GAIN || (kind) == COLOUR_OP_INTO_GAMUT)
 #define STRIP_NO_OP (-1)
 
-/* Its parameters are ColourParams, whose width is a multiple of COLOUR_COLUMNS and whose height is even. */
-#define STRIP_ROWS 4 /* of chroma */
+/* In rows of chroma. Tall strips spend less on starting, and short ones at the bottom let all warps end together. */
+#define SHORT_STRIP_ROWS 2
+#define USUAL_STRIP_ROWS 4
+#define TALL_STRIP_ROWS 8
+
+typedef struct StripParams {
+    ColourParams colour; /* its width is a multiple of COLOUR_COLUMNS, and its height is even */
+    float next_share;    /* an odd column's chroma is its own sample plus this much of the next, */
+    float odd_enter[12]; /* and this is `enter` for that sum */
+    int32_t rows;        /* of each strip down to the short ones */
+    int32_t first_short_block_row;
+    int32_t unused;
+} StripParams;
+KERNEL_SIZE(StripParams, 3088)
+
+/* Blocks that a multiprocessor has registers for. Reshaping needs more. */
+#define STRIP_BLOCKS(first_kind) ((first_kind) == COLOUR_OP_RESHAPE ? 4 : 5)
 
 /* The same kernel can halve semi-planar 16-bit video as it reads, with HALVE_FEW_TAPS. A warp then needs one thread
  * before its writers and two after, since the last of them takes its next chroma sample from there. */
@@ -30,10 +45,10 @@
 #define HALVED_STRIP_WRITERS (COLOUR_THREADS_X - 3)
 
 typedef struct HalvedStripParams {
-    ColourParams colour; /* as if it read what the jobs would write */
-    HalveJob luma;       /* the weights of its odd columns are shifted left by `shift` */
+    StripParams strips; /* as if it read what the jobs would write */
+    HalveJob luma;      /* the weights of its odd columns are shifted left by `shift` */
     HalveJob chroma;
     int32_t shift; /* unused low bits; there are no unused high ones */
     int32_t unused;
 } HalvedStripParams;
-KERNEL_SIZE(HalvedStripParams, 3416)
+KERNEL_SIZE(HalvedStripParams, 3480)

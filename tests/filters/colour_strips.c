@@ -68,6 +68,16 @@ TEST(each_list_of_operations_matches_the_general_kernel)
     }
 }
 
+/* The emulator's GPU is small enough for the first of these to have tall strips, and an H100 for the last. */
+TEST(tall_and_short_strips_meet)
+{
+    static const int sizes[][2] = {{260, 198}, {260, 290}, {132, 842}, {8188, 1002}};
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(sizes) - is_emulated(); i++) {
+        AVFrame *in = tag_hdr(noise_frame("p010", sizes[i][0], sizes[i][1], 5), AVCOL_TRC_SMPTE2084);
+        check_like_general("colour_strips_tone", "tonemap_cuvf", in);
+    }
+}
+
 TEST(any_size_siting_and_fields)
 {
     static const int sizes[][2] = {{4, 2}, {4, 70}, {128, 4}, {132, 36}, {260, 6}};
