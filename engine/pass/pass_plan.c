@@ -103,6 +103,28 @@ static void drop_unwanted_planes(Image *image, unsigned unwanted)
     }
 }
 
+/* Returns 1 if the RGB stage takes the pass. Fields must have whole rows of chroma. */
+static int plan_rgb_stage(LaunchPlan *plan, const Pass *pass, const Ends *ends, bool by_field, bool dither,
+                          const FillParams *border)
+{
+    if (pass->steps.count || pass->kernel >= FIRST_TUNED_KERNEL || stretches_chroma(pass, &ends->in, &ends->window) ||
+        !margins_empty(&pass->trim) || (by_field && ends->in.components[0].y.count % MIN_INTERLACED_ROWS))
+        return 0;
+    const int planned = plan->count;
+    int status = 1;
+    for (int field = 0; status > 0 && field <= by_field; field++) {
+        const Image in = by_field ? image_field(&ends->in, field) : ends->in;
+        const Image out = by_field ? image_field(&ends->out, field) : ends->out;
+        status = rgb_stage_plan(plan, &in, &out, pass->kernel, dither);
+    }
+    if (status <= 0) {
+        plan->count = planned;
+        return status;
+    }
+    status = border ? move_stage_plan_border(plan, border) : 0;
+    return status < 0 ? status : 1;
+}
+
 static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, const Ends *ends, const PassWork *work,
                        const FillParams *border)
 {
@@ -115,10 +137,8 @@ static int plan_stages(PassRunner *runner, LaunchPlan *plan, const Pass *pass, c
         pass->by_field && FFMIN(ends->in.components[0].y.count, ends->out.components[0].y.count) >= MIN_INTERLACED_ROWS;
     const Resampler resampler = resampler_of(pass);
 
-    int status = 0;
-    if (!runner->keeps_general && !pass->steps.count && !border && pass->kernel < FIRST_TUNED_KERNEL && !by_field &&
-        !stretches_chroma(pass, &ends->in, &ends->window) && margins_empty(&pass->trim) &&
-        (status = rgb_stage_plan(plan, &ends->in, &ends->out, pass->kernel, dither)))
+    int status = runner->keeps_general ? 0 : plan_rgb_stage(plan, pass, ends, by_field, dither, border);
+    if (status)
         return FFMIN(status, 0);
 
     if (colours)

@@ -52,16 +52,14 @@ static GpuPicture uploaded(GpuStream *stream, const AVFrame *frame)
     return picture;
 }
 
-/* Makes `out` from the visible part of `in`, and checks that nothing is written between its rows. */
-static void run_pass(PassRig *rig, const AVFrame *in, AVFrame *out, ResampleKernel kernel)
+/* Also checks that nothing is written between the rows of `out`. */
+static void run_given_pass(PassRig *rig, const Pass *pass, const AVFrame *in, AVFrame *out)
 {
-    const Pass pass = {video_of_frame(in), video_of_frame(out), (int)in->crop_left, (int)in->crop_top,
-                       .kernel = kernel};
     Block block = block_of(out);
     CHECK_OK(gpu_begin(&rig->stream));
     const GpuPicture pictures[] = {uploaded(&rig->stream, in), uploaded(&rig->stream, out)};
     rig->plan.count = 0;
-    CHECK_OK(pass_plan(&rig->runner, &rig->plan, &pass, &pictures[0], &pictures[1]));
+    CHECK_OK(pass_plan(&rig->runner, &rig->plan, pass, &pictures[0], &pictures[1]));
     for (const Launch *launch = rig->plan.at; launch < rig->plan.at + rig->plan.count; launch++)
         CHECK_OK(gpu_launch(&rig->stream, launch->kernel, launch->grid, launch->params));
     CHECK_OK(
@@ -70,6 +68,14 @@ static void run_pass(PassRig *rig, const AVFrame *in, AVFrame *out, ResampleKern
     av_image_copy(out->data, out->linesize, (const uint8_t **)block.planes, block.pitches, out->format, out->width,
                   out->height);
     CHECK(!memcmp(block.planes[0], block_of(out).planes[0], block.size));
+}
+
+/* Makes `out` from the visible part of `in`. */
+static void run_pass(PassRig *rig, const AVFrame *in, AVFrame *out, ResampleKernel kernel)
+{
+    const Pass pass = {video_of_frame(in), video_of_frame(out), (int)in->crop_left, (int)in->crop_top,
+                       .kernel = kernel};
+    run_given_pass(rig, &pass, in, out);
 }
 
 static const char *last_kernel(const PassRig *rig)
@@ -205,6 +211,56 @@ TEST(every_layout_of_yuv_and_rgb_takes_one_launch)
                 CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL), 1);
             }
             release_since(mark);
+        }
+    }
+}
+
+static const char *const usual_conversions[][2] = {{"nv12", "bgr0"},     {"bgr0", "nv12"},       {"yuv420p", "rgb24"},
+                                                   {"rgb24", "yuv420p"}, {"p010le", "gbrp10le"}, {"gbrp10le", "p010le"},
+                                                   {"yuv422p", "rgba"},  {"rgba", "yuv444p"}};
+
+TEST(fields_between_yuv_and_rgb_take_a_launch_each)
+{
+    PassRig *rig = new_pass_rig();
+    int variant = 0;
+    EACH(pair, usual_conversions) {
+        for (int height = 64; height <= 74; height += 2, variant++) {
+            trying("%s to %s, %d rows", (*pair)[0], (*pair)[1], height);
+            const int siting = variant + variant / 6;
+            const AVFrame *in = tagged(noise_frame((*pair)[0], 125, height, variant), siting);
+            AVFrame *out = tagged(new_frame((*pair)[1], 125, height), siting);
+            const Pass pass = {video_of_frame(in), video_of_frame(out), .kernel = RESAMPLE_BICUBIC, .by_field = true};
+            run_given_pass(rig, &pass, in, out);
+            CHECK(height % 4 || (rig->plan.count == 2 && strstr(last_kernel(rig), "rgb")));
+            CHECK_FRAMES(out, reference_pass(in, out, "bicubic", true, NULL, NULL), 1);
+        }
+    }
+}
+
+TEST(bars_around_a_conversion_take_one_more_launch)
+{
+    PassRig *rig = new_pass_rig();
+    EACH(pair, usual_conversions) {
+        trying("%s to %s", (*pair)[0], (*pair)[1]);
+        const AVFrame *in = tagged(noise_frame((*pair)[0], 122, 34, 1), 1);
+        const AVFrame *inside = tagged(new_frame((*pair)[1], 122, 34), 1);
+        AVFrame *out = tagged(noise_frame((*pair)[1], 144, 44, 2), 1);
+        const Pass pass = {video_of_frame(in), video_of_frame(out), .kernel = RESAMPLE_BICUBIC,
+                           .bars = {.left = 16, .top = 4, .right = 6, .bottom = 6}, .bar_colour = {0, 0, 0, 255}};
+        run_given_pass(rig, &pass, in, out);
+        CHECK(rig->plan.count == 2 && strstr(rig->plan.at[0].kernel->name, "rgb"));
+        const AVFrame *expected = reference_pass(in, inside, "bicubic", false, NULL, NULL);
+        for (int c = 0; c < 3; c++) {
+            const int block = 144 / component_width(out, c);
+            const int black = frame_is_rgb(out) ? 0 : (c ? 128 : 16) << (frame_depth(out) - 8);
+            EACH_SAMPLE(out, c, x, y) {
+                const int column = x - 16 / block;
+                const int row = y - 4 / block;
+                if (column < 0 || row < 0 || column >= 122 / block || row >= 34 / block)
+                    CHECK_EQUAL(sample(out, c, x, y), black);
+                else
+                    CHECK_NEAR(sample(out, c, x, y), sample(expected, c, column, row), 1);
+            }
         }
     }
 }

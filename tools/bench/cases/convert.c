@@ -103,4 +103,7 @@ BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, 
             CONVERT("yuv422p", "rgb0"), CONVERT("rgb0", "yuv422p"), CONVERT("yuv444p", "rgb0"),
             CONVERT("rgb0", "yuv444p"), {"odd-to-rgb0", "yuv420p", "scale_cuvf=format=rgb0", .must_floor = 2, ODD},
             {"odd-from-rgb0", "rgb0", "scale_cuvf=format=yuv420p", .must_floor = 2, ODD}, CONVERT("gbrp", "nv12"),
-            CONVERT("gbrp10", "p010"))
+            CONVERT("gbrp10", "p010"), {"fields-to-rgb0", "nv12", "scale_cuvf=format=rgb0:interl=1", .must_floor = 2},
+            {"fields-from-rgb0", "rgb0", "scale_cuvf=format=nv12:interl=1", .must_floor = 2},
+            {"bars-to-rgb0", "nv12", "scale_cuvf=format=rgb0,pad_cuvf=iw:ih+240:0:120", .must_floor = 2},
+            {"lanczos-to-rgb0", "nv12", "scale_cuvf=format=rgb0:flags=lanczos", .must_floor = 2})
