@@ -116,10 +116,6 @@ typedef struct PeerCopy {
     X(cuModuleUnload, , (CUmodule module))                                                                             \
     X(cuModuleGetFunction, , (CUfunction * function, CUmodule module, const char *name))                               \
     X(cuFuncGetAttribute, , (int *value, int attribute, CUfunction function))                                          \
-    X(cuTexObjectCreate, ,                                                                                             \
-      (CUtexObject * texture, const CUDA_RESOURCE_DESC *resource, const CUDA_TEXTURE_DESC *sampling,                   \
-       const void *view))                                                                                              \
-    X(cuTexObjectDestroy, , (CUtexObject texture))                                                                     \
     X(cuLaunchKernel, ,                                                                                                \
       (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,     \
        unsigned block_z, unsigned shared_bytes, CUstream stream, void **arguments, void **extra))

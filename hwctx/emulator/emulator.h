@@ -26,7 +26,7 @@ typedef struct Settings {
 } Settings;
 extern Settings settings;
 
-typedef enum Kind { CONTEXT, STREAM, EVENT, MODULE, TEXTURE, DEVICE_MEMORY, PINNED_MEMORY } Kind;
+typedef enum Kind { CONTEXT, STREAM, EVENT, MODULE, DEVICE_MEMORY, PINNED_MEMORY } Kind;
 
 typedef struct Context Context;
 typedef struct Stream Stream;
@@ -146,9 +146,6 @@ typedef struct Launch {
     _Alignas(16) uint8_t params[];
 } Launch;
 void run_grid(void *queued);
-
-/* texture.c */
-bool texture_sample(const Context *context, uint64_t handle, float x, float y, float *texel);
 
 /* The emulator cannot go on without memory. */
 void *must_allocate(size_t size);

@@ -74,12 +74,6 @@ static bool check_access(uint64_t address, size_t size, bool write)
     return false;
 }
 
-static void sample_texture(uint64_t texture, float x, float y, float *texel)
-{
-    if (!texture_sample(launch->context, texture, x, y, texel))
-        fault(DRIVER_ILLEGAL_ADDRESS, "bad texture");
-}
-
 static void *shared_memory(const void *declaration, size_t size)
 {
     for (int i = 0; i < shared.count; i++) {
@@ -305,7 +299,6 @@ void run_grid(void *queued)
                                .barrier = barrier,
                                .shuffle = shuffle,
                                .vote = vote,
-                               .sample_texture = sample_texture,
                                .allocate = allocate,
                                .release = release,
                                .as_a_warp = as_a_warp};

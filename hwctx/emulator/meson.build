@@ -11,7 +11,6 @@ emulator_sources = files(
   'module.c',
   'objects.c',
   'stream.c',
-  'texture.c',
   'unsupported.c',
 )
 

@@ -11,7 +11,6 @@ static const char *const kind_names[] = {[CONTEXT] = "context",
                                          [STREAM] = "stream",
                                          [EVENT] = "event",
                                          [MODULE] = "module",
-                                         [TEXTURE] = "texture",
                                          [DEVICE_MEMORY] = "device allocation",
                                          [PINNED_MEMORY] = "pinned allocation"};
 

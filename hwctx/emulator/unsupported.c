@@ -37,6 +37,8 @@ UNSUPPORTED(cuMemsetD2D8Async)
 UNSUPPORTED(cuMemsetD32Async)
 UNSUPPORTED(cuModuleGetGlobal)
 UNSUPPORTED(cuStreamAddCallback)
+UNSUPPORTED(cuTexObjectCreate)
+UNSUPPORTED(cuTexObjectDestroy)
 
 /* NVRTC asks a driver that is already loaded for its cache, and does without when refused. */
 EXPORT int cuGetExportTable(const void **table, const void *identity);

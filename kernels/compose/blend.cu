@@ -96,18 +96,12 @@ DEVICE float mean_at_site(bool cosited, float before, float first, float second)
     return 0.5F * first + 0.25F * (second + (cosited ? before : second));
 }
 
-DEVICE float from_lane(float value, int lane)
-{
-    return as_float(shuffle(as_bits(value), lane & (BLEND_THREADS_X - 1)));
-}
-
 /* From a value for each thread to its mean at the site of the thread's chroma sample. */
 DEVICE float mean_across(bool cosited, float value)
 {
     const int first = thread_x() & ~1;
-    return CHROMA_SHIFT_X ? mean_at_site(cosited, from_lane(value, first - 1), from_lane(value, first),
-                                         from_lane(value, first + 1))
-                          : value;
+    const auto at = [&](int lane) { return from_lane(value, lane & (BLEND_THREADS_X - 1)); };
+    return CHROMA_SHIFT_X ? mean_at_site(cosited, at(first - 1), at(first), at(first + 1)) : value;
 }
 
 DEVICE float value_of(const BlendParams &params, const Sample &sample)

@@ -8,14 +8,6 @@ static constexpr int alpha = 3;
 /* Keeps a divisor or a logarithm's argument off zero. */
 static constexpr float tiny = 1e-12F;
 
-template <int Count, typename Visit>
-DEVICE void each(Visit visit)
-{
-    UNROLL
-    for (int i = 0; i < Count; i++)
-        visit(i);
-}
-
 DEVICE float weighed(const float *weights, const float *pixel)
 {
     return fused(weights[0], pixel[0], fused(weights[1], pixel[1], weights[2] * pixel[2]));

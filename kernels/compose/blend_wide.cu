@@ -180,7 +180,7 @@ DEVICE void write_main(const BlendParams &params, int x, int y, const MainTile &
 /* The bytes of `word` that `selector` picks, as a number, less `origin`. */
 DEVICE float picked_value(uint32_t word, uint32_t selector, float origin)
 {
-    return as_float(pick_bytes(word, 0x4B000000, selector)) - (8388608.0F + origin);
+    return as_float(pick_bytes(word, whole_origin_bits, selector)) - (whole_origin + origin);
 }
 
 template <int Bytes>
@@ -231,7 +231,7 @@ DEVICE uint32_t mixed_code(const WideBlendParams &params, int component, const M
     float mixed = fused(-pixel.value[alpha], below, below);
     each<3>([&](int i) { mixed = fused(params.gains[component][i], pixel.value[i], mixed); });
     const float share = saturate(fused(mixed, blend.main_gain, blend.leave[component][3]));
-    return as_bits(fused(share, blend.quantiser.highest_code, 8388608.0F));
+    return as_bits(fused(share, blend.quantiser.highest_code, whole_origin));
 }
 
 DEVICE uint32_t stored_pair(const BlendParams &params, uint32_t first, uint32_t second)

@@ -87,7 +87,7 @@ DEVICE void mix(const MixParams &params)
         if (params.kind == MIX_EVEN) {
             UNROLL
             for (int i = 0; i < count; i++)
-                codes[i] = as_bits(first[i] * own.gains[0] + (second[i] * own.gains[1] + own.colour) + WHOLE_NUMBERS);
+                codes[i] = as_bits(first[i] * own.gains[0] + (second[i] * own.gains[1] + own.colour) + whole_origin);
             return;
         }
         /* The components of a pixel have one share. */
@@ -106,7 +106,7 @@ DEVICE void mix(const MixParams &params)
         UNROLL
         for (int i = 0; i < count; i++) {
             const float under = second[i] + own.colour;
-            codes[i] = as_bits((first[i] - under) * shares[i] + (under + WHOLE_NUMBERS));
+            codes[i] = as_bits((first[i] - under) * shares[i] + (under + whole_origin));
         }
     });
 }

@@ -53,7 +53,7 @@ DEVICE float total_after(float own, float &carried)
         total += thread_x() + distance < 32 ? later : 0;
     }
     const float after = total - own + carried;
-    carried += as_float(shuffle(as_bits(total), 0));
+    carried += from_lane(total, 0);
     return after;
 }
 
@@ -80,7 +80,7 @@ DEVICE void blur_row(const MixBlurredParams &params, const PlanePair &plane, int
         UNROLL
         for (int i = 0; i < count; i++) {
             const float weight = fast_reciprocal(smaller(to_the_end - i / Period, static_cast<float>(length)));
-            push_code<Bytes>(codes, i / 4, as_bits((sums[i] + after[i % Period]) * weight + WHOLE_NUMBERS));
+            push_code<Bytes>(codes, i / 4, as_bits((sums[i] + after[i % Period]) * weight + whole_origin));
         }
         store_part(row_address(plane.target, y) + left, stored_codes<Bytes>(params.pair, codes), 0,
                    plane.row_bytes - left);

@@ -14,7 +14,7 @@ DEVICE int origin_of(const MixMovedParams &params, int axis, int place)
     switch (params.movements[axis]) {
     case MOVE_SQUEEZE: {
         const float along = 0.5F + from_middle / params.amount;
-        const int nearest = static_cast<int>(as_bits(product(along, size - 1) + WHOLE_NUMBERS) & 0xFFFF);
+        const int nearest = static_cast<int>(as_bits(product(along, size - 1) + whole_origin) & 0xFFFF);
         return along >= 0 && along <= 1 ? nearest : OUTSIDE;
     }
     case MOVE_ZOOM:
@@ -60,7 +60,7 @@ DEVICE void mix_rows(const MixMovedParams &params, const PlanePair &plane, const
         }
     }
     const auto raised = [&](uint32_t sample) {
-        return as_float((Bytes == 1 ? sample : sample >> pair.shift & pair.highest) | as_bits(WHOLE_NUMBERS));
+        return as_float((Bytes == 1 ? sample : sample >> pair.shift & pair.highest) | whole_origin_bits);
     };
     UNROLL
     for (int y = 0; y < ROWS_IN_FLIGHT; y++) {

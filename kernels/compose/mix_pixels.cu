@@ -29,15 +29,15 @@ DEVICE Place place_of(const MixPixelsParams &params, int vector)
 template <typename Sample>
 struct Cell {
     Sample *place;
-    float first, second; /* plus WHOLE_NUMBERS */
+    float first, second; /* plus whole_origin */
 };
 
 template <typename Sample>
 DEVICE Cell<Sample> read_cell(uint8_t *place)
 {
     Sample *samples = reinterpret_cast<Sample *>(place);
-    return {samples, as_float(samples[0] | as_bits(WHOLE_NUMBERS)),
-            as_float(samples[TILE_BYTES / sizeof(Sample)] | as_bits(WHOLE_NUMBERS))};
+    return {samples, as_float(samples[0] | whole_origin_bits),
+            as_float(samples[TILE_BYTES / sizeof(Sample)] | whole_origin_bits)};
 }
 
 /* On the limit itself the twin's rounding decides, and in grey video many pixels are there. */
@@ -45,8 +45,8 @@ template <typename Sample>
 DEVICE bool rounds_to_near(const MixPixelsParams &params, const Cell<Sample> (&cells)[4])
 {
     const auto as_share = [&](float raised) {
-        const float guess = product(raised - WHOLE_NUMBERS, params.to_share);
-        return fused(fused(-guess, params.highest, raised - WHOLE_NUMBERS), params.to_share, guess);
+        const float guess = product(raised - whole_origin, params.to_share);
+        return fused(fused(-guess, params.highest, raised - whole_origin), params.to_share, guess);
     };
     float distance = 0;
     UNROLL
@@ -57,7 +57,7 @@ DEVICE bool rounds_to_near(const MixPixelsParams &params, const Cell<Sample> (&c
     return distance <= params.furthest_share;
 }
 
-/* Gives each component's result, plus WHOLE_NUMBERS. */
+/* Gives each component's result, plus whole_origin. */
 template <bool ByDistance, typename Sample>
 DEVICE void mix_pixel(const MixPixelsParams &params, const Cell<Sample> (&cells)[4], float (&results)[4])
 {
@@ -79,18 +79,18 @@ DEVICE void mix_pixel(const MixPixelsParams &params, const Cell<Sample> (&cells)
         float greys[] = {0.5F, 0.5F};
         UNROLL
         for (int c = 0; c < 3; c++) {
-            greys[0] += cells[c].first - WHOLE_NUMBERS;
-            greys[1] += cells[c].second - WHOLE_NUMBERS;
+            greys[0] += cells[c].first - whole_origin;
+            greys[1] += cells[c].second - whole_origin;
         }
         UNROLL
         for (int i = 0; i < 2; i++)
-            greys[i] = multiply_add_down(greys[i], 1 / 3.0F, WHOLE_NUMBERS) - WHOLE_NUMBERS;
+            greys[i] = multiply_add_down(greys[i], 1 / 3.0F, whole_origin) - whole_origin;
         UNROLL
         for (int c = 0; c < 4; c++) {
             const TileComponent &own = params.components[c];
-            results[c] = (cells[c].first - WHOLE_NUMBERS) * own.gains[0] +
-                         (cells[c].second - WHOLE_NUMBERS) * own.gains[1] + greys[0] * own.grey_gains[0] +
-                         greys[1] * own.grey_gains[1] + WHOLE_NUMBERS;
+            results[c] = (cells[c].first - whole_origin) * own.gains[0] +
+                         (cells[c].second - whole_origin) * own.gains[1] + greys[0] * own.grey_gains[0] +
+                         greys[1] * own.grey_gains[1] + whole_origin;
         }
     }
 }
@@ -108,7 +108,7 @@ DEVICE void mix_column(const MixPixelsParams &params, uint8_t *tiles)
         writes[c] = own.step && !(thread_x() & own.shift_x);
     }
     Cell<Sample> cells[4] = {};
-    cells[3].first = cells[3].second = WHOLE_NUMBERS;
+    cells[3].first = cells[3].second = whole_origin;
     UNROLL_BY(1)
     for (int top = 0; top < params.tile_rows; top += 2) {
         UNROLL

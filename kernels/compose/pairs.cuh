@@ -5,9 +5,6 @@
 #include "kernels/lib/unaligned.cuh"
 #include "pairs.h"
 
-/* From here on floats have no fraction, so adding it rounds a code and leaves that in the low bits. */
-#define WHOLE_NUMBERS 8388608.0F
-
 /* A thread's samples in one lane: across, and then down. */
 #define LANE_COLUMNS(bytes) (4 / (bytes))
 #define LANE_SAMPLES(bytes) (PAIR_ROWS * LANE_COLUMNS(bytes))
@@ -47,14 +44,14 @@ DEVICE Words4 stored_codes(const PicturePair &pair, Words4 vector)
     return vector;
 }
 
-/* Sample 4 * column + lane, plus WHOLE_NUMBERS. */
+/* Sample 4 * column + lane, plus whole_origin. */
 template <int Bytes>
 DEVICE float raised_sample(const Words4 &vector, int column, int lane)
 {
     if constexpr (Bytes == 1)
-        return as_float(pick_bytes(vector.word[column], as_bits(WHOLE_NUMBERS), 0x7440 + lane));
+        return as_float(pick_bytes(vector.word[column], whole_origin_bits, 0x7440 + lane));
     const uint32_t word = either(lane & 2, vector.word[2 * column % 4], vector.word[(2 * column + 1) % 4]);
-    return as_float(pick_bytes(word, as_bits(WHOLE_NUMBERS), 0x7410 + 0x22 * (lane & 1)));
+    return as_float(pick_bytes(word, whole_origin_bits, 0x7410 + 0x22 * (lane & 1)));
 }
 
 /* Once this has been done for each lane in turn, the low bits of each `code` are in their place. */
@@ -103,8 +100,8 @@ DEVICE void combine_pair(const PicturePair &pair, Combine combine)
         uint32_t codes[count];
         UNROLL
         for (int i = 0; i < count; i++) {
-            first[i] = raised_sample<Bytes>(sources[0][i / columns], i % columns, own_lane) - WHOLE_NUMBERS;
-            second[i] = raised_sample<Bytes>(sources[1][i / columns], i % columns, own_lane) - WHOLE_NUMBERS;
+            first[i] = raised_sample<Bytes>(sources[0][i / columns], i % columns, own_lane) - whole_origin;
+            second[i] = raised_sample<Bytes>(sources[1][i / columns], i % columns, own_lane) - whole_origin;
         }
         combine(lane, first, second, codes);
         UNROLL

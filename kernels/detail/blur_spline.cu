@@ -60,19 +60,19 @@ DEVICE void reduce(const DetailParams &params, const DetailJob &job, const Knots
     constexpr int batch_cells = COLUMNS_BATCH / Span;
     const int count = knots.highest - knots.lowest + SPLINE_ORDER;
     const int least = static_cast<uint32_t>(count + COLUMNS_SEGMENTS - 1) / COLUMNS_SEGMENTS;
-    const int each = (least + batch_cells - 1) & -batch_cells;
-    const int index = own_segment() * each;
+    const int per_segment = (least + batch_cells - 1) & -batch_cells;
+    const int index = own_segment() * per_segment;
     const bool has_column = first < row_samples(job);
     Floats4 sums[SPLINE_ORDER] = {};
     if (has_column && index < count)
-        gather<Span>(sums, params, job, knots, first, index, smaller(index + each, count));
+        gather<Span>(sums, params, job, knots, first, index, smaller(index + per_segment, count));
     UNROLL
     for (int k = 0; k < CARRIED; k++) {
         /* Short segments add to the same knots. */
-        if (k == 0 || each < CARRIED)
+        if (k == 0 || per_segment < CARRIED)
             barrier();
-        if (has_column && index + each + k < count)
-            add_weighted(slot(knots, index + each + k), sums[k], 1);
+        if (has_column && index + per_segment + k < count)
+            add_weighted(slot(knots, index + per_segment + k), sums[k], 1);
     }
 }
 

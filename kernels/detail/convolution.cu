@@ -68,7 +68,7 @@ DEVICE void make_strip(const DetailParams &params, const DetailJob &job, int x, 
     uint32_t codes[STRIP_ROWS];
     UNROLL
     for (int row = 0; row < STRIP_ROWS; row++)
-        codes[row] = code_for(params, settings.scale, static_cast<float>(sums[row]), 0x1p23F);
+        codes[row] = code_for(params, settings.scale, static_cast<float>(sums[row]), whole_origin);
     write_strip(params, job, x, top, codes);
 }
 

@@ -99,20 +99,20 @@ DEVICE void load_rows(Run<Bytes, Count> (&runs)[Rows], const DetailJob &job, Dev
     }
 }
 
-/* 2^23 plus a sample, which takes one instruction. */
+/* whole_origin plus a sample, which takes one instruction. */
 template <int Bytes, int Count>
 DEVICE float raised_sample(const Run<Bytes, Count> &run, int index, uint32_t mask)
 {
     /* The mask is all ones here. It keeps the constant in a register, which leaves the selector an immediate. */
     if constexpr (Bytes == 1)
-        return as_float(pick_bytes(run.word[index / 4], 0x4B000000U & mask, 0x7440 + index % 4));
-    return as_float(pick_bytes(run.word[index / 2] & mask, 0x4B000000U, index % 2 ? 0x7432 : 0x7410));
+        return as_float(pick_bytes(run.word[index / 4], whole_origin_bits & mask, 0x7440 + index % 4));
+    return as_float(pick_bytes(run.word[index / 2] & mask, whole_origin_bits, index % 2 ? 0x7432 : 0x7410));
 }
 
 template <int Bytes, int Count>
 DEVICE float float_sample(const Run<Bytes, Count> &run, int index, uint32_t mask)
 {
-    return raised_sample(run, index, mask) - 0x1p23F;
+    return raised_sample(run, index, mask) - whole_origin;
 }
 
 /* `first` is a multiple of Count. */

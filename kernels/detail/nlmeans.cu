@@ -15,7 +15,6 @@
 #define MAX_DISTANCE 0x7FFFFFU
 /* Differences are worked out at 2^-49 of their size, so adding this to a square leaves it in the fraction's bits. */
 #define SQUARE_ORIGIN 0x1p-75F
-#define FLOAT_ORIGIN 0x1p23F
 #define WEIGHT_EXPONENT 60
 
 DEVICE uint32_t capped(uint32_t value, uint32_t cap)
@@ -84,10 +83,10 @@ DEVICE void denoise(const DetailParams &params, const NlmeansSettings &settings,
     };
     const auto sum_across = [&](int x, int y) {
         const auto column_sum = [&](int i) { return sums[row * SUMS_PITCH + first + i]; };
-        slide<Radius>(radius, as_bits(FLOAT_ORIGIN), column_sum, [&](int i, uint32_t sum) {
-            const float distance = as_float(capped(sum, as_bits(FLOAT_ORIGIN) + MAX_DISTANCE));
+        slide<Radius>(radius, whole_origin_bits, column_sum, [&](int i, uint32_t sum) {
+            const float distance = as_float(capped(sum, whole_origin_bits + MAX_DISTANCE));
             const float weight =
-                fast_exp2(distance * (-1 / STEPS_PER_HALVING) + (FLOAT_ORIGIN / STEPS_PER_HALVING + WEIGHT_EXPONENT));
+                fast_exp2(distance * (-1 / STEPS_PER_HALVING) + (whole_origin / STEPS_PER_HALVING + WEIGHT_EXPONENT));
             weights[i] += weight;
             changes[i] += (raw_sample(at(first + i + x, row + y)) - own[i]) * raw_weight(weight);
         });

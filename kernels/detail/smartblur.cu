@@ -58,8 +58,8 @@ DEVICE void make_strip(const DetailParams &params, const DetailJob &job, int x, 
     UNROLL
     for (int row = 0; row < STRIP_ROWS; row++) {
         /* From 2^23 on, floats are whole numbers, and their low bits are the code. */
-        const float source = as_float(own[row * PITCH] >> params.quantiser.shift | as_bits(0x1p23F));
-        const float blurred = saturate(sums[row] * gain) * params.quantiser.highest_code + 0x1p23F;
+        const float source = as_float(own[row * PITCH] >> params.quantiser.shift | whole_origin_bits);
+        const float blurred = saturate(sums[row] * gain) * params.quantiser.highest_code + whole_origin;
         const float change = blurred - source;
         const float small_change = magnitude(change) > 2 * limit ? 0 : larger(smaller(change, limit), -limit);
         codes[row] = as_bits(settings.threshold > 0 ? source + small_change : blurred - small_change);

@@ -1,9 +1,6 @@
 #include "kernels/lib/samples.cuh"
 #include "lines.h"
 
-/* Floats from here on are whole numbers, which are their low bits. */
-static constexpr float whole_origin = 8388608.0F;
-
 DEVICE uint32_t bits_below(int end)
 {
     return end >= 32 ? ~0U : (1U << larger(end, 0)) - 1;

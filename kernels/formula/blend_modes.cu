@@ -8,12 +8,12 @@
 /* For values that are not negative. */
 DEVICE float product_floor(float a, float b)
 {
-    return multiply_add_down(a, b, WHOLE_NUMBERS) - WHOLE_NUMBERS;
+    return multiply_add_down(a, b, whole_origin) - whole_origin;
 }
 
 DEVICE float nearest_whole(float value)
 {
-    return (value + WHOLE_NUMBERS) - WHOLE_NUMBERS;
+    return (value + whole_origin) - whole_origin;
 }
 
 /* a * b / divisor, rounded down, or infinity for a divisor of 0. The half keeps an exact multiple from falling short.
@@ -73,7 +73,7 @@ DEVICE void blend(const BlendModesParams &params, int mode, const float (&top)[C
         const bool light = a > half;
         return capped(pick(light, 2 * a, one), b, pick(light, one, 2 * (one - a)));
     };
-    const auto bits = [](float value) { return as_bits(value + WHOLE_NUMBERS); };
+    const auto bits = [](float value) { return as_bits(value + whole_origin); };
     const auto wave = [&](float value) { return fast_cosine(value * (3.14159265F * params.to_share)); };
     switch (mode) {
         MODE(MODE_ADDITION, smaller(a + b, one));
@@ -92,8 +92,8 @@ DEVICE void blend(const BlendModesParams &params, int mode, const float (&top)[C
         MODE(MODE_HARD_MIX, pick(a + b < one, one, 0));
         MODE(MODE_PIN_LIGHT, pick(b < half, larger(a, 2 * (b - half)), smaller(a, 2 * b)));
         MODE(MODE_LINEAR_LIGHT, clip(b + 2 * a - pick(b < half, 2 * half, one)));
-        MODE(MODE_AND, as_float(bits(a) & bits(b)) - WHOLE_NUMBERS);
-        MODE(MODE_OR, as_float(bits(a) | bits(b)) - WHOLE_NUMBERS);
+        MODE(MODE_AND, as_float(bits(a) & bits(b)) - whole_origin);
+        MODE(MODE_OR, as_float(bits(a) | bits(b)) - whole_origin);
         MODE(MODE_XOR, float_from(bits(a) ^ bits(b), 0));
         MODE(MODE_MULTIPLY, times(a, b));
         MODE(MODE_MULTIPLY_128, product_floor(clip(product(a - half, b) * (4 / half) + half), 1));

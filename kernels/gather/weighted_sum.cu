@@ -31,7 +31,7 @@ DEVICE Words4 rounded(const SumParams &params, const float (&sums)[COUNT])
 {
     /* Adding 2^23 leaves the code in the low bits. */
     const auto code = [&](int i) {
-        return as_bits(smaller(larger(sums[i % COUNT] * params.factor, 0.0F), params.highest_code) + 0x1p23F);
+        return as_bits(smaller(larger(sums[i % COUNT] * params.factor, 0.0F), params.highest_code) + whole_origin);
     };
     Words4 codes;
     UNROLL

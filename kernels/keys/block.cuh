@@ -11,14 +11,6 @@ static constexpr int columns = chroma_columns << CHROMA_SHIFT_X;
 static constexpr int rows = KEY_ROWS;
 static constexpr int chroma_rows = subsampled ? 1 : rows;
 
-template <int Count, typename Visit>
-DEVICE void each(Visit visit)
-{
-    UNROLL
-    for (int i = 0; i < Count; i++)
-        visit(i);
-}
-
 /* The thread's codes in one row of one component, and those on either side. */
 template <int Bytes>
 struct Line {

@@ -8,7 +8,7 @@ DEVICE float distance_at(const KeyParams &params, const Block<Bytes> &block, int
     each<2>([&](int c) {
         /* Subsampled video is YUV, so `enter` only takes a whole code off. */
         if constexpr (subsampled)
-            apart[c] = raised(params, block.lines[1 + c][line], i) - (raised_zero - params.enter[c][3]);
+            apart[c] = raised(params, block.lines[1 + c][line], i) - (whole_origin - params.enter[c][3]);
         else
             apart[c] =
                 affine(params.enter[c], {{code(params, block.lines[0][line], i), code(params, block.lines[1][line], i),

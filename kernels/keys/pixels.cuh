@@ -3,9 +3,6 @@
 
 #include "block.cuh"
 
-/* A float whose low bits are a code is this much more than the code. */
-static constexpr float raised_zero = 8388608.0F;
-
 struct Pixel {
     float value[3];
 };
@@ -15,7 +12,7 @@ DEVICE float raised(const KeyParams &params, const Run<Bytes, Count> &run, int i
 {
     const uint32_t selector = Bytes == 1 ? 0x7440 + i % 4 : 0x7410 + 0x22 * (i % 2);
     /* The shift is below 16. Not knowing that, the compiler keeps this in a register, and the selector an immediate. */
-    const uint32_t high = as_bits(raised_zero) | (params.in_shift & ~15);
+    const uint32_t high = whole_origin_bits | (params.in_shift & ~15);
     return as_float(pick_bytes(run.word[i * Bytes / 4], high, selector));
 }
 
@@ -24,14 +21,14 @@ template <int Bytes>
 DEVICE float raised(const KeyParams &params, const Line<Bytes> &line, int i)
 {
     if (i < 0 || i == chroma_columns)
-        return as_float((i < 0 ? line.before : line.after) | as_bits(raised_zero));
+        return as_float((i < 0 ? line.before : line.after) | whole_origin_bits);
     return raised(params, line.own, i);
 }
 
 template <typename Codes>
 DEVICE float code(const KeyParams &params, const Codes &codes, int i)
 {
-    return raised(params, codes, i) - raised_zero;
+    return raised(params, codes, i) - whole_origin;
 }
 
 DEVICE float affine(const float (&row)[4], const Pixel &pixel)
@@ -48,7 +45,7 @@ DEVICE float neutral_chroma(const KeyParams &params)
 template <int Bytes>
 DEVICE float colour_difference(const KeyParams &params, const Line<Bytes> &line, int i)
 {
-    return raised(params, line, i) - (raised_zero + neutral_chroma(params));
+    return raised(params, line, i) - (whole_origin + neutral_chroma(params));
 }
 
 /* Every matrix has as much luma in red as in green and blue, so that share is worked out once. */

@@ -128,11 +128,6 @@ DEVICE float fast_rsqrt(float value)
     return 1 / std::sqrt(value);
 }
 
-DEVICE float fast_sine(float value)
-{
-    return std::sin(value);
-}
-
 DEVICE float fast_cosine(float value)
 {
     return std::cos(value);
@@ -241,7 +236,7 @@ DEVICE float raw_weight(float weight)
 
 DEVICE uint32_t raw_index(float x, uint32_t intervals)
 {
-    return as_bits(x * static_cast<float>(intervals) + 0x1p23F) & 0x7FFFFF;
+    return as_bits(x * static_cast<float>(intervals) + whole_origin) & 0x7FFFFF;
 }
 
 /* The host address of a valid access, or null. */
@@ -310,12 +305,6 @@ DEVICE void atomic_max_32(DeviceAddress address, uint32_t value)
         store(address, value);
 }
 
-DEVICE void atomic_min_32(DeviceAddress address, uint32_t value)
-{
-    if (value < load<uint32_t>(address))
-        store(address, value);
-}
-
 DEVICE void atomic_add_shared(uint32_t *total, uint32_t value)
 {
     *total += value;
@@ -333,11 +322,4 @@ DEVICE uint32_t load_fresh_32(DeviceAddress address)
 DEVICE uint64_t load_fresh_64(DeviceAddress address)
 {
     return load<uint64_t>(address);
-}
-
-DEVICE Floats4 texture_2d(uint64_t texture, float x, float y)
-{
-    Floats4 texel = {};
-    emulated->sample_texture(texture, x, y, texel.value);
-    return texel;
 }

@@ -117,8 +117,7 @@ DEVICE_APPROXIMATION(fast_exp2, "ex2")
 DEVICE_APPROXIMATION(fast_reciprocal, "rcp")
 DEVICE_APPROXIMATION(fast_sqrt, "sqrt")
 DEVICE_APPROXIMATION(fast_rsqrt, "rsqrt")
-/* These two are good to 1e-6 from -pi to pi, and worse further out. */
-DEVICE_APPROXIMATION(fast_sine, "sin")
+/* This one is good to 1e-6 from -pi to pi, and worse further out. */
 DEVICE_APPROXIMATION(fast_cosine, "cos")
 
 DEVICE float round_down(float value)
@@ -319,7 +318,6 @@ DEVICE void atomic_max(DeviceAddress address, uint64_t value)
     }
 DEVICE_ATOMIC(atomic_add_32, "add")
 DEVICE_ATOMIC(atomic_max_32, "max")
-DEVICE_ATOMIC(atomic_min_32, "min")
 
 /* Returns the value from before the addition. */
 DEVICE uint32_t atomic_fetch_add_32(DeviceAddress address, uint32_t value)
@@ -352,13 +350,4 @@ DEVICE uint64_t load_fresh_64(DeviceAddress address)
     uint64_t value;
     asm volatile("ld.volatile.global.u64 %0, [%1];" : "=l"(value) : "l"(address) : "memory");
     return value;
-}
-
-DEVICE Floats4 texture_2d(uint64_t texture, float x, float y)
-{
-    Floats4 texel;
-    asm volatile("tex.2d.v4.f32.f32 {%0, %1, %2, %3}, [%4, {%5, %6}];"
-                 : "=f"(texel.value[0]), "=f"(texel.value[1]), "=f"(texel.value[2]), "=f"(texel.value[3])
-                 : "l"(texture), "f"(x), "f"(y));
-    return texel;
 }

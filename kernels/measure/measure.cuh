@@ -74,12 +74,6 @@ DEVICE uint32_t add_codes(uint32_t word, uint32_t sum)
     return Bytes == 1 ? dot_bytes(word, 0x01010101, sum) : dot_shorts(word, 0x0101, sum);
 }
 
-DEVICE uint64_t shuffle_wide(uint64_t value, int lane)
-{
-    const uint64_t high = shuffle(static_cast<uint32_t>(value >> 32), lane);
-    return high << 32 | shuffle(static_cast<uint32_t>(value), lane);
-}
-
 DEVICE void store_result(const MeasureParams &params, uint64_t first, uint64_t second)
 {
     store(params.results + block_x() * sizeof(BlockResult),
@@ -104,8 +98,8 @@ DEVICE void store_block_total(const MeasureParams &params, const BlockResult &ow
         total += parts[thread_x() / half * MEASURE_THREADS + i + thread_x() % half];
     UNROLL
     for (int distance = half / 2; distance; distance /= 2)
-        total += shuffle_wide(total, thread_x() ^ distance);
-    const uint64_t second = shuffle_wide(total, half);
+        total += from_lane(total, thread_x() ^ distance);
+    const uint64_t second = from_lane(total, half);
     if (!thread_x())
         store_result(params, total, second);
 }

@@ -31,10 +31,8 @@ DEVICE Wide add_products(uint32_t a, uint32_t b, Wide sum)
 DEVICE Moments from_next_thread(const Moments &own)
 {
     const int next = thread_x() + 1;
-    const auto wide = [&](Wide value) -> Wide {
-        return SAMPLE_BYTES == 1 ? shuffle(value, next) : shuffle_wide(value, next);
-    };
-    return {shuffle(own.a, next), shuffle(own.b, next), wide(own.squares), wide(own.products)};
+    return {from_lane(own.a, next), from_lane(own.b, next), from_lane(own.squares, next),
+            from_lane(own.products, next)};
 }
 
 /* For each cell of a vector, the sums over it and the cell on its right. */

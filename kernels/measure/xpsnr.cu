@@ -220,7 +220,7 @@ DEVICE void store_sums(const XpsnrParams &params, const uint64_t (&sums)[SUM_COU
             total += parts[sum * MEASURE_THREADS + i + thread_x()];
         UNROLL
         for (int distance = WARP_SIZE / 2; distance; distance /= 2)
-            total += shuffle_wide(total, thread_x() ^ distance);
+            total += from_lane(total, thread_x() ^ distance);
         if (sum < SPATIAL && thread_x() < 2)
             words[2 * sum + thread_x()] = static_cast<uint32_t>(total >> 32 * thread_x());
         else if (!thread_x())

@@ -156,8 +156,7 @@ DEVICE void render(const RenderParams &params, const RenderComponent &component)
         return;
     const Point cell = {static_cast<int>(static_cast<float>(corner.x) * component.cells_x),
                         static_cast<int>(static_cast<float>(corner.y) * component.cells_y)};
-    const Words2 words = load<Words2>(cell_address(params.misfits, cell));
-    const uint64_t misfits = static_cast<uint64_t>(words.word[1]) << 32 | words.word[0];
+    const uint64_t misfits = load_64(cell_address(params.misfits, cell));
     Mix<Side> mix = {};
     const bool repeats = is_cut(params.cut_score, params.cut_threshold);
     const uint32_t standing_share = share_bits(repeats ? static_cast<float>(params.time > 0.5F) : params.time);
@@ -179,7 +178,7 @@ DEVICE void render(const RenderParams &params, const RenderComponent &component)
         const int column = i % Side, row = i / Side;
         const float value = mix.sums[row][column] * fast_reciprocal(mix.totals[row][column]) * params.to_code;
         /* Adding 2^23 leaves the code in the low bits. */
-        const uint32_t code = as_bits(smaller(larger(value, 0.0F), params.highest_code) + 0x1p23F) & 0xFFFF;
+        const uint32_t code = as_bits(smaller(larger(value, 0.0F), params.highest_code) + whole_origin) & 0xFFFF;
         if (corner.x + column < component.width && corner.y + row < component.height)
             store_unsigned<SAMPLE_BYTES>(
                 indexed(row_address(component.to, corner.y + row), corner.x + column, component.to.step),

@@ -56,10 +56,6 @@ DEVICE Pixel scaled(const Pixel &pixel, float gain)
     return {{pixel.value[0] * gain, pixel.value[1] * gain, pixel.value[2] * gain}};
 }
 
-/* A float from 2^23 up has its whole part for the low bits of its mantissa. */
-static constexpr float whole_origin = 8388608.0F;
-static constexpr uint32_t whole_origin_bits = 0x4B000000;
-
 /* whole_origin plus a run's sample. */
 template <int Bytes, int Count>
 DEVICE float raised_sample(const Run<Bytes, Count> &run, int index, uint32_t mask)

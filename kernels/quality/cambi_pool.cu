@@ -88,10 +88,8 @@ DEVICE void tally_digit(const CambiScale &scale, DeviceAddress pool, int digit, 
 DEVICE uint64_t warp_total(uint64_t value)
 {
     UNROLL
-    for (int distance = 16; distance; distance /= 2) {
-        const uint64_t high = shuffle(static_cast<uint32_t>(value >> 32), thread_x() ^ distance);
-        value += high << 32 | shuffle(static_cast<uint32_t>(value), thread_x() ^ distance);
-    }
+    for (int distance = 16; distance; distance /= 2)
+        value += from_lane(value, thread_x() ^ distance);
     return value;
 }
 

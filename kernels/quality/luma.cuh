@@ -49,16 +49,6 @@ DEVICE uint32_t shifted_down(uint64_t value, int bits)
     return funnel_shift(static_cast<uint32_t>(value), static_cast<uint32_t>(value >> 32), bits);
 }
 
-DEVICE float from_lane(float value, int lane)
-{
-    return as_float(shuffle(as_bits(value), lane));
-}
-
-DEVICE uint32_t from_lane(uint32_t value, int lane)
-{
-    return shuffle(value, lane);
-}
-
 /* Adds what each of the block's threads passes to Count WideSums, always in the same order. */
 template <int Threads, typename Number, int Count>
 DEVICE void add_to_sums(DeviceAddress sums, int thread, const Number (&own)[Count])

@@ -14,12 +14,6 @@ DEVICE float load_float(DeviceAddress address)
     return as_float(load<uint32_t>(address));
 }
 
-DEVICE uint64_t load_64(DeviceAddress address)
-{
-    const Words2 words = load<Words2>(address);
-    return static_cast<uint64_t>(words.word[1]) << 32 | words.word[0];
-}
-
 DEVICE DeviceAddress moment_address(DeviceAddress results, int plane, int index)
 {
     return results + offsetof(SpeedResults, moments) + (plane * SPEED_MOMENTS + index) * sizeof(int64_t);
@@ -36,6 +30,6 @@ DEVICE float sum_of_lanes(float value)
 {
     UNROLL
     for (int distance = Lanes / 2; distance; distance /= 2)
-        value += as_float(shuffle(as_bits(value), thread_x() ^ distance));
+        value += from_lane(value, thread_x() ^ distance);
     return value;
 }

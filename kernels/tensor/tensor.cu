@@ -162,7 +162,7 @@ DEVICE void store_pixel(const TensorParams &params, DeviceAddress address, const
         if (params.element_bytes == 2)
             store_unsigned<2>(address, pack_halves(value, 0) & 0xFFFF);
         if (params.element_bytes == 1)
-            store_unsigned<1>(address, as_bits(value + 0x1p23F) & 0xFF);
+            store_unsigned<1>(address, as_bits(value + whole_origin) & 0xFF);
     }
 }
 

@@ -51,7 +51,8 @@ DEVICE void write_patch(const GlyphParams &params, const Patch<ShiftX, ShiftY> &
     each_sample(patch, [&](int row, int column) {
         /* Added blue or red can take full-range chroma half a code too high. Adding 2^23 leaves the nearest integer in
          * the low bits. */
-        const uint32_t code = as_bits(smaller(patch.codes[row][column], float_from(params.highest_code, 0)) + 0x1p23F);
+        const uint32_t code =
+            as_bits(smaller(patch.codes[row][column], float_from(params.highest_code, 0)) + whole_origin);
         store_unsigned<SAMPLE_BYTES>(patch.addresses[row][column], SAMPLE_BYTES == 1 ? code : code << params.shift);
     });
 }

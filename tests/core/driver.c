@@ -1,6 +1,4 @@
 /* The driver layer and the device primitives, which a GPU and the emulator must agree on. */
-#include <libavutil/intfloat.h>
-
 #include "tests/support/graph.h"
 #include "tests/support/probe_rig.h"
 
@@ -28,26 +26,6 @@ TEST(shuffles_and_atomics)
     ProbeRig *rig = new_probe_rig();
     CHECK_OK(launch_probe(rig, PROBE_SUM, rig->from.address, rig->to.address));
     CHECK_EQUAL(read_words(&rig->to, rig->stream.handle)[0], PROBE_THREADS * (PROBE_THREADS - 1) >> 1);
-}
-
-TEST(textures_interpolate_and_clamp)
-{
-    ProbeRig *rig = new_probe_rig();
-    const uint8_t texels[32] = {0, 255, 51};
-    CHECK_OK(gpu_buffer_write(&rig->stream, &rig->from, texels, sizeof(texels)));
-    const CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_PITCH2D,
-                                         .res.pitch2D = {rig->from.address, CU_AD_FORMAT_UNSIGNED_INT8, 1, 3, 1, 32}};
-    const CUDA_TEXTURE_DESC sampling = {.addressMode = {CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP},
-                                        .filterMode = CU_TR_FILTER_MODE_LINEAR};
-    CUtexObject texture;
-    CHECK_OK(DRIVER_CALL(NULL, cuTexObjectCreate, &texture, &resource, &sampling, NULL));
-    CHECK_OK(launch_probe(rig, PROBE_TEXTURE, texture, rig->to.address));
-    const uint32_t *words = read_words(&rig->to, rig->stream.handle);
-    CHECK_OK(DRIVER_CALL(NULL, cuTexObjectDestroy, texture));
-
-    const double expected[] = {0, 0, 0, 0.25, 0.5, 0.75, 1, 0.8, 0.6, 0.4, 0.2, 0.2, 0.2};
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(expected); i++)
-        CHECK_NEAR(av_int2float(words[i]), expected[i], 1e-3);
 }
 
 TEST(an_oversized_block_is_explained)

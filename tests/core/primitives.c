@@ -28,7 +28,6 @@ static const Run *run_kernel(void)
         item->b = av_lfg_get(&random);
         item->x = (float)(av_lfg_get(&random) * 0x1p-32 * 6 - 3);
     }
-    run->totals.smallest = UINT32_MAX;
 
     GpuStream stream;
     GpuBuffer buffer = {0};
@@ -81,7 +80,6 @@ TEST(float_operations)
         const double x = item->x;
         CHECK_NEAR(item->root, sqrt(fabs(x)), 1e-6);
         CHECK_NEAR(item->inverse_root, 1 / sqrt(1 + fabs(x)), 1e-6);
-        CHECK_NEAR(item->sine, sin(x), 1e-6);
         CHECK_NEAR(item->cosine, cos(x), 1e-6);
         CHECK_EQUAL(item->floor, floor(x));
         check_half(item->halves & 0xFFFF, x);
@@ -92,14 +90,12 @@ TEST(float_operations)
 TEST(reductions)
 {
     const Run *run = run_kernel();
-    uint32_t sum = 0, largest = 0, smallest = UINT32_MAX;
+    uint32_t sum = 0, largest = 0;
     EACH(item, run->cases) {
         sum += item->a;
         largest = FFMAX(largest, item->a);
-        smallest = FFMIN(smallest, item->a);
     }
     CHECK_EQUAL(run->totals.sum_seen_last, sum);
     CHECK_EQUAL(run->totals.largest, largest);
-    CHECK_EQUAL(run->totals.smallest, smallest);
     CHECK_EQUAL(run->totals.grid_height, BLOCKS);
 }

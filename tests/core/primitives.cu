@@ -20,11 +20,9 @@ KERNEL(KERNEL_NAME, PrimitivesParams, PRIMITIVES_THREADS, 1)
     PUT(votes, vote(a > b));
     PUT(root, as_bits(fast_sqrt(magnitude(x))));
     PUT(inverse_root, as_bits(fast_rsqrt(1 + magnitude(x))));
-    PUT(sine, as_bits(fast_sine(x)));
     PUT(cosine, as_bits(fast_cosine(x)));
     PUT(floor, as_bits(round_down(x)));
     atomic_max_32(TOTAL(largest), a);
-    atomic_min_32(TOTAL(smallest), a);
 
     SHARED(uint32_t, sum, 1);
     if (thread_x() == 0)

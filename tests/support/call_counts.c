@@ -43,7 +43,6 @@ CallCounts call_counts(void)
     }
     CallCounts total = counts;
     if (is_emulated())
-        total.set_ups +=
-            emulator_count("cuMemAlloc_v2") + emulator_count("cuMemFree_v2") + emulator_count("cuTexObjectCreate");
+        total.set_ups += emulator_count("cuMemAlloc_v2") + emulator_count("cuMemFree_v2");
     return total;
 }

@@ -10,10 +10,6 @@ KERNEL(KERNEL_NAME, ProbeParams, PROBE_THREADS, 1)
         store(indexed(params.to, i, 16), load<Words4>(indexed(params.from, i, 16)));
         return;
     }
-    if (params.action == PROBE_TEXTURE) {
-        store_unsigned<4>(to, as_bits(texture_2d(params.from, 0.25F * static_cast<float>(i), 0.5F).value[0]));
-        return;
-    }
 
     uint32_t value = load_unsigned<4>(indexed(params.from, i, 4));
     if (params.action == PROBE_INCREMENT) {

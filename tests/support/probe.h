@@ -11,7 +11,6 @@ enum ProbeAction {
     PROBE_REVERSE,          /* through shared memory */
     PROBE_REVERSE_UNSAFELY, /* the same without its barrier */
     PROBE_SUM,              /* by shuffles and an atomic add */
-    PROBE_TEXTURE,          /* to[i] = the texture `from` at x = i / 4 */
 };
 
 typedef struct ProbeParams {
