@@ -23,6 +23,24 @@ typedef struct Layout {
 /* False for a format that kernels cannot address: floats, palettes, bit fields, big-endian and the like. */
 bool layout_of(enum AVPixelFormat format, Layout *layout);
 
+/* Whether the component carries information, as padding does not. */
+static inline bool layout_has(const Layout *layout, int component)
+{
+    return component == ALPHA ? layout->has_alpha : component == 0 || layout->has_chroma;
+}
+
+/* Planar formats, and so stock filters, have Y, U, V or G, B, R, and then alpha. These two go between that order and
+ * the order of components. */
+static inline int planar_component(bool is_rgb, int plane)
+{
+    return is_rgb && plane != ALPHA ? (plane + 1) % 3 : plane;
+}
+
+static inline int planar_index(bool is_rgb, int component)
+{
+    return is_rgb && component != ALPHA ? (component + 2) % 3 : component;
+}
+
 /* 4:1:1, 4:1:0 and 4:4:0. A named filter gets these widened, so only the pass and twins ever see them. */
 static inline bool has_rare_chroma(const Layout *layout)
 {

@@ -19,9 +19,3 @@ int pair_row_bytes(const PicturePair *pair);
 
 /* For a kernel that uses combine_pair(). */
 GpuGrid pair_grid(const PicturePair *pair);
-
-/* The component that is the twins' plane: they have Y, U, V or G, B, R, and then alpha. */
-static inline int component_for_plane(const Image *image, int plane)
-{
-    return image->matrix == AVCOL_SPC_RGB && plane != ALPHA ? (plane + 1) % 3 : plane;
-}

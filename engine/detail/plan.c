@@ -22,16 +22,6 @@ typedef struct Batch {
     int64_t cost;
 } Batch;
 
-static bool has_plane(const Layout *layout, int index)
-{
-    return index == ALPHA ? layout->has_alpha : index == 0 || layout->has_chroma;
-}
-
-static int component_of(const Layout *layout, int index)
-{
-    return layout->rgb && index != ALPHA ? (index + 1) % 3 : index;
-}
-
 int detail_plan_make(DetailPlan *plan, const Video *video, DetailPlanner *planner, void *state)
 {
     Layout layout;
@@ -42,10 +32,11 @@ int detail_plan_make(DetailPlan *plan, const Video *video, DetailPlanner *planne
     const PlaneSizes sizes = plane_sizes(video->format, video->width, video->height);
     int status = 0;
     for (int i = 0; status >= 0 && i < 4; i++) {
-        if (!has_plane(&layout, i))
+        if (!layout_has(&layout, i))
             continue;
-        const int step = layout.components[component_of(&layout, i)].step;
-        const int stored = layout.components[component_of(&layout, i)].plane;
+        const int component = planar_component(layout.rgb, i);
+        const int step = layout.components[component].step;
+        const int stored = layout.components[component].plane;
         const DetailPlane plane = {
             i, step / layout.bytes, sizes.row_bytes[stored] / step, sizes.rows[stored], video, &layout};
         status = planner(state, &plane, &plan->treatments[i]);
@@ -167,12 +158,12 @@ static SampleGrid plane_grid(const GpuPicture *picture, int plane, int step)
 /* Marks the components of a plane that are not treated as the one at `index` is. Padding goes with any. */
 static int leave_others(const DetailPlan *plan, const Layout *layout, int index, DetailJob *job)
 {
-    const int plane = layout->components[component_of(layout, index)].plane;
+    const int plane = layout->components[planar_component(layout->rgb, index)].plane;
     uint8_t mask[sizeof(job->other_bytes)] = {0};
     int alike = 0;
     for (int i = 0; i < 4; i++) {
-        const int component = component_of(layout, i);
-        if (!has_plane(layout, i) || layout->components[component].plane != plane)
+        const int component = planar_component(layout->rgb, i);
+        if (!layout_has(layout, i) || layout->components[component].plane != plane)
             continue;
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): treatments start zeroed
         if (!memcmp(&plan->treatments[i], &plan->treatments[index], sizeof(Treatment))) {
@@ -222,9 +213,10 @@ static void list_work(PlaneWork *work, const DetailPlan *plan, const Layout *lay
     DetailJob whole = {.rows = sizes->rows[plane]};
     int done = 0;
     for (int i = 0; i < 4; i++) {
-        const int step = layout->components[component_of(layout, i)].step;
+        const int component = planar_component(layout->rgb, i);
+        const int step = layout->components[component].step;
         const DetailStep *steps = plan->treatments[i].steps;
-        if (!has_plane(layout, i) || layout->components[component_of(layout, i)].plane != plane)
+        if (!layout_has(layout, i) || layout->components[component].plane != plane)
             continue;
         whole.source = plane_grid(in, plane, step);
         whole.target = plane_grid(out, plane, step);
@@ -271,7 +263,7 @@ static DetailParams params_for(const Layout *layout, const GpuPicture *in)
                            .mask = layout->bytes == 1 ? UINT32_MAX : (highest << layout->shift) * 0x10001,
                            .unit = 1 / (float)(highest << layout->shift)};
     for (int i = 0; i < 4; i++) {
-        const int component = component_of(layout, i);
+        const int component = planar_component(layout->rgb, i);
         params.components[i] = plane_grid(in, layout->components[component].plane, layout->components[component].step);
         params.components[i].address += layout->components[component].offset;
     }

@@ -65,18 +65,13 @@ static Kind kind_of(const RecursionFrame *frame, int component)
     return component == ALPHA ? UNTOUCHED : component && !frame->is_rgb ? CHROMA : LUMA;
 }
 
-static bool has_component(const Layout *layout, int component)
-{
-    return component == ALPHA ? layout->has_alpha : !component || layout->has_chroma;
-}
-
 /* Marks what else is in a component's plane. Returns false if that makes a job for it needless. */
 static bool leave_others(const RecursionFrame *frame, const Layout *layout, int component, Hqdn3dJob *job)
 {
     const Kind kind = kind_of(frame, component);
     uint8_t mask[sizeof(job->other_bytes)] = {0};
     for (int i = 0; i < 4; i++) {
-        if (i == component || !has_component(layout, i) ||
+        if (i == component || !layout_has(layout, i) ||
             layout->components[i].plane != layout->components[component].plane)
             continue;
         const bool is_alike = kind_of(frame, i) == kind;
@@ -104,7 +99,7 @@ static int list_jobs(const Recursion *recursion, const RecursionFrame *frame, co
     const size_t table_bytes = HQDN3D_ENTRIES(recursion->is_fine) * sizeof(int16_t);
     int count = 0;
     for (int i = 0; i < 4; i++) {
-        if (!has_component(layout, i))
+        if (!layout_has(layout, i))
             continue;
         const int plane = layout->components[i].plane;
         const int step = layout->components[i].step;

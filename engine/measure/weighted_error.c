@@ -58,7 +58,7 @@ static void list_planes(XpsnrParams *params, const Image images[2], int block_si
     const Layout *layout = &images[0].layout;
     params->plane_count = !layout->has_chroma ? 1 : layout->components[1].step > layout->bytes ? 2 : 3;
     for (int i = 0; i < params->plane_count; i++) {
-        const int index = images[0].matrix == AVCOL_SPC_RGB ? (i + 1) % 3 : i;
+        const int index = component_for_plane(&images[0], i);
         const Component *first = &images[0].components[index];
         const Component *second = &images[1].components[index];
         const int offset = layout->components[index].offset;

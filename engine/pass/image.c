@@ -46,7 +46,7 @@ Image image_of(const GpuPicture *picture, const Video *video, int left, int top)
 
     for (int i = 0; i < 4; i++) {
         Component *component = &image.components[i];
-        const int stored = rgb_in_yuv_planes && i != ALPHA ? (i + 2) % 3 : i;
+        const int stored = planar_index(rgb_in_yuv_planes, i);
         const bool chroma = i == 1 || i == 2;
         const int shift_x = chroma ? layout->chroma_shift_x : 0;
         const int shift_y = chroma ? layout->chroma_shift_y : 0;
@@ -97,7 +97,12 @@ const Component *image_plane(const Image *image, int plane)
 
 bool image_has(const Image *image, int component)
 {
-    return component == ALPHA ? image->layout.has_alpha : component == 0 || image->layout.has_chroma;
+    return layout_has(&image->layout, component);
+}
+
+int component_for_plane(const Image *image, int plane)
+{
+    return planar_component(image->matrix == AVCOL_SPC_RGB, plane);
 }
 
 static bool same_axis(const Axis *a, const Axis *b)

@@ -47,8 +47,9 @@ Image image_field(const Image *image, int field);
 /* The component that starts each pixel of a plane. */
 const Component *image_plane(const Image *image, int plane);
 
-/* Whether the component carries information, as padding does not. */
+/* layout_has() and planar_component() for an image. */
 bool image_has(const Image *image, int component);
+int component_for_plane(const Image *image, int plane);
 
 /* Whether samples of the two lie on the same points of the picture. */
 bool same_sites(const Component *a, const Component *b);

@@ -68,7 +68,7 @@ static int plane_of(const Noise *self, const Video *video, int component)
     const StockPlace *stock = self->base.gpu.filter.as_stock;
     if (stock)
         return component == ALPHA ? ALPHA : av_pix_fmt_desc_get(stock->inputs->format)->comp[component].plane;
-    return component != ALPHA && video_matrix(video) == AVCOL_SPC_RGB ? (component + 2) % 3 : component;
+    return planar_index(video_matrix(video) == AVCOL_SPC_RGB, component);
 }
 
 static int prepare(Noise *self, const Video *video)

@@ -48,7 +48,7 @@ static int set_metadata(const Score *score, AVFrame *frame, const double *values
     for (int i = 0; status >= 0 && i < score->count; i++) {
         char key[] = "lavfi.xpsnr.xpsnr.?";
         key[sizeof(key) - 2] = score->names[i];
-        status = set_number(frame, key, (float)values[score->names[0] == 'r' ? (i + 2) % 3 : i], 6);
+        status = set_number(frame, key, (float)values[planar_index(score->names[0] == 'r', i)], 6);
     }
     return status;
 }
