@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/draw/ink.h"
 #include "plugin/frames.h"
 
 #define UNBOUNDED 0x1p22 /* further than the kernel's positions go */
@@ -30,15 +29,11 @@ int warp_fill_with(WarpStage *stage, Warp *warp, const uint8_t rgba[4], const AV
     const Video video = video_of_frame(frame);
     uint8_t colour[4];
     colour_for_frame(rgba, frame, colour);
-    if (memcmp(&video, &stage->painted, sizeof(video)) != 0 || memcmp(colour, stage->colour, sizeof(colour)) != 0) {
-        const int status = paint_of(colour, &video, &stage->paint, log);
-        if (status < 0)
-            return status;
-        stage->painted = video;
-        memcpy(stage->colour, colour, sizeof(colour));
-    }
+    const int status = ink_update(&stage->fill, colour, &video, log);
+    if (status < 0)
+        return status;
     warp->edges = EDGES_FILLED;
-    memcpy(warp->fill, stage->paint.samples, sizeof(warp->fill));
+    memcpy(warp->fill, stage->fill.paint.samples, sizeof(warp->fill));
     warp->fill_is_unseen = !rgba[ALPHA] && !frame_is_premultiplied(frame);
     return 0;
 }

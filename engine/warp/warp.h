@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "engine/draw/ink.h"
 #include "engine/pass/image.h"
-#include "engine/pass/paint.h"
 #include "mesh.h"
 #include "shapes.h"
 
@@ -49,9 +49,7 @@ typedef struct WarpStage {
     GpuBuffer shape_table;
     WarpShape shape; /* that the table has */
     WarpMesh meshes[2];
-    Video painted;
-    uint8_t colour[4];
-    Paint paint;
+    Ink fill;
 } WarpStage;
 
 /* Has the warp fill its edges with a colour option, as `frame` codes it. */

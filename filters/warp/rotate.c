@@ -132,7 +132,7 @@ static void turn_as_stock(const Rotate *self, double angle, const Video *in, con
         warp->reach[axis][0] = 0.5 + lag;
         warp->reach[axis][1] = 1.5 - lag;
     }
-    Paint paint = self->base.stage.paint;
+    Paint paint = self->base.stage.fill.paint;
     paint_round_as_stock(&paint, in, av_pix_fmt_desc_get(self->base.gpu.filter.as_stock->output.format));
     memcpy(warp->fill, paint.samples, sizeof(warp->fill));
 }
