@@ -61,6 +61,16 @@ static int choose_pool(GpuFilter *gpu, const Video *video, AVBufferRef *similar,
     return status;
 }
 
+Video resized_video(const GpuFilter *gpu, const Video *in, int width, int height)
+{
+    Video out = *in;
+    out.width = width;
+    out.height = height;
+    if (!gpu->filter.as_stock && video_matrix(&out) != video_matrix(in))
+        out.matrix = video_matrix(in);
+    return out;
+}
+
 int output_configure(GpuFilter *gpu, const Video *video, const LinkInfo *similar, LinkInfo *output)
 {
     AVBufferRef *pool = NULL;

@@ -3,6 +3,10 @@
 
 #include "turn.h"
 
+/* `in` at another size. The size decides what untagged video means, so this tags it where that would change. A twin
+ * leaves it untagged, as stock does. */
+Video resized_video(const GpuFilter *gpu, const Video *in, int width, int height);
+
 /* In configure: makes the pool and describes it in `output`. If `similar` is the lead input and its pool fits, that is
  * shared, which lets its frames be passed on untouched. It may be NULL. */
 int output_configure(GpuFilter *gpu, const Video *video, const LinkInfo *similar, LinkInfo *output);

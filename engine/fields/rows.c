@@ -22,21 +22,11 @@ static int launch(Turn *turn, const FieldWork *work, const GpuKernel *kernel, Gp
     return status < 0 ? status : field_work_finish((FieldFilter *)turn->gpu, work, turn);
 }
 
-Video woven_video(const Filter *filter, const Video *whole, int step)
-{
-    Video video = *whole;
-    video.height = blocks_for(whole->height, step);
-    /* The height decides what untagged video means. */
-    if (!filter->as_stock && video_matrix(&video) != video_matrix(whole))
-        video.matrix = video_matrix(whole);
-    return video;
-}
-
 int turn_weave(Turn *turn, const Weave *weave, const AVFrame *like, AVFrame **output)
 {
     FieldWork work = {measured_video(like, false)};
     const Video whole = video_of_frame(like);
-    const Video video = woven_video(&turn->gpu->filter, &whole, weave->step);
+    const Video video = resized_video(turn->gpu, &whole, whole.width, blocks_for(whole.height, weave->step));
     int status = turn_new_output(turn, like, &video, output);
     if (status < 0 || (status = prepare(turn, &work, weave->frames, 2)) < 0)
         return status;

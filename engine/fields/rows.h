@@ -7,12 +7,9 @@
 /* Output row y is row y * step + offset of frames[y % 2]. */
 typedef struct Weave {
     const AVFrame *frames[2];
-    int step, offset;
+    int step, offset; /* a step of 2 halves the height, rounding up */
     enum Lowpass lowpass;
 } Weave;
-
-/* A step of 2 halves the height, rounding up. */
-Video woven_video(const Filter *filter, const Video *whole, int step);
 
 /* Adds such an output, with the properties of `like`. */
 int turn_weave(Turn *turn, const Weave *weave, const AVFrame *like, AVFrame **output);

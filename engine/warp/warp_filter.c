@@ -8,17 +8,6 @@ Warp warp_filter_start(const WarpFilter *self, WarpShape usual)
                   .antialiasing = self->antialiases && !as_stock ? ANTIALIAS_CLEAR_SHRINKING : ANTIALIAS_NEVER};
 }
 
-Video warp_filter_video(const WarpFilter *self, const Video *in, int width, int height)
-{
-    Video out = *in;
-    out.width = width;
-    out.height = height;
-    /* Another size must not change what untagged video means. */
-    if (!self->gpu.filter.as_stock && video_matrix(&out) != video_matrix(in))
-        out.matrix = video_matrix(in);
-    return out;
-}
-
 typedef bool SideDataTest(enum AVFrameSideDataType type);
 
 static SideDataTest *stale_test(const WarpFilter *self)

@@ -25,9 +25,6 @@ typedef struct WarpFilter {
 /* One with repeated edges and no mapping yet. `usual` is the shape unless interp_algo names one. */
 Warp warp_filter_start(const WarpFilter *self, WarpShape usual);
 
-/* `in` at another size, with the same colours. */
-Video warp_filter_video(const WarpFilter *self, const Video *in, int width, int height);
-
 /* In configure. */
 int warp_filter_configure(WarpFilter *self, const Video *video, const LinkInfo *input, LinkInfo *output);
 

@@ -17,7 +17,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
         return FILTER_ERROR(filter, "height must be even");
     field_timing_configure(filter, output, true);
     const Video whole = input_video(inputs);
-    const Video video = woven_video(filter, &whole, 2);
+    const Video video = resized_video((GpuFilter *)filter, &whole, whole.width, blocks_for(whole.height, 2));
     filter_drop_link_side_data(filter, side_data_depends_on_size);
     return output_configure((GpuFilter *)filter, &video, NULL, output);
 }

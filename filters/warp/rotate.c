@@ -96,7 +96,7 @@ static int find_output(Rotate *self, const Video *in, Video *out)
     if (!(size[0] >= 0.5 && size[1] >= 0.5 && fmax(size[0], size[1]) < GPU_MAX_SIDE + 0.5))
         return FILTER_ERROR(self, "Cannot rotate into %gx%g: give ow and oh from 1 to %d, without n or t.", size[0],
                             size[1], GPU_MAX_SIDE);
-    *out = warp_filter_video(&self->base, in, (int)(size[0] + 0.5), (int)(size[1] + 0.5));
+    *out = resized_video(&self->base.gpu, in, (int)(size[0] + 0.5), (int)(size[1] + 0.5));
     return 0;
 }
 

@@ -52,8 +52,8 @@ static int find_output(V360 *self, const Video *in, Video *out)
     if (self->masks && !format_has_alpha(in->format))
         return FILTER_ERROR(self, "alpha_mask needs an input with alpha: put scale_cuvf=format=yuva420p before it.");
     const int status = v360_view_follow_size(self, in);
-    *out = warp_filter_video(&self->base, in, self->eye.out[0] * eyes_along(&self->out, 0),
-                             self->eye.out[1] * eyes_along(&self->out, 1));
+    *out = resized_video(&self->base.gpu, in, self->eye.out[0] * eyes_along(&self->out, 0),
+                         self->eye.out[1] * eyes_along(&self->out, 1));
     return status;
 }
 

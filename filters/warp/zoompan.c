@@ -90,7 +90,7 @@ static int configure(Filter *filter, const LinkInfo *inputs, LinkInfo *output)
     output->frame_rate = self->rate;
     output->time_base = av_inv_q(self->rate);
     const Video in = input_video(inputs);
-    const Video out = warp_filter_video(&self->base, &in, self->size[0], self->size[1]);
+    const Video out = resized_video(&self->base.gpu, &in, self->size[0], self->size[1]);
     return warp_filter_configure(&self->base, &out, inputs, output);
 }
 
@@ -177,7 +177,7 @@ static int process(Filter *filter, Turn *turn)
 {
     Zoompan *self = (Zoompan *)filter;
     const Video in = video_of_frame(turn->inputs[0]);
-    const Video out = warp_filter_video(&self->base, &in, self->size[0], self->size[1]);
+    const Video out = resized_video(&self->base.gpu, &in, self->size[0], self->size[1]);
     if (!turn->round)
         start_frame(self, turn, &in);
     double window[2];
