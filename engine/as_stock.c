@@ -66,8 +66,8 @@ int as_stock_fit_input(GpuFilter *gpu, int index)
     AVBufferRef *device = gpu->stream.device;
     AVFrame *fitted = NULL;
     int status = fusion_finish(&input->current);
-    if (status >= 0 && !gpu_pool_fits(input->fitted, device, video.format, video.width, video.height))
-        status = gpu_pool_create(&input->fitted, device, video.format, video.width, video.height, gpu->filter.log);
+    if (status >= 0)
+        status = gpu_pool_update(&input->fitted, device, video.format, video.width, video.height, gpu->filter.log);
     if (status >= 0)
         status = work_convert(gpu, input->fitted, input->current, &video, &fitted);
     if ((status = work_end(gpu, NULL, status)) >= 0)

@@ -20,8 +20,8 @@ static int copy(Disguiser *disguiser, const Pass *pass, const AVFrame *frame, AV
     AVBufferRef *device = gpu_frames_device(frame->hw_frames_ctx);
     const Video *video = &pass->out;
     int status = stream->device ? 0 : gpu_stream_open_borrowing(stream, device, log);
-    if (status >= 0 && !gpu_pool_fits(disguiser->pool, device, video->format, video->width, video->height))
-        status = gpu_pool_create(&disguiser->pool, device, video->format, video->width, video->height, log);
+    if (status >= 0)
+        status = gpu_pool_update(&disguiser->pool, device, video->format, video->width, video->height, log);
     /* The decoder's own stream needs no fences. */
     if (status < 0 || (status = gpu_pool_get(disguiser->pool, video->width, video->height, copied, log)) < 0 ||
         (status = gpu_begin_on(stream, gpu_device_stream(device))) < 0)

@@ -107,9 +107,7 @@ static int pool_for_copies(GpuFilter *gpu, Input *input)
     const Video video = video_of_frame(input->current);
     AVBufferRef *device = gpu->stream.device;
     const int status =
-        gpu_pool_fits(input->copies, device, video.format, video.width, video.height)
-            ? 0
-            : gpu_pool_create(&input->copies, device, video.format, video.width, video.height, gpu->filter.log);
+        gpu_pool_update(&input->copies, device, video.format, video.width, video.height, gpu->filter.log);
     if (status >= 0)
         gpu_pool_set_origin(input->copies, gpu_pool_origin(input->current->hw_frames_ctx));
     return status;

@@ -105,6 +105,14 @@ bool gpu_pool_fits(const AVBufferRef *pool, const AVBufferRef *device, enum AVPi
            frames->width == width && frames->height == height;
 }
 
+int gpu_pool_update(AVBufferRef **pool, AVBufferRef *device, enum AVPixelFormat format, int width, int height,
+                    void *log)
+{
+    if (gpu_pool_fits(*pool, device, format, width, height))
+        return 0;
+    return gpu_pool_create(pool, device, format, width, height, log);
+}
+
 int gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log)
 {
     *frame = av_frame_alloc();

@@ -22,6 +22,10 @@ bool gpu_pool_is_ours(const AVBufferRef *pool);
 bool gpu_pool_fits(const AVBufferRef *pool, const AVBufferRef *device, enum AVPixelFormat format, int width,
                    int height);
 
+/* gpu_pool_create(), unless the pool fits already. */
+int gpu_pool_update(AVBufferRef **pool, AVBufferRef *device, enum AVPixelFormat format, int width, int height,
+                    void *log);
+
 int gpu_pool_get(AVBufferRef *pool, int width, int height, AVFrame **frame, void *log);
 
 /* The same for a blank frame that the caller has allocated, or failed to. It is freed on failure. */
