@@ -5,6 +5,7 @@
 #include "engine/expression.h"
 #include "engine/measure/meter.h"
 #include "engine/measure/report.h"
+#include "engine/measure/scene.h"
 #include "plugin/quirks.h"
 
 #define MAX_OUTPUTS 1024
@@ -77,11 +78,7 @@ static int init(Filter *filter)
 
 static int plan(Meter *meter, Measurement *measurement)
 {
-    if (!((Select *)meter)->scores)
-        return 0;
-    const bool rgb = video_matrix(&measurement->video) == AVCOL_SPC_RGB;
-    const int status = measurement_compare(measurement, meter->remembered, rgb ? ALL_COMPONENTS : 1);
-    return status < 0 ? status : meter_remember(meter, measurement);
+    return ((Select *)meter)->scores ? plan_scene_change(meter, measurement) : 0;
 }
 
 static int score_scene(Select *self, const Measurement *measurement)
@@ -90,8 +87,7 @@ static int score_scene(Select *self, const Measurement *measurement)
     if (measurement->other) {
         const Total error = reduction_total(&measurement->reduction);
         const double difference = ldexp(error.sum / error.terms, 8 - measurement->layout.depth);
-        self->values.scene = fminf((float)(fmin(difference, fabs(difference - self->difference)) / 100), 1);
-        self->difference = difference;
+        self->values.scene = fminf((float)(scene_score(difference, &self->difference) / 100), 1);
     }
     return set_number(measurement->frame, "lavfi.scene_score", self->values.scene, 6);
 }

@@ -1,6 +1,7 @@
 /* scdet_cuvf: scores each frame as a change of scene. */
 #include "engine/measure/meter.h"
 #include "engine/measure/report.h"
+#include "engine/measure/scene.h"
 
 typedef struct SceneDetector {
     Meter meter;
@@ -19,24 +20,15 @@ static const AVOption options[] = {
     METER_OPTIONS,
 };
 
-static int plan(Meter *meter, Measurement *measurement)
-{
-    const bool rgb = video_matrix(&measurement->video) == AVCOL_SPC_RGB;
-    const int status = measurement_compare(measurement, meter->remembered, rgb ? ALL_COMPONENTS : 1);
-    return status < 0 ? status : meter_remember(meter, measurement);
-}
-
 static int report(Meter *meter, Measurement *measurement)
 {
     SceneDetector *self = (SceneDetector *)meter;
     AVFrame *frame = measurement->frame;
-    /* Steady motion differs much from frame to frame too, so a cut must also differ from the difference before. */
     float score = 0;
     if (measurement->other) {
         const Total error = reduction_total(&measurement->reduction);
         const double difference = error.sum * 100 / error.terms / (1 << measurement->layout.depth);
-        score = (float)fmin(difference, fabs(difference - self->difference));
-        self->difference = difference;
+        score = (float)scene_score(difference, &self->difference);
     }
     const bool is_change = score >= self->threshold;
     measurement->unwanted = self->only_changes && !is_change;
@@ -56,7 +48,7 @@ static bool may_send_ahead(const Filter *filter)
 
 const GpuFilterType scdet_filter = {
     GPU_FILTER("scdet_cuvf", "Detect changes of scene.", options, FILTER_RUN_FOR_SCORES),
-    METER(.plan = plan, .report = report),
+    METER(.plan = plan_scene_change, .report = report),
     .may_send_ahead = may_send_ahead,
 };
 
