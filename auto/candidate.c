@@ -3,7 +3,7 @@
 #include <libavutil/mem.h>
 #include <libavutil/pixdesc.h>
 
-#include "engine/importer.h"
+#include "engine/stored_format.h"
 #include "plugin/link_operations.h"
 #include "plugin/tool.h"
 #include "roles.h"

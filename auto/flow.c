@@ -4,7 +4,7 @@
 
 #include "borders.h"
 #include "engine/held.h"
-#include "engine/importer.h"
+#include "engine/stored_format.h"
 #include "hwctx/picture.h"
 #include "nvdec.h"
 #include "plugin/descriptor.h"

@@ -7,7 +7,7 @@
 #include <libavutil/avstring.h>
 #include <libavutil/mem.h>
 
-#include "engine/importer.h"
+#include "engine/stored_format.h"
 #include "plugin/hush.h"
 #include "plugin/link_operations.h"
 #include "plugin/option_table.h"

@@ -4,7 +4,7 @@
 #include <libavutil/pixdesc.h>
 
 #include "borders.h"
-#include "engine/importer.h"
+#include "engine/stored_format.h"
 #include "filters/transfer/handover.h"
 #include "flow.h"
 #include "gpu.h"
