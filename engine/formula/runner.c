@@ -5,7 +5,6 @@
 #include <libavutil/mem.h>
 #include <libavutil/time.h>
 
-#include "engine/compose/pair.h"
 #include "kernels/formula/formula.h"
 
 DECLARE_GPU_KERNEL(formula);
