@@ -1,7 +1,7 @@
 #include "scene_score.h"
 
 #include "engine/gpu_filter.h"
-#include "engine/measure/reduction.h"
+#include "engine/measure/scene_change.h"
 
 int scene_score_update(SceneScore *scene, Turn *turn, bool as_yuv)
 {
@@ -17,9 +17,7 @@ int scene_score_update(SceneScore *scene, Turn *turn, bool as_yuv)
         return status;
     const Total error = reduction_total(&reduction);
     const double difference = error.sum * 100 / error.terms / (1 << images->layout.depth);
-    /* Steady motion differs much from frame to frame too, so a cut must also differ from the difference before. */
-    scene->score = (float)fmin(difference, fabs(difference - scene->difference));
-    scene->difference = difference;
+    scene->score = (float)scene_change_score(difference, &scene->difference);
     return 0;
 }
 

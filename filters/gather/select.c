@@ -5,7 +5,7 @@
 #include "engine/expression.h"
 #include "engine/measure/meter.h"
 #include "engine/measure/report.h"
-#include "engine/measure/scene.h"
+#include "engine/measure/scene_change.h"
 #include "plugin/quirks.h"
 
 #define MAX_OUTPUTS 1024
@@ -78,7 +78,7 @@ static int init(Filter *filter)
 
 static int plan(Meter *meter, Measurement *measurement)
 {
-    return ((Select *)meter)->scores ? plan_scene_change(meter, measurement) : 0;
+    return ((Select *)meter)->scores ? scene_change_plan(meter, measurement) : 0;
 }
 
 static int score_scene(Select *self, const Measurement *measurement)
@@ -87,7 +87,7 @@ static int score_scene(Select *self, const Measurement *measurement)
     if (measurement->other) {
         const Total error = reduction_total(&measurement->reduction);
         const double difference = ldexp(error.sum / error.terms, 8 - measurement->layout.depth);
-        self->values.scene = fminf((float)(scene_score(difference, &self->difference) / 100), 1);
+        self->values.scene = fminf((float)(scene_change_score(difference, &self->difference) / 100), 1);
     }
     return set_number(measurement->frame, "lavfi.scene_score", self->values.scene, 6);
 }

@@ -1,7 +1,7 @@
 /* scdet_cuvf: scores each frame as a change of scene. */
 #include "engine/measure/meter.h"
 #include "engine/measure/report.h"
-#include "engine/measure/scene.h"
+#include "engine/measure/scene_change.h"
 
 typedef struct SceneDetector {
     Meter meter;
@@ -28,7 +28,7 @@ static int report(Meter *meter, Measurement *measurement)
     if (measurement->other) {
         const Total error = reduction_total(&measurement->reduction);
         const double difference = error.sum * 100 / error.terms / (1 << measurement->layout.depth);
-        score = (float)scene_score(difference, &self->difference);
+        score = (float)scene_change_score(difference, &self->difference);
     }
     const bool is_change = score >= self->threshold;
     measurement->unwanted = self->only_changes && !is_change;
@@ -48,7 +48,7 @@ static bool may_send_ahead(const Filter *filter)
 
 const GpuFilterType scdet_filter = {
     GPU_FILTER("scdet_cuvf", "Detect changes of scene.", options, FILTER_RUN_FOR_SCORES),
-    METER(.plan = plan_scene_change, .report = report),
+    METER(.plan = scene_change_plan, .report = report),
     .may_send_ahead = may_send_ahead,
 };
 

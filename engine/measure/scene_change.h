@@ -4,7 +4,7 @@
 #include "meter.h"
 
 /* A plan: compares luma, or all of RGB, with that of the frame before. */
-int plan_scene_change(Meter *meter, Measurement *measurement);
+int scene_change_plan(Meter *meter, Measurement *measurement);
 
 /* The score of a frame that differs so much from the one before, in the same unit. It updates `last_difference`. */
-double scene_score(double difference, double *last_difference);
+double scene_change_score(double difference, double *last_difference);
