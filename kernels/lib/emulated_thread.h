@@ -21,7 +21,6 @@ typedef struct EmulatedThread {
     void (*barrier)(void);
     uint32_t (*shuffle)(uint32_t value, int lane);
     uint32_t (*vote)(bool condition);
-    void (*sample_texture)(uint64_t texture, float x, float y, float *texel);
     void *(*allocate)(size_t size);
     void (*release)(void *memory);
     /* Waits for the whole warp, then calls `operation` once, with what each lane passed. */

@@ -51,7 +51,7 @@ DEVICE uint32_t code_of(const ToFrameItem &item, int component, float first, flo
 {
     const float *weights = item.matrix[component];
     const float value = saturate(weights[3] + weights[0] * first + weights[1] * second + weights[2] * third);
-    return (as_bits(value * item.highest_code + 0x1p23F) & 0xFFFF) << item.shift;
+    return (as_bits(value * item.highest_code + whole_origin) & 0xFFFF) << item.shift;
 }
 
 template <int Count>
