@@ -2,9 +2,10 @@
 #pragma once
 
 /* Curves are tables of straight pieces, each a float[2] of offset and slope. In an even curve of n intervals, piece i
- * starts at i / n, and there are n + 1. An octave curve is looked up at x + 2 ^ -OCTAVE_CURVE_OCTAVES. */
+ * starts at i / n, and there are n + 1. An octave curve is looked up at x + OCTAVE_CURVE_START. */
 #define OCTAVE_CURVE_OCTAVES 24 /* below 1 */
-#define OCTAVE_CURVE_BITS 6     /* log2 of the pieces in an octave */
+#define OCTAVE_CURVE_START (1.0F / (1 << OCTAVE_CURVE_OCTAVES))
+#define OCTAVE_CURVE_BITS 6 /* log2 of the pieces in an octave */
 #define OCTAVE_CURVE_PIECES ((OCTAVE_CURVE_OCTAVES << OCTAVE_CURVE_BITS) + 1)
 
 typedef double CurveFunction(const void *context, double x);

@@ -148,6 +148,16 @@ static int curve_count(const AVDOVIMetadata *metadata)
     return 1;
 }
 
+static bool clips_chroma_to_unit(const AVDOVIMetadata *metadata)
+{
+    bool to_unit = true;
+    for (int component = 1; component < 3; component++) {
+        const AVDOVIReshapingCurve *curve = &av_dovi_get_mapping(metadata)->curves[component];
+        to_unit &= !curve->pivots[0] && pivot_at(av_dovi_get_header(metadata), curve, curve->num_pivots - 1) >= 1;
+    }
+    return to_unit;
+}
+
 typedef CurvePiece ReshapeCurve[RESHAPE_INTERVALS + 1];
 
 static void fill_table(const ColourTable *recipe, const void *metadata, void *data)
@@ -221,8 +231,9 @@ int dolby_vision_to_light(const DolbyVision *self, Pass *pass, double unit_nits,
         const int curves = curve_count(metadata);
         const ColourTable table = {fill_table, pieces * sizeof(MmrPiece) + curves * sizeof(ReshapeCurve),
                                    fingerprint(metadata)};
-        colour_steps_add(steps, (ColourStep){COLOUR_OP_RESHAPE, pieces, .values = {curves}, .table = table,
-                                             .source = self->metadata});
+        colour_steps_add(steps,
+                         (ColourStep){COLOUR_OP_RESHAPE, pieces, .values = {curves, clips_chroma_to_unit(metadata)},
+                                      .table = table, .source = self->metadata});
     }
 
     /* Offsets are fractions of 2 ^ depth, and codes of one less. */

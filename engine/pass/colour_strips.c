@@ -81,6 +81,16 @@ static bool leave_by_luma(ColourParams *params, const ColourOp *cube)
     return true;
 }
 
+static bool raise_to_octave_curve(ColourOp *clip)
+{
+    bool positive = true;
+    for (int i = 0; i < 12; i++) {
+        positive &= clip->values[i] >= 0;
+        clip->values[i] += i % 4 == 3 ? OCTAVE_CURVE_START : 0;
+    }
+    return positive;
+}
+
 static bool suits_op(ColourParams *params, const StripList *list, const ColourOp *op, DeviceAddress *curve)
 {
     switch (op->kind) {
@@ -90,7 +100,7 @@ static bool suits_op(ColourParams *params, const StripList *list, const ColourOp
         *curve = *curve ? *curve : op->table;
         return op->table == *curve && !op->count && op->values[0] == (float)list->intervals;
     case COLOUR_OP_RESHAPE:
-        return op->count == 2 && op->values[0] == 1;
+        return op->count == 2 && op->values[0] == 1 && op->values[1];
     case COLOUR_OP_TETRAHEDRAL:
         return leave_by_luma(params, op);
     default:
@@ -112,6 +122,8 @@ static bool fit_to_list(const ColourParams *params, const StripList *list, Colou
         if (is_there ? !suits_op(fitted, list, &params->ops[taken], &curve) : !STRIP_MAY_LACK(list->kinds[i]))
             return false;
         fitted->ops[i] = is_there ? params->ops[taken++] : (ColourOp){.kind = STRIP_NO_OP};
+        if (list->kinds[i] == COLOUR_OP_OCTAVE_CURVE && !raise_to_octave_curve(&fitted->ops[i - 1]))
+            return false;
     }
     return taken == params->op_count;
 }

@@ -21,7 +21,7 @@ static double ceiling_of(const ToneCurve *curve)
 static double gain_of_light(const void *context, double fraction)
 {
     const Gains *gains = context;
-    const double light = fmax(fraction, 1.0 / (1 << OCTAVE_CURVE_OCTAVES)) * gains->ceiling;
+    const double light = fmax(fraction, OCTAVE_CURVE_START) * gains->ceiling;
     return tone_mapper_apply(&gains->mapper, light) / light;
 }
 

@@ -21,7 +21,7 @@ static double ceiling_of(const ToneCurve *curve)
 /* The step clips at 1, so its result is scaled to leave the room that the next one has. */
 static double gain_of_light(const void *curve, double fraction)
 {
-    const double light = fmax(fraction, 1.0 / (1 << OCTAVE_CURVE_OCTAVES)) * ceiling_of(curve);
+    const double light = fmax(fraction, OCTAVE_CURVE_START) * ceiling_of(curve);
     return tone_curve_unclipped(curve, light) / light / TOP_LIGHT;
 }
 

@@ -110,7 +110,8 @@ enum ColourOpKind {
     COLOUR_OP_NEAREST,        /* unit; these three look up a cube of `count` = values[0] + 1 points a side */
     COLOUR_OP_TRILINEAR,
     COLOUR_OP_TETRAHEDRAL,
-    COLOUR_OP_RESHAPE, /* unit; with `count` MMR pieces and values[0] curves */
+    COLOUR_OP_RESHAPE, /* unit; with `count` MMR pieces and values[0] curves; values[1] says that chroma may span 0..1
+                        */
     COLOUR_OP_MEASURE, /* see colour_peak.h; no kernel runs it */
 
     /* Only the variants with COLOUR_GRADES have the rest, and they lack reshaping. All of these are "unit". */

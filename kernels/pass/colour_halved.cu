@@ -62,6 +62,7 @@ KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, 5)
     const int x = (block_x() * HALVED_STRIP_WRITERS + thread_x() - 1) * columns;
     const int top = block_y() * block_chroma_rows + thread_y() * HALVED_STRIP_ROWS;
 
+    hold_curve(colour);
     SHARED(Floats4, held, warp_chroma_rows * block_threads);
     float pairs[warp_chroma_rows][columns];
     halve<2>(params, params.chroma, x, block_y() * block_chroma_rows - 1 + thread_y() * warp_chroma_rows, pairs);
@@ -69,7 +70,6 @@ KERNEL(KERNEL_NAME, HalvedStripParams, block_threads, 5)
     for (int row = 0; row < warp_chroma_rows; row++)
         held[(thread_y() * warp_chroma_rows + row) * COLOUR_THREADS_X + thread_x()] = {
             {pairs[row][0], pairs[row][1], pairs[row][2], pairs[row][3]}};
-    hold_curve(colour);
     float luma[strip_luma_rows][columns];
     halve<1>(params, params.luma, x, rows * top, luma);
     barrier();

@@ -89,7 +89,7 @@ DEVICE float report(const PeakParams &params, float brightest, uint32_t levels)
     UNROLL
     for (int distance = 16; distance; distance /= 2) {
         const int other = (thread_x() ^ distance) % 32;
-        brightest = larger(brightest, as_float(shuffle(as_bits(brightest), other)));
+        brightest = larger(brightest, from_lane(brightest, other));
         levels += shuffle(levels, other);
     }
     if (thread_x() % 32 == 0) {

@@ -84,12 +84,17 @@ DEVICE float even_curve(const ColourOp &op, int start, float intervals, float x)
     return saturate(curve_piece(op, start - int64_t{whole_origin_bits} * int{sizeof(Words2)}, index, x));
 }
 
-DEVICE float octave_curve(const ColourOp &op, float x)
+/* `x` is from OCTAVE_CURVE_START to 1. */
+DEVICE float within_octave_curve(const ColourOp &op, float x)
 {
     constexpr int shift = 23 - OCTAVE_CURVE_BITS;
     constexpr int first = (127 - OCTAVE_CURVE_OCTAVES) << OCTAVE_CURVE_BITS;
-    x = saturate(x + 1.0F / (1 << OCTAVE_CURVE_OCTAVES));
     return curve_piece(op, -first * int{sizeof(Words2)}, as_bits(x) >> shift, x);
+}
+
+DEVICE float octave_curve(const ColourOp &op, float x)
+{
+    return within_octave_curve(op, saturate(x + OCTAVE_CURVE_START));
 }
 
 DEVICE Pixel into_gamut(const float *luma_weights, const Pixel &pixel)

@@ -92,7 +92,8 @@ DEVICE void reshape(const ColourOp &op, Pixel (&pixels)[Count])
     reshape_some<Count / 2>(op, pixels + Count / 2);
 }
 
-/* The usual table has a curve for luma, and a piece each for all of U and all of V. Those share their terms. */
+/* The usual table has a curve for luma, and a piece each for all of U and all of V, which span 0..1. Those share their
+ * terms. */
 template <int Count>
 DEVICE void reshape_usually(const ColourOp &op, Pixel (&pixels)[Count])
 {
@@ -104,13 +105,6 @@ DEVICE void reshape_usually(const ColourOp &op, Pixel (&pixels)[Count])
     for (int i = 0; i < 2 * 7; i++)
         add_mmr_term(op.table + i % 2 * sizeof(MmrPiece), i / 2, pixels, sums[i % 2]);
     UNROLL
-    for (int piece = 0; piece < 2; piece++) {
-        const Floats4 bounds = load_floats(op.table + piece * sizeof(MmrPiece));
-        UNROLL
-        for (int i = 0; i < Count; i++)
-            pixels[i].value[1 + piece] = smaller(larger(sums[piece][i], bounds.value[2]), bounds.value[3]);
-    }
-    UNROLL
     for (int i = 0; i < Count; i++)
-        pixels[i].value[0] = reshaped_by_curve(op, 0, pixels[i].value[0]);
+        pixels[i] = {{reshaped_by_curve(op, 0, pixels[i].value[0]), saturate(sums[0][i]), saturate(sums[1][i])}};
 }

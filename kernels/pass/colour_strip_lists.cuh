@@ -70,6 +70,8 @@ DEVICE void apply_known_op(const ColourOp &op, Sites &sites)
         map_components(sites, [&](float x) { return through_held_curve(pieces, x); });
     } else if constexpr (Kind == COLOUR_OP_AFFINE) {
         map_pixels(sites, [&](Pixel p) { return Pixel{{dot(values, p), dot(values + 4, p), dot(values + 8, p)}}; });
+    } else if constexpr (Kind == COLOUR_OP_OCTAVE_CURVE) {
+        map_components(sites, [&](float x) { return saturate(within_octave_curve(op, x)); });
     } else if constexpr (Kind == COLOUR_OP_INTO_GAMUT) {
         map_pixels(sites, [&](Pixel p) { return into_gamut(values, p); });
     } else if constexpr (Kind == COLOUR_OP_RESHAPE) {

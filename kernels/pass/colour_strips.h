@@ -7,6 +7,7 @@
 
 /* Each variant runs one list of operations, so it spends nothing on finding out what to do. Those of a kind that
  * STRIP_MAY_LACK() can have STRIP_NO_OP in their place. An AFFINE has no offsets, and all CURVEs have one table.
+ * The CLIP before an OCTAVE_CURVE has no negative values, and adds OCTAVE_CURVE_START.
  *
  * `enter` is the matrix of Y'CbCr with its zeros, or before a RESHAPE only scales and offsets. A RESHAPE has the usual
  * table. After a cube, `leave` takes luma from its table of that, times its first weight. */

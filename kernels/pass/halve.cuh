@@ -38,10 +38,20 @@ DEVICE void filter_runs_down(const HalveJob &job, int first, int top, Sample sam
     constexpr int lines = 2 * (Rows + reach);
     const DeviceAddress column = job.source.address + first * SAMPLE_BYTES;
     Run<SAMPLE_BYTES, run> runs[lines];
-    UNROLL
-    for (int line = 0; line < lines; line++)
-        runs[line] =
-            load_run<SAMPLE_BYTES, run>(column + int64_t{row_of_line(top, line, job.target.rows)} * job.source.pitch);
+    const auto load_lines = [&](auto address_of) {
+        UNROLL
+        for (int line = 0; line < lines; line++)
+            runs[line] = load_run<SAMPLE_BYTES, run>(address_of(line));
+    };
+    /* Away from the edges, an address takes one instruction. */
+    const int first_row = 2 * top - reach;
+    const int pitch = job.source.pitch;
+    if (first_row >= 0 && first_row + lines <= 2 * job.target.rows && pitch > 0) {
+        const DeviceAddress start = indexed(column, first_row, pitch);
+        load_lines([&](int line) { return indexed(start, pitch, line); });
+    } else {
+        load_lines([&](int line) { return column + int64_t{row_of_line(top, line, job.target.rows)} * pitch; });
+    }
     UNROLL
     for (int line = 0; line < lines; line++) {
         UNROLL

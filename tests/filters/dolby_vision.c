@@ -92,6 +92,9 @@ TEST(the_kernel_for_aligned_video_reshapes_alike)
     CHECK(attach_dolby_sample(in, 1));
     check_against_reference(filtered("tonemap_cuvf=dither=none", in), in, metadata_of(in));
     CHECK(!is_emulated() || emulator_count("colour_strips_dolby"));
+    av_dovi_get_mapping(metadata_of(in))->curves[2].pivots[1] = 600;
+    check_against_reference(filtered("tonemap_cuvf=dither=none", in), in, metadata_of(in));
+    CHECK(!is_emulated() || emulator_count("colour_420_every_op"));
     av_dovi_get_mapping(metadata_of(in))->curves[1] = av_dovi_get_mapping(metadata_of(in))->curves[0];
     check_against_reference(filtered("tonemap_cuvf=dither=none", in), in, metadata_of(in));
     CHECK(!is_emulated() || emulator_count("colour_420_every_op"));
