@@ -48,6 +48,7 @@ executable(
   'support/allocations.c',
   'support/call_counts.c',
   'support/check.c',
+  'support/driver_faults.c',
   'support/decimal_commas.c',
   'support/driver_function.c',
   'support/example.c',

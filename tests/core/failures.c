@@ -1,5 +1,6 @@
 /* Fails each driver call and each allocation of a job in turn. Every run must end in an error that says something, or
  * in the right pictures, and leave nothing behind. */
+#include "tests/support/driver_faults.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
 
@@ -49,46 +50,44 @@ static void run_job(Job *job, bool (*has_failed)(void))
     release_since(mark);
 }
 
-static bool driver_call_failed(void)
-{
-    return emulator_count("injected");
-}
-
 static void stop_failing(void *unused)
 {
     (void)unused;
     fail_allocation(-1);
-    if (is_emulated())
-        emulator_configure("fail=");
+    fail_driver_call(-1);
+}
+
+static void start_failing(void)
+{
+    fail_driver_call(-1);
+    at_test_end(stop_failing, NULL);
 }
 
 static void fail_every_driver_call(Job *job)
 {
-    emulator_configure("fail=");
+    fail_driver_call(-1);
     run_job(job, NULL);
-    const long objects = emulator_count("objects");
+    const long objects = driver_objects();
     int call = 0;
     do {
         trying("%s, call %d", job->graph, call);
-        char settings[32];
-        snprintf(settings, sizeof(settings), "fail=any:after=%d", call++);
-        emulator_configure(settings);
+        fail_driver_call(call++);
         run_job(job, driver_call_failed);
-        CHECK_EQUAL(emulator_count("objects"), objects);
+        CHECK_EQUAL(driver_objects(), objects);
     } while (driver_call_failed());
-    CHECK(call > 50);
+    CHECK(call > (is_emulated() ? 50 : 20));
 }
 
 TEST(each_driver_call)
 {
-    at_test_end(stop_failing, NULL);
+    start_failing();
     EACH_EXAMPLE(example)
         fail_every_driver_call(whole_job(example));
 }
 
 TEST(each_driver_call_across_contexts)
 {
-    at_test_end(stop_failing, NULL);
+    start_failing();
     emulator_configure("devices=2");
     Job job = {.graph = "hwupload_cuvf=device=1,hwdownload_cuvf", .inputs = {to_gpu(scene_frame("nv12", 10, 10, 1))}};
     fail_every_driver_call(&job);
@@ -96,19 +95,17 @@ TEST(each_driver_call_across_contexts)
 
 TEST(each_allocation)
 {
-    if (!is_emulated())
-        skip("needs the emulator");
-    at_test_end(stop_failing, NULL);
+    start_failing();
     EACH_EXAMPLE(example) {
         Job *job = whole_job(example);
         run_job(job, NULL);
-        const long objects = emulator_count("objects");
+        const long objects = driver_objects();
         int allocation = 0;
         do {
             trying("%s, allocation %d", job->graph, allocation);
             fail_allocation(allocation++);
             run_job(job, allocation_failed);
-            CHECK_EQUAL(emulator_count("objects"), objects);
+            CHECK_EQUAL(driver_objects(), objects);
         } while (allocation_failed());
         CHECK(allocation > 20);
     }
