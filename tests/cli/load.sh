@@ -1,6 +1,9 @@
 # Long, many and interrupted jobs.
 # shellcheck shell=bash
 
+# shellcheck source=tests/support/model.sh
+. "$CUVF_SOURCE/tests/support/model.sh"
+
 HDR_LOOP=(-f lavfi -i 'testsrc2=256x144:d=0.16,format=p010')
 # In FFmpeg 5.1, tags do not survive the way out of a lavfi input.
 MAIN_JOB=setparams=color_trc=smpte2084:color_primaries=bt2020:colorspace=bt2020nc,hwupload_cuvf,loop=-1:4,scale_cuvf=iw/2:-2,tonemap_cuvf
@@ -58,16 +61,32 @@ test_an_interrupted_job_leaves_a_playable_file() {
 host_mebibytes() { awk '/^VmRSS/ { print int($2 / 1024) }' "/proc/$job/status"; }
 gpu_mebibytes() { nvidia-smi --query-gpu=memory.used --format=csv,noheader,nounits | awk '{ sum += $1 } END { print sum }'; }
 
+# memory_stays_flat FIRST_FRAME FRAMES HOST_MEBIBYTES ARGUMENTS...
+memory_stays_flat() {
+    local job host gpu
+    start "${@:4}" -f null -
+    wait_for_frame "$1"
+    host=$(host_mebibytes) gpu=$(gpu_mebibytes)
+    wait_for_frame $(($1 + $2))
+    at_least $((host + $3)) "$(host_mebibytes)"
+    equal "$(gpu_mebibytes)" "$gpu"
+}
+
+# The smallest block that malloc gives, lost on each frame, would come to 30 MiB.
 test_memory_is_flat_over_a_million_frames() {
     need_idle_gpu
-    local job host gpu
-    start "${HDR_LOOP[@]}" -vf "$MAIN_JOB" -f null -
-    wait_for_frame 20000
-    host=$(host_mebibytes) gpu=$(gpu_mebibytes)
-    wait_for_frame 1020000
-    # The smallest block that malloc gives, lost on each frame, would come to 30 MiB.
-    at_least $((host + 4)) "$(host_mebibytes)"
-    equal "$(gpu_mebibytes)" "$gpu"
+    memory_stays_flat 20000 1000000 4 "${HDR_LOOP[@]}" -vf "$MAIN_JOB"
+}
+
+# Here it would come to 3 MiB.
+test_memory_is_flat_in_a_graph_of_many_families() {
+    need_idle_gpu
+    make_model
+    local graph="hwupload_cuvf,interlace_cuvf,idet_cuvf,bwdif_cuvf,zscale_cuvf=192:108,curves_cuvf=vintage,noise_cuvf=alls=4:allf=t,
+        hqdn3d_cuvf,gblur_cuvf=20,rotate_cuvf=t,deshake_cuvf,drawbox_cuvf=8:8:40:40,split=3[a][b][c];
+        [a]geq_cuvf=lum='p(Y,X)',chromakey_cuvf=green[k];[b][k]overlay_cuvf[o];[o][c]blend_cuvf=all_mode=screen,tmix_cuvf,
+        minterpolate_cuvf=30,onnx_cuvf=2x.onnx,scale_cuvf=format=rgb0,hwdownload_cuvf"
+    memory_stays_flat 5000 100000 2 -f lavfi -i testsrc2=256x144:d=0.4,loop=-1:10 -vf "$graph"
 }
 
 # `reverse` holds every frame, and each is 432 MiB.
