@@ -9,9 +9,13 @@ array() {
     echo "extern const char $1[] __attribute__((visibility(\"hidden\")));"
 }
 
+# Comments and spaces are a quarter of the PTX.
+short_ptx=${1%.c}.short
+[ $# -lt 3 ] || sed -E 's|//.*||; s/[[:space:]]+/ /g; s/^ //; s/, /,/g; /^$/d' "$3" >"$short_ptx"
+
 {
     echo '#include "kernels/lib/kernel.h"'
-    [ $# -lt 3 ] || array "ptx_$2" "$3"
+    [ $# -lt 3 ] || array "ptx_$2" "$short_ptx"
     [ $# -lt 4 ] || array "cubins_$2" "$4"
     echo "const GpuKernel GPU_KERNEL($2) = {\"$2\", ${3:+ptx_$2,} ${4:+cubins_$2}};"
 } >"$1"
