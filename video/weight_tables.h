@@ -25,11 +25,12 @@ typedef struct HalveWeights {
     float at[HALVE_MAX_TAPS];
 } HalveWeights;
 
-#define DOUBLING_TAPS 4
+#define DOUBLING_FEW_TAPS 4
+#define DOUBLING_MAX_TAPS 6
 
-/* Output 2i + k reads inputs from i + k - 2 on. They are scaled as the resample kernel's are. */
+/* Output 2i + k reads inputs from i + k - taps / 2 on. They are scaled as the resample kernel's are. */
 typedef struct DoublingWeights {
-    float at[2][DOUBLING_TAPS];
+    float at[2][DOUBLING_MAX_TAPS];
 } DoublingWeights;
 
 #define BAND_FRACTION_BITS 16

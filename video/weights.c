@@ -160,15 +160,15 @@ int weights_for_halving(const WeightsSpec *spec, HalveWeights *weights)
     return taps <= HALVE_FEW_TAPS ? HALVE_FEW_TAPS : HALVE_MAX_TAPS;
 }
 
-bool weights_for_doubling(const WeightsSpec *spec, DoublingWeights *weights)
+bool weights_for_doubling(const WeightsSpec *spec, int taps, DoublingWeights *weights)
 {
     if (spec->step != 0.5 || spec->out_pixels != 2 * spec->in_pixels)
         return false;
     *weights = (DoublingWeights){0};
     for (int pixel = 0; pixel < 2; pixel++) {
-        const int first = pixel - DOUBLING_TAPS / 2;
+        const int first = pixel - taps / 2;
         const Reach reach = reach_of(spec, pixel);
-        if (reach.first < first || reach.last >= first + DOUBLING_TAPS)
+        if (reach.first < first || reach.last >= first + taps)
             return false;
         double total = 0;
         for (int input = reach.first; input <= reach.last; input++)

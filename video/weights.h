@@ -22,8 +22,8 @@ float *weights_build(const WeightsSpec *spec, ResampleAxis *axis);
 /* For an axis that the halve kernel can take, fills in its weights and returns the taps that it needs. Otherwise 0. */
 int weights_for_halving(const WeightsSpec *spec, HalveWeights *weights);
 
-/* Fills in the weights if the to_rgb kernel can take the axis. */
-bool weights_for_doubling(const WeightsSpec *spec, DoublingWeights *weights);
+/* Fills in the weights if the axis is exactly doubled, and `taps` are enough. */
+bool weights_for_doubling(const WeightsSpec *spec, int taps, DoublingWeights *weights);
 
 static inline size_t weights_size(const ResampleAxis *axis)
 {

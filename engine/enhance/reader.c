@@ -17,7 +17,7 @@ static ChromaAxis chroma_axis(const Axis *chroma)
     const Axis pixels = axis_of(0, 2, 0, 0);
     WeightsSpec spec = axis_spec(&sample, &pixels, RESAMPLE_BICUBIC);
     spec.mix[0][0] = 1;
-    weights_for_doubling(&spec, &axis.weights);
+    weights_for_doubling(&spec, DOUBLING_FEW_TAPS, &axis.weights);
     return axis;
 }
 

@@ -135,6 +135,17 @@ static int planned(int status)
     return status < 0 ? status : 1;
 }
 
+/* Takes the fewest taps that do. With no `down`, chroma keeps its rows. */
+static bool choose_doubling(ToRgbParams *params, const WeightsSpec *across, const WeightsSpec *down)
+{
+    for (params->taps = DOUBLING_FEW_TAPS; params->taps <= DOUBLING_MAX_TAPS; params->taps += 2) {
+        if (weights_for_doubling(across, params->taps, &params->x) &&
+            (!down || weights_for_doubling(down, params->taps, &params->y)))
+            return true;
+    }
+    return false;
+}
+
 static int to_rgb(LaunchPlan *plan, const Conversion *job)
 {
     const Image *in = job->in;
@@ -160,7 +171,7 @@ static int to_rgb(LaunchPlan *plan, const Conversion *job)
     const WeightsSpec across = paired_spec(&chroma->x, &full->x, job->kernel, ldexp(chroma_gain, RESAMPLE_EXPONENT_X));
     const WeightsSpec down = paired_spec(&chroma->y, &full->y, job->kernel, unit);
     if (!suits_subsampled(in, RGB_COLUMNS / 2) || !describe_pixels(&params.out, job->out, job->dither) ||
-        !weights_for_doubling(&across, &params.x) || !(shares_rows(in) || weights_for_doubling(&down, &params.y)))
+        !choose_doubling(&params, &across, shares_rows(in) ? NULL : &down))
         return 0;
 
     Affine decoding = image_decoding(in);
@@ -171,7 +182,7 @@ static int to_rgb(LaunchPlan *plan, const Conversion *job)
     const Affine colours = affine_then(decoding, affine_of(matrix_inverse(job->from_rgb)));
     store_in_memory_order(affine_then(colours, image_encoding(job->out)), inputs, job->out, params.matrix);
     const GpuKernel *kernel = shares_rows(in) ? &GPU_KERNEL(to_rgb_422) : &GPU_KERNEL(to_rgb_420);
-    return planned(PLAN_LAUNCH(plan, kernel, grid_for(&params.out, RGB_MARGIN, TO_RGB_ROWS), &params));
+    return planned(PLAN_LAUNCH(plan, kernel, grid_for(&params.out, TO_RGB_MARGIN(params.taps), TO_RGB_ROWS), &params));
 }
 
 static SampleTarget target_of(const Conversion *job, int component, double bias)
@@ -206,9 +217,9 @@ static int from_rgb(LaunchPlan *plan, const Conversion *job)
         params.chroma[1] = target_of(job, chroma_at(out, 1), chromas.bias);
     const WeightsSpec across = paired_spec(&full->x, &chroma->x, job->kernel, ldexp(1, RESAMPLE_EXPONENT_X));
     const WeightsSpec down = paired_spec(&full->y, &chroma->y, job->kernel, unit);
-    if (!suits_subsampled(out, RGB_COLUMNS) || !describe_pixels(&params.in, in, false) ||
-        weights_for_halving(&across, &params.x) != HALVE_FEW_TAPS ||
-        !(shares_rows(out) || weights_for_halving(&down, &params.y) == HALVE_FEW_TAPS))
+    params.taps = weights_for_halving(&across, &params.x);
+    if (!suits_subsampled(out, RGB_COLUMNS) || !describe_pixels(&params.in, in, false) || !params.taps ||
+        !(shares_rows(out) || weights_for_halving(&down, &params.y) == params.taps))
         return 0;
 
     for (int k = 0; k < 3; k++)
@@ -219,7 +230,8 @@ static int from_rgb(LaunchPlan *plan, const Conversion *job)
                 (float)(chromas.gain * job->from_rgb.at[chroma_at(out, i)][colour_at(in, 2 * k)] / full->scale);
     }
     const GpuKernel *for_420 = in->layout.bytes == 1 ? &GPU_KERNEL(from_rgb_420_8) : &GPU_KERNEL(from_rgb_420_16);
-    const GpuGrid grid = grid_for(&params.in, RGB_MARGIN, FROM_RGB_ROWS(!shares_rows(out), in->layout.bytes));
+    const GpuGrid grid =
+        grid_for(&params.in, FROM_RGB_MARGIN(params.taps), FROM_RGB_ROWS(!shares_rows(out), in->layout.bytes));
     return planned(PLAN_LAUNCH(plan, shares_rows(out) ? &GPU_KERNEL(from_rgb_422) : for_420, grid, &params));
 }
 

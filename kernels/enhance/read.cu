@@ -2,7 +2,7 @@
 #include "read.h"
 
 static constexpr int rows = READ_ROWS;
-static constexpr int taps = DOUBLING_TAPS;
+static constexpr int taps = DOUBLING_FEW_TAPS;
 
 /* Stored values of one component, down a thread's column. */
 typedef float Column[rows];

@@ -17,7 +17,7 @@ typedef struct ChromaAxis {
     int32_t last;
     int32_t unused;
 } ChromaAxis;
-KERNEL_SIZE(ChromaAxis, 48)
+KERNEL_SIZE(ChromaAxis, 64)
 
 typedef struct ReadParams {
     MapView map;
@@ -30,5 +30,5 @@ typedef struct ReadParams {
     int32_t bytes;
     uint32_t mask;
 } ReadParams;
-KERNEL_SIZE(ReadParams, 256)
-KERNEL_OFFSET(ReadParams, matrix, 184)
+KERNEL_SIZE(ReadParams, 288)
+KERNEL_OFFSET(ReadParams, matrix, 216)

@@ -9,16 +9,16 @@
 using namespace halving;
 
 static constexpr int luma_rows = rows << CHROMA_SHIFT_Y;
-static constexpr int margin = CHROMA_SHIFT_Y ? reach : 0; /* lines that only give chroma */
 static constexpr float luma_scale = uint64_t{1} << RESAMPLE_EXPONENT_X;
-static_assert(run == 2 * columns && HALVE_MARGIN(TAPS, 2) == RGB_MARGIN, "A run is a thread's pairs.");
+static_assert(run == 2 * columns, "A run is a thread's pairs.");
 static_assert(luma_rows == FROM_RGB_ROWS(CHROMA_SHIFT_Y, RGB_BYTES), "The host counts on it.");
 
 typedef float Lumas[luma_rows][columns];
 
+template <int Taps>
 DEVICE bool is_writer()
 {
-    return thread_x() >= RGB_MARGIN && thread_x() < RGB_THREADS_X - RGB_MARGIN;
+    return thread_x() >= FROM_RGB_MARGIN(Taps) && thread_x() < RGB_THREADS_X - FROM_RGB_MARGIN(Taps);
 }
 
 DEVICE int reflected(int place, int last)
@@ -27,16 +27,17 @@ DEVICE int reflected(int place, int last)
 }
 
 /* Writes alpha at once, which saves keeping it. */
-template <int Bytes>
+template <int Bytes, int Taps>
 DEVICE void filter_down(const FromRgbParams &params, int x, int top, Lumas &lumas, Sums &sums)
 {
+    constexpr int margin = CHROMA_SHIFT_Y ? HALVE_REACH(Taps) : 0; /* lines that only give chroma */
     const Pixels &in = params.in;
     PixelRun<Bytes> runs[luma_rows + 2 * margin];
     const auto row_of = [&](int line) {
         return CHROMA_SHIFT_Y ? reflected(top - margin + line, in.height - 1) : smaller(top + line, in.height - 1);
     };
     read_pixels<Bytes, margin>(in, clamp(x, 0, in.width - 1) & -columns, row_of, runs);
-    if (params.alpha.address && is_writer() && x < in.width) {
+    if (params.alpha.address && is_writer<Taps>() && x < in.width) {
         write_block<luma_rows, columns>(params.alpha, x, top, [&](int row, int i) {
             return float_from(pixel_sample(in, runs[margin + row], i, 3), 0) * params.alpha_gain;
         });
@@ -59,7 +60,7 @@ DEVICE void filter_down(const FromRgbParams &params, int x, int top, Lumas &luma
         for (int k = 0; k < 2; k++) {
             const float difference = colours[2 * k] - colours[1];
             if constexpr (CHROMA_SHIFT_Y)
-                add_line(params.y, line, 2 * column + k, difference, sums);
+                add_line<Taps>(params.y, line, 2 * column + k, difference, sums);
             else
                 sums[line][2 * column + k] = difference * raw_weight(params.y.at[0]);
         }
@@ -87,13 +88,14 @@ DEVICE void reflect_right(Sums &sums, int x, int last)
 }
 
 /* With a plane for each, one of two threads writes the first chroma of both, and the other the second. */
+template <int Taps>
 DEVICE void write_chroma(const FromRgbParams &params, int x, int top, const Sums &sums)
 {
     float values[rows][columns];
     UNROLL
     for (int row = 0; row < rows; row++) {
         float differences[columns];
-        filter_across<2>(params.x, sums[row], differences);
+        filter_across<2, Taps>(params.x, sums[row], differences);
         UNROLL
         for (int i = 0; i < columns; i++) {
             const float *weights = params.chroma_weights[i % 2];
@@ -118,13 +120,15 @@ DEVICE void write_chroma(const FromRgbParams &params, int x, int top, const Sums
     }
     const SampleTarget &target = params.chroma[second];
     const int first = planar ? x >> 1 & -columns : x;
-    if (is_writer() && first < target.count)
+    if (is_writer<Taps>() && first < target.count)
         write_block<rows, columns>(target, first, top, [&](int row, int i) { return values[row][i]; });
 }
 
-KERNEL(KERNEL_NAME, FromRgbParams, RGB_THREADS_X *RGB_THREADS_Y, 4)
+template <int Taps>
+DEVICE void convert(const FromRgbParams &params)
 {
-    const int x = (block_x() * (RGB_THREADS_X - 2 * RGB_MARGIN) + thread_x() - RGB_MARGIN) * columns;
+    constexpr int margin = FROM_RGB_MARGIN(Taps);
+    const int x = (block_x() * (RGB_THREADS_X - 2 * margin) + thread_x() - margin) * columns;
     const int top = (block_y() * RGB_THREADS_Y + thread_y()) * luma_rows;
     if (top >= params.in.height)
         return;
@@ -132,14 +136,22 @@ KERNEL(KERNEL_NAME, FromRgbParams, RGB_THREADS_X *RGB_THREADS_Y, 4)
     Lumas lumas;
     Sums sums;
     if ((RGB_BYTES ? RGB_BYTES : params.in.quantiser.bytes) == 1)
-        filter_down<1>(params, x, top, lumas, sums);
+        filter_down<1, Taps>(params, x, top, lumas, sums);
     else
-        filter_down<2>(params, x, top, lumas, sums);
-    if (is_writer() && x < params.in.width)
+        filter_down<2, Taps>(params, x, top, lumas, sums);
+    if (is_writer<Taps>() && x < params.in.width)
         write_block<luma_rows, columns>(params.luma, x, top,
                                         [&](int row, int i) { return lumas[row][i] * luma_scale; });
 
     reflect<2, 0>(sums, 2 * x, 0, x < 0);
     reflect_right(sums, x, params.in.width - 1);
-    write_chroma(params, x, top >> CHROMA_SHIFT_Y, sums);
+    write_chroma<Taps>(params, x, top >> CHROMA_SHIFT_Y, sums);
+}
+
+KERNEL(KERNEL_NAME, FromRgbParams, RGB_THREADS_X *RGB_THREADS_Y, 4)
+{
+    if (params.taps == HALVE_FEW_TAPS)
+        convert<HALVE_FEW_TAPS>(params);
+    else
+        convert<HALVE_MAX_TAPS>(params);
 }

@@ -9,8 +9,7 @@ namespace halving
 
 static constexpr int run = HALVE_RUN;
 static constexpr int rows = HALVE_ROWS(TAPS, SAMPLE_BYTES);
-static constexpr int reach = TAPS / 2 - 1; /* before an output's first pixel, and after its second */
-static constexpr int first_weight = (HALVE_MAX_TAPS - TAPS) / 2;
+static constexpr int reach = HALVE_REACH(TAPS);
 typedef float Sums[rows][run];
 
 /* The source row of a thread's line, reflected about the first and last. */
@@ -20,13 +19,14 @@ DEVICE int row_of_line(int top, int line, int target_rows)
     return smaller(larger(y, -y), 2 * (2 * target_rows - 1) - y);
 }
 
-template <int Rows>
+template <int Taps = TAPS, int Rows>
 DEVICE void add_line(const HalveWeights &weights, int line, int column, float sample, float (&sums)[Rows][run])
 {
+    constexpr int first_weight = (HALVE_MAX_TAPS - Taps) / 2;
     UNROLL
     for (int row = 0; row < Rows; row++) {
         const int tap = line - 2 * row;
-        if (tap >= 0 && tap < TAPS)
+        if (tap >= 0 && tap < Taps)
             sums[row][column] = (tap ? sums[row][column] : 0) + sample * raw_weight(weights.at[first_weight + tap]);
     }
 }
@@ -82,11 +82,12 @@ DEVICE void reflect(float (&sums)[Rows][run], int first, int edge, bool outside)
     }
 }
 
-template <int Period>
+template <int Period, int Taps = TAPS>
 DEVICE void filter_across(const HalveWeights &weights, const float (&own)[run], float (&outputs)[run / 2],
                           float bias = 0)
 {
-    constexpr int before = reach * Period;
+    constexpr int first_weight = (HALVE_MAX_TAPS - Taps) / 2;
+    constexpr int before = HALVE_REACH(Taps) * Period;
     float line[run + 2 * before];
     UNROLL
     for (int i = -before; i < run + before; i++)
@@ -95,7 +96,7 @@ DEVICE void filter_across(const HalveWeights &weights, const float (&own)[run], 
     for (int i = 0; i < run / 2; i++) {
         outputs[i] = bias;
         UNROLL
-        for (int tap = 0; tap < TAPS; tap++)
+        for (int tap = 0; tap < Taps; tap++)
             outputs[i] += line[(i / Period * 2 + tap) * Period + i % Period] * weights.at[first_weight + tap];
     }
 }

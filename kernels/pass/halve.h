@@ -11,8 +11,11 @@
 /* Output rows down a thread. More share more arithmetic; fewer wait less for memory. */
 #define HALVE_ROWS(taps, bytes) ((taps) == HALVE_FEW_TAPS && (bytes) == 2 ? 2 : 4)
 
+/* Pixels before an output's first, and after its second. */
+#define HALVE_REACH(taps) ((taps) / 2 - 1)
+
 /* The threads at each end of a warp that only supply their neighbours. A pixel has `period` samples. */
-#define HALVE_MARGIN(taps, period) ((((taps) / 2 - 1) * (period) + HALVE_RUN - 1) / HALVE_RUN)
+#define HALVE_MARGIN(taps, period) ((HALVE_REACH(taps) * (period) + HALVE_RUN - 1) / HALVE_RUN)
 
 /* One output plane, with one or two samples in a pixel. Jobs follow each other down the grid. */
 typedef struct HalveJob {

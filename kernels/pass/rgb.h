@@ -7,7 +7,10 @@
 #define RGB_THREADS_X 32
 #define RGB_THREADS_Y 4
 #define RGB_COLUMNS 4 /* pixels across a thread */
-#define RGB_MARGIN 1  /* with subsampled chroma, the threads at each end of a warp that only supply their neighbours */
+
+/* With subsampled chroma, the threads at each end of a warp that only supply their neighbours. */
+#define TO_RGB_MARGIN(taps) (((taps) + RGB_COLUMNS - 1) / RGB_COLUMNS)
+#define FROM_RGB_MARGIN(taps) HALVE_MARGIN(taps, 2)
 
 /* Pixels down a thread. */
 #define TO_RGB_ROWS 4
@@ -40,9 +43,11 @@ typedef struct ToRgbParams {
     float matrix[3][4];   /* from stored luma and that chroma, each in memory order */
     float chroma_bias;
     float alpha_gain;
+    int32_t taps;
+    int32_t unused;
 } ToRgbParams;
-KERNEL_SIZE(ToRgbParams, 304)
-KERNEL_OFFSET(ToRgbParams, matrix, 248)
+KERNEL_SIZE(ToRgbParams, 344)
+KERNEL_OFFSET(ToRgbParams, matrix, 280)
 
 typedef struct FromRgbParams {
     Pixels in;
@@ -52,8 +57,10 @@ typedef struct FromRgbParams {
     float luma_weights[3];      /* scaled as weights down are */
     float chroma_weights[2][2]; /* of the first colour and of the last, each less green */
     float alpha_gain;
+    int32_t taps;
+    int32_t unused;
 } FromRgbParams;
-KERNEL_SIZE(FromRgbParams, 488)
+KERNEL_SIZE(FromRgbParams, 496)
 KERNEL_OFFSET(FromRgbParams, luma_weights, 456)
 
 typedef struct Rgb444Params {

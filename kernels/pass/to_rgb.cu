@@ -2,8 +2,6 @@
 #include "rgb_pixels.cuh"
 
 static constexpr int rows = TO_RGB_ROWS;
-static constexpr int reach = CHROMA_SHIFT_Y ? DOUBLING_TAPS / 2 : 0;
-static constexpr int lines = (rows >> CHROMA_SHIFT_Y) + 2 * reach;
 
 /* For each row, the thread's stored luma and alpha, and its two pairs of chroma filtered down. */
 struct Block {
@@ -13,20 +11,20 @@ struct Block {
 };
 
 /* Loads two words for each line, which hold the two pairs from `site` on. */
-template <int Bytes>
-DEVICE void load_chroma(const ToRgbParams &params, uint32_t site, int top, Words2 (&words)[lines])
+template <int Bytes, int Lines>
+DEVICE void load_chroma(const ToRgbParams &params, uint32_t site, int first_row, Words2 (&words)[Lines])
 {
     const auto row_of = [&](int plane, int line) {
-        const int y = clamp((top >> CHROMA_SHIFT_Y) - reach + line, 0, params.chroma_height - 1);
+        const int y = clamp(first_row + line, 0, params.chroma_height - 1);
         return row_address(params.chroma[plane], y);
     };
     if (params.chroma[1].address) {
         UNROLL
-        for (int i = 0; i < 2 * lines; i++)
+        for (int i = 0; i < 2 * Lines; i++)
             words[i / 2].word[i % 2] = load_unsigned<2 * Bytes>(row_of(i % 2, i / 2) + site * Bytes);
     } else {
         UNROLL
-        for (int line = 0; line < lines; line++) {
+        for (int line = 0; line < Lines; line++) {
             const Run<Bytes, columns> run = load_run<Bytes, columns>(row_of(0, line) + 2 * site * Bytes);
             words[line] = {{run.word[0], run.word[Bytes - 1]}};
         }
@@ -42,9 +40,11 @@ DEVICE uint32_t pair_selector(bool planar, int pair)
     return planar ? 0x5410 + 0x2222 * pair : 0x3210 + 0x4444 * pair;
 }
 
-template <int Bytes>
+template <int Bytes, int Taps>
 DEVICE void read_block(const ToRgbParams &params, int x, int top, Block &block)
 {
+    constexpr int reach = CHROMA_SHIFT_Y ? Taps / 2 : 0;
+    constexpr int lines = (rows >> CHROMA_SHIFT_Y) + 2 * reach;
     const uint32_t left = clamp(x, 0, params.out.width - 1) & -columns;
     const auto load_row = [&](const SampleGrid &grid, int row) {
         return load_run<Bytes, columns>(row_address(grid, smaller(top + row, params.out.height - 1)) + left * Bytes);
@@ -54,7 +54,7 @@ DEVICE void read_block(const ToRgbParams &params, int x, int top, Block &block)
     for (int row = 0; row < rows; row++)
         luma[row] = load_row(params.luma, row);
     Words2 words[lines];
-    load_chroma<Bytes>(params, left / 2, top, words);
+    load_chroma<Bytes>(params, left / 2, (top >> CHROMA_SHIFT_Y) - reach, words);
     if (params.alpha.address) {
         UNROLL
         for (int row = 0; row < rows; row++) {
@@ -96,13 +96,15 @@ DEVICE void read_block(const ToRgbParams &params, int x, int top, Block &block)
     }
 }
 
+template <int Taps>
 DEVICE void convert_row(const ToRgbParams &params, const Block &block, int row, int x, int y, PixelCodes &codes)
 {
     const float *own = block.chroma[row];
-    float pairs[3 * columns];
+    float pairs[columns + 2 * Taps];
     UNROLL
-    for (int i = 0; i < 3 * columns; i++)
-        pairs[i] = i / columns == 1 ? own[i % columns] : from_neighbour(own[i % columns], i / columns - 1);
+    for (int i = -Taps; i < columns + Taps; i++)
+        pairs[Taps + i] =
+            i >= 0 && i < columns ? own[i] : from_neighbour(own[i & (columns - 1)], (i & -columns) / columns);
 
     const Quantiser &quantiser = params.out.quantiser;
     const auto code_of = [&](float value, int i) {
@@ -112,7 +114,7 @@ DEVICE void convert_row(const ToRgbParams &params, const Block &block, int row, 
     for (int i = 0; i < columns; i++) {
         float chroma[2] = {params.chroma_bias, params.chroma_bias};
         UNROLL
-        for (int k = 0; k < 2 * DOUBLING_TAPS; k++)
+        for (int k = 0; k < 2 * Taps; k++)
             chroma[k % 2] += pairs[(i + 1) / 2 * 2 + k] * params.x.at[i % 2][k / 2];
         UNROLL
         for (int k = 0; k < 3; k++) {
@@ -130,25 +132,35 @@ DEVICE void convert_row(const ToRgbParams &params, const Block &block, int row, 
     }
 }
 
-KERNEL(KERNEL_NAME, ToRgbParams, RGB_THREADS_X *RGB_THREADS_Y, 8)
+template <int Taps>
+DEVICE void convert(const ToRgbParams &params)
 {
-    const int x = (block_x() * (RGB_THREADS_X - 2 * RGB_MARGIN) + thread_x() - RGB_MARGIN) * columns;
+    constexpr int margin = TO_RGB_MARGIN(Taps);
+    const int x = (block_x() * (RGB_THREADS_X - 2 * margin) + thread_x() - margin) * columns;
     const int top = (block_y() * RGB_THREADS_Y + thread_y()) * rows;
     if (top >= params.out.height)
         return;
 
     Block block = {};
     if (params.bytes == 1)
-        read_block<1>(params, x, top, block);
+        read_block<1, Taps>(params, x, top, block);
     else
-        read_block<2>(params, x, top, block);
+        read_block<2, Taps>(params, x, top, block);
 
-    const bool writes = thread_x() >= RGB_MARGIN && thread_x() < RGB_THREADS_X - RGB_MARGIN && x < params.out.width;
+    const bool writes = thread_x() >= margin && thread_x() < RGB_THREADS_X - margin && x < params.out.width;
     UNROLL
     for (int row = 0; row < rows; row++) {
         PixelCodes codes;
-        convert_row(params, block, row, x, top + row, codes);
+        convert_row<Taps>(params, block, row, x, top + row, codes);
         if (writes && top + row < params.out.height)
             write_pixels(params.out, x, top + row, codes);
     }
+}
+
+KERNEL(KERNEL_NAME, ToRgbParams, RGB_THREADS_X *RGB_THREADS_Y, 8)
+{
+    if (params.taps == DOUBLING_FEW_TAPS)
+        convert<DOUBLING_FEW_TAPS>(params);
+    else
+        convert<DOUBLING_MAX_TAPS>(params);
 }

@@ -183,8 +183,8 @@ TEST(tensor_cores_keep_flat_pictures_flat)
     }
 }
 
-/* A warp writes 120 pixels, so the widths put the right edge in each column of the threads around that. */
-TEST(every_layout_of_yuv_and_rgb_takes_one_launch)
+/* The widths put the right edge in each column of the threads around the last pixel that a warp writes. */
+static void check_every_layout(ResampleKernel kernel, const char *kernel_name, int warp_pixels)
 {
     static const char *const yuv[] = {"nv12",     "nv21",         "p010le",       "p016le",      "yuv420p",
                                       "yuva420p", "yuv420p10le",  "yuva420p16le", "nv16",        "p210le",
@@ -196,7 +196,7 @@ TEST(every_layout_of_yuv_and_rgb_takes_one_launch)
     EACH(first, yuv) {
         EACH(second, rgb) {
             const size_t mark = resource_mark();
-            const int width = 113 + ++variant % 17;
+            const int width = warp_pixels - 7 + ++variant % 17;
             const int height = 31 + variant % 9;
             for (int back = 0; back < 2; back++) {
                 AVFrame *in = tagged(noise_frame(back ? *second : *first, width, height, variant), variant);
@@ -205,14 +205,24 @@ TEST(every_layout_of_yuv_and_rgb_takes_one_launch)
                 if (in->format == AV_PIX_FMT_YUV444P)
                     in->color_range = AVCOL_RANGE_MPEG;
                 trying("%dx%d %s %s %s", width, height, *first, back ? "from" : "to", *second);
-                run_pass(rig, in, out, RESAMPLE_BICUBIC);
+                run_pass(rig, in, out, kernel);
                 CHECK_EQUAL(rig->plan.count, 1);
                 check_kernel(rig, strstr(*first, "444") ? "rgb_444" : back ? "from_rgb" : "to_rgb");
-                CHECK_FRAMES(out, reference_pass(in, out, "bicubic", false, NULL, NULL), 1);
+                CHECK_FRAMES(out, reference_pass(in, out, kernel_name, false, NULL, NULL), 1);
             }
             release_since(mark);
         }
     }
+}
+
+TEST(every_layout_of_yuv_and_rgb_takes_one_launch)
+{
+    check_every_layout(RESAMPLE_BICUBIC, "bicubic", 120);
+}
+
+TEST(with_lanczos_every_layout_takes_one_launch_too)
+{
+    check_every_layout(RESAMPLE_LANCZOS, "lanczos", 112);
 }
 
 static const char *const usual_conversions[][2] = {{"nv12", "bgr0"},     {"bgr0", "nv12"},       {"yuv420p", "rgb24"},

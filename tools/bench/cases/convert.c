@@ -106,4 +106,6 @@ BENCH_CASES({"scale-bicubic", "nv12", SCALE(HALF, "bicubic"), .must_peer = 2.5, 
             CONVERT("gbrp10", "p010"), {"fields-to-rgb0", "nv12", "scale_cuvf=format=rgb0:interl=1", .must_floor = 2},
             {"fields-from-rgb0", "rgb0", "scale_cuvf=format=nv12:interl=1", .must_floor = 2},
             {"bars-to-rgb0", "nv12", "scale_cuvf=format=rgb0,pad_cuvf=iw:ih+240:0:120", .must_floor = 2},
-            {"lanczos-to-rgb0", "nv12", "scale_cuvf=format=rgb0:flags=lanczos", .must_floor = 2})
+            {"lanczos-to-rgb0", "nv12", "scale_cuvf=format=rgb0:flags=lanczos", .must_floor = 2},
+            {"lanczos-from-rgb0", "rgb0", "scale_cuvf=format=nv12:flags=lanczos", .must_floor = 2},
+            {"lanczos-from-gbrp10", "gbrp10", "scale_cuvf=format=p010:flags=lanczos", .must_floor = 2})
