@@ -1,5 +1,7 @@
 /* Fails each driver call and each allocation of a job in turn. Every run must end in an error that says something, or
  * in the right pictures, and leave nothing behind. */
+#include <stdlib.h>
+
 #include "tests/support/driver_faults.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
@@ -57,8 +59,11 @@ static void stop_failing(void *unused)
     fail_driver_call(-1);
 }
 
+/* Thousands of jobs start and end, and on a shared GPU each would wait for its turn. */
 static void start_failing(void)
 {
+    if (!is_emulated() && !getenv("CUVF_TEST_GPU_IS_IDLE"))
+        skip("needs CUVF_TEST_GPU_IS_IDLE=1");
     fail_driver_call(-1);
     at_test_end(stop_failing, NULL);
 }
