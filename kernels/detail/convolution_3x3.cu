@@ -13,7 +13,7 @@ using Row = Run<1, RUN + 8>;
 /* The mirror image of the first pixel outside the picture stands for all of them. */
 DEVICE int reflected(int index, int count, int repeats_edge)
 {
-    return clamp(index < count ? larger(index, -index) : count - 2 + repeats_edge, 0, count - 1);
+    return clamp(index < count ? add_distance(index, 0, 0) : count - 2 + repeats_edge, 0, count - 1);
 }
 
 template <int Channels>

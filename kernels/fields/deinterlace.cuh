@@ -85,12 +85,13 @@ DEVICE Motion motion_at(const Surroundings &around, int i)
     };
     const int mean = sum_of(around.own, i) >> 1;
     const int change = add_distance(around.own[0], around.own[1], i, 0);
-    const int rise_above = (sum_of(around.far[0], i) >> 1) - above;
-    const int rise_below = (sum_of(around.far[1], i) >> 1) - below;
-    const int ridge = smaller(mean - larger(above, below), larger(rise_above, rise_below));
-    const int furrow = larger(mean - smaller(above, below), smaller(rise_above, rise_below));
+    const int far_above = sum_of(around.far[0], i) >> 1;
+    const int far_below = sum_of(around.far[1], i) >> 1;
+    const int ridge = smaller(mean - larger(above, below), larger(far_above - above, far_below - below));
+    /* Not written as a negation, whose sign ptxas loses in a maximum of three. */
+    const int furrow = smaller(smaller(above, below) - mean, larger(above - far_above, below - far_below));
     return {mean, change, larger(change, larger(moved(around.before), moved(around.after))) >> 1,
-            larger(ridge, -furrow)};
+            larger(ridge, furrow)};
 }
 
 DEVICE int within(int guess, int mean, int leeway)

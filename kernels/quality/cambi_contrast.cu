@@ -81,7 +81,7 @@ DEVICE Span span_from(const Tile &tile, int darkest, const CambiContrastParams &
             last = y;
         }
     });
-    return {darkest, brightest, least_in_warp(first), -least_in_warp(-last)};
+    return {darkest, brightest, least_in_warp(first), tile.bottom - least_in_warp(tile.bottom - last)};
 }
 
 /* Moves before the span's first row fill the windows, so both of their rows enter. */

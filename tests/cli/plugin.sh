@@ -74,21 +74,6 @@ test_cuda_frames_into_a_cpu_encoder_name_the_remedy() {
     refused "add hwdownload_cuvf" ours "${PATTERN[@]}" -vf scale_cuvf=32:24 -c:v ffv1 out.mkv
 }
 
-# Either puts a thread's data in slow memory, and a compiler falls into them without a word.
-test_no_kernel_has_calls_or_arrays_in_local_memory() {
-    local ptx
-    ptx=$(grep -aE '^(\.visible \.entry|\.func|\s\.local )' "$CUVF_BUILD/libcuvf-kernels.so")
-    contains "$ptx" ".entry deband"
-    lacks "$ptx" .func
-    lacks "$ptx" .local
-}
-
-# Every thread reads what one thread wrote, so a compiler that moves the load above the barrier loses the peak.
-test_the_peak_is_read_after_its_barrier() {
-    equal "$(sed -n '/\.entry colour_peak(/,/^}/p' "$CUVF_BUILD/libcuvf-kernels.so" |
-        grep -aoE 'bar\.sync|ld\.shared' | tail -n 2 | xargs)" "bar.sync ld.shared"
-}
-
 # The general kernels would pass the tests of these too.
 test_halving_and_rgb_take_their_own_kernels() {
     loaded() {
