@@ -125,7 +125,9 @@ static double run_case(Setup setup, const Case *measured, double time_before)
     setup = prepare_case(setup, measured);
     const GpuTimes times = time_on_gpu(&setup, measured);
     const bool has_peer_filter = measured->peer || measured->vulkan_peer;
-    const double ours = has_peer_filter ? time_in_ffmpeg(&setup, measured, measured->filters, CUDA_FRAMES) : NAN;
+    const double in_tool = has_peer_filter ? time_in_ffmpeg(&setup, measured, measured->filters, CUDA_FRAMES) : NAN;
+    /* The tool counts frames as they are queued, so it runs ahead of a slow kernel until the driver's queue is full. */
+    const double ours = in_tool < times.gpu ? times.gpu : in_tool;
     const char *timed_peer = measured->timed_peer ? measured->timed_peer : "npp";
     const Peer peers[] = {
         {measured->peer ? "cuda" : NULL, time_in_ffmpeg(&setup, measured, measured->peer, CUDA_FRAMES), ours},
