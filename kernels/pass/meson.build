@@ -29,7 +29,7 @@ variants = {
   'halve_16_long': ['halve.cu', '-DSAMPLE_BYTES=2', '-DTAPS=HALVE_MAX_TAPS'],
   'halve_8': ['halve.cu', '-DSAMPLE_BYTES=1', '-DTAPS=HALVE_FEW_TAPS'],
   'halve_8_long': ['halve.cu', '-DSAMPLE_BYTES=1', '-DTAPS=HALVE_MAX_TAPS'],
-  'move': ['move.cu', '-DTRANSPOSES=0'],
+  'move': ['move.cu'],
   'resample_16': ['resample.cu', '-DSAMPLE_BYTES=2'],
   'resample_8': ['resample.cu', '-DSAMPLE_BYTES=1'],
   'resample_matrix': ['resample_matrix.cu', '-DTENSOR_CORES', '-DMATRIX_TILE=MATRIX_LARGE_TILE'],
@@ -38,5 +38,5 @@ variants = {
   'rgb_444': ['rgb_444.cu'],
   'to_rgb_420': ['to_rgb.cu', '-DCHROMA_SHIFT_Y=1'],
   'to_rgb_422': ['to_rgb.cu', '-DCHROMA_SHIFT_Y=0'],
-  'turn': ['move.cu', '-DTRANSPOSES=1'],
+  'turn': ['turn.cu'],
 }
