@@ -110,12 +110,24 @@ static SampleSource source_of(const Image *in, const Interleaving *lanes, const 
     return source;
 }
 
+static int spread_of(const SampleSource *source)
+{
+    const SampleGrid *first = &source->lanes[0];
+    const int spread = first->step / 4;
+    bool even = (spread == 2 || spread == 4) && spread > source->bytes &&
+                first->address % VECTOR_ALIGNMENT < (DeviceAddress)spread && first->pitch % VECTOR_ALIGNMENT == 0;
+    for (int i = 1; i < 4; i++)
+        even &= source->lanes[i].address == first->address + (DeviceAddress)i * spread;
+    return even ? spread : 0;
+}
+
 static void add_convert_job(ConvertParams *params, GpuGrid *grid, const Image *in, const Recipe *recipe)
 {
     ConvertJob *job = &params->jobs[params->job_count++];
     *job = (ConvertJob){.source.bytes = 1, .target = recipe->target, .first_block_row = grid->blocks_y};
     if (first_read(recipe) >= 0)
         job->source = source_of(in, &recipe->out, &in->components[first_read(recipe)]);
+    job->spread = spread_of(&job->source);
     for (int place = 0; place < 4; place++)
         job->gain[place] = (float)recipe->gains[place][recipe->out.components[place % recipe->out.period]];
     grid->blocks_x = FFMAX(grid->blocks_x, blocks_for(job->target.count, CONVERT_THREADS_X * CONVERT_SAMPLES));

@@ -2,6 +2,27 @@
 #include "kernels/lib/samples.cuh"
 #include "kernels/lib/unaligned.cuh"
 
+/* Loads whole groups of `Spread` bytes, and keeps from each the sample that is placed as the one at `address` is. */
+template <int Bytes, int Spread>
+DEVICE Run<Bytes, CONVERT_SAMPLES> load_spread(DeviceAddress address)
+{
+    const uint32_t place = static_cast<uint32_t>(address) % Spread;
+    const auto groups = load_run<1, CONVERT_SAMPLES * Spread>(address - place);
+    const uint32_t selector = (Bytes == 2 ? 0x5410 : Spread == 2 ? 0x6420 : 0x4040) + 0x1111 * place;
+    const auto from_two_words = [&](int pair) {
+        return pick_bytes(groups.word[2 * pair], groups.word[2 * pair + 1], selector);
+    };
+    Run<Bytes, CONVERT_SAMPLES> run;
+    UNROLL
+    for (int i = 0; i < run.words; i++) {
+        if constexpr (Spread == 2 * Bytes)
+            run.word[i] = from_two_words(i);
+        else
+            run.word[i] = pick_bytes(from_two_words(2 * i), from_two_words(2 * i + 1), 0x5410);
+    }
+    return run;
+}
+
 template <int Bytes>
 DEVICE void convert_rows(const ConvertJob &job, int first, int top)
 {
@@ -28,6 +49,16 @@ DEVICE void convert_rows(const ConvertJob &job, int first, int top)
                     runs[row].word[4 * part + i] = vector.word[i];
             }
         }
+    } else if (job.spread && first + CONVERT_SAMPLES <= source.count) {
+        const auto load_rows = [&](auto load_row) {
+            UNROLL
+            for (int row = 0; row < CONVERT_ROWS; row++)
+                runs[row] = load_row(row_address(source.lanes[0], smaller(top + row, last_row)) + first * job.spread);
+        };
+        if (job.spread == 2 * Bytes)
+            load_rows([](DeviceAddress start) { return load_spread<Bytes, 2 * Bytes>(start); });
+        else if constexpr (Bytes == 1)
+            load_rows([](DeviceAddress start) { return load_spread<1, 4>(start); });
     } else {
         UNROLL
         for (int row = 0; row < CONVERT_ROWS; row++)

@@ -15,7 +15,7 @@ typedef struct ConvertJob {
     SampleTarget target;
     float gain[4];
     int32_t first_block_row;
-    int32_t unused;
+    int32_t spread; /* 2 or 4 if each sample is one of an aligned group of so many bytes, as in packed YUV; else 0 */
 } ConvertJob;
 KERNEL_SIZE(ConvertJob, 168)
 KERNEL_OFFSET(ConvertJob, gain, 144)

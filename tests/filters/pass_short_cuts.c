@@ -274,3 +274,29 @@ TEST(bars_around_a_conversion_take_one_more_launch)
         }
     }
 }
+
+/* The widths leave whole runs and a part of one, and the crops move the first sample about in its vector. */
+TEST(samples_are_taken_out_of_pairs_and_packed_pixels_exactly)
+{
+    static const char *const formats[][2] = {{"uyvy422", "nv16"},       {"yuyv422", "nv16"},      {"yvyu422", "nv16"},
+                                             {"uyvy422", "yuv422p"},    {"yvyu422", "yuv422p"},   {"y210le", "p210le"},
+                                             {"nv12", "yuv420p"},       {"nv21", "yuv420p"},      {"argb", "gbrap"},
+                                             {"y210le", "yuv422p10le"}, {"p010le", "yuv420p10le"}};
+    static const int crops[] = {0, 2, 16};
+    PassRig *rig = new_pass_rig();
+    EACH(pair, formats) {
+        EACH(left, crops) {
+            trying("%s to %s from column %d", (*pair)[0], (*pair)[1], *left);
+            AVFrame *in = tagged(noise_frame((*pair)[0], 120 + *left, 10, 1), 1);
+            AVFrame *out = tagged(noise_frame((*pair)[1], 120, 10, 2), 1);
+            in->crop_left = *left;
+            run_pass(rig, in, out, RESAMPLE_BICUBIC);
+            check_kernel(rig, "convert");
+            for (int c = 0; c < av_pix_fmt_desc_get(out->format)->nb_components; c++) {
+                const int skipped = *left * component_width(out, c) / out->width;
+                EACH_SAMPLE(out, c, x, y)
+                    CHECK_EQUAL(sample(out, c, x, y), sample(in, c, skipped + x, y));
+            }
+        }
+    }
+}
