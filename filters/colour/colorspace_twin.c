@@ -11,6 +11,8 @@
 
 /* The stock filter's tables run this far past each end. */
 #define OVERSHOOT (1.0 / 14)
+/* A curve's results are clipped to 0..1, so its table holds them shrunk, with this much room at each end. */
+#define HEADROOM 0.5
 #define DECODER_INTERVALS 2048
 #define ENCODER_INTERVALS 16384
 
@@ -39,6 +41,11 @@ static double widened(double place)
     return place * (1 + 2 * OVERSHOOT) - OVERSHOOT;
 }
 
+static double shrunk(double value)
+{
+    return (value + HEADROOM) / (1 + 2 * HEADROOM);
+}
+
 static double light_of(const void *context, double place)
 {
     const CameraCurve *curve = context;
@@ -46,7 +53,7 @@ static double light_of(const void *context, double place)
     const double light = signal < curve->knee * curve->slope
                              ? signal / curve->slope
                              : pow((signal + curve->gain - 1) / curve->gain, 1 / curve->exponent);
-    return copysign(fmin(light, 1 + 2 * OVERSHOOT), widened(place));
+    return shrunk(copysign(fmin(light, 1 + 2 * OVERSHOOT), widened(place)));
 }
 
 static double signal_of(const void *context, double place)
@@ -55,7 +62,7 @@ static double signal_of(const void *context, double place)
     const double light = fabs(widened(place));
     const double signal =
         light < curve->knee ? light * curve->slope : curve->gain * pow(light, curve->exponent) - (curve->gain - 1);
-    return copysign(signal, widened(place));
+    return shrunk(copysign(signal, widened(place)));
 }
 
 static void fill_curve(const ColourTable *table, const void *source, void *pieces)
@@ -74,6 +81,7 @@ static void add_curve(ColourSteps *steps, int transfer, int intervals, bool clip
     colour_steps_map(steps, affine_scaling(1 / (1 + 2 * OVERSHOOT), OVERSHOOT / (1 + 2 * OVERSHOOT)));
     colour_steps_clip(steps);
     colour_steps_add(steps, (ColourStep){COLOUR_OP_CURVE, .values = {intervals}, .table = table});
+    colour_steps_map(steps, affine_scaling(1 + 2 * HEADROOM, -HEADROOM));
 }
 
 static Tags output_tags(const Colorspace *self)

@@ -5,6 +5,7 @@
 #include "tests/reference/promised.h"
 #include "tests/support/example.h"
 #include "tests/support/graph.h"
+#include "tests/support/swapped.h"
 
 EXAMPLES({"colorspace_cuvf", "space=bt2020nc:range=pc"}, {"colorspace_cuvf", "bt2020:trc=hlg"})
 
@@ -130,6 +131,23 @@ TEST(the_twin_agrees)
         CHECK_FRAMES(ours, twins, 1);
         CHECK(ours->colorspace == twins->colorspace && ours->color_range == twins->color_range);
         CHECK(ours->color_primaries == twins->color_primaries && ours->color_trc == twins->color_trc);
+    }
+}
+
+TEST(under_auto_colours_outside_the_gamut_are_kept_as_stock_keeps_them)
+{
+    require_filter("colorspace");
+    /* Green, red and blue, then a white and a black that overshoot. */
+    static const int colours[][3] = {{145, 54, 34}, {81, 90, 240}, {41, 240, 110}, {245, 128, 128}, {8, 128, 128}};
+    static const char *const changes[] = {"bt709:iall=bt601-6-625", "bt2020:iall=bt709", "bt709:iall=bt2020"};
+    EACH(change, changes) {
+        EACH(codes, colours) {
+            trying("%s on %d, %d, %d", *change, (*codes)[0], (*codes)[1], (*codes)[2]);
+            AVFrame *in = flat_frame("yuv444p", 16, 4, (*codes)[0], (*codes)[1], (*codes)[2]);
+            in->color_range = AVCOL_RANGE_MPEG;
+            const char *filter = text("colorspace=%s", *change);
+            CHECK_FRAMES(frames_from_twins(filter, &in, 1, 1)->at[0], filtered(filter, in), 1);
+        }
     }
 }
 
