@@ -14,6 +14,13 @@ static bool was_widened(const AVFrame *frame, Layout *layout)
     return true;
 }
 
+int bits_added(const AVFrame *frame)
+{
+    Layout held, origin;
+    layout_of(frame_sample_format(frame), &held);
+    return was_widened(frame, &origin) ? FFMAX(held.depth - origin.depth, 0) : 0;
+}
+
 Video measured_video(const AVFrame *frame, bool as_yuv)
 {
     const Video own = video_of_frame(frame);

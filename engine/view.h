@@ -14,6 +14,9 @@ typedef struct Converter {
  * RGB. With `as_yuv`, RGB becomes YUV. */
 Video measured_video(const AVFrame *frame, bool as_yuv);
 
+/* How many bits of depth the upload added. */
+int bits_added(const AVFrame *frame);
+
 /* Queues a pass from the frame to scratch, which `image` then describes. */
 int convert_frame(Converter *converter, GpuStream *stream, const Pass *pass, const AVFrame *frame, Image *image);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "engine/view.h"
+
 _Static_assert(TIDY_ALIGNMENT % DETAIL_ALIGNMENT == 0, "tidy frames are what the kernels can read");
 
 static int make_plan(DetailFilter *self, const Video *video)
@@ -38,8 +40,11 @@ int detail_process(Filter *filter, Turn *turn)
     DetailFilter *self = (DetailFilter *)filter;
     const AVFrame *frame = turn->inputs[0];
     const Video video = video_of_frame(frame);
-    int status =
-        self->plan_is_valid && !memcmp(&video, &self->planned_for, sizeof(video)) ? 0 : make_plan(self, &video);
+    const int added = bits_added(frame);
+    const bool is_planned =
+        self->plan_is_valid && !memcmp(&video, &self->planned_for, sizeof(video)) && added == self->bits_added;
+    self->bits_added = added;
+    int status = is_planned ? 0 : make_plan(self, &video);
     if (status < 0)
         return status;
     AVFrame *output;

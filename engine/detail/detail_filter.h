@@ -10,6 +10,7 @@ typedef struct DetailFilter {
     GpuFilter gpu;
     DetailPlan plan;
     Video planned_for;
+    int bits_added; /* to that video by its upload */
     bool plan_is_valid;
 } DetailFilter;
 

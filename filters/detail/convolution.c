@@ -98,13 +98,25 @@ static int options_changed(Filter *filter)
     return status < 0 ? status : detail_options_changed(filter);
 }
 
+/* One of the source's levels, in those of the frames that hold it. */
+static float source_level(const ConvolutionFilter *self, const DetailPlane *plane)
+{
+    const int added = self->base.bits_added;
+    const int highest = (1 << plane->layout->depth) - 1;
+    const bool is_stretched = plane->index == ALPHA || video_is_full_range(plane->video);
+    return is_stretched ? (float)highest / (float)(highest >> added) : (float)(1 << added);
+}
+
 static int plan(void *state, const DetailPlane *plane, Treatment *treatment)
 {
     ConvolutionFilter *self = state;
     int weights[CONVOLUTION_MAX_WEIGHTS];
     Convolution convolution;
     const int status = read_matrix(self, plane->index, weights, &convolution);
-    return status < 0 ? status : plan_convolution(&self->base.plan, plane, &convolution, treatment);
+    if (status < 0)
+        return status;
+    convolution.bias *= source_level(self, plane);
+    return plan_convolution(&self->base.plan, plane, &convolution, treatment);
 }
 
 const GpuFilterType convolution_filter =

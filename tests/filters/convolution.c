@@ -169,6 +169,18 @@ TEST(the_twin_has_stocks_edges_and_rdiv_and_reads_what_stock_does)
         check_twin("convolution=" SHARPEN ":" SLOPE_5X5 ":1 1 1 1 1 1 1 1 1", piece);
 }
 
+/* Older FFmpegs hold these in deeper frames. */
+TEST(the_bias_is_in_the_sources_levels)
+{
+    static const char *const formats[] = {"yuv444p10le", "yuv420p12le", "gbrp10le", "yuv420p"};
+    EACH(format, formats) {
+        trying("%s", *format);
+        AVFrame *in = flat_frame(*format, 16, 8, 100, 100, 100);
+        const char *filters = text("convolution_cuvf=0bias=120:1bias=120:2bias=120,hwdownload_cuvf=format=%s", *format);
+        CHECK_FRAMES(filtered(filters, in), flat_frame(*format, 16, 8, 220, 220, 220), 0);
+    }
+}
+
 TEST(a_bad_matrix_is_refused_with_its_place)
 {
     static const char *const cases[][2] = {
