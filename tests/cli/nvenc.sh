@@ -86,6 +86,12 @@ test_emulate_finds_it_unless_the_user_has_another() {
     equal "$(loaded cuvf sh -c 'LD_PRELOAD=$LD_PRELOAD:$0 exec ffmpeg -nostdin "$@"' "$own")" "$own"
 }
 
+test_it_warns_once_that_its_files_cannot_be_played() {
+    local job=("${PATTERN[@]}" -pix_fmt nv12 -c:v h264_nvenc -f null -)
+    equal "$(with_nvenc ours "${job[@]}" 2>&1 | grep -c "cannot be played")" 1
+    lacks "$(encoding "${job[@]}" 2>&1)" "cannot be played"
+}
+
 test_a_careful_client_gets_its_samples() {
     unwrapped
     client none >packet

@@ -1,5 +1,6 @@
-/* A line for each frame, in the file that CUVF_NVENC_LOG names. */
+/* What the stand-in tells: a line for each frame in the file that CUVF_NVENC_LOG names, or else a warning. */
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +19,15 @@ void log_frame(Session *session, const Input *input)
 {
     static const char *const chroma_names[] = {[1] = "420", [2] = "422", [3] = "444"};
     const char *path = getenv("CUVF_NVENC_LOG");
-    if (!path || !*path)
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (!path || !*path) {
+        if (!atomic_flag_test_and_set(&has_warned))
+            fputs(
+                "cuvf: the emulated NVENC compresses nothing, so its output cannot be played. For a real file, end the "
+                "filters with hwdownload_cuvf and use an encoder such as libx264.\n",
+                stderr);
         return;
+    }
     /* Opened for each line, so that several sessions and processes can share the file. */
     FILE *file = fopen(path, "ae");
     if (file)
