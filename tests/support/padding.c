@@ -131,10 +131,11 @@ int __wrap_gpu_upload_copy(GpuUpload *upload, const GpuPicture *to, const AVFram
 int __wrap_gpu_scratch_assign(GpuStream *stream, GpuScratch *scratch, GpuPicture *picture)
 {
     const int status = __real_gpu_scratch_assign(stream, scratch, picture);
-    /* A turned picture may leave its last column of luma unused, and for 4:2:2 the right half. */
+    /* A turned, subsampled picture may leave its last column of luma unused, and for 4:2:2 the right half. */
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(picture->format);
     GpuPicture used = *picture;
-    used.width = FFMAX((used.width - 1) >> (format->log2_chroma_w > format->log2_chroma_h), 1);
+    if (format->log2_chroma_w || format->log2_chroma_h)
+        used.width = FFMAX((used.width - 1) >> (format->log2_chroma_w > format->log2_chroma_h), 1);
     return status < 0 || !is_padding_filled() ? status : poison_rows(&used, false, stream->handle);
 }
 
